@@ -1,0 +1,47 @@
+"""Array types, and the few operations that must treat dense and sparse rows alike."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Vector: TypeAlias = NDArray[np.float64]
+Matrix: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Labels: TypeAlias = NDArray[Any]
+Rows: TypeAlias = Any
+"""One point a row: a dense `Matrix` or a SciPy CSR array."""
+
+
+def dense(rows: Rows) -> Matrix:
+    return rows.toarray() if sparse.issparse(rows) else np.asarray(rows)
+
+
+def squared_norms(rows: Rows) -> Vector:
+    if sparse.issparse(rows):
+        return np.asarray(rows.multiply(rows).sum(axis=1)).ravel()
+    return np.einsum("ij,ij->i", rows, rows)
+
+
+def row_norms(rows: Rows) -> Vector:
+    return np.sqrt(squared_norms(rows))
+
+
+def scale_rows(rows: Rows, factors: Vector) -> Rows:
+    """Multiply each row by its factor. Sparse rows stay sparse."""
+    if sparse.issparse(rows):
+        return sparse.csr_array(sparse.diags_array(factors) @ rows)
+    return rows * factors[:, None]
+
+
+def unit_rows(rows: Rows) -> Rows:
+    """Scale each row to length 1. A zero row stays zero."""
+    norms = row_norms(rows)
+    return scale_rows(rows, 1.0 / np.where(norms > 0, norms, 1.0))
+
+
+def append_columns(rows: Rows, columns: Matrix) -> Rows:
+    if sparse.issparse(rows):
+        return sparse.hstack([sparse.csr_array(rows), sparse.csr_array(columns)], format="csr")
+    return np.hstack([rows, columns])

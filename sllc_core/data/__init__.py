@@ -1,0 +1,1 @@
+"""Built-in data, file readers, and the preparation of a table for learning."""

@@ -1,0 +1,56 @@
+"""A labelled table, ready to be split and learned from."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sllc_core.arrays import Indices, Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Features and labels, before any step that must be fitted on training rows alone."""
+
+    name: str
+    features: pd.DataFrame | sparse.csr_array
+    """A frame of float64 and categorical columns, with NaN for missing cells; or sparse numbers."""
+    feature_names: tuple[str, ...]
+    label_name: str
+    classes: tuple[str, ...]
+    """In sorted order, by value when all are numbers. With two, the second is the label +1."""
+    labels: Indices
+    """Each row's position in `classes`."""
+    source_rows: Indices
+    """Each row's number among the data rows of its file, from 1."""
+    n_train: int | None = None
+    """Set when the data came with its own split: the rows from this position on are the test file's."""
+    notices: tuple[str, ...] = ()
+    """What was left out or deserves a warning, in plain text."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, rows: Indices) -> pd.DataFrame | Rows:
+        """The features of some rows."""
+        return self.features[rows] if sparse.issparse(self.features) else self.features.iloc[rows]
+
+    def class_counts(self) -> dict[str, int]:
+        counts = np.bincount(self.labels, minlength=len(self.classes))
+        return dict(zip(self.classes, counts.tolist(), strict=True))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the content, for cache keys."""
+        if sparse.issparse(self.features):
+            cells = [self.features.data, self.features.indices, self.features.indptr]
+        else:
+            cells = [pd.util.hash_pandas_object(self.features, index=False).to_numpy()]
+        described = (self.name, self.feature_names, self.label_name, self.classes, self.n_train, self.notices)
+        digest = hashlib.sha256(repr(described).encode())
+        for part in (*cells, self.labels, self.source_rows):
+            digest.update(np.ascontiguousarray(part).data)
+        return digest.hexdigest()

@@ -1,0 +1,25 @@
+"""Refusals. Each message is one line of plain text that names the cause and the remedy."""
+
+
+class SLLCError(ValueError):
+    """Something the user can put right. Front ends show the message and no traceback."""
+
+
+class DataError(SLLCError):
+    """A file or table cannot be read, or cannot be learned from."""
+
+
+class DownloadError(DataError):
+    """A built-in set is not on this machine and could not be fetched."""
+
+
+class SettingsError(SLLCError):
+    """A setting has a value that cannot be used."""
+
+
+class SolverError(SLLCError):
+    """A solver ended without an answer that can be trusted."""
+
+
+class ModelFileError(SLLCError):
+    """A saved model is damaged, or comes from a newer version."""

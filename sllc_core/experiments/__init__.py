@@ -1,0 +1,1 @@
+"""Settings, fitted runs, and the experiments built on them."""

@@ -1,0 +1,1 @@
+"""Optimisation algorithms, one a file. They take arrays and know nothing of estimators."""

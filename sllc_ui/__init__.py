@@ -1,0 +1,1 @@
+"""The front ends: the Streamlit pages and the command line."""

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's data, which is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("../shared, which holds the public data files, is absent")
+    return SHARED
+
+
+@pytest.fixture
+def downloaded_sets(shared, monkeypatch):
+    """Makes Splice, Svmguide1 and Cod-RNA available without a network."""
+    monkeypatch.setenv("SLLC_DATA_DIR", str(shared / "datasets"))
