@@ -11,6 +11,19 @@ from scipy import sparse
 from sllc_core.arrays import Indices, Rows
 
 
+@dataclass(frozen=True)
+class Layout:
+    """How the training file was laid out, so that a file without a header can be matched by position."""
+
+    columns: tuple[str, ...] = ()
+    """Every column in file order, with the label and those left out. Empty for sparse data."""
+    label: str | None = None
+    index_base: int = 1
+    """The index of the first feature in a LIBSVM file."""
+    decimal: str = "."
+    """Settles numbers such as 1,234 in a later file that gives no hint of its own."""
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Features and labels, before any step that must be fitted on training rows alone."""
@@ -30,6 +43,8 @@ class Dataset:
     """Set when the data came with its own split: the rows from this position on are the test file's."""
     notices: tuple[str, ...] = ()
     """What was left out or deserves a warning, in plain text."""
+    layout: Layout = Layout()
+    """Pass it to `Preparation.fit`, so that a saved model can read new files."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -50,7 +65,7 @@ class Dataset:
         else:
             cells = [pd.util.hash_pandas_object(self.features, index=False).to_numpy()]
         described = (self.name, self.feature_names, self.label_name, self.classes, self.n_train, self.notices)
-        digest = hashlib.sha256(repr(described).encode())
+        digest = hashlib.sha256(repr((described, self.layout)).encode())
         for part in (*cells, self.labels, self.source_rows):
             digest.update(np.ascontiguousarray(part).data)
         return digest.hexdigest()

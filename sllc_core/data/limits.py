@@ -1,0 +1,40 @@
+"""The largest input that is accepted. Each check runs before the memory it guards is spent."""
+
+from sllc_core.errors import DataError
+
+MAX_BYTES = 200 * 2**20
+MAX_ROWS = 2_000_000
+MAX_CELLS = 100_000_000
+MAX_COLUMNS = 20_000
+MAX_SPARSE_FEATURES = 2_000_000
+MAX_CLASSES = 50
+
+
+def check_bytes(size: int, *, unpacked: bool = False) -> None:
+    if size > MAX_BYTES:
+        state = " once unpacked" if unpacked else ""
+        raise DataError(
+            f"The file is over the limit of {MAX_BYTES / 2**20:.0f} MB{state}. Keep fewer rows or columns."
+        )
+
+
+def check_rows(n_rows: int) -> None:
+    if n_rows > MAX_ROWS:
+        raise DataError(
+            f"The table has {n_rows:,} rows, over the limit of {MAX_ROWS:,}. Use a sample of them."
+        )
+
+
+def check_shape(n_rows: int, n_columns: int) -> None:
+    """Refuse a dense table that is too large."""
+    check_rows(n_rows)
+    if n_rows * n_columns > MAX_CELLS:
+        raise DataError(
+            f"The table has {n_rows:,} rows × {n_columns:,} columns, over the limit of {MAX_CELLS:,} cells. "
+            "Keep fewer rows or columns, or save sparse data in LIBSVM format."
+        )
+    if n_columns > MAX_COLUMNS:
+        raise DataError(
+            f"The table has {n_columns:,} columns, over the limit of {MAX_COLUMNS:,}. "
+            "Keep fewer, or save wide data in LIBSVM format."
+        )

@@ -1,0 +1,28 @@
+"""How messages quote and list what they found in a user's file."""
+
+from collections.abc import Iterable, Sequence
+
+LONGEST_QUOTE = 40
+
+
+def quoted(text: object) -> str:
+    """The text in quotation marks, on one line and cut short if it is long."""
+    line = "".join(c if c.isprintable() else " " for c in str(text)[: LONGEST_QUOTE + 1])
+    return f"“{line[:LONGEST_QUOTE]}…”" if len(line) > LONGEST_QUOTE else f"“{line}”"
+
+
+def listed(items: Sequence[object], *, total: int | None = None, most: int = 6) -> str:
+    """The first few items as a phrase. `total` is their true number, when `items` is only the start."""
+    words = [str(item) for item in items[:most]]
+    hidden = (len(items) if total is None else total) - len(words)
+    if hidden > 0:
+        words.append(f"{hidden:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def named(names: Iterable[object]) -> str:
+    return listed([quoted(name) for name in names])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
