@@ -1,0 +1,108 @@
+"""Information-theoretic metric learning (Davis, Kulis, Jain, Sra and Dhillon, 2007)."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from sllc_core.arrays import Indices, Matrix, Vector, squared_norms
+from sllc_core.baselines.itml_dual import ItmlProgram, solve_itml
+from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_count, require_positive
+from sllc_core.errors import SettingsError
+
+DEFAULT_PAIRS = (200, 1_000)
+"""By default there is one pair for each training row, but no fewer and no more than these."""
+MAX_PAIRS = 10_000
+
+
+class ITML(MahalanobisSimilarity):
+    """Learn the distance closest to the Euclidean that keeps like pairs near and unlike pairs far.
+
+    Parameters
+    ----------
+    slack_cost : the cost of missing a bound (γ in the ITML paper). A small one leaves M near I.
+    n_pairs : pairs drawn at random, half of them like and half unlike. By default one for each training
+        row, from 200 to 1,000. Memory grows with its square, and not with the number of rows.
+    bounds : the squared distances that like pairs should stay below and unlike pairs above. By default
+        the 5th and 95th percentiles of the squared distance between two different points.
+    tol : the relative duality gap at which to stop.
+    random_state : seeds the pairs.
+
+    Attributes
+    ----------
+    components_ : L, with M = LᵀL.
+    pairs_, bounds_ : the pairs of row numbers and the bounds used. Pairs of equal rows are left out.
+    objective_, duality_gap_ : the objective at M, and how far from the optimum it can be.
+    n_iter_ : Newton steps taken.
+    """
+
+    def __init__(
+        self,
+        slack_cost: float = 1.0,
+        *,
+        n_pairs: int | None = None,
+        bounds: tuple[float, float] | None = None,
+        tol: float = 1e-8,
+        random_state: Any = None,
+    ) -> None:
+        self.slack_cost = slack_cost
+        self.n_pairs = n_pairs
+        self.bounds = bounds
+        self.tol = tol
+        self.random_state = random_state
+
+    def _learn(self, rows: Matrix, codes: Indices) -> Matrix:
+        self._check_settings()
+        generator = check_random_state(self.random_state)
+        pairs = _draw_pairs(codes, self.n_pairs or int(np.clip(len(rows), *DEFAULT_PAIRS)), generator)
+        self.pairs_ = pairs[_apart(rows, pairs)]
+        self.bounds_ = np.array(_usual_bounds(rows, generator) if self.bounds is None else self.bounds, float)
+        first, second = self.pairs_.T
+        alike = codes[first] == codes[second]
+        differences = (rows[first] - rows[second]) / np.sqrt(np.where(alike, *self.bounds_))[:, None]
+        solution = solve_itml(
+            ItmlProgram(differences, np.where(alike, 1.0, -1.0), self.slack_cost), tol=self.tol
+        )
+        self.objective_, self.duality_gap_, self.n_iter_ = solution.objective, solution.gap, solution.steps
+        return solution.linear_map
+
+    def _check_settings(self) -> None:
+        require_positive("slack_cost", self.slack_cost)
+        require_positive("tol", self.tol)
+        if self.n_pairs is not None:
+            require_count("n_pairs", self.n_pairs, lowest=2, highest=MAX_PAIRS)
+        if self.bounds is not None:
+            if np.shape(self.bounds) != (2,):
+                raise SettingsError(f"bounds must be two squared distances, not {self.bounds!r}.")
+            for bound in self.bounds:
+                require_positive("Each of the bounds", bound)
+
+
+def _draw_pairs(codes: Indices, count: int, generator: np.random.RandomState) -> Indices:
+    """Half of the pairs within a class and half across classes. A class of one row has no like pair."""
+    order = np.argsort(codes, kind="stable")
+    sizes = np.bincount(codes)
+    # For each place in `order`, the size of its class and the place where that class starts.
+    size, start = sizes[codes[order]], (np.cumsum(sizes) - sizes)[codes[order]]
+    with_company = np.flatnonzero(size > 1)
+    like = generator.choice(with_company, count // 2) if len(with_company) else with_company
+    like_partners = start[like] + (like - start[like] + generator.randint(1, size[like])) % size[like]
+    unlike = generator.randint(len(codes), size=count - len(like))
+    unlike_partners = (start[unlike] + generator.randint(size[unlike], len(codes))) % len(codes)
+    return order[np.column_stack([np.r_[like, unlike], np.r_[like_partners, unlike_partners]])]
+
+
+def _squared_distances(rows: Matrix, pairs: Indices) -> Vector:
+    return squared_norms(rows[pairs[:, 0]] - rows[pairs[:, 1]])
+
+
+def _apart(rows: Matrix, pairs: Indices) -> Indices:
+    """The pairs whose rows differ by more than rounding. No matrix can move the others."""
+    distances = _squared_distances(rows, pairs)
+    return np.flatnonzero(distances > 1e-16 * distances.max())
+
+
+def _usual_bounds(rows: Matrix, generator: np.random.RandomState) -> Vector:
+    pairs = generator.randint(len(rows), size=(2_000, 2))
+    distances = _squared_distances(rows, pairs[_apart(rows, pairs)])
+    return np.percentile(distances, [5, 95]) if len(distances) else np.ones(2)
