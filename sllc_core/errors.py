@@ -23,3 +23,7 @@ class SolverError(SLLCError):
 
 class ModelFileError(SLLCError):
     """A saved model is damaged, or comes from a newer version."""
+
+
+class SLLCWarning(UserWarning):
+    """A fit ended properly, but with a model that has learned nothing or rests on weak ground."""

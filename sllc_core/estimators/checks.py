@@ -1,0 +1,83 @@
+"""Checks of parameters, rows and labels that the estimators share."""
+
+import math
+from collections.abc import Collection, Mapping
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from sllc_core.arrays import Labels, Rows, Vector
+from sllc_core.errors import DataError, SettingsError
+
+ClassWeight: TypeAlias = str | Mapping[Any, float] | None
+
+
+def check_positive(name: str, value: Any, *, at_most: float = math.inf, allow_zero: bool = False) -> None:
+    is_number = isinstance(value, Real) and math.isfinite(value)
+    if not is_number or not (0 < value <= at_most or (allow_zero and value == 0)):
+        lowest = "0 or more" if allow_zero else "above 0"
+        highest = f" and at most {at_most:g}" if math.isfinite(at_most) else ""
+        raise SettingsError(f"{name} must be a number {lowest}{highest}, not {value!r}.")
+
+
+def check_count(name: str, value: Any) -> None:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise SettingsError(f"{name} must be a whole number of 1 or more, not {value!r}.")
+
+
+def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise SettingsError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def as_rows(X: Any) -> Rows:
+    return sparse.csr_array(X) if sparse.issparse(X) else X
+
+
+def training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Rows, Labels]:
+    """Validate X and class labels y, and record the features and `classes_` on the estimator."""
+    X, y = validate_data(estimator, X, y, accept_sparse="csr", dtype=np.float64)
+    if (
+        y.dtype.kind not in "biu"
+    ):  # whole numbers are always classes, and the check costs as much as a small fit
+        check_classification_targets(y)
+    estimator.classes_ = np.unique(y)
+    if len(estimator.classes_) < 2:
+        raise DataError("The labels hold only one class. Give rows of at least two classes.")
+    return as_rows(X), y
+
+
+def query_rows(estimator: BaseEstimator, X: Any) -> Rows:
+    """Validate X against the features that a fitted estimator has seen."""
+    check_is_fitted(estimator)
+    return as_rows(validate_data(estimator, X, accept_sparse="csr", dtype=np.float64, reset=False))
+
+
+def two_class_signs(y: Labels, classes: Labels) -> Vector:
+    """+1 for `classes[1]` and −1 for `classes[0]`."""
+    if len(classes) != 2:
+        raise DataError(
+            f"Only binary classification is supported. The labels hold {len(classes)} classes: "
+            "use SLLCClassifier, which fits one class against the rest."
+        )
+    return np.where(y == classes[1], 1.0, -1.0)
+
+
+def hinge_weights(class_weight: ClassWeight, y: Labels) -> Vector | None:
+    """The weight of each row's hinge loss, or None when all count alike."""
+    return None if class_weight is None else positive_weights(compute_sample_weight(class_weight, y), len(y))
+
+
+def positive_weights(weights: Any, n_rows: int) -> Vector:
+    values = np.asarray(weights, dtype=np.float64)
+    if values.shape != (n_rows,) or not (np.isfinite(values) & (values > 0)).all():
+        raise SettingsError(
+            f"Each of the {n_rows:,} rows needs one weight above 0. Leave out rows that should not count."
+        )
+    return values

@@ -1,0 +1,124 @@
+"""The whole method as one classifier: raw features in, classes out."""
+
+from typing import Any, Self
+
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+
+from sllc_core.arrays import Labels, Matrix
+from sllc_core.estimators import checks, one_against_rest
+from sllc_core.estimators.embedding import Embedding
+from sllc_core.estimators.sllc import DEFAULT_BETA, DEFAULT_GAMMA, SLLC
+from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
+
+
+class SLLCClassifier(ClassifierMixin, BaseEstimator):
+    """Scaling → kernel PCA → unit ball → SLLC → landmarks.
+
+    More than two classes are fitted one against the rest, over one shared embedding.
+
+    Parameters
+    ----------
+    beta, gamma, reasonable_fraction, regularizer, solver, class_weight
+        As in `SLLC`. `gamma` is the paper's margin; the kernel's width is `sigma`.
+    l1_penalty : float
+        λ, as in `SparseSimilarityClassifier`.
+    scaling : {"standard", "range", "none"}
+        Mean 0 and variance 1, the interval [−1, 1], or as given. Sparse input is never shifted.
+    kernel : {"auto", "gaussian", "polynomial", "none"} or None
+        "auto" is Gaussian, except for sparse input with over 1,000 features, which gets none.
+    sigma : float or None
+        The kernel's width, after scaling. None takes the mean distance between training rows.
+    degree : int
+        Of the polynomial kernel.
+    n_components : int or None
+        Kernel PCA components. None takes 3d (4d when d < 8), at most 300. Null components are dropped.
+    normalization : {"unit", "box", "global"}
+        How rows enter the unit ball: each to length 1; components evened out, then one factor; one factor.
+    intercept : bool
+        Append a constant coordinate, since the method has no intercept of its own.
+    max_basis : int
+        With more training rows than this, kernel PCA is fitted on a sample of this size.
+    random_state : int, RandomState or None
+        Seeds the basis sample and the reasonable points.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+    embedding_ : the fitted transformer from raw features into the unit ball
+    similarities_ : list of SLLC
+        One for two classes, else one a class.
+    classifiers_ : list of SparseSimilarityClassifier
+        Likewise.
+    landmark_indices_ : ndarray of int
+        The training rows that are a landmark for any class.
+    """
+
+    def __init__(
+        self,
+        beta: float = DEFAULT_BETA,
+        gamma: float = DEFAULT_GAMMA,
+        reasonable_fraction: float = 1.0,
+        *,
+        regularizer: str = "frobenius",
+        solver: str = "auto",
+        l1_penalty: float = DEFAULT_L1_PENALTY,
+        class_weight: checks.ClassWeight = None,
+        scaling: str = "standard",
+        kernel: str | None = "auto",
+        sigma: float | None = None,
+        degree: int = 3,
+        n_components: int | None = None,
+        normalization: str = "unit",
+        intercept: bool = True,
+        max_basis: int = 1000,
+        random_state: Any = None,
+    ) -> None:
+        self.beta = beta
+        self.gamma = gamma
+        self.reasonable_fraction = reasonable_fraction
+        self.regularizer = regularizer
+        self.solver = solver
+        self.l1_penalty = l1_penalty
+        self.class_weight = class_weight
+        self.scaling = scaling
+        self.kernel = kernel
+        self.sigma = sigma
+        self.degree = degree
+        self.n_components = n_components
+        self.normalization = normalization
+        self.intercept = intercept
+        self.max_basis = max_basis
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = checks.training_data(self, X, y)
+        self.embedding_ = self._configured(Embedding())
+        points = self.embedding_.fit_transform(X)
+        self.similarities_ = one_against_rest.learn_similarities(self._configured(SLLC()), points, y)
+        self.classifiers_ = one_against_rest.select_landmarks(
+            self.similarities_, points, y, self.l1_penalty, self.class_weight
+        )
+        self.landmark_indices_ = one_against_rest.all_landmarks(self.classifiers_)
+        return self
+
+    def decision_function(self, X: Any) -> Matrix:
+        """For two classes one score a row, above 0 for `classes_[1]`; for more, one column a class."""
+        scores = self._scores(X)
+        return scores[:, 0] if scores.shape[1] == 1 else scores
+
+    def predict(self, X: Any) -> Labels:
+        positions = one_against_rest.winners(self._scores(X))
+        return self.classes_[positions]
+
+    def _scores(self, X: Any) -> Matrix:
+        rows = checks.query_rows(self, X)
+        return one_against_rest.class_scores(self.classifiers_, self.embedding_.steps_(rows))
+
+    def _configured(self, step: BaseEstimator) -> Any:
+        return step.set_params(**{name: getattr(self, name) for name in step.get_params()})
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags

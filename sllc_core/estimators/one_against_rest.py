@@ -1,0 +1,76 @@
+"""Two-class models for any number of classes: one model for two classes, else one a class."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
+
+from sllc_core.arrays import Indices, Labels, Matrix, Rows
+from sllc_core.estimators.checks import ClassWeight, hinge_weights
+from sllc_core.estimators.sllc import SLLC
+from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.similarity import Similarity
+
+
+@dataclass(frozen=True)
+class TwoClassProblem:
+    labels: Labels
+    class_weight: ClassWeight
+
+
+def two_class_problems(y: Labels, class_weight: ClassWeight = None) -> list[TwoClassProblem]:
+    """As in LIBLINEAR, a class's weight from a dict applies in its own problem, where the rest weigh 1."""
+    classes = np.unique(y)
+    if len(classes) == 2:
+        return [TwoClassProblem(y, class_weight)]
+    return [
+        TwoClassProblem(
+            (y == label).astype(int),
+            {0: 1.0, 1: class_weight.get(label, 1.0)} if isinstance(class_weight, Mapping) else class_weight,
+        )
+        for label in classes
+    ]
+
+
+def learn_similarities(learner: SLLC, X: Rows, y: Labels) -> list[SLLC]:
+    """A fitted clone of the learner for each two-class problem."""
+    return [
+        clone(learner).set_params(class_weight=problem.class_weight).fit(X, problem.labels)
+        for problem in two_class_problems(y, learner.class_weight)
+    ]
+
+
+def select_landmarks(
+    similarities: Similarity | Sequence[Similarity],
+    X: Rows,
+    y: Labels,
+    l1_penalty: float,
+    class_weight: ClassWeight = None,
+) -> list[SparseSimilarityClassifier]:
+    """A sparse classifier for each two-class problem, over its own fitted similarity or one shared by all."""
+    problems = two_class_problems(y, class_weight)
+    if not isinstance(similarities, Sequence):
+        similarities = [similarities] * len(problems)
+    return [
+        SparseSimilarityClassifier(FrozenEstimator(similarity), l1_penalty).fit(
+            X, problem.labels, hinge_weights=hinge_weights(problem.class_weight, problem.labels)
+        )
+        for similarity, problem in zip(similarities, problems, strict=True)
+    ]
+
+
+def class_scores(classifiers: Sequence[SparseSimilarityClassifier], X: Rows) -> Matrix:
+    """One column for each two-class problem."""
+    return np.column_stack([classifier.decision_function(X) for classifier in classifiers])
+
+
+def winners(scores: Matrix) -> Indices:
+    """Each row's predicted class, as a position in the sorted classes."""
+    return (scores[:, 0] > 0).astype(np.intp) if scores.shape[1] == 1 else scores.argmax(axis=1)
+
+
+def all_landmarks(classifiers: Sequence[SparseSimilarityClassifier]) -> Indices:
+    """The training rows that are a landmark of any of the classifiers."""
+    return np.unique(np.concatenate([classifier.landmark_indices_ for classifier in classifiers]))

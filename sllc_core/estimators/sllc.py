@@ -1,0 +1,144 @@
+"""Similarity Learning for Linear Classification (Bellet, Habrard and Sebban, ICML 2012)."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.utils import ClassifierTags, Tags
+from sklearn.utils.validation import check_is_fitted
+
+from sllc_core.arrays import Matrix, Rows, Vector, scale_rows
+from sllc_core.errors import SLLCWarning
+from sllc_core.estimators import checks
+from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
+from sllc_core.goodness import hinge_goodness
+from sllc_core.similarity import FactoredMatrix, FactoredSimilarity
+from sllc_core.solvers.reference import solve_reference
+from sllc_core.solvers.regularizers import REGULARIZERS, effective_cost, learn_matrix
+
+DEFAULT_BETA = 1e-3
+DEFAULT_GAMMA = 0.1
+ZERO_MEAN = (
+    "The two classes' reasonable points cancel out (μ = 0), so no matrix A can change the loss and nothing "
+    "is learned. Use a kernel, or another reasonable fraction."
+)
+
+
+class SLLC(FactoredSimilarity, BaseEstimator):
+    """Learn the bilinear similarity K_A(x, x′) = xᵀAx′ for two classes, on X exactly as given.
+
+    With labels y = ±1 and μ the mean of yₖxₖ over the reasonable points, A minimises
+
+        (1/N) Σᵢ [1 − yᵢ xᵢᵀAμ / γ]₊ + β · penalty(A)
+
+    Parameters
+    ----------
+    beta : float
+        The weight β of the penalty.
+    gamma : float
+        The margin γ.
+    reasonable_fraction : float in (0, 1]
+        The share of the rows that are reasonable points.
+    regularizer : {"frobenius", "l21", "symmetric", "identity"}
+        ‖A‖²_F, as in the paper; the sum of the rows' norms; ‖A‖²_F with A = Aᵀ; or ‖A − I‖²_F.
+    solver : {"auto", "cvxpy"}
+        "auto" solves an equivalent problem in d variables. "cvxpy" solves for all d² entries, as a reference.
+    random_state : int, RandomState or None
+        Seeds the draw of the reasonable points.
+    class_weight : dict, "balanced" or None
+        Weights on the hinge losses.
+
+    Attributes
+    ----------
+    A_ : ndarray of shape (d, d)
+        Built on request from the factors in `matrix_`.
+    classes_ : ndarray of shape (2,)
+        `classes_[1]` is the label +1.
+    reasonable_indices_ : ndarray of int
+    mean_ : ndarray of shape (d,)
+        μ.
+    cost_ : float
+        C = ‖μ‖² / (2Nβγ²), the cost of the SVM that the Frobenius problem equals.
+    objective_ : float
+    duality_gap_ : float
+        Relative: it certifies how far `objective_` can be from the optimum.
+    goodness_ : float
+        ε_T, the mean hinge loss on the training rows, without class weights.
+    """
+
+    def __init__(
+        self,
+        beta: float = DEFAULT_BETA,
+        gamma: float = DEFAULT_GAMMA,
+        reasonable_fraction: float = 1.0,
+        regularizer: str = "frobenius",
+        solver: str = "auto",
+        random_state: Any = None,
+        *,
+        class_weight: checks.ClassWeight = None,
+    ) -> None:
+        self.beta = beta
+        self.gamma = gamma
+        self.reasonable_fraction = reasonable_fraction
+        self.regularizer = regularizer
+        self.solver = solver
+        self.random_state = random_state
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._check_parameters()
+        X, y = checks.training_data(self, X, y)
+        signs = checks.two_class_signs(y, self.classes_)
+        signed_rows = scale_rows(X, signs)
+        self._keep_sparse = sparse.issparse(X)
+        self.reasonable_indices_ = draw_reasonable(signs, self.reasonable_fraction, self.random_state)
+        self.mean_ = signed_mean(signed_rows, self.reasonable_indices_)
+        if not self.mean_.any():
+            warnings.warn(ZERO_MEAN, SLLCWarning, stacklevel=2)
+        self.cost_ = effective_cost(float(self.mean_ @ self.mean_), len(y), self.beta, self.gamma)
+        self._solve(signed_rows, checks.hinge_weights(self.class_weight, y))
+        self.goodness_ = hinge_goodness(signed_rows @ self.matrix_.times(self.mean_), self.gamma)
+        return self
+
+    @property
+    def A_(self) -> Matrix:
+        check_is_fitted(self)
+        return self.matrix_.toarray()
+
+    def query_factor(self, X: Any) -> Rows:
+        rows = checks.query_rows(self, X)
+        return self.matrix_.query_factor(rows, keep_sparse=self._keep_sparse)
+
+    def landmark_factor(self, Z: Any) -> Rows:
+        rows = checks.query_rows(self, Z)
+        return self.matrix_.landmark_factor(rows, keep_sparse=self._keep_sparse)
+
+    def _solve(self, signed_rows: Rows, weights: Vector | None) -> None:
+        problem = (signed_rows, self.mean_, self.beta, self.gamma, self.regularizer)
+        if self.solver == "cvxpy":
+            reference = solve_reference(*problem, row_weights=weights)
+            self.matrix_ = FactoredMatrix(reference.matrix, np.eye(len(self.mean_)))
+            self.objective_, self.duality_gap_ = reference.objective, reference.gap
+        else:
+            solution = learn_matrix(*problem, row_weights=weights)
+            self.matrix_, self.objective_, self.duality_gap_ = (
+                solution.matrix,
+                solution.objective,
+                solution.gap,
+            )
+
+    def _check_parameters(self) -> None:
+        checks.check_positive("beta", self.beta)
+        checks.check_positive("gamma", self.gamma)
+        checks.check_positive("reasonable_fraction", self.reasonable_fraction, at_most=1)
+        checks.check_choice("regularizer", self.regularizer, REGULARIZERS)
+        checks.check_choice("solver", self.solver, ("auto", "cvxpy"))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = True
+        tags.classifier_tags = ClassifierTags(multi_class=False)
+        return tags
