@@ -31,7 +31,8 @@ class ITML(MahalanobisSimilarity):
     Attributes
     ----------
     components_ : L, with M = LᵀL.
-    pairs_, bounds_ : the pairs of row numbers and the bounds used. Pairs of equal rows are left out.
+    pairs_, bounds_ : the pairs of row numbers and the bounds used.
+    n_pairs_drawn_ : counts also the pairs of equal rows, which are left out.
     objective_, duality_gap_ : the objective at M, and how far from the optimum it can be.
     n_iter_ : Newton steps taken.
     """
@@ -54,7 +55,8 @@ class ITML(MahalanobisSimilarity):
     def _learn(self, rows: Matrix, codes: Indices) -> Matrix:
         self._check_settings()
         generator = check_random_state(self.random_state)
-        pairs = _draw_pairs(codes, self.n_pairs or int(np.clip(len(rows), *DEFAULT_PAIRS)), generator)
+        self.n_pairs_drawn_ = self.n_pairs or int(np.clip(len(rows), *DEFAULT_PAIRS))
+        pairs = _draw_pairs(codes, self.n_pairs_drawn_, generator)
         self.pairs_ = pairs[_apart(rows, pairs)]
         self.bounds_ = np.array(_usual_bounds(rows, generator) if self.bounds is None else self.bounds, float)
         first, second = self.pairs_.T

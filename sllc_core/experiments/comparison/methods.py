@@ -1,0 +1,45 @@
+"""The methods that can be compared, and the classifiers that each is scored under."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sllc_core.errors import SettingsError
+
+SIMILARITIES = ("cosine", "sllc", "lmnn", "itml")
+YARDSTICKS = ("linear-svm", "rbf-svm")
+METHODS = SIMILARITIES + YARDSTICKS
+TITLES = dict(zip(METHODS, ("Cosine", "SLLC", "LMNN", "ITML", "Linear SVM", "RBF SVM"), strict=True))
+CLASSIFIER_TITLES = {"linear": "sparse linear", "knn": "k-NN"}
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A method under one classifier: `linear` or `knn` for a similarity, and `svm` for a yardstick."""
+
+    method: str
+    classifier: str
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, (TITLES[self.method], CLASSIFIER_TITLES.get(self.classifier))))
+
+
+REFERENCE = Entrant("sllc", "linear")
+"""Every paired difference is taken from this one."""
+
+
+def entrants(methods: Iterable[str]) -> list[Entrant]:
+    """In the order of a table: the linear classifiers, then k-NN, then the yardsticks."""
+    chosen = list(methods)
+    paired = [Entrant(name, kind) for kind in CLASSIFIER_TITLES for name in chosen if name in SIMILARITIES]
+    return paired + [Entrant(name, "svm") for name in chosen if name in YARDSTICKS]
+
+
+def chosen_from(names: Iterable[str], known: tuple[str, ...], noun: str) -> tuple[str, ...]:
+    """The names once each and in their usual order, whatever their case."""
+    wanted = [name.lower().replace("_", "-") for name in names]
+    if unknown := [name for name in wanted if name not in known]:
+        raise SettingsError(f"There is no {noun} {unknown[0]!r}. Choose from {', '.join(known)}.")
+    if not wanted:
+        raise SettingsError(f"Choose at least one {noun} from {', '.join(known)}.")
+    return tuple(name for name in known if name in wanted)
