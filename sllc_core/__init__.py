@@ -14,6 +14,7 @@ _HOMES = {
     "LMNN": "baselines.lmnn",
     "SLLC": "estimators.sllc",
     "SLLCClassifier": "estimators.classifier",
+    "SLLCClassifierCV": "estimators.tuned",
     "SparseSimilarityClassifier": "estimators.sparse_classifier",
     "SLLCError": "errors",
     "SLLCWarning": "errors",

@@ -1,0 +1,52 @@
+"""Stratified folds that cope with tiny classes, and cost no more on a huge table than on a large one."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from sllc_core.arrays import Indices, Labels, Rows
+from sllc_core.errors import DataError
+
+MOST_ROWS = 8000
+"""Larger tables are validated on a stratified sample of about this size."""
+ENOUGH_HELD_OUT = 3000
+"""No further fold is made once this many rows have been held out."""
+_FEWEST_SAMPLED = 20
+"""A sample keeps at least this many rows of each class, if there are so many."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Rows to learn from, and rows held out to judge the result. Every class is among the former."""
+
+    train: Rows
+    train_labels: Labels
+    held: Rows
+    held_labels: Labels
+
+    def mapped(self, transform: Callable[[Rows], Rows]) -> Self:
+        return replace(self, train=transform(self.train), held=transform(self.held))
+
+
+def make_folds(X: Rows, y: Labels, n_folds: int, random_state: Any) -> list[Fold]:
+    """Up to `n_folds` folds. The only row of a class is never held out."""
+    classes = _shuffled_classes(y, random_state)
+    used = np.concatenate(classes)
+    dealt = np.concatenate([members if len(members) > 1 else members[:0] for members in classes])
+    if not len(dealt):
+        raise DataError("Each class has only one training row, so none can be held out. Add more rows.")
+    n_folds = min(n_folds, len(dealt))
+    needed = min(n_folds, math.ceil(ENOUGH_HELD_OUT * n_folds / len(dealt)))
+    held_out = [np.sort(dealt[first::n_folds]) for first in range(needed)]
+    kept = [np.setdiff1d(used, held) for held in held_out]
+    return [Fold(X[train], y[train], X[held], y[held]) for train, held in zip(kept, held_out, strict=True)]
+
+
+def _shuffled_classes(y: Labels, random_state: Any) -> list[Indices]:
+    generator = check_random_state(random_state)
+    classes = [generator.permutation(np.flatnonzero(y == label)) for label in np.unique(y)]
+    return [members[: max(len(members) * MOST_ROWS // len(y), _FEWEST_SAMPLED)] for members in classes]
