@@ -17,7 +17,7 @@ from sllc_core.errors import DataError
 
 def screened(dataset: Dataset) -> Dataset:
     """The dataset without its constant columns, and with the warnings that it deserves."""
-    dataset = _without_constant_columns(dataset)
+    dataset = without_constant_columns(dataset)
     return replace(dataset, notices=(*dataset.notices, *cautions(dataset)))
 
 
@@ -79,7 +79,7 @@ def dataset_from_points(
     )
 
 
-def _without_constant_columns(dataset: Dataset) -> Dataset:
+def without_constant_columns(dataset: Dataset) -> Dataset:
     if not isinstance(dataset.features, pd.DataFrame):
         return dataset
     training = dataset.features.iloc[: dataset.n_train]

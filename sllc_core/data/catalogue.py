@@ -1,6 +1,5 @@
 """The built-in datasets."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -117,14 +116,9 @@ def load_builtin(
         size = entry.default_samples if n_samples is None else n_samples
         return _generate(name, size, entry.default_noise if noise is None else noise, seed)
     if entry.downloaded:
-        from sklearn.datasets import load_svmlight_files
+        from sllc_core.data.downloads import load_downloaded
 
-        base = os.environ["SLLC_DATA_DIR"] + "/" + name
-        a, ya, b, yb = load_svmlight_files([base + ".gz", base + ".t.gz"])
-        frame = pd.DataFrame(np.vstack([a.toarray(), b.toarray()])).rename(
-            columns=lambda i: f"feature {i + 1}"
-        )
-        return _from_frame(name, frame.assign(label=np.r_[ya, yb].astype(int)), len(ya))
+        return load_downloaded(name, progress)
     if (path := BUNDLED / f"{name}.csv").exists():
         return _from_frame(name, pd.read_csv(path))
     return _from_scikit_learn(name)
@@ -151,7 +145,7 @@ def _from_scikit_learn(name: str) -> Dataset:
     return _from_frame(name, frame.assign(**{"class": bunch.target_names[bunch.target]}))
 
 
-def _from_frame(name: str, frame: pd.DataFrame, n_train: int | None = None) -> Dataset:
+def _from_frame(name: str, frame: pd.DataFrame) -> Dataset:
     """From a frame of numbers whose last column is the label."""
     *feature_names, label_name = frame.columns
     labels = frame[label_name].astype(str)
@@ -164,7 +158,6 @@ def _from_frame(name: str, frame: pd.DataFrame, n_train: int | None = None) -> D
         classes=tuple(classes),
         labels=pd.Index(classes).get_indexer(labels),
         source_rows=np.arange(1, len(frame) + 1),
-        n_train=n_train,
         layout=Layout(tuple(frame.columns), label_name),
     )
     return screened(dataset)

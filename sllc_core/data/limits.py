@@ -8,6 +8,8 @@ MAX_CELLS = 100_000_000
 MAX_COLUMNS = 20_000
 MAX_SPARSE_FEATURES = 2_000_000
 MAX_CLASSES = 50
+LARGEST_VALUE = 1e150
+"""Beyond this, squares overflow."""
 
 
 def check_bytes(size: int, *, unpacked: bool = False) -> None:

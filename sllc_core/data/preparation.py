@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -81,7 +81,7 @@ class Preparation:
 
     inputs: tuple[NumberInput | CategoryInput, ...]
     sparse_width: int | None = None
-    layout: Layout = Layout()
+    layout: Layout = field(default_factory=Layout)
 
     @classmethod
     def fit(cls, features: pd.DataFrame | Rows, layout: Layout | None = None) -> "Preparation":
@@ -127,7 +127,7 @@ class Preparation:
             if isinstance(column, CategoryInput) and len(new := cells[column.positions(cells) < 0]):
                 notices.append(
                     f"Column {quoted(column.name)} has categories not seen in training, in "
-                    f"{counted(len(new), 'row')}: {named(new.unique())}. They count as none of the known ones."
+                    f"{counted(len(new), 'row')}: {named(new.unique())}. They match no known category."
                 )
         return notices
 

@@ -2,25 +2,34 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+LABEL_WORDS = ("target", "label", "class", "labels", "classlabel", "classe", "klasse", "clase")
+"""Column names that mark the label, the surest first."""
 _NUMBER = re.compile(r"[+-]?([0-9]{1,40}[.,]?[0-9]{0,40}|\.[0-9]{1,40})(e[+-]?[0-9]{1,3})?")
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    """The text with single spaces, and without the marks that have no width."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").split())
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().replace("’", "'")
 
 
 def value_key(text: str) -> Decimal | str:
-    """Equal for values that differ only in case or spacing, and for “1”, “+1” and “1.0”."""
-    folded = tidy(text).casefold().replace(" ", "").replace("−", "-")
-    return Decimal(folded.replace(",", ".")) if _NUMBER.fullmatch(folded) else folded
+    """Equal for values that differ in case, spacing or a final full stop, and for “1”, “+1” and “1.0”."""
+    folded = _folded(text).replace("−", "-")
+    if _NUMBER.fullmatch(folded):
+        return Decimal(folded.replace(",", "."))
+    return folded.replace(" ", "").removesuffix(".")
 
 
 def name_key(name: str) -> str:
     """Equal for column names that differ only in case, spacing or the mark between words."""
-    return re.sub(r"[\s_.-]+", "", tidy(name).casefold()) or name
+    return re.sub(r"[\s_.-]+", "", _folded(name)) or name
 
 
 def in_order(values: Iterable[str]) -> list[str]:
@@ -31,3 +40,19 @@ def in_order(values: Iterable[str]) -> list[str]:
         return isinstance(key, str), key, value
 
     return sorted(values, key=position)
+
+
+def words(name: str) -> list[str]:
+    """The words of a column's name, in lower case: “PassengerId” has two."""
+    return re.findall(r"[^\W_]+°?|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def find_name(wanted: str | int, names: Sequence[str], numbers: Sequence[int] | None = None) -> int | None:
+    """The position of a name, exact or loosely spelled, or else of a number counted from 1."""
+    if isinstance(wanted, str):
+        if wanted in names:
+            return names.index(wanted)
+        if len(alike := [at for at, name in enumerate(names) if name_key(name) == name_key(wanted)]) == 1:
+            return alike[0]
+    by_number = {str(number): at for at, number in enumerate(numbers or range(1, len(names) + 1))}
+    return by_number.get(str(wanted).strip())

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-LONGEST_QUOTE = 40
 
-
-def quoted(text: object) -> str:
+def quoted(text: object, longest: int = 40) -> str:
     """The text in quotation marks, on one line and cut short if it is long."""
-    line = "".join(c if c.isprintable() else " " for c in str(text)[: LONGEST_QUOTE + 1])
-    return f"“{line[:LONGEST_QUOTE]}…”" if len(line) > LONGEST_QUOTE else f"“{line}”"
+    line = "".join(c if c.isprintable() else " " for c in str(text)[: longest + 1])
+    return f"“{line[:longest]}…”" if len(line) > longest else f"“{line}”"
 
 
 def listed(items: Sequence[object], *, total: int | None = None, most: int = 6) -> str:

@@ -1,0 +1,126 @@
+"""What kind of thing a column holds."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from sllc_core.arrays import Vector
+from sllc_core.data.categories import read_categories
+from sllc_core.data.notation import is_date, readings, unit_of
+from sllc_core.data.numeric import Numbers, common_unit, plain_numbers, read_numbers, sample_of
+from sllc_core.data.readers.grid import Cells, RawColumn, as_text
+from sllc_core.data.spelling import value_key, words
+from sllc_core.data.wording import quoted
+
+MAX_CATEGORIES = 1_000
+_IDENTIFIER = re.compile(
+    r"(.* )?(id|uuid|guid)|id .*|index|idx|#|no|nr|n°|num|number|key|serial|rowid|rownames?|level 0"
+    r"|(row|record|case|sample|serial|obs|s|sr|sl)( code)? (number|num|no|nr)"
+    r"|row|record|obs|observation|unnamed \d+( \d+)?|index level \d+"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    raw: RawColumn
+    kind: str
+    """number or category; or identifier, date, text or empty, which are left out."""
+    values: Vector | pd.Categorical | None = None
+    notices: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.raw.name
+
+    @property
+    def number(self) -> int:
+        """Its place in the file, from 1."""
+        return self.raw.number
+
+    @property
+    def n_missing(self) -> int:
+        return 0 if self.values is None else int(pd.isna(self.values).sum())
+
+
+def typed_column(raw: RawColumn, kind: str, decimal: str, *, insist: bool = False) -> Column:
+    """The column read as a kind that is already known."""
+    if kind == "number":
+        return _of_numbers(raw, read_numbers(raw.cells, decimal, insist=insist))
+    if kind == "category":
+        categories = read_categories(raw.cells)
+        return Column(raw, kind, categories.values, tuple(categories.notices(raw.name)))
+    return Column(raw, kind)
+
+
+def guess_column(raw: RawColumn, decimal: str, *, insist: bool = False) -> Column:
+    if raw.declared:
+        return typed_column(raw, raw.declared, decimal)
+    numbers = plain_numbers(raw.cells, decimal)
+    if numbers is None:
+        kind = _kind_of_text(raw)
+        if kind != "number":
+            too_many = kind == "category" and _has_too_many_values(raw.cells)
+            return typed_column(raw, "text" if too_many else kind, decimal)
+        numbers = read_numbers(raw.cells, decimal, insist=insist)
+    return _judge_numbers(_of_numbers(raw, numbers), numbers.values)
+
+
+def _of_numbers(raw: RawColumn, numbers: Numbers) -> Column:
+    return Column(raw, "number", numbers.values, tuple(numbers.notices(raw.name, raw.cells)))
+
+
+def _has_too_many_values(cells: Cells) -> bool:
+    return pc.count_distinct(as_text(cells)).as_py() > MAX_CATEGORIES
+
+
+def _kind_of_text(raw: RawColumn) -> str:
+    sample = sample_of(raw.cells, 1000)
+    if not sample:
+        return "empty"
+    distinct = set(sample)
+    dates = set(filter(is_date, distinct))
+    if sum(text in dates for text in sample) > 0.6 * len(sample):
+        return "date"
+    unit = common_unit(sample) if any(map(unit_of, distinct)) else None
+    numeric = {text for text in distinct if readings(text.removesuffix(unit or ""))}
+    if _mostly_numbers(sample, numeric):
+        return "number"
+    n_values = len(set(map(value_key, distinct)))
+    if n_values > max(10, len(sample) / 2) or n_values == len(raw.cells) >= 6:
+        return "text" if sum(" " in text for text in distinct) > len(distinct) / 2 else "identifier"
+    return "category"
+
+
+def _mostly_numbers(sample: list[str], numeric: set[str]) -> bool:
+    """Measurements with some remarks among them, as against a few codes such as 2, 4 and “more”."""
+    strays = [text for text in sample if text not in numeric]
+    if len(strays) <= len(sample) / 2:
+        return len(strays) <= max(3, len(sample) / 10) or len(numeric) > 7
+    return len(numeric) > 20 and len(set(strays)) <= 3
+
+
+def _judge_numbers(column: Column, values: Vector) -> Column:
+    """Numbers are left out only on the evidence of their name or place, never just for being distinct."""
+    raw, present = column.raw, values[~np.isnan(values)]
+    if not len(present):
+        return Column(raw, "empty", notices=column.notices)
+    head = present[:5000]
+    if (head != np.round(head)).any():
+        return column
+    name = " ".join(words(raw.name))
+    mostly_distinct = len(np.unique(head)) > max(3, len(head) / 2)
+    counts_rows = len(head) >= 4 and head[0] in (0, 1) and bool((np.diff(present) == 1).all())
+    saved_index = (
+        raw.number == 1 and not raw.named and (counts_rows or (raw.under_header and mostly_distinct))
+    )
+    if saved_index or (mostly_distinct and _IDENTIFIER.fullmatch(name)):
+        return Column(raw, "identifier")
+    if re.search(r"\b(date|datetime|timestamp)\b", name) and head.min() > 10_000:
+        return Column(raw, "date")
+    if counts_rows or (raw.number == 1 and not raw.named and mostly_distinct and np.median(head) >= 100_000):
+        notice = f"Column {quoted(raw.name)} may be a row or sample number. Drop it if it measures nothing."
+        return replace(column, notices=(*column.notices, notice))
+    return column

@@ -1,0 +1,82 @@
+"""Which column is the label, and whether it can be one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from sllc_core.data import limits
+from sllc_core.data.categories import Categories, read_categories
+from sllc_core.data.columns import Column
+from sllc_core.data.spelling import LABEL_WORDS, name_key
+from sllc_core.data.wording import named, quoted
+from sllc_core.errors import DataError
+
+_LIKELY_WORDS = ("outcome", "species", "diagnosis", "survived", "churn", "variety", "cultivar")
+_POSSIBLE_WORDS = ("y", "result", "response", "category", "group", "type", "status")
+FEW_CLASSES = 10
+
+
+def guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
+    """By name, then by place. Failing both, the last column, so that its refusal names the cause."""
+    usable = [column for column in columns if column.values is not None] or list(columns)
+    first, last = usable[0], usable[-1]
+    by_name = {name_key(column.name): column for column in usable}
+    for word in (*LABEL_WORDS, *_LIKELY_WORDS):
+        if word in by_name and (word in LABEL_WORDS or could_be_label(by_name[word])):
+            return by_name[word], []
+    if last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last)):
+        return last, []
+    others = [by_name[word] for word in _POSSIBLE_WORDS if word in by_name]
+    if first.kind == "category" or not first.raw.named or _n_values(first) == 2:
+        others.append(first)
+    if len(categorical := [column for column in usable if column.kind == "category"]) == 1:
+        others += categorical
+    for column in filter(could_be_label, others):
+        return column, [f"The label is taken to be {quoted(column.name)}. Choose another if that is wrong."]
+    return last, []
+
+
+def could_be_label(column: Column) -> bool:
+    return 2 <= _n_values(column) <= limits.MAX_CLASSES and not _is_continuous(column)
+
+
+def read_label(column: Column, others: Sequence[Column]) -> Categories:
+    """The label's classes. A refusal suggests those of the `others` that would do."""
+
+    def refusal(problem: str, remedy: str = "Choose another label column") -> DataError:
+        fitting = [other.name for other in others[:500] if other is not column and could_be_label(other)]
+        hint = f" (possible: {named(fitting)})" if fitting else ""
+        return DataError(f"The label column {quoted(column.name)} {problem}. {remedy}{hint}.")
+
+    if _is_continuous(column):
+        raise refusal(
+            f"is continuous, with {_n_values(column):,} different numbers, and SLLC predicts classes",
+            "Group its values into classes, or choose another label column",
+        )
+    labels = read_categories(column.raw.cells)
+    classes = labels.values.categories
+    if len(classes) == 0:
+        raise refusal("is empty")
+    if len(classes) == 1:
+        problem = f"has only one class, {quoted(classes[0])}"
+        raise refusal(problem, "Add rows of a second class, or choose another label column")
+    if len(classes) > limits.MAX_CLASSES:
+        problem = f"has {len(classes):,} classes, over the limit of {limits.MAX_CLASSES}"
+        raise refusal(problem, "Merge some, or choose another label column")
+    return labels
+
+
+def _n_values(column: Column) -> int:
+    return 0 if column.values is None else pd.Series(column.values).nunique()
+
+
+def _is_continuous(column: Column) -> bool:
+    if not isinstance(column.values, np.ndarray):
+        return False
+    present = column.values[~np.isnan(column.values)]
+    distinct = pd.unique(present)
+    rarely_repeated = len(distinct) > len(present) / 2
+    if (distinct != np.round(distinct)).any():
+        return len(distinct) > FEW_CLASSES or (rarely_repeated and len(distinct) > 2)
+    return len(distinct) > 4 * limits.MAX_CLASSES or (rarely_repeated and len(distinct) > FEW_CLASSES)

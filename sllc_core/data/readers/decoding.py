@@ -1,0 +1,110 @@
+"""From the bytes of a text file to UTF-8 with plain line ends."""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+
+from sllc_core.data.readers.grid import PREVIEW_ROWS
+from sllc_core.data.wording import quoted
+from sllc_core.errors import DataError, SettingsError
+
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "latin-1", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+"""Common choices. Any of Python's text encodings may be given."""
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e\x7f]")
+_HEAD = 8192
+
+
+@dataclass(frozen=True)
+class Text:
+    content: bytes = field(repr=False)
+    encoding: str
+
+    def lines(self, most: int, start: int = 0) -> list[str]:
+        """Whole lines from a byte offset: up to `most`, and fewer if they are very long."""
+        stop = start
+        for count in range(most):
+            if stop >= len(self.content) or (stop - start > 2**17 and count >= 30) or stop - start > 2**23:
+                break
+            stop = self.content.find(b"\n", stop) + 1 or len(self.content)
+        return self.content[start:stop].decode().removesuffix("\n").split("\n")
+
+    def offset(self, n_lines: int) -> int:
+        """Where the text goes on after some lines."""
+        position = 0
+        for _ in range(n_lines):
+            position = self.content.find(b"\n", position) + 1
+            if not position:
+                return len(self.content)
+        return position
+
+    def count_lines(self, start: int = 0) -> int:
+        return self.content.count(b"\n", start) + (not self.content.endswith(b"\n"))
+
+    def count_filled_lines(self, start: int = 0) -> int:
+        """Exact where empty lines come singly, and otherwise too high."""
+        return self.count_lines(start) - self.content.count(b"\n\n", max(start - 1, 0))
+
+    @property
+    def preview(self) -> tuple[str, ...]:
+        return tuple(line[:300] for line in self.lines(PREVIEW_ROWS))
+
+
+def decode(content: bytes, encoding: str | None) -> Text:
+    encoding = encoding or _guess_encoding(content)
+    if encoding != "utf-8" or not content.isascii():
+        content = _transcode(content, encoding).removeprefix(codecs.BOM_UTF8)
+    head = content[:_HEAD]
+    if len(_CONTROL.findall(head)) > max(1, len(head) / 50):
+        raise _binary()
+    if b"\r" in content:
+        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    content = content.rstrip(b"\x1a\0").replace(b"\0", "\ufffd".encode())
+    if not content or content.isspace():
+        raise DataError("The file is empty. Choose one that holds a table.")
+    return Text(content, encoding)
+
+
+def _guess_encoding(content: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if content.startswith(mark):
+            return encoding
+    even, odd = content[0:_HEAD:2].count(0), content[1:_HEAD:2].count(0)
+    if max(even, odd) > min(len(content), _HEAD) / 4 > 10 * min(even, odd):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    if content.isascii():
+        return "utf-8"
+    for encoding in ("utf-8", "cp1252"):
+        try:
+            content.decode(encoding)
+        except UnicodeDecodeError as error:
+            if error.reason != "unexpected end of data" or content[: error.start].isascii():
+                continue
+        return encoding
+    return "latin-1"
+
+
+def _transcode(content: bytes, encoding: str) -> bytes:
+    try:
+        return content.decode(encoding).encode()
+    except UnicodeError as error:
+        cut_short = isinstance(error, UnicodeDecodeError) and error.end == len(content)
+        cause = "is truncated in the middle of a character" if cut_short else f"is not {encoding} text"
+        raise DataError(f"The file {cause}. Set its encoding, or save it again as UTF-8.") from None
+    except (LookupError, ValueError):
+        raise SettingsError(
+            f"There is no encoding {quoted(encoding)}. Try utf-8, utf-16 or cp1252."
+        ) from None
+
+
+def _binary() -> DataError:
+    return DataError(
+        "The file is binary, not a table in a known format. Save the table as CSV, xlsx or Parquet."
+    )

@@ -1,0 +1,223 @@
+"""Where the table begins among the first rows of a text file or a sheet, and whether it has a header."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import TypeAlias
+
+from sllc_core.data.notation import is_date, is_missing, is_quantity, readings
+from sllc_core.data.options import ReadOptions
+from sllc_core.data.spelling import LABEL_WORDS, name_key, value_key
+from sllc_core.data.wording import counted, quoted
+from sllc_core.errors import DataError
+
+Row: TypeAlias = Sequence[str]
+
+SAMPLE_ROWS = 400
+_COLUMNS_EXAMINED = 60
+_UNIT = re.compile(r"[(\[].*[)\]]|[%$€£°].?|[kcmµn]?(m|g|s|l)[23²³]?(/\w+)?|units?|years?|days?|count", re.I)
+
+
+@dataclass(frozen=True)
+class Top:
+    """Positions among the sampled rows."""
+
+    start: int
+    """The header, or the first row of data if there is none."""
+    data: int
+    names: list[str] | None
+    width: int
+    """The cells that a row needs. More may follow, if they are empty."""
+    length: int
+    """The cells that a row usually has."""
+    notices: tuple[str, ...]
+
+
+def is_comment(row: Row) -> bool:
+    return bool(row) and re.match(r"\s*(#(?![\w/?!]+$)|```|// |% )", row[0]) is not None
+
+
+def filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def extent(row: Row) -> int:
+    """The row's length without the empty cells at its end."""
+    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
+
+
+def body_of(rows: Sequence[Row]) -> list[Row]:
+    """Rows that are almost surely data: the later half, without notes."""
+    full = [row for row in rows if filled(row)]
+    full = [row for row in full if not is_comment(row)] or full
+    several = [row for row in full if filled(row) > 1]
+    full = several if len(several) > len(full) / 3 else full
+    return full[len(full) // 2 :][:60]
+
+
+def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -> Top:
+    """`rows` begin after those that the options say to skip."""
+    sample = _Sample(rows, body_of(rows))
+    occupied = [at for at, row in enumerate(rows) if filled(row)]
+    if not occupied:
+        raise DataError("The table is empty: no rows are left to read. Check the file and the rows to skip.")
+    if options.skip_rows is not None:
+        start = occupied[0]
+        has_header = sample.matches(start, known) > 0 or sample.is_header(start, known)
+    else:
+        start, has_header = sample.find_start(occupied, known)
+    has_header = has_header if options.header is None else options.header
+    notices = []
+    if above := [rows[at] for at in occupied if at < start]:
+        if not has_header and options.header is None and options.separator != " ":
+            _refuse_misfit_header(rows[start - 1], sample.width)
+        title = next(cell for cell in above[0] if cell.strip())
+        notices.append(f"Skipped {counted(len(above), 'line')} above the table, from {quoted(title)}.")
+    if not has_header:
+        return Top(start, start, None, sample.width, sample.length, tuple(notices))
+    names, data = sample.names(start), start + 1
+    while data < min(start + 3, len(rows) - 1) and sample.continues_header(rows[data]):
+        notices.append(f"Skipped a second header row or a row of units: {quoted(', '.join(rows[data]))}.")
+        data += 1
+    width = max(sample.width, min(extent(names), sample.length))
+    return Top(start, data, names, width, sample.length, tuple(notices))
+
+
+def _refuse_misfit_header(row: Row, width: int) -> None:
+    names = [cell.strip() for cell in row if cell.strip()]
+    like_names = len(names) > 2 or (len(names) == 2 and " " not in "".join(names))
+    if like_names and not is_comment(row) and not any(is_quantity(name) or is_date(name) for name in names):
+        raise DataError(
+            f"The header has {len(names)} names, but the rows below it have {width} cells. Check the "
+            "separator and any decimal commas; if that line is a title, set the rows to skip."
+        )
+
+
+@dataclass(frozen=True)
+class _Sample:
+    rows: Sequence[Row]
+    body: list[Row]
+
+    @cached_property
+    def length(self) -> int:
+        """The usual number of cells in a row, empty ones too."""
+        return Counter(map(len, self.body)).most_common(1)[0][0]
+
+    @cached_property
+    def width(self) -> int:
+        return max(extent(row) for row in self.body if len(row) == self.length)
+
+    @cached_property
+    def cells(self) -> dict[int, list[str]]:
+        """The body's cells that are not missing, for the first and last columns that have any."""
+        places = [at for at in range(self.width) if min(at, self.width - at) <= _COLUMNS_EXAMINED // 2]
+        found = {at: [row[at] for row in self.body if row[at:] and not is_missing(row[at])] for at in places}
+        return {at: cells for at, cells in found.items() if cells}
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        return [at for at, cells in self.cells.items() if sum(map(_is_datum, cells)) > len(cells) / 2]
+
+    def find_start(self, occupied: list[int], known: frozenset[str]) -> tuple[int, bool]:
+        best = max(occupied[:50], key=lambda at: self.matches(at, known))
+        if self.matches(best, known) > filled(self.rows[best]) / 2:
+            return best, True
+        fitting = [at for at in occupied if self._fits(at)] or occupied
+        data = next((at for at in fitting if self._is_data(self.rows[at])), fitting[0] + 1)
+        if headers := [at for at in fitting if at < data and self.is_header(at, known)]:
+            return max(headers, key=self._merit), True
+        start = next((at for at in fitting if not is_comment(self.rows[at])), fitting[0])
+        if self.is_header(start, known):
+            return start, True
+        # Rows just above that are mostly empty, yet hold a number, are data too.
+        while start > 0 and len(self.rows[start - 1]) >= self.width and self._count(self.rows[start - 1])[0]:
+            start -= 1
+        return start, False
+
+    def matches(self, at: int, known: frozenset[str]) -> int:
+        return sum(name_key(cell) in known and not readings(cell) for cell in self.rows[at]) if known else 0
+
+    def names(self, at: int) -> list[str]:
+        names = [cell.strip() for cell in self.rows[at]]
+        if names[0] == "#" and extent(names) > self.length:
+            names = names[1:]
+        names[0] = names[0].removeprefix("# ")
+        # R writes no name above its row names.
+        if len(names) == self.width - 1 == self.length - 1 and self._starts_with_row_names():
+            names.insert(0, "")
+        return names
+
+    def is_header(self, at: int, known: frozenset[str]) -> bool:
+        row = self.names(at)
+        numbers, texts = self._count(row)
+        if texts > numbers:
+            return True
+        if known and not self.numeric:
+            return self.matches(at, known) > 0
+        values = [value for cell in row for value in list(readings(cell).values())[:1]]
+        if len(values) >= 3 and values == list(range(len(values))) and not self._counts_up_too(at):
+            return True
+        places = [place for place in self.cells if row[place:] and not _is_datum(row[place])]
+        new = [place for place in places if not is_missing(row[place]) and not self._recurs(at, place, row)]
+        if not self.numeric:
+            return len(new) > len(places) / 2
+        if any(name_key(row[place]) in LABEL_WORDS for place in new):
+            return True
+        # Years or wavelengths in order, beside a word that its column of few categories never repeats.
+        in_order = len(values) >= 2 and all(a < b for a, b in pairwise(values))
+        few = [p for p in places if len(set(self.cells[p])) <= len(self.cells[p]) / 3]
+        return in_order and bool(few) and set(few) <= set(new) and values == [round(v) for v in values]
+
+    def continues_header(self, row: Row) -> bool:
+        numbers, texts = self._count(row)
+        if numbers or not texts:
+            return False
+        words = [place for place in self.cells if place not in self.numeric and row[place:]]
+        seen = (value_key(row[place]) in map(value_key, self.cells[place]) for place in words)
+        return not any(seen) and (texts > 1 or self._units(row) > 0)
+
+    def _fits(self, at: int) -> bool:
+        names = self.names(at)
+        present = sum(bool(names[place].strip()) for place in self.cells if place < len(names))
+        wide_enough = len(names) >= self.width and (present > len(self.cells) / 2 or self.width == 1)
+        return wide_enough and (extent(names) <= self.length or not is_comment(self.rows[at]))
+
+    def _is_data(self, row: Row) -> bool:
+        numbers, texts = self._count(row)
+        usual = min(map(filled, self.body))
+        return not is_comment(row) and numbers > texts and filled(row) >= usual
+
+    def _count(self, row: Row) -> tuple[int, int]:
+        """How many numbers, and how many words, the row has in the columns of numbers."""
+        cells = [row[place] for place in self.numeric if row[place:] and not is_missing(row[place])]
+        numbers = sum(map(_is_datum, cells))
+        return numbers, len(cells) - numbers
+
+    def _merit(self, at: int) -> tuple[bool, int, int, int]:
+        names = self.names(at)
+        distinct = len({name for name in names if name})
+        return extent(names) <= self.length, -(self._units(names) > distinct / 2), distinct, at
+
+    def _units(self, row: Row) -> int:
+        return sum(bool(_UNIT.fullmatch(cell.strip())) for cell in row)
+
+    def _recurs(self, at: int, place: int, row: Row) -> bool:
+        key = value_key(row[place])
+        return any(value_key(later[place]) == key for later in self.rows[at + 1 :] if later[place:])
+
+    def _counts_up_too(self, at: int) -> bool:
+        """Whether 0, 1, 2… might be a row of data, because the other rows are small whole numbers too."""
+        cells = [cell.strip() for place in self.numeric for cell in self.cells[place]]
+        whole = all(cell.isdecimal() and len(cell) < 3 for cell in cells)
+        return whole and len(self.numeric) < 8 and bool(self.rows[at][0].strip())
+
+    def _starts_with_row_names(self) -> bool:
+        first = [row[0].strip() for row in self.body]
+        return len(set(first)) == len(first) and all(cell.isdecimal() or not readings(cell) for cell in first)
+
+
+def _is_datum(cell: str) -> bool:
+    return is_quantity(cell) or is_date(cell)
