@@ -42,8 +42,8 @@ class LMNN(MahalanobisSimilarity):
         *,
         pull_weight: float = 0.5,
         max_rows: int | None = 10_000,
-        max_iter: int = 200,
-        tol: float = 1e-5,
+        max_iter: int = 500,
+        tol: float = 1e-7,
         random_state: Any = None,
     ) -> None:
         self.n_neighbors = n_neighbors

@@ -1,6 +1,7 @@
 """The four similarities and the two classifiers, behind one interface for any number of classes."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -22,17 +23,20 @@ from sllc_core.experiments.comparison.scores import Chosen
 from sllc_core.similarity import Similarity
 from sllc_core.solvers.regularizers import effective_cost
 
+TOLERANCE = 1e-5
+"""For LMNN and ITML, which a comparison fits thousands of times."""
+
 
 @dataclass(frozen=True)
 class Setting:
     normalization: str
-    cost: float | None = None
-    """SLLC's C, or ITML's slack cost."""
+    freedom: float
+    """How closely the similarity may fit: SLLC's C, LMNN's steps or ITML's slack cost. Cosine ignores it."""
 
 
 def settings_to_try(method: str, protocol: Protocol) -> list[Setting]:
-    costs = {"sllc": protocol.sllc_costs, "itml": protocol.itml_slack_costs}.get(method, (None,))
-    return [Setting(normalization, cost) for normalization in protocol.normalizations for cost in costs]
+    grids = {"sllc": protocol.sllc_costs, "lmnn": protocol.lmnn_steps, "itml": protocol.itml_slack_costs}
+    return [Setting(*pair) for pair in product(protocol.normalizations, grids.get(method, (0.0,)))]
 
 
 def penalties_to_try(method: str, protocol: Protocol) -> tuple[float, ...]:
@@ -83,18 +87,26 @@ def learn(method: str, fold: Fold, setting: Setting) -> Learned:
     if method == "cosine":
         return Learned(fold, points, [CosineSimilarity().fit(points.train)], chosen)
     if method == "sllc":
-        learners = _fit_sllc(fold, points.train, setting.cost or 1.0)
-        chosen["C"] = setting.cost or 1.0
+        learners = _fit_sllc(fold, points.train, setting.freedom)
+        chosen["C"] = setting.freedom
         if len(learners) == 1:
             chosen |= {"beta": learners[0].beta, "gamma": learners[0].gamma}
         return Learned(fold, points, [*learners], chosen)
     points = _narrow(points, method)
     if method == "lmnn":
-        lmnn = LMNN(fold.protocol.n_neighbors, max_rows=fold.protocol.lmnn_rows, random_state=fold.seed)
+        lmnn = LMNN(
+            fold.protocol.n_neighbors,
+            max_rows=fold.protocol.lmnn_rows,
+            max_iter=int(setting.freedom),
+            tol=TOLERANCE,
+            random_state=fold.seed,
+        )
         used = lmnn.fit(points.train, labels).n_rows_used_
         note = f"LMNN learned its distance from {used:,} of the {len(labels):,} training rows."
-        return Learned(fold, points, [lmnn], chosen, (note,) if used < len(labels) else ())
-    itml = ITML(setting.cost or 1.0, tol=1e-5, random_state=fold.seed).fit(points.train, labels)
+        return Learned(
+            fold, points, [lmnn], chosen | {"max_iter": lmnn.max_iter}, (note,) if used < len(labels) else ()
+        )
+    itml = ITML(setting.freedom, tol=TOLERANCE, random_state=fold.seed).fit(points.train, labels)
     note = f"ITML learned from {itml.n_pairs_drawn_:,} random pairs of the {len(labels):,} training rows."
     notes = (note,) if itml.n_pairs_drawn_ < len(labels) else ()
     return Learned(fold, points, [itml], chosen | {"slack_cost": itml.slack_cost}, notes)

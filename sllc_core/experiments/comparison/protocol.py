@@ -1,11 +1,13 @@
 """Everything that decides a comparison's numbers, apart from the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Self
 
 from sllc_core.data.dataset import Dataset
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.checks import check_count, check_positive
 from sllc_core.estimators.embedding import Embedding
+from sllc_core.experiments.settings import Settings
 
 MAX_RUNS = 10_000
 
@@ -35,6 +37,8 @@ class Protocol:
     l1_penalties: tuple[float, ...] = (100.0, 10.0, 1.0, 0.1, 0.01, 0.001)
     sllc_costs: tuple[float, ...] = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 1e3, 1e4)
     itml_slack_costs: tuple[float, ...] = (0.01, 1.0, 100.0)
+    lmnn_steps: tuple[int, ...] = (2, 10, 200)
+    """LMNN has no penalty, so it is held back by stopping early."""
     lmnn_rows: int = 10_000
 
     svm_scalings: tuple[str, ...] = ("standard", "range")
@@ -54,6 +58,12 @@ class Protocol:
             check_count(name, getattr(self, name))
         if empty := [name for name, value in vars(self).items() if value == ()]:
             raise SettingsError(f"{empty[0]} is empty. Give at least one value to choose from.")
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> Self:
+        """The user's split, embedding and class weights. Validation chooses β, γ, λ and the normalisation."""
+        shared = (field.name for field in fields(cls) if hasattr(settings, field.name))
+        return cls(**{name: getattr(settings, name) for name in shared})
 
     @property
     def class_weight(self) -> str | None:

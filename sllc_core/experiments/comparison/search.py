@@ -16,7 +16,7 @@ from sllc_core.experiments.comparison.learners import (
     penalties_to_try,
     settings_to_try,
 )
-from sllc_core.experiments.comparison.methods import Entrant
+from sllc_core.experiments.comparison.methods import TITLES, Entrant
 from sllc_core.experiments.comparison.scores import Score, best_of, packed_hits
 
 
@@ -25,6 +25,7 @@ class Choice:
     setting: Setting
     validation_accuracy: float
     l1_penalty: float = 0.0
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,8 @@ def tune(method: str, trial: Trial, *, knn: bool = True) -> dict[str, Choice]:
     fold = trial.validation
     linear: list[tuple[float, tuple[Setting, float]]] = []
     neighbours: list[tuple[float, Setting]] = []
-    for setting in settings_to_try(method, trial.protocol):
+    settings = settings_to_try(method, trial.protocol)
+    for setting in settings:
         trial.checkpoint()
         with suppress(SolverError):
             learned = learn(method, fold, setting)
@@ -48,7 +50,9 @@ def tune(method: str, trial: Trial, *, knn: bool = True) -> dict[str, Choice]:
             if knn:
                 neighbours.append((fold.accuracy(learned.knn_predictions(learned.points.held_out)), setting))
     score, (setting, penalty) = best_of(linear)
-    choices = {"linear": Choice(setting, score, penalty)}
+    all_solved = len(linear) == len(settings) * len(penalties_to_try(method, trial.protocol))
+    note = f"Some of {TITLES[method]}'s settings could not be solved, and were passed over."
+    choices = {"linear": Choice(setting, score, penalty, () if all_solved else (note,))}
     if knn:
         score, setting = best_of(neighbours)
         choices["knn"] = Choice(setting, score)
@@ -82,7 +86,7 @@ def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
 
 def _score(entrant: Entrant, choice: Choice, refit: Refit) -> Score:
     learned, points = refit.learned, refit.learned.points
-    chosen, notes, seconds = learned.chosen, learned.notes, refit.seconds
+    chosen, notes, seconds = learned.chosen, learned.notes + choice.notes, refit.seconds
     if entrant.classifier == "knn":
         size = points.train.shape[0]
         on_train, on_test = learned.knn_predictions(None), learned.knn_predictions(points.held_out)

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from sllc_core.data.dataset import Dataset
+from sllc_core.data.downloads import cache_folder
 from sllc_core.experiments.comparison.protocol import Protocol
 from sllc_core.experiments.comparison.scores import Outcome
 
@@ -37,7 +38,7 @@ def code_fingerprint() -> str:
 class Store:
     """One small file for each method and run, named by a hash of everything that affects it."""
 
-    folder: Path
+    folder: Path = field(default_factory=lambda: cache_folder() / "results")
     fresh: bool = False
     """Ignore what is there, and replace it."""
     notices: set[str] = field(default_factory=set, compare=False)

@@ -87,10 +87,13 @@ def _processes(n_jobs: int, shared: Any, n_tasks: int) -> Iterator[tuple[Callabl
 
     def submit(task: Task) -> Any:
         try:
-            return pools[-1].submit(_run_elsewhere, task, shared)
+            future = pools[-1].submit(_run_elsewhere, task, shared)
         except BrokenExecutor:  # a worker died, for want of memory perhaps; the other tasks still run
             pools.append(ProcessPoolExecutor(count))
             return submit(task)
+        while not (future.running() or future.done()):  # the pool cannot be stopped cleanly before this
+            time.sleep(POLL_SECONDS / 20)
+        return future
 
     try:
         yield submit, count
