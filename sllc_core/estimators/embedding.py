@@ -43,6 +43,13 @@ def _finite(X: Rows) -> Rows:
     return X
 
 
+def kernel_name(kernel: str | None, X: Rows) -> str:
+    """The kernel that a value of the `kernel` parameter stands for on these rows."""
+    if kernel == "auto":
+        return "none" if sparse.issparse(X) and X.shape[1] > WIDE else "gaussian"
+    return kernel or "none"
+
+
 def sample_basis(X: Rows, size: int, random_state: Any) -> Rows:
     """All the rows, or a seeded sample of `size` when there are more."""
     if X.shape[0] <= size:
@@ -99,9 +106,7 @@ class Embedding(TransformerMixin, BaseEstimator):
         return self.steps_(rows)
 
     def _fit_kernel_map(self, X: Rows) -> KernelMap | None:
-        name = self.kernel or "none"
-        if name == "auto":
-            name = "none" if sparse.issparse(X) and X.shape[1] > WIDE else "gaussian"
+        name = kernel_name(self.kernel, X)
         if name == "none":
             return None
         basis = sample_basis(X, self.max_basis, self.random_state)

@@ -14,7 +14,8 @@ from sllc_core.estimators.cosine import CosineSimilarity
 from sllc_core.similarity import Similarity
 from sllc_core.solvers.l1_program import solve_l1_program
 
-DEFAULT_L1_PENALTY = 1.0
+DEFAULT_L1_PENALTY = 0.1
+"""SLLC hardly feels λ, so the default suits cosine, which loses several points at λ = 1 on curved data."""
 
 
 def similarity_bound(queries: Rows, landmarks: Rows) -> float:

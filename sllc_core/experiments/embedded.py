@@ -55,7 +55,7 @@ class Embedded:
 def embed(dataset: Dataset, settings: Settings) -> Embedded:
     split = split_rows(dataset, settings.test_share, settings.seed)
     training, testing = dataset.take(split.train), dataset.take(split.test)
-    preparation = Preparation.fit(training)
+    preparation = Preparation.fit(training, dataset.layout)
     embedding = settings.embedding()
     train = embedding.fit_transform(preparation.transform(training))
     test = embedding.transform(preparation.transform(testing))

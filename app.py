@@ -1,0 +1,19 @@
+"""Explore: move β, γ and the reasonable fraction, and see everything at once."""
+
+from sllc_ui import cache, controls, play, shell, state
+from sllc_ui.explore import panels
+from sllc_ui.explore import view as views
+from sllc_ui.explore.headline import headline
+
+shell.start("Explore")
+settings = controls.sidebar(with_play=True)
+with shell.refusals():
+    run = cache.run(settings)
+    view = views.current(run)
+    headline(run, view)
+    panels.pictures(run, view)
+    if not state.presenting():
+        shell.notes([*run.dataset.notices, *run.data.notices])
+        panels.details(run)
+        panels.reference_check(run, view)
+play.next_frame()

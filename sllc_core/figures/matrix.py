@@ -1,0 +1,84 @@
+"""A as a heatmap."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sllc_core.arrays import Indices, Matrix, squared_norms
+from sllc_core.experiments.run import Run
+from sllc_core.figures import style
+from sllc_core.figures.figure import Figure, Spec, literal
+from sllc_core.similarity import FactoredMatrix
+
+_MAX_WHOLE = 200
+_HEAVIEST = 30
+_MAX_TICKS = 14
+
+
+def matrix_heatmap(run: Run, problem: int = 0, limit: float | None = None) -> Figure:
+    """`limit` locks the colour scale at ±limit; without it the scale follows A."""
+    whose = f" for “{run.dataset.classes[problem]}”" if len(run.similarities) > 1 else ""
+    return heatmap(run.similarities[problem].matrix_, run.data.coordinate_names, limit, f"A{whose}")
+
+
+def heatmap(
+    matrix: FactoredMatrix, names: Sequence[str], limit: float | None = None, name: str = "A"
+) -> Figure:
+    rows, columns = _shown(matrix)
+    limit = limit or colour_limit(matrix)
+    row_names, column_names = ([names[index] for index in chosen] for chosen in (rows, columns))
+    trace = {
+        "type": "heatmap",
+        "z": matrix.block(rows, columns),
+        "x": [literal(each) for each in column_names],
+        "y": [literal(each) for each in row_names],
+        "zmin": -limit,
+        "zmax": limit,
+        "colorscale": style.diverging(),
+        "colorbar": {
+            "thickness": 10,
+            "outlinewidth": 0,
+            "xpad": 4,
+            "ypad": 0,
+            "nticks": 6,
+            "tickformat": ".2~g",
+        },
+        "hovertemplate": "row %{y}<br>column %{x}<br>%{z:.3g}<extra></extra>",
+    }
+    room = 14 + 6 * min(max(map(len, row_names + column_names)), 14)
+    layout = style.layout(
+        _ticks(column_names) | {"tickangle": -45},
+        _ticks(row_names) | {"autorange": "reversed"},
+        margin={"l": room, "r": 64, "t": 6, "b": round(0.75 * room) + 8},
+    )
+    caption = (
+        f"The {len(rows)} heaviest of {matrix.size:,} rows and columns." if len(rows) < matrix.size else ""
+    )
+    return Figure(f"{name}: rank {matrix.rank():,}, norm {matrix.norm():.3g}", [trace], layout, caption)
+
+
+def colour_limit(matrix: FactoredMatrix) -> float:
+    """The largest magnitude in the heatmap, or 1 for A = 0."""
+    return float(np.abs(matrix.block(*_shown(matrix))).max()) or 1.0
+
+
+def _shown(matrix: FactoredMatrix) -> tuple[Indices, Indices]:
+    if matrix.size <= _MAX_WHOLE:
+        return np.arange(matrix.size), np.arange(matrix.size)
+    return _heaviest(matrix.left), _heaviest(matrix.right @ np.linalg.qr(matrix.left, mode="r").T)
+
+
+def _heaviest(factor: Matrix) -> Indices:
+    return np.argsort(-squared_norms(factor), kind="stable")[:_HEAVIEST]
+
+
+def _ticks(names: list[str]) -> Spec:
+    step = -(-len(names) // _MAX_TICKS)
+    return style.axis(
+        type="category",
+        tickvals=list(range(0, len(names), step)),
+        ticktext=[literal(each, 14) for each in names[::step]],
+        tickfont={"size": 11},
+        ticks="",
+        showgrid=False,
+    )

@@ -1,0 +1,107 @@
+"""The rows that a run's scatter charts show, and their markers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sllc_core.arrays import Indices, Matrix
+from sllc_core.experiments.embedded import Embedded
+from sllc_core.experiments.outcome import Outcome
+from sllc_core.figures import style
+from sllc_core.figures.figure import KeyEntry, Spec, literal
+
+MAX_DRAWN = 2000
+"""More training rows than this are sampled."""
+_SAMPLE = 1200
+_TEST_ROWS = 1000
+
+
+def drawn_rows(data: Embedded) -> Indices:
+    """Positions among the training rows: all of them, or a fixed sample."""
+    count = len(data.split.train)
+    return np.arange(count) if count <= MAX_DRAWN else np.sort(_sample(count, _SAMPLE))
+
+
+def _sample(count: int, size: int) -> Indices:
+    return np.random.default_rng(0).choice(count, size, replace=False)
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What one method's chart marks: training rows and landmarks, and misclassified test rows."""
+
+    data: Embedded
+    drawn: Indices
+    reasonable: Indices
+    landmarks: Indices
+    errors: Indices
+
+    def traces(self, drawn: Matrix, landmarks: Matrix, errors: Matrix) -> list[Spec]:
+        """The markers, given where each kind of row lies."""
+        star = {"symbol": "star-open", "size": 19 if len(landmarks) < 12 else 12, "line": {"width": 2}}
+        cross = {"symbol": "x-thin-open", "size": 7 if len(errors) < 60 else 5, "line": {"width": 1.6}}
+        return [
+            *self._class_traces(drawn),
+            self._trace("test error", "test", self.errors, errors, cross | {"color": style.INK}),
+            self._trace("landmark", "train", self.landmarks, landmarks, star | {"color": style.INK}),
+        ]
+
+    def key(self) -> tuple[KeyEntry, ...]:
+        entries = [
+            KeyEntry(style.class_glyph(position), style.class_colour(position), name)
+            for position, name in enumerate(self.data.dataset.classes)
+        ]
+        entries += [
+            KeyEntry("●", style.MUTED, "reasonable"),
+            KeyEntry("○", style.MUTED, "other training row"),
+        ]
+        entries += [KeyEntry("☆", style.INK, "landmark"), KeyEntry("✕", style.INK, "test error")]
+        if len(self.drawn) < (rows := len(self.data.split.train)):
+            entries.append(
+                KeyEntry("", style.INK, f"A sample is drawn: {len(self.drawn):,} of {rows:,} training rows.")
+            )
+        if (rows := len(self.data.split.test)) > _TEST_ROWS:
+            entries.append(KeyEntry("", style.INK, f"Errors among {_TEST_ROWS:,} of {rows:,} test rows."))
+        return tuple(entries)
+
+    def _class_traces(self, places: Matrix) -> Iterator[Spec]:
+        is_reasonable = np.zeros(len(self.data.split.train), dtype=bool)
+        is_reasonable[self.reasonable] = True
+        size = 6.5 if len(self.drawn) <= 600 else 4.5
+        for position, name in enumerate(self.data.dataset.classes):
+            for filled in (False, True):
+                chosen = (self.data.train_labels[self.drawn] == position) & (
+                    is_reasonable[self.drawn] == filled
+                )
+                if chosen.any():
+                    symbol = style.class_symbol(position) + ("" if filled else "-open")
+                    marker = {
+                        "symbol": symbol,
+                        "size": size,
+                        "color": style.faded(style.class_colour(position), 0.85),
+                    }
+                    label = name if filled else f"{name}, not reasonable"
+                    yield self._trace(label, "train", self.drawn[chosen], places[chosen], marker)
+
+    def _trace(self, name: str, side: str, positions: Indices, places: Matrix, marker: Spec) -> Spec:
+        rows = getattr(self.data.split, side)[positions]
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": literal(name, 40),
+            "x": places[:, 0],
+            "y": places[:, 1],
+            "marker": marker,
+            # The app links charts and tables by these two: the side of the split, and the source row.
+            "meta": side,
+            "customdata": self.data.dataset.source_rows[rows],
+            "hovertemplate": "row %{customdata}<br>%{fullData.name}<extra></extra>",
+        }
+
+
+def marks(data: Embedded, outcome: Outcome, reasonable: Indices) -> Marks:
+    count = len(data.split.test)
+    tested = np.arange(count) if count <= _TEST_ROWS else np.sort(_sample(count, _TEST_ROWS))
+    errors = tested[outcome.predictions[tested] != data.test_labels[tested]]
+    return Marks(data, drawn_rows(data), reasonable, outcome.landmarks, errors)

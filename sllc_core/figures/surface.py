@@ -1,0 +1,78 @@
+"""The data, with one method's decision surface."""
+
+import numpy as np
+
+from sllc_core.arrays import Matrix, Vector
+from sllc_core.experiments.outcome import Outcome
+from sllc_core.experiments.plane import Plane, fit_plane
+from sllc_core.experiments.run import Run
+from sllc_core.figures import style
+from sllc_core.figures.figure import Figure, Spec
+from sllc_core.figures.points import drawn_rows, marks
+
+
+def decision_surface(
+    run: Run, outcome: Outcome, problem: int = 0, *, square: tuple[float, float] | None = None
+) -> Figure:
+    """`problem` picks whose reasonable points are marked. `square` fixes the range of both axes."""
+    data = run.data
+    plane, drawn = run.stages.get(("plane", square), lambda: _plane(run, square))
+    shown = marks(data, outcome, run.similarities[problem].reasonable_indices_)
+    others = plane.place(
+        data, np.concatenate([data.split.train[shown.landmarks], data.split.test[shown.errors]])
+    )
+    points = shown.traces(drawn, *np.split(others, [len(shown.landmarks)]))
+    scores = plane.scores(outcome.classifiers)
+    regions = _two_class_regions(scores[0]) if len(scores) == 1 else _many_class_regions(scores)
+    grid = {
+        "type": "contour",
+        "x": plane.x,
+        "y": plane.y,
+        "hoverinfo": "skip",
+        "showscale": False,
+        "showlegend": False,
+    }
+    axes = [
+        style.axis(name, range=[float(nodes[0]), float(nodes[-1])], showgrid=False, showticklabels=bool(name))
+        for name, nodes in zip(plane.axis_names, (plane.x, plane.y), strict=True)
+    ]
+    caption = "A projection: shading is the mean score of nearby rows." if plane.projection else ""
+    traces = [grid | region for region in regions] + points
+    return Figure(f"{outcome.name}: decision surface", traces, style.layout(*axes), caption, shown.key())
+
+
+def _plane(run: Run, square: tuple[float, float] | None) -> tuple[Plane, Matrix]:
+    bounds: tuple[Vector, Vector] | None = (np.full(2, square[0]), np.full(2, square[1])) if square else None
+    drawn = drawn_rows(run.data)
+    plane = fit_plane(run.data, drawn, bounds)
+    return plane, plane.place(run.data, run.data.split.train[drawn])
+
+
+def _two_class_regions(scores: Matrix) -> list[Spec]:
+    """Each side in its class's colour, and the boundary at 0."""
+    sides = [style.faded(style.class_colour(position), 0.16) for position in (0, 1)]
+    if not scores.any():
+        return [_region(scores + 1, sides[0])]
+    return [_region(-scores, sides[0]), _region(scores, sides[1], width=2)]
+
+
+def _many_class_regions(scores: Matrix) -> list[Spec]:
+    """Each class's region is where its score leads all the others."""
+    second, first = np.sort(scores, axis=0)[-2:]
+    return [
+        _region(
+            own - np.where(own == first, second, first), style.faded(style.class_colour(position), 0.16), 1
+        )
+        for position, own in enumerate(scores)
+        if (own > second).any()
+    ]
+
+
+def _region(lead: Matrix, colour: str, width: float = 0) -> Spec:
+    """Filled where `lead` is above 0: Plotly shades the side that breaks a constraint."""
+    return {
+        "z": lead,
+        "contours": {"type": "constraint", "operation": "<", "value": 0},
+        "fillcolor": colour,
+        "line": {"color": style.INK, "width": width},
+    }

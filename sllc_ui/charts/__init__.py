@@ -1,0 +1,99 @@
+"""Charts that update in place, keep their zoom, and share a selection with each other and with tables.
+
+`st.plotly_chart` remounts at every change, so this is a small component of our own around `Plotly.react`.
+"""
+
+import importlib.util
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+import streamlit.components.v1
+import streamlit.components.v2
+from streamlit.runtime import Runtime
+
+from sllc_core.figures import style
+from sllc_core.figures.figure import Figure
+
+_HERE = Path(__file__).parent
+_SCRIPTS = ("theme.js", "selection.js", "chart.js", "table.js", "grid.js")
+"""Joined in this order into one module."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Plain text throughout. With `ids`, such as "train:12", its rows take part in the charts' selection."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    ids: Sequence[str] = ()
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Click:
+    """A click in the plotting area of the grid's `chart`-th item, in the units of its axes."""
+
+    chart: int
+    x: float
+    y: float
+    row: int | None
+    """The source row under the pointer, if any."""
+
+
+def grid(
+    key: str,
+    items: Sequence[Figure | Table],
+    *,
+    columns: int = 2,
+    height: int = 300,
+    scope: str = "",
+    on_click: Callable[[Click], None] | None = None,
+    show_key: bool = True,
+) -> None:
+    """Draw the items in up to `columns` columns, fewer on a narrow screen. `height` is in pixels, for each.
+
+    Zoom and selection last until `scope` changes. With `on_click`, a click goes there instead of selecting.
+    """
+    keys = [item.key for item in items if isinstance(item, Figure) and item.key]
+    component, plotly_url = _registered(Runtime.instance())
+    data = {
+        "key": key,
+        "items": [_described(item) for item in items],
+        "legend": [asdict(entry) for entry in keys[0]] if keys and show_key else [],
+        "columns": columns,
+        "height": height,
+        "scope": scope,
+        "reportClicks": on_click is not None,
+        "plotly": plotly_url,
+        "ink": style.INK,
+        "paper": style.PAPER,
+    }
+
+    def clicked() -> None:
+        if on_click and (click := st.session_state[key].get("clicked")):
+            on_click(Click(**click))
+
+    component(key=key, data=data, on_clicked_change=clicked)
+
+
+def _described(item: Figure | Table) -> dict[str, Any]:
+    if isinstance(item, Table):
+        return {"title": item.title, "caption": item.caption, "table": [item.columns, item.rows, item.ids]}
+    return {"title": item.title, "caption": item.caption, "figure": item.json, "sharesKey": bool(item.key)}
+
+
+@lru_cache(maxsize=1)
+def _registered(runtime: Runtime) -> tuple[Callable[..., Any], str]:
+    """Components belong to a runtime. Declaring plotly's own folder as one makes Streamlit serve plotly.js."""
+    package = importlib.util.find_spec("plotly")
+    assert package and package.origin
+    folder = st.components.v1.declare_component("plotly", path=Path(package.origin).parent / "package_data")
+    script = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    css = (_HERE / "charts.css").read_text(encoding="utf-8")
+    component = st.components.v2.component("sllc_charts", js=script, css=css, isolate_styles=False)
+    return component, f"component/{folder.name}/plotly.min.js"

@@ -1,0 +1,78 @@
+"""What every page starts with: configuration, the menu, the URL, and the handling of refusals."""
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from sllc_core.data.wording import counted
+from sllc_core.errors import SLLCError
+from sllc_core.experiments.run import leave_warnings_to_notices
+from sllc_ui import play, state
+from sllc_ui.paths import APP
+from sllc_ui.text import plain
+
+PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
+_STYLE = (Path(__file__).parent / "shell.css").read_text(encoding="utf-8")
+_LARGE_TYPE = "html { font-size: 135% !important; }"
+
+
+def start(title: str) -> None:
+    """Call first on every page: a deep link to a cold server runs that page alone."""
+    _prepare_process()
+    st.set_page_config(f"{title} · SLLC Explorer", _icon(), layout="wide")
+    state.read_url(title)
+    if not play.is_running(title):
+        state.write_url()
+    st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")
+    with st.container(horizontal=True, gap="xxsmall", key="menu"):
+        for name, path in ({"Explore": "app.py"} | PAGES).items():
+            if (APP.parent / path).exists():
+                st.page_link(path, label=name)
+    warnings(state.link_notices(), key="link-notices")
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Show an `SLLCError` as a plain message, and end the page there."""
+    try:
+        yield
+    except SLLCError as error:
+        st.error(plain(error))
+        play.stop()
+        st.stop()
+
+
+def warnings(messages: Iterable[str], key: str) -> None:
+    """The container is there even when empty, so that the elements after it keep their place."""
+    with st.container(key=key, gap="xsmall"):
+        for message in messages:
+            st.warning(plain(message))
+
+
+def notes(messages: Iterable[str], *, expanded: bool = False) -> None:
+    """Notices about the data, folded away."""
+    if listed := [f"- {plain(message)}" for message in messages]:
+        with st.expander(f"{counted(len(listed), 'note')} on this data", expanded=expanded):
+            st.markdown("\n".join(listed))
+
+
+def _icon() -> str:
+    """Inline, since Streamlit fetches its named icons from another host."""
+    cells = "".join(
+        f'<rect x="{x}" y="{y}" width="15" height="15" rx="3" fill="{"#1b9e62" if x == y else "#9a4fb5"}"/>'
+        for x in (0, 17)
+        for y in (0, 17)
+    )
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">{cells}</svg>'
+
+
+@cache
+def _prepare_process() -> None:
+    threadpool_limits(1)  # visitors are the parallel work; BLAS threads would only fight them for cores
+    leave_warnings_to_notices()
+    gc.freeze()  # the collector need never again walk the imported libraries

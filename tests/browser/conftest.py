@@ -1,0 +1,55 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import app_server
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not app_server.chromium_path():
+        reason = "Chromium is not on the PATH; install it, or set SLLC_CHROMIUM"
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    with app_server.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with app_server.serving(SLLC_CACHE_DIR=str(tmp_path_factory.mktemp("cache"))) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a path or a whole URL as a new visitor. The test fails on a console error or a foreign request."""
+    faults = []
+
+    def only_loopback(route):
+        faults.append(f"request to {route.request.url}")
+        route.abort()
+
+    with ExitStack() as contexts:
+
+        def open_page(address="/", **options):
+            context = browser.new_context(**({"viewport": {"width": 1440, "height": 900}} | options))
+            page = contexts.enter_context(context).new_page()
+            page.set_default_timeout(60_000)
+            page.route(lambda url: not url.startswith("http://127.0.0.1:"), only_loopback)
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("console", lambda message: is_fault(message) and faults.append(message.text))
+            page.goto(address if address.startswith("http") else server.url + address)
+            return page
+
+        yield open_page
+    assert not faults
+    assert "Traceback" not in server.log.read_text()
+
+
+def is_fault(message):
+    # On a deep link, Streamlit's own front end first asks for /Page/_stcore/…, in case /Page is the app's root.
+    return message.type == "error" and "/_stcore/" not in message.location["url"]

@@ -1,0 +1,38 @@
+"""What a user does on a page, for the browser tests."""
+
+from playwright.sync_api import expect
+
+
+def settle(page):
+    """Wait until the script has finished and the charts in view are drawn."""
+    expect(page.locator(".st-key-menu")).to_be_visible()
+    page.wait_for_timeout(500)
+    expect(page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]')).to_be_attached()
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    page.wait_for_timeout(200)
+    page.wait_for_function("[...document.querySelectorAll('.sllc-plot')].every((plot) => plot.data)")
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def press_slider(page, key, button, times=1):
+    """`key` is the setting's name, and `button` a keyboard key such as ArrowRight or End."""
+    for _ in range(times):
+        page.locator(f".st-key-{key}").get_by_role("slider").press(button)
+    settle(page)
+
+
+def choose(page, key, option):
+    box = page.locator(f".st-key-{key}").get_by_role("combobox")
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def cell(page, title):
+    """The chart or table whose title contains this text."""
+    return page.locator(".sllc-cell").filter(has=page.locator(".sllc-title", has_text=title))
+
+
+def headline(page):
+    return page.get_by_test_id("stMetricValue").all_inner_texts()
