@@ -1,0 +1,5 @@
+"""The `sllc` command."""
+
+from sllc_ui.cli.commands import main
+
+__all__ = ["main"]

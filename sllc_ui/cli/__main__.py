@@ -1,0 +1,3 @@
+from sllc_ui.cli import main
+
+main()

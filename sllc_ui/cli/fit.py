@@ -1,0 +1,116 @@
+"""`sllc fit`: one run, printed."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from sllc_ui.cli.flags import data_flags, model_flags, reading_flags, with_flags
+
+if TYPE_CHECKING:
+    from sllc_core.data.options import ReadOptions
+    from sllc_core.data.table import Table
+    from sllc_core.experiments.run import Run
+
+
+@with_flags(reading=reading_flags, data_fields=data_flags, model_fields=model_flags)
+def fit(
+    data: Annotated[str, typer.Argument(metavar="DATA", help="A file, or the name of a built-in set.")],
+    reading: "ReadOptions",
+    data_fields: dict[str, Any],
+    model_fields: dict[str, Any],
+    test: Annotated[Path | None, typer.Option(metavar="FILE", help="A separate file of test rows.")] = None,
+    tune: Annotated[
+        bool, typer.Option("--tune", help="Tune the settings first, on training rows only.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Fit SLLC and the cosine baseline, and print their test accuracy."""
+    from sllc_core.experiments.run import fit_run
+    from sllc_ui.cli.inputs import load, progress_bar
+
+    loaded = load(data, test, reading, data_fields | model_fields)
+    settings = loaded.settings
+    with progress_bar() as progress:
+        if tune:
+            from sllc_core.experiments.tuning import tune_settings
+
+            settings = tune_settings(loaded.dataset, settings, progress)
+        run = fit_run(loaded.dataset, settings, progress=progress)
+    summary = _summary(run, loaded.table)
+    print(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(run, summary, tuned=tune)))
+
+
+def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
+    from sllc_core.experiments.explanation import kept_features, run_notices
+
+    def each(figure: Any) -> dict[str, Any]:
+        return {outcome.name.lower(): figure(outcome) for outcome in run.outcomes}
+
+    summary = {
+        "data": run.dataset.name,
+        "rows": len(run.dataset),
+        "train_rows": len(run.data.split.train),
+        "test_rows": len(run.data.split.test),
+        "features": len(run.dataset.feature_names),
+        "label": run.dataset.label_name,
+        "classes": run.dataset.class_counts(),
+        "accuracy": each(lambda outcome: outcome.accuracy),
+        "interval": each(lambda outcome: outcome.interval),
+        "balanced_accuracy": each(lambda outcome: outcome.balanced_accuracy),
+        "landmarks": each(lambda outcome: len(outcome.landmarks)),
+        "majority_rate": run.data.majority_rate,
+        "settings": asdict(run.settings.explicit()),
+        "notices": run_notices(run),
+    }
+    if table is not None:
+        guesses = {name: value for name, value in asdict(table.guesses).items() if value is not None}
+        summary["read_as"] = guesses | {"types": {column.name: column.kind for column in table.columns}}
+    if run.settings.regularizer == "l21" and not run.data.steps.kernel_map:
+        summary["features_kept"] = {
+            run.dataset.classes[run.positive_class(problem)]: kept_features(run, problem)
+            for problem in range(len(run.similarities))
+        }
+    return summary
+
+
+def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
+    from sllc_core.data.wording import counted
+    from sllc_core.experiments.explanation import regime_sentence
+
+    classes = ", ".join(f"{name} ({count:,})" for name, count in summary["classes"].items())
+    lines = [
+        f"{summary['data']}: {summary['train_rows']:,} training and {summary['test_rows']:,} test rows, "
+        f"{counted(summary['features'], 'feature')}",
+        f"Label “{summary['label']}”: {classes}",
+    ]
+    if read_as := summary.get("read_as"):
+        guesses = ", ".join(
+            f"{name} {value!r}" for name, value in read_as.items() if name not in ("types", "label")
+        )
+        categories = [name for name, kind in read_as["types"].items() if kind == "category"]
+        lines.append(f"Read as {guesses}" + (f"; categories: {', '.join(categories)}" if categories else ""))
+    lines += ["", "method    accuracy   95% interval   balanced   landmarks"]
+    for outcome in run.outcomes:
+        low, high = outcome.interval
+        interval = f"{100 * low:.1f}–{high:.1%}"
+        lines.append(
+            f"{outcome.name:<8}{outcome.accuracy:>10.1%}{interval:>15}"
+            f"{outcome.balanced_accuracy:>11.1%}{len(outcome.landmarks):>12,}"
+        )
+    lines += [f"Majority{run.data.majority_rate:>10.1%}", ""]
+    if len(run.similarities) == 1:
+        lines.append(regime_sentence(run))
+    if tuned:
+        names = ("beta", "gamma", "scaling", "sigma", "n_components", "normalization", "max_basis")
+        chosen = ((name, getattr(run.settings, name)) for name in names)
+        lines.append(
+            "Tuned: " + " ".join(f"--{name.replace('_', '-')} {value}" for name, value in chosen if value)
+        )
+    lines += [
+        f"Features kept for “{name}”: {', '.join(kept)}"
+        for name, kept in summary.get("features_kept", {}).items()
+    ]
+    return lines + [f"Note: {notice}" for notice in summary["notices"]]

@@ -1,0 +1,79 @@
+"""From a command's DATA argument to a dataset and its settings, and progress on the terminal."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rich import progress as bars
+from rich.console import Console
+
+from sllc_core.data.catalogue import CATALOGUE, load_builtin
+from sllc_core.data.dataset import Dataset
+from sllc_core.data.reading import (
+    ReadOptions,
+    Source,
+    make_dataset,
+    read_table,
+    read_test_table,
+    select_classes,
+)
+from sllc_core.data.table import Table
+from sllc_core.errors import DataError, SettingsError
+from sllc_core.experiments.run import leave_warnings_to_notices
+from sllc_core.experiments.settings import UPLOAD, Settings
+from sllc_core.progress import Progress
+
+
+@dataclass(frozen=True)
+class Loaded:
+    dataset: Dataset
+    settings: Settings
+    table: Table | None
+    """How the file was read; None for a built-in set."""
+
+
+def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, Any]) -> Loaded:
+    """A file of that name wins over a built-in set. `fields` are those of `Settings`."""
+    leave_warnings_to_notices()
+    table = None
+    if data.lower() in CATALOGUE and not Path(data).is_file():
+        if test or reading != ReadOptions():
+            raise SettingsError(
+                f"{data} is a built-in set, so --test and the flags for reading a file do not apply."
+            )
+        settings = Settings(dataset=data.lower(), **fields)
+        with progress_bar() as progress:
+            size: dict[str, Any] = {
+                "n_samples": settings.n_samples,
+                "noise": settings.noise,
+                "seed": settings.seed,
+            }
+            dataset = load_builtin(settings.dataset, progress=progress, **size)
+    else:
+        if not os.path.exists(data):  # noqa: PTH110  (Path.exists raises on a name that is too long)
+            raise DataError(
+                f"There is no file or built-in set {data!r}. The built-in sets are {', '.join(CATALOGUE)}."
+            )
+        settings = Settings(dataset=UPLOAD, **fields)
+        table = read_table(Source.from_path(data), reading)
+        dataset = make_dataset(
+            table, reading, read_test_table(Source.from_path(test), table, reading) if test else None
+        )
+    return Loaded(select_classes(dataset, settings.classes) if settings.classes else dataset, settings, table)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """On standard error, and only when that is a terminal."""
+    console = Console(stderr=True)
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TimeElapsedColumn(),
+    )
+    with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as display:
+        task = display.add_task("", total=1.0)
+        yield lambda share, message: display.update(task, completed=share, description=message)
