@@ -11,7 +11,7 @@ from sllc_core.arrays import Indices, Matrix, Vector
 
 _NEWTON_STEPS = 12
 _NEGLIGIBLE = 0.01
-"""Losses that sum to less than this share of one error tie, so separable data keeps the simplest candidate."""
+"""Losses that sum to less than this share of one error tie, so separable data gets a simple model."""
 
 
 def margins(scores: Matrix, positions: Indices) -> Matrix:

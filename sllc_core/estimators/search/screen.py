@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import linalg
 
-from sllc_core.arrays import Matrix, Vector
+from sllc_core.arrays import Matrix
 from sllc_core.estimators.checks import ClassWeight, hinge_weights
 from sllc_core.estimators.search.folds import Fold
 
-SCREEN_COSTS: Vector = 10.0 ** np.arange(-1, 5)
+SCREEN_COSTS = np.logspace(-1, 4, 6)
 
 
 def least_squares_scores(fold: Fold, class_weight: ClassWeight) -> Matrix:

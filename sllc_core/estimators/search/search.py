@@ -65,7 +65,7 @@ class Search:
         return trials
 
     def _screen(self, candidates: Sequence[Candidate]) -> list[Start]:
-        """The best candidate of each of the best kernels. One kernel's candidates are too alike to compare."""
+        """The best candidate of each of the best kernels. Those of one kernel are much alike."""
         kernels = [list(group) for _, group in groupby(candidates, key=lambda candidate: candidate.kernel)]
         ranked = []
         for number, sharing in enumerate(kernels):

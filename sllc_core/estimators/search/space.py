@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, product
 
-from scipy import sparse
 from sklearn.base import clone
 
 from sllc_core.arrays import Rows
 from sllc_core.estimators.ball import Ball
-from sllc_core.estimators.embedding import WIDE, Embedding, sample_basis
+from sllc_core.estimators.embedding import Embedding, kernel_name, sample_basis
 from sllc_core.estimators.kernel_map import Kernel, KernelMap, mean_distance
 from sllc_core.estimators.scaling import Scaling
 from sllc_core.estimators.search.folds import Fold
@@ -49,12 +48,6 @@ class Space:
             Candidate(scaling, rounded(factor * distance[scaling]), int(count), normalization)
             for scaling, factor, count, normalization in grid
         ]
-
-
-def kernel_name(kernel: str | None, X: Rows) -> str:
-    if kernel == "auto":
-        return "none" if sparse.issparse(X) and X.shape[1] > WIDE else "gaussian"
-    return kernel or "none"
 
 
 def rounded(value: float) -> float:

@@ -1,0 +1,167 @@
+"""The sweeps as pictures. Points that are not yet done, or that failed, leave gaps."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from sllc_core.arrays import Vector
+from sllc_core.experiments.settings import Settings
+from sllc_core.experiments.tuning.plan import DRAWS, Plan, Point
+from sllc_core.experiments.tuning.sweep import Results
+from sllc_core.experiments.tuning.validation import Score
+from sllc_core.figures import style
+from sllc_core.figures.figure import Figure, Spec
+
+_ONE_KNOB = "Only βγ² matters, so the bands are straight."
+_BANDS = {
+    "frobenius": _ONE_KNOB,
+    "symmetric": _ONE_KNOB,
+    "l21": "With l21 only βγ matters, so the bands are straight.",
+    "identity": "With this regulariser β and γ matter apart.",
+}
+_WIDEST_COLOUR_SPAN = 15
+"""In points of accuracy. Worse cells share one colour, so that differences near the best stay visible."""
+_VALIDATION = {"color": style.METHOD_COLOURS["SLLC"]}
+_TRAINING = {"color": style.MUTED, "dash": "dash"}
+
+
+def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
+    """The axes hold log₁₀ β and log₁₀ γ."""
+    accuracy = _percent(plan.landscape.values(), results).reshape(len(plan.gammas), len(plan.betas))
+    known = accuracy[np.isfinite(accuracy)]
+    lowest, best = (known.min(), known.max()) if known.size else (50.0, 100.0)
+    x, y = np.log10(plan.betas), np.log10(plan.gammas)
+    cells = {
+        "type": "heatmap",
+        "x": x,
+        "y": y,
+        "z": accuracy,
+        "zmin": min(max(lowest, best - _WIDEST_COLOUR_SPAN), best - 1),
+        "zmax": best,
+        "colorscale": "Viridis",
+        "colorbar": {"thickness": 10, "ticksuffix": "%", "outlinewidth": 0},
+        "text": [[f"β = {beta:.3g}, γ = {gamma:.3g}" for beta in plan.betas] for gamma in plan.gammas],
+        "hovertemplate": "%{text}<br>validation: %{z:.1f}%<extra></extra>",
+        "hoverongaps": False,
+    }
+    here = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [float(np.clip(np.log10(present.beta), x[0], x[-1]))],
+        "y": [float(np.clip(np.log10(present.gamma), y[0], y[-1]))],
+        "marker": {"size": 13, "color": "#ffffff", "line": {"color": "#000000", "width": 2}},
+        "hoverinfo": "skip",
+    }
+    layout = style.layout(_cell_axis("β", x, 2), _cell_axis("γ", y, 1), showlegend=False)
+    layout["margin"]["r"] = 60
+    caption = f"Click a cell to set β and γ; the dot marks the sliders. {_BANDS[plan.settings.regularizer]}"
+    return Figure(f"Validation {_measure(plan)} over β and γ", [cells, here], layout, caption)
+
+
+def beta_curves(plan: Plan, results: Results, present: Settings) -> Figure:
+    points = plan.along_beta.values()
+    traces = [
+        _curve("training", plan.betas, _percent(points, results, "training"), _TRAINING),
+        _curve("validation", plan.betas, _percent(points, results), _VALIDATION),
+    ]
+    layout = _curve_layout(plan, _log_axis("β", plan.betas, dtick=2, exponentformat="power"), present.beta)
+    caption = "Curves that part show overfitting; two low ones, underfitting. The dotted line is the slider."
+    return Figure(f"Along β, at γ = {plan.settings.gamma:g}", traces, layout, caption)
+
+
+def fraction_curves(plan: Plan, results: Results, present: Settings) -> Figure:
+    fractions = list(plan.along_fraction)
+    (training, _, _), (validation, low, high) = (
+        np.array([_spread(_percent(draws, results, part)) for draws in plan.along_fraction.values()]).T
+        for part in ("training", "validation")
+    )
+    spread = {"array": high - validation, "arrayminus": validation - low, "thickness": 1.5, **_VALIDATION}
+    traces = [
+        _curve("training", fractions, training, _TRAINING),
+        _curve("validation", fractions, validation, _VALIDATION) | {"error_y": spread},
+    ]
+    ticks = {"tickvals": fractions, "ticktext": [f"{100 * fraction:g}%" for fraction in fractions]}
+    layout = _curve_layout(
+        plan, _log_axis("reasonable fraction", fractions, **ticks), present.reasonable_fraction
+    )
+    caption = f"The mean of {DRAWS} draws of the reasonable points; bars span the worst draw to the best."
+    return Figure(f"Along the reasonable fraction, at β = {plan.settings.beta:g}", traces, layout, caption)
+
+
+def landmark_curves(plan: Plan, results: Results) -> Figure:
+    traces = []
+    for method, points in plan.along_penalty.items():
+        line = {"color": style.METHOD_COLOURS[method]}
+        sizes = [14 if point.l1_penalty == plan.settings.l1_penalty else 6 for point in points]
+        traces.append(
+            _curve(method, _values(points, results, "landmarks"), _percent(points, results), line)
+            | {
+                "marker": {
+                    "symbol": style.METHOD_SYMBOLS[method],
+                    "size": sizes,
+                    "opacity": 1,
+                    "line": {"width": 0},
+                },
+                "text": [f"{method}, λ = {point.l1_penalty:g}" for point in points],
+                "hovertemplate": "%{text}<br>%{x:.1f} landmarks, %{y:.1f}%<extra></extra>",
+            }
+        )
+    layout = style.layout(
+        style.axis("landmarks (mean over the folds)", rangemode="tozero"),
+        style.axis(f"validation {_measure(plan)} (%)"),
+        showlegend=True,
+    )
+    caption = "λ grows from right to left; the large marker is the slider's."
+    if {"LMNN", "ITML"} & set(plan.methods):
+        caption += " LMNN and ITML are untuned here; Compare tunes every method."
+    return Figure("Accuracy against landmarks, along λ", traces, layout, caption)
+
+
+def _measure(plan: Plan) -> str:
+    return "balanced accuracy" if plan.settings.balanced else "accuracy"
+
+
+def _values(points: Iterable[Point], results: Results, part: str) -> Vector:
+    found = (results.get(point) for point in points)
+    return np.array([getattr(result, part) if isinstance(result, Score) else np.nan for result in found])
+
+
+def _percent(points: Iterable[Point], results: Results, part: str = "validation") -> Vector:
+    return 100 * _values(points, results, part)
+
+
+def _spread(values: Vector) -> list[float]:
+    known = values[np.isfinite(values)]
+    return [known.mean(), known.min(), known.max()] if known.size else [np.nan] * 3
+
+
+def _curve(name: str, x: Sequence[float] | Vector, y: Vector, line: Spec) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": name,
+        "x": x,
+        "y": y,
+        "line": line,
+        "marker": {"size": 5},
+        "hovertemplate": f"{name}: %{{y:.1f}}% at %{{x:.3g}}<extra></extra>",
+    }
+
+
+def _curve_layout(plan: Plan, xaxis: Spec, slider: float) -> Spec:
+    dots = {"color": style.INK, "dash": "dot", "width": 1}
+    mark = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": slider, "x1": slider, "line": dots}
+    return style.layout(xaxis, style.axis(f"{_measure(plan)} (%)"), shapes=[mark], showlegend=True)
+
+
+def _log_axis(title: str, values: Sequence[float], **options: object) -> Spec:
+    low, high = np.log10([values[0], values[-1]])
+    return style.axis(title, type="log", range=[low - 0.1, high + 0.1], **options)
+
+
+def _cell_axis(title: str, exponents: Vector, every: int) -> Spec:
+    half = (exponents[1] - exponents[0]) / 2
+    ticks = list(range(round(exponents[0]), round(exponents[-1]) + 1, every))
+    labels = [f"10<sup>{tick}</sup>".replace("-", "−") if tick else "1" for tick in ticks]
+    extent = [exponents[0] - half, exponents[-1] + half]
+    return style.axis(title, range=extent, tickvals=ticks, ticktext=labels, showgrid=False, fixedrange=True)

@@ -1,0 +1,39 @@
+"""The "Tune for me" button: search in the background, then set the controls."""
+
+import streamlit as st
+
+from sllc_core.data.dataset import Dataset
+from sllc_core.experiments.settings import Settings
+from sllc_core.experiments.tuning import tune
+from sllc_ui import state
+from sllc_ui.jobs import session as jobs
+from sllc_ui.text import plain
+
+_JOB = "tune"
+_PENDING = "tune_pending"
+_HELP = "Choose β, σ, the components, the scaling and the unit ball by cross-validation on the training rows."
+
+
+def tune_button(dataset: Dataset, settings: Settings) -> None:
+    """A search outlives any change of the model's controls, but not one of the data or its split."""
+    rows = (dataset.fingerprint, settings.test_share, settings.seed)
+    job = jobs.find(_JOB)
+    if job and job.about != rows:
+        job.cancel()
+        job = None
+    if job and job.status == "done" and st.session_state.pop(_PENDING, False):
+        state.set_settings(job.results[0].settings)
+        st.rerun()
+
+    def start() -> None:
+        jobs.start(_JOB, rows, tune, dataset, state.settings())
+        st.session_state[_PENDING] = True
+
+    with st.container(gap="xsmall"):
+        st.button(
+            "Tune for me", help=_HELP, on_click=start, disabled=bool(job and job.active), width="stretch"
+        )
+        if job and (job.status != "done" or _PENDING in st.session_state):
+            jobs.watch(_JOB)
+        elif job and job.results[0].settings == settings:
+            st.caption(plain(job.results[0].describe()))
