@@ -18,6 +18,7 @@ _HOMES = {
     "SparseSimilarityClassifier": "estimators.sparse_classifier",
     "SLLCError": "errors",
     "SLLCWarning": "errors",
+    "stability_bound": "bounds",
 }
 
 __all__ = sorted(_HOMES)
