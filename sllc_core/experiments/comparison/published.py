@@ -1,8 +1,12 @@
 """The figures published in the slides of Bellet, Habrard and Sebban (ICML 2012). None was computed here."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from sllc_core.experiments.comparison.methods import SIMILARITIES, Entrant
+
+if TYPE_CHECKING:
+    from sllc_core.experiments.settings import Settings
 
 PUBLISHED_RUNS = 100
 """Random splits of each set that has no split of its own."""
@@ -73,6 +77,16 @@ class Published:
     """For the linear classifier only."""
     learn_seconds: float | None
     """On the authors' machine, with their solvers."""
+
+
+def paper_set(settings: "Settings") -> str | None:
+    """The name of the paper's set that these settings load. None for other data, or if it was reshaped."""
+    plain = type(settings)(dataset=settings.dataset)
+    unchanged = not settings.classes and all(
+        getattr(settings.explicit(), name) == getattr(plain.explicit(), name)
+        for name in ("n_samples", "noise")
+    )
+    return settings.dataset if settings.dataset in PUBLISHED and unchanged else None
 
 
 def published(dataset: str, entrant: Entrant) -> Published | None:

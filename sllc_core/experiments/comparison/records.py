@@ -14,6 +14,7 @@ def comparison_record(comparison: Comparison, published_as: str | None = None) -
     return {
         "dataset": comparison.dataset,
         "runs": comparison.runs,
+        "complete": comparison.complete,
         "train_rows": comparison.n_train,
         "test_rows": comparison.n_test,
         "protocol": asdict(comparison.protocol),

@@ -12,6 +12,7 @@ import numpy as np
 from sllc_core.arrays import Indices
 from sllc_core.data.dataset import Dataset
 from sllc_core.data.split import split_rows
+from sllc_core.data.wording import counted
 from sllc_core.experiments.comparison import statistics
 from sllc_core.experiments.comparison.methods import (
     METHODS,
@@ -85,6 +86,12 @@ class Comparison:
     @property
     def complete(self) -> bool:
         return len(self.outcomes) == self.runs * len(self.methods)
+
+    @property
+    def splits_done(self) -> str:
+        """Such as “10 splits”, or “4 of 10 splits” while some method has not finished them all."""
+        done = min(sum(each.method == method for each in self.outcomes) for method in self.methods)
+        return ("" if self.complete else f"{done} of ") + counted(self.runs, "split")
 
     @cached_property
     def summaries(self) -> dict[Entrant, Summary]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sllc_core.data.wording import counted
 from sllc_core.experiments.comparison.methods import (
     CLASSIFIER_TITLES,
     SIMILARITIES,
@@ -31,7 +30,7 @@ class TextTable:
 def comparison_table(comparison: Comparison, published_as: str | None = None) -> TextTable:
     """`published_as` names the paper's set that this is, so that its figures stand beside ours."""
     header = ("method", "accuracy", "95% interval", "vs SLLC", "its interval", "p", "size", "fit, s")
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for entrant, summary in comparison.summaries.items():
         row = (entrant.title, _percent(summary.accuracy.value), _interval(summary.accuracy))
         rows.append(
@@ -47,7 +46,7 @@ def comparison_table(comparison: Comparison, published_as: str | None = None) ->
         else ()
     )
     title = (
-        f"{comparison.dataset}: {_measure(comparison)} in percent, on {counted(comparison.runs, 'split')} "
+        f"{comparison.dataset}: {_measure(comparison)} in percent, on {comparison.splits_done} "
         f"of {comparison.n_train:,} training and {comparison.n_test:,} test rows"
     )
     notes = (*tested, *comparison.notes, *comparison.problems)
@@ -92,19 +91,19 @@ def _beside_published(
     our_cell: Callable[[Summary], str],
     their_cell: Callable[[Published], str],
 ) -> TextTable:
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for name, comparison in reproduction.comparisons.items():
         ours = (comparison.summaries.get(entrant) for entrant in columns)
         rows.append((name, "ours", *(our_cell(each) if each else ABSENT for each in ours)))
         theirs = (published(name, entrant) for entrant in columns)
         rows.append(("", "published", *(their_cell(each) if each else ABSENT for each in theirs)))
-    return TextTable(title, ("set", "", *(TITLES[entrant.method] for entrant in columns)), tuple(rows))
+    return TextTable(title, ("set", "figures", *(TITLES[entrant.method] for entrant in columns)), tuple(rows))
 
 
 def reproduction_notes(reproduction: Reproduction) -> list[str]:
     """What the slides' tables leave unsaid: the number of splits, subsampling, and what is missing."""
     notes = [
-        " ".join((f"{name}: {counted(each.runs, 'split')}.", *each.notes, *each.problems))
+        " ".join((f"{name}: {each.splits_done}.", *each.notes, *each.problems))
         for name, each in reproduction.comparisons.items()
     ]
     return notes + [f"{name} was not run. {reason}" for name, reason in reproduction.unavailable.items()]
@@ -112,17 +111,15 @@ def reproduction_notes(reproduction: Reproduction) -> list[str]:
 
 def overfitting_tables(curves: Overfitting) -> list[TextTable]:
     """One table for each classifier."""
-    first = next(iter(curves.comparisons.values()))
-    methods = [method for method in SIMILARITIES if method in first.methods]
+    *_, last = curves.comparisons.values()
+    methods = [method for method in SIMILARITIES if method in last.methods]
     tables = []
     for classifier, name in CLASSIFIER_TITLES.items():
         lines = [curves.curve(Entrant(method, classifier)) for method in methods]
         rows = tuple(
             (str(count), *(_both(line.get(count)) for line in lines)) for count in curves.comparisons
         )
-        title = (
-            f"{first.dataset}, {name}: training / test {_measure(first)} on {counted(first.runs, 'split')}"
-        )
+        title = f"{last.dataset}, {name}: training / test {_measure(last)} on {last.splits_done}"
         header = ("components", *(TITLES[method] for method in methods))
         tables.append(TextTable(title, header, rows, curves.notes if classifier == "knn" else ()))
     return tables

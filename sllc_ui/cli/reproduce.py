@@ -1,0 +1,66 @@
+"""`sllc reproduce`: the slides' tables, beside the published ones."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from sllc_core.errors import DataError
+from sllc_core.experiments.comparison.methods import METHODS
+from sllc_core.experiments.comparison.published import PAPER_SETS, PUBLISHED_RUNS
+from sllc_core.experiments.comparison.workers import Workers
+from sllc_ui.cli.experiments import JsonFlag, MethodsFlag, follow, items, print_tables, worker_flags
+from sllc_ui.cli.flags import with_flags
+
+
+@with_flags(workers=worker_flags)
+def reproduce(
+    workers: Workers,
+    datasets: Annotated[
+        list[str] | None, typer.Option(metavar="NAME...", help=f"Any of {', '.join(PAPER_SETS)}. [all]")
+    ] = None,
+    methods: MethodsFlag = None,
+    runs: Annotated[
+        int, typer.Option(metavar="N", help="Random splits of each set that has none of its own.")
+    ] = PUBLISHED_RUNS,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the splits and every sample.")] = 0,
+    details: Annotated[
+        bool, typer.Option("--details", help="Also print each set's intervals and paired tests.")
+    ] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Ignore the results that earlier runs saved.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run the paper's experiments. An interrupted run resumes."""
+    from sllc_core.experiments.comparison import records, reproduction, tables
+    from sllc_core.experiments.comparison.protocol import Protocol
+    from sllc_core.experiments.comparison.store import Store
+    from sllc_ui.cli.inputs import progress_bar
+
+    store = Store(fresh=fresh)
+    with progress_bar() as progress:
+        stages = reproduction.reproduce(
+            items(datasets or PAPER_SETS),
+            Protocol(seed=seed),
+            methods=items(methods or METHODS),
+            runs=runs,
+            workers=workers,
+            progress=progress,
+            store=store,
+        )
+        reached = follow(stages)
+    result = reached.result
+    if not result.comparisons:
+        raise DataError(next(iter(result.unavailable.values())))
+    if as_json:
+        print(json.dumps(records.reproduction_record(result) | {"notices": sorted(store.notices)}, indent=2))
+    else:
+        each_set = [
+            tables.comparison_table(each, name) for name, each in result.comparisons.items() if details
+        ]
+        print_tables(
+            each_set + tables.slide_tables(result), [*tables.reproduction_notes(result), *store.notices]
+        )
+    if reached.interrupted:
+        raise typer.Abort
