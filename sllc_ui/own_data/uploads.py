@@ -1,20 +1,45 @@
-"""The visitor's uploaded table."""
+"""The visitor's uploaded table, as the rest of the app sees it."""
 
 import streamlit as st
 
 from sllc_core.data.dataset import Dataset
-from sllc_core.data.reading import Source, read_dataset
 from sllc_core.errors import DataError
+from sllc_ui import state
+from sllc_ui.own_data import NeedsData, file_widgets, held
+from sllc_ui.own_data.held import current
+from sllc_ui.text import plain
+
+__all__ = ["current", "dataset", "sidebar_controls"]
 
 
 def sidebar_controls() -> None:
-    if file := st.file_uploader("File", key="upload"):
-        st.session_state["source"] = Source(file.name, file.getvalue())
+    with st.container(key="sidebar_upload", gap="xsmall"):
+        file_widgets.uploader("upload", "Another file" if current() else "File", held.accept)
+        with st.container():
+            reading = held.reading()
+        if reading:
+            file_widgets.file_in_use("remove_upload", reading.upload.name, held.remove)
+            if reading.upload.test_name:
+                st.caption(f"Tested on {plain(reading.upload.test_name)}")
+            if notice := held.link_notice():
+                st.warning(notice)
+            file_widgets.label_picker("label_column", reading)
+        st.page_link("pages/Data.py", label="Check how it is read →" if reading else "Formats and limits →")
 
 
 def dataset() -> Dataset:
-    if "source" not in st.session_state:
-        raise DataError(
-            "These settings are for an uploaded file, which a link cannot carry. Upload it to go on."
+    reading = held.reading()
+    if reading is None:
+        raise NeedsData(invitation())
+    if reading.dataset is None:
+        raise DataError(reading.refusal)
+    return reading.dataset
+
+
+def invitation() -> str:
+    if state.view("file"):
+        return (
+            "This link was made from an uploaded file, which a link cannot carry, so the file is needed. "
+            "Upload the same file to get the same numbers."
         )
-    return read_dataset(st.session_state["source"])
+    return "A file is needed. Upload a table with one row for each example and a column that holds its class."
