@@ -10,8 +10,6 @@ from sllc_core.baselines.itml_dual import ItmlProgram, solve_itml
 from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_count, require_positive
 from sllc_core.errors import SettingsError
 
-DEFAULT_PAIRS = (200, 1_000)
-"""By default there is one pair for each training row, but no fewer and no more than these."""
 MAX_PAIRS = 10_000
 
 
@@ -22,7 +20,7 @@ class ITML(MahalanobisSimilarity):
     ----------
     slack_cost : the cost of missing a bound (γ in the ITML paper). A small one leaves M near I.
     n_pairs : pairs drawn at random, half of them like and half unlike. By default one for each training
-        row, from 200 to 1,000. Memory grows with its square, and not with the number of rows.
+        row, from 200 to 1,000, and up to 3,000 for many features. Memory grows with its square.
     bounds : the squared distances that like pairs should stay below and unlike pairs above. By default
         the 5th and 95th percentiles of the squared distance between two different points.
     tol : the relative duality gap at which to stop.
@@ -55,7 +53,7 @@ class ITML(MahalanobisSimilarity):
     def _learn(self, rows: Matrix, codes: Indices) -> Matrix:
         self._check_settings()
         generator = check_random_state(self.random_state)
-        self.n_pairs_drawn_ = self.n_pairs or int(np.clip(len(rows), *DEFAULT_PAIRS))
+        self.n_pairs_drawn_ = self.n_pairs or _usual_pairs(*rows.shape)
         pairs = _draw_pairs(codes, self.n_pairs_drawn_, generator)
         self.pairs_ = pairs[_apart(rows, pairs)]
         self.bounds_ = np.array(_usual_bounds(rows, generator) if self.bounds is None else self.bounds, float)
@@ -78,6 +76,11 @@ class ITML(MahalanobisSimilarity):
                 raise SettingsError(f"bounds must be two squared distances, not {self.bounds!r}.")
             for bound in self.bounds:
                 require_positive("Each of the bounds", bound)
+
+
+def _usual_pairs(n_rows: int, n_features: int) -> int:
+    """One a row. A larger matrix needs more to pin it down: 20 a feature, but at most three a row."""
+    return max(200, min(n_rows, 1_000), min(20 * n_features, 3 * n_rows, 3_000))
 
 
 def _draw_pairs(codes: Indices, count: int, generator: np.random.RandomState) -> Indices:
