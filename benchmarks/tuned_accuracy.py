@@ -15,17 +15,12 @@ from sllc_core.data.catalogue import CATALOGUE, load_builtin
 from sllc_core.data.preparation import Preparation
 from sllc_core.data.split import split_rows
 from sllc_core.estimators.tuned import SLLCClassifierCV
+from sllc_core.experiments.comparison.published import PUBLISHED
 
 BEST_PUBLISHED = {
-    "breast": 96.90,
-    "ionosphere": 93.25,
-    "rings": 100.0,
-    "pima": 75.94,
-    "splice": 87.59,
-    "svmguide1": 96.95,
-    "cod-rna": 95.91,
+    name: max(filter(None, (*figures.linear_percent, *figures.knn_percent)))
+    for name, figures in PUBLISHED.items()
 }
-"""In percent: the best of any method and classifier in Bellet, Habrard and Sebban's slides."""
 _HEADER = "| set | splits | accuracy (%) | best published | difference | most landmarks | CPU seconds a fit |"
 
 

@@ -85,6 +85,8 @@ def fraction_curves(plan: Plan, results: Results, present: Settings) -> Figure:
         plan, _log_axis("reasonable fraction", fractions, **ticks), present.reasonable_fraction
     )
     caption = f"The mean of {DRAWS} draws of the reasonable points; bars span the worst draw to the best."
+    if plan.settings.regularizer == "frobenius":
+        caption += " These points affect the predictions only through C."
     return Figure(f"Along the reasonable fraction, at β = {plan.settings.beta:g}", traces, layout, caption)
 
 

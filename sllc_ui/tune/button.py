@@ -20,10 +20,8 @@ def tune_button(dataset: Dataset, settings: Settings) -> None:
     job = jobs.find(_JOB)
     if job and job.about != rows:
         job.cancel()
+        st.session_state.pop(_PENDING, None)
         job = None
-    if job and job.status == "done" and st.session_state.pop(_PENDING, False):
-        state.set_settings(job.results[0].settings)
-        st.rerun()
 
     def start() -> None:
         jobs.start(_JOB, rows, tune, dataset, state.settings())
@@ -37,3 +35,6 @@ def tune_button(dataset: Dataset, settings: Settings) -> None:
             jobs.watch(_JOB)
         elif job and job.results[0].settings == settings:
             st.caption(plain(job.results[0].describe()))
+    if job and job.status == "done" and st.session_state.pop(_PENDING, False):
+        state.set_settings(job.results[0].settings)
+        st.rerun()

@@ -76,7 +76,7 @@ def _show(settings: Settings, job: Job) -> None:
     charts.grid(
         "sweep-charts",
         pictures,
-        height=270,
+        height=315,
         scope=request.fingerprint,
         on_click=partial(cells.follow_click, plan),
     )

@@ -129,3 +129,9 @@ def test_a_bad_parameter_is_named(moons, bad):
 def test_one_row_a_class_is_refused():
     with pytest.raises(DataError, match="only one training row"):
         SLLCClassifierCV().fit([[0.0], [1.0]], [0, 1])
+
+
+def test_a_value_listed_twice_is_tried_once(moons):
+    twice = QUICK | {"components": (8, 8), "sigma_factors": (1, 1.0001)}
+    results = [SLLCClassifierCV(0, **grid).fit(*moons).cv_results_["loss"] for grid in (QUICK, twice)]
+    assert np.array_equal(*results)

@@ -44,10 +44,11 @@ class Space:
         basis = sample_basis(X, embedding.max_basis, embedding.random_state)
         distance = {scaling: mean_distance(Scaling.fit(X, scaling)(basis)) for scaling in self.scalings}
         grid = product(self.scalings, self.sigma_factors, sorted(self.components), self.normalizations)
-        return [
+        listed = (
             Candidate(scaling, rounded(factor * distance[scaling]), int(count), normalization)
             for scaling, factor, count, normalization in grid
-        ]
+        )
+        return list(dict.fromkeys(listed))
 
 
 def rounded(value: float) -> float:
