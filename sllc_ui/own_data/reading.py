@@ -6,6 +6,7 @@ from functools import cached_property
 
 from sllc_core.data.dataset import Dataset
 from sllc_core.data.labels import guess_label
+from sllc_core.data.readers.decoding import decode
 from sllc_core.data.reading import ReadOptions, Source, Table, make_dataset, read_table, read_test_table
 from sllc_core.data.table import NO_OPTIONS
 from sllc_core.errors import SLLCError
@@ -63,6 +64,16 @@ class Reading:
             return next((column.name for column in columns if column.number == options.label), None)
         kept = [column for column in columns if column.number not in options.drop]
         return guess_label(kept)[0].name if kept else None
+
+    @cached_property
+    def first_lines(self) -> tuple[str, ...]:
+        """The start of the file as it is written, also when it is text that cannot be parsed."""
+        if self.table:
+            return self.table.first_lines
+        try:
+            return decode(self.upload.file.source.unpacked().content, self.upload.options.encoding).preview
+        except SLLCError:
+            return ()
 
 
 def read(upload: Upload, earlier: Reading | None = None) -> Reading:
