@@ -64,7 +64,9 @@ def beta_curves(plan: Plan, results: Results, present: Settings) -> Figure:
         _curve("training", plan.betas, _percent(points, results, "training"), _TRAINING),
         _curve("validation", plan.betas, _percent(points, results), _VALIDATION),
     ]
-    layout = _curve_layout(plan, _log_axis("β", plan.betas, dtick=2, exponentformat="power"), present.beta)
+    layout = _curve_layout(
+        plan, traces, _log_axis("β", plan.betas, dtick=2, exponentformat="power"), present.beta
+    )
     caption = "Curves that part show overfitting; two low ones, underfitting. The dotted line is the slider."
     return Figure(f"Along β, at γ = {plan.settings.gamma:g}", traces, layout, caption)
 
@@ -82,7 +84,7 @@ def fraction_curves(plan: Plan, results: Results, present: Settings) -> Figure:
     ]
     ticks = {"tickvals": fractions, "ticktext": [f"{100 * fraction:g}%" for fraction in fractions]}
     layout = _curve_layout(
-        plan, _log_axis("reasonable fraction", fractions, **ticks), present.reasonable_fraction
+        plan, traces, _log_axis("reasonable fraction", fractions, **ticks), present.reasonable_fraction
     )
     caption = f"The mean of {DRAWS} draws of the reasonable points; bars span the worst draw to the best."
     if plan.settings.regularizer == "frobenius":
@@ -110,7 +112,7 @@ def landmark_curves(plan: Plan, results: Results) -> Figure:
         )
     layout = style.layout(
         style.axis("landmarks (mean over the folds)", rangemode="tozero"),
-        style.axis(f"validation {_measure(plan)} (%)"),
+        _percent_axis(f"validation {_measure(plan)}", traces),
         showlegend=True,
     )
     caption = "λ grows from right to left; the large marker is the slider's."
@@ -150,10 +152,15 @@ def _curve(name: str, x: Sequence[float] | Vector, y: Vector, line: Spec) -> Spe
     }
 
 
-def _curve_layout(plan: Plan, xaxis: Spec, slider: float) -> Spec:
+def _curve_layout(plan: Plan, traces: list[Spec], xaxis: Spec, slider: float) -> Spec:
     dots = {"color": style.INK, "dash": "dot", "width": 1}
     mark = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": slider, "x1": slider, "line": dots}
-    return style.layout(xaxis, style.axis(f"{_measure(plan)} (%)"), shapes=[mark], showlegend=True)
+    return style.layout(xaxis, _percent_axis(_measure(plan), traces), shapes=[mark], showlegend=True)
+
+
+def _percent_axis(title: str, traces: list[Spec]) -> Spec:
+    is_empty = not any(np.isfinite(trace["y"]).any() for trace in traces)
+    return style.axis(f"{title} (%)", **({"range": [50, 100]} if is_empty else {"autorange": True}))
 
 
 def _log_axis(title: str, values: Sequence[float], **options: object) -> Spec:
