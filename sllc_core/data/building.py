@@ -36,7 +36,7 @@ def make_dataset(
     used = [column for column in columns if column.values is not None]
     base = 1 if table.grid.indexed is None else indexed.index_base(table.grid.indexed)
     if table.sparse_features is None:
-        features = pd.DataFrame({column.name: column.values for column in used})
+        features = pd.DataFrame({column.name: column.values for column in used}, copy=False)
         names, file_columns = tuple(features.columns), table.column_names
     else:
         features = indexed.complete(table.sparse_features)

@@ -102,17 +102,22 @@ def _mostly_numbers(sample: list[str], numeric: set[str]) -> bool:
     return len(numeric) > 20 and len(set(strays)) <= 3
 
 
+def _first_present(values: Vector, most: int) -> Vector:
+    head = values[: 4 * most]
+    head = values if np.isnan(head).mean() > 0.75 else head
+    return head[~np.isnan(head)][:most]
+
+
 def _judge_numbers(column: Column, values: Vector) -> Column:
     """Numbers are left out only on the evidence of their name or place, never just for being distinct."""
-    raw, present = column.raw, values[~np.isnan(values)]
-    if not len(present):
+    raw, head = column.raw, _first_present(values, 5000)
+    if not len(head):
         return Column(raw, "empty", notices=column.notices)
-    head = present[:5000]
     if (head != np.round(head)).any():
         return column
     name = " ".join(words(raw.name))
     mostly_distinct = len(np.unique(head)) > max(3, len(head) / 2)
-    counts_rows = len(head) >= 4 and head[0] in (0, 1) and bool((np.diff(present) == 1).all())
+    counts_rows = len(head) >= 4 and head[0] in (0, 1) and bool((np.diff(head) == 1).all())
     saved_index = (
         raw.number == 1 and not raw.named and (counts_rows or (raw.under_header and mostly_distinct))
     )

@@ -1,6 +1,7 @@
 """Which column is the label, and whether it can be one."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -20,11 +21,15 @@ FEW_CLASSES = 10
 def guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     """By name, then by place. Failing both, the last column, so that its refusal names the cause."""
     usable = [column for column in columns if column.values is not None] or list(columns)
-    first, last = usable[0], usable[-1]
     by_name = {name_key(column.name): column for column in usable}
-    for word in (*LABEL_WORDS, *_LIKELY_WORDS):
-        if word in by_name and (word in LABEL_WORDS or could_be_label(by_name[word])):
-            return by_name[word], []
+    any_by_name = {name_key(column.name): column for column in columns}
+    surely = [found[word] for found in (by_name, any_by_name) for word in LABEL_WORDS if word in found]
+    likely = (by_name[word] for word in _LIKELY_WORDS if word in by_name)
+    for column in chain(surely, filter(could_be_label, likely)):
+        return column, []
+    first = usable[0]
+    # A column of occasional remarks is often the last, and is not the label.
+    last = next((c for c in reversed(usable) if c.n_missing <= 0.75 * len(c.raw.cells)), usable[-1])
     if last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last)):
         return last, []
     others = [by_name[word] for word in _POSSIBLE_WORDS if word in by_name]

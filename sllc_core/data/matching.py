@@ -32,6 +32,9 @@ class Matched:
 
 def match_sparse(table: Table, width: int, layout: Layout) -> Matched:
     if table.grid.indexed is None:
+        if len(table.columns) == 1 and not table.guesses.header:
+            # Lines that hold only a label are rows of zeros.
+            return Matched(sparse.csr_array((len(table), width)), table.grid.columns[0], [])
         raise DataError(f"The training data is sparse, so {quoted(table.name)} must be in LIBSVM format too.")
     rows, notices = indexed.window(table.grid.indexed, layout.index_base, width)
     return Matched(indexed.complete(rows), table.grid.columns[0], notices)

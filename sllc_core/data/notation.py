@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 MISSING = frozenset(
     {"", "?", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "\\n", "missing"}
@@ -10,14 +11,14 @@ MISSING = frozenset(
 MISSING_NUMBER = MISSING | {"none", "nil", "unknown", "nd", "n.d.", "??", "---", "..", "...", "*", "(blank)"}
 """Among numbers these mean a missing cell too. Among words they may be a category."""
 
-_SIGNS = re.compile(r"\s*(?:(?:US|[RACS])?\$|[€£¥₹₩₽₺₪¢%‰]|USD|EUR|GBP|CHF|JPY|CAD|AUD|kr\.?|zł|Kč)\s*")
+_SIGN = r"\s*(?:(?:US|[RACS])?\$|[€£¥₹₩₽₺₪¢%‰]|USD|EUR|GBP|CHF|JPY|CAD|AUD|kr\.?|zł|Kč)\s*"
+_SIGNS = re.compile(rf"^([-+(]?){_SIGN}|{_SIGN}([-)]?)$")
+_GROUPED = {".": r"(?:[, ']\d{3})+|(?:,\d\d)+,\d{3}", ",": r"(?:[. ']\d{3})+"}
 _FORMS = {
     mark: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:(?:[{group} ']\d{{3}})+|(?:,\d\d){{1,4}},\d{{3}}))(?:[{mark}]\d*)?"
-        rf"|[{mark}]\d+)(?:[eE][+-]?\d+)?",
-        re.ASCII,
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:{groups}))(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII
     )
-    for mark, group in ((".", ","), (",", "."))
+    for mark, groups in _GROUPED.items()
 }
 _UNIT = re.compile(r"(.*\d) ?((?:[^\W\d_]|°)(?:[^\W\d_]|[°/²³]){0,9}(?:(?<=m)[23])?)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -29,6 +30,12 @@ _DATE = re.compile(
     rf"(?:(?:t|,? ){_TIME})?|{_TIME}",
     re.IGNORECASE,
 )
+
+
+@cache
+def spellings(marks: frozenset[str]) -> frozenset[str]:
+    """The usual ways of capitalising the marks."""
+    return frozenset({"NaN", *(form for mark in marks for form in (mark, mark.upper(), mark.title()))})
 
 
 def is_missing(text: str) -> bool:
@@ -65,7 +72,7 @@ def _bare(text: str) -> str:
         if re.search("[²³¹⁰-⁹]", text):
             return ""
         text = unicodedata.normalize("NFKC", text).translate(str.maketrans("−–’", "--'", "\u200b\ufeff"))
-    text = _SIGNS.sub(" ", text[:400]).strip().removeprefix("'")
+    text = _SIGNS.sub(r"\1\2", text.strip()[:400].removeprefix("'"))
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1].strip()
     elif text.endswith("-"):

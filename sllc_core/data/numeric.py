@@ -11,11 +11,11 @@ import pyarrow.compute as pc
 
 from sllc_core.arrays import Indices, Vector
 from sllc_core.data.limits import LARGEST_VALUE
-from sllc_core.data.notation import MISSING_NUMBER, is_missing, readings, unit_of
+from sllc_core.data.notation import MISSING_NUMBER, is_missing, readings, spellings, unit_of
 from sllc_core.data.readers.grid import Cells
 from sllc_core.data.wording import counted, listed, quoted
 
-_MARKS = pa.array(sorted({form for m in MISSING_NUMBER for form in (m, m.upper(), m.title())} | {"NaN"}))
+_MARKS = pa.array(sorted(spellings(MISSING_NUMBER)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +41,11 @@ class Numbers:
 
 def sample_of(cells: Cells, size: int) -> list[str]:
     """Cells that are not missing, from all over a column of text."""
-    present = cells.filter(pc.invert(pc.is_in(cells, _MARKS)))
-    if len(present) > size:
-        present = present.take(np.sort(np.random.default_rng(0).choice(len(present), size, replace=False)))
+    rows = np.random.default_rng(0).choice(len(cells), min(size, len(cells)), replace=False)
+    present = _present(cells.take(rows))
+    if len(present) < size / 2 < len(cells) / 2:
+        present = _present(cells)
+        present = present[:: 1 + len(present) // size]
     return [text.strip() for text in present.to_pylist() if not is_missing(text)]
 
 
@@ -115,6 +117,10 @@ def guess_decimal(
     ]
 
 
+def _present(cells: Cells) -> Cells:
+    return cells.filter(pc.invert(pc.is_in(cells, _MARKS)))
+
+
 def _unmarked(cells: Cells, decimal: str) -> Cells:
     cells = pc.ascii_trim_whitespace(cells)
     cells = pc.if_else(pc.is_in(cells, _MARKS), None, cells)
@@ -138,6 +144,7 @@ def _value(text: str, decimal: str, unit: str | None) -> float:
 
 
 def _checked(values: Vector, unit: str | None = None) -> Numbers:
+    if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) <= LARGEST_VALUE:
+        return Numbers(values, np.empty(0, dtype=np.intp), unit)
     unusable = np.abs(values) > LARGEST_VALUE
-    strays = np.flatnonzero(unusable)
-    return Numbers(np.where(unusable, np.nan, values) if len(strays) else values, strays, unit)
+    return Numbers(np.where(unusable, np.nan, values), np.flatnonzero(unusable), unit)

@@ -1,5 +1,6 @@
 """The one way in for files, shared by the app, the command line and the library."""
 
+import re
 from dataclasses import dataclass, replace
 from os import PathLike
 
@@ -34,6 +35,9 @@ __all__ = [
     "read_test_table",
     "select_classes",
 ]
+
+_ONE_COLUMN = re.compile(rb"[^,\t]*(\d,\d+\s*)[-\d,\r\n]*")
+"""A single column of numbers with decimal commas, which would otherwise pass for two columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +74,19 @@ def read_features(
     source: Source | str | PathLike[str], preparation: Preparation, options: ReadOptions = NO_OPTIONS
 ) -> NewRows:
     """Read rows to predict. The label column may be absent, and the model decides each column's type."""
-    layout = preparation.layout
+    source, layout = _opened(source), preparation.layout
     if preparation.sparse_width is not None:
-        table = read_table(_opened(source), options, like=layout)
+        table = read_table(source, options, like=layout)
         matched = match_sparse(table, preparation.sparse_width, layout)
     else:
         layout = replace(layout, columns=layout.columns or preparation.input_names)
-        table = read_table(_opened(source), options, like=layout)
+        if (
+            layout.decimal == ","
+            and len(layout.columns) <= 2
+            and _ONE_COLUMN.fullmatch(source.content[:4096])
+        ):
+            options = replace(options, separator=options.separator or ";")
+        table = read_table(source, options, like=layout)
         wanted = {c.name: c.categories if isinstance(c, CategoryInput) else None for c in preparation.inputs}
         matched = match_columns(table, wanted, layout, insist=options.decimal is not None)
     notices = (

@@ -1,8 +1,11 @@
-"""From the bytes of a text file to UTF-8 with plain line ends."""
+"""From the bytes of a text file to UTF-8."""
 
 import codecs
 import re
 from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
 
 from sllc_core.data.readers.grid import PREVIEW_ROWS
 from sllc_core.data.wording import quoted
@@ -19,13 +22,23 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e\x7f]")
+_LONE_RETURN = re.compile(rb"\r[^\n]")
 _HEAD = 8192
+LARGE = 2**22
+"""Text of more bytes than this takes the short cuts that only pay on large files."""
 
 
 @dataclass(frozen=True)
 class Text:
     content: bytes = field(repr=False)
     encoding: str
+
+    def plain(self) -> "Text":
+        """With every line ending in a line feed alone."""
+        if b"\r" not in self.content:
+            return self
+        content = self.content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return Text(content, self.encoding)
 
     def lines(self, most: int, start: int = 0) -> list[str]:
         """Whole lines from a byte offset: up to `most`, and fewer if they are very long."""
@@ -34,7 +47,7 @@ class Text:
             if stop >= len(self.content) or (stop - start > 2**17 and count >= 30) or stop - start > 2**23:
                 break
             stop = self.content.find(b"\n", stop) + 1 or len(self.content)
-        return self.content[start:stop].decode().removesuffix("\n").split("\n")
+        return self.content[start:stop].decode().replace("\r", "").removesuffix("\n").split("\n")
 
     def offset(self, n_lines: int) -> int:
         """Where the text goes on after some lines."""
@@ -46,11 +59,14 @@ class Text:
         return position
 
     def count_lines(self, start: int = 0) -> int:
-        return self.content.count(b"\n", start) + (not self.content.endswith(b"\n"))
+        codes = np.frombuffer(self.content, dtype=np.uint8)
+        feeds = sum(np.count_nonzero(codes[at : at + 2**18] == 10) for at in range(start, len(codes), 2**18))
+        return int(feeds) + (not self.content.endswith(b"\n"))
 
     def count_filled_lines(self, start: int = 0) -> int:
         """Exact where empty lines come singly, and otherwise too high."""
-        return self.count_lines(start) - self.content.count(b"\n\n", max(start - 1, 0))
+        empty = sum(self.content.count(mark, max(start - 1, 0)) for mark in (b"\n\n", b"\n\r\n"))
+        return self.count_lines(start) - empty
 
     @property
     def preview(self) -> tuple[str, ...]:
@@ -58,18 +74,30 @@ class Text:
 
 
 def decode(content: bytes, encoding: str | None) -> Text:
-    encoding = encoding or _guess_encoding(content)
-    if encoding != "utf-8" or not content.isascii():
-        content = _transcode(content, encoding).removeprefix(codecs.BOM_UTF8)
+    is_utf8 = encoding in (None, "utf-8") and b"\0" not in content[:_HEAD] and _is_utf8(content)
+    encoding = "utf-8" if is_utf8 else encoding or _guess_encoding(content)
+    content = content if is_utf8 else _transcode(content, encoding)
+    content = content.removeprefix(codecs.BOM_UTF8)
     head = content[:_HEAD]
     if len(_CONTROL.findall(head)) > max(1, len(head) / 50):
         raise _binary()
-    if b"\r" in content:
-        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     content = content.rstrip(b"\x1a\0").replace(b"\0", "\ufffd".encode())
     if not content or content.isspace():
         raise DataError("The file is empty. Choose one that holds a table.")
-    return Text(content, encoding)
+    text = Text(content, encoding)
+    # Rewriting the line ends of a large Windows file would take as long as parsing it.
+    return text if len(content) > LARGE and not _LONE_RETURN.search(content, 0, 2**20) else text.plain()
+
+
+def _is_utf8(content: bytes) -> bool:
+    offsets = pa.array([0, len(content)], pa.int64()).buffers()[1]
+    try:
+        pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(content)]).validate(
+            full=True
+        )
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def _guess_encoding(content: bytes) -> str:
@@ -79,8 +107,6 @@ def _guess_encoding(content: bytes) -> str:
     even, odd = content[0:_HEAD:2].count(0), content[1:_HEAD:2].count(0)
     if max(even, odd) > min(len(content), _HEAD) / 4 > 10 * min(even, odd):
         return "utf-16-be" if even > odd else "utf-16-le"
-    if content.isascii():
-        return "utf-8"
     for encoding in ("utf-8", "cp1252"):
         try:
             content.decode(encoding)

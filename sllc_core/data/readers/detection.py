@@ -51,7 +51,7 @@ def read_grid(source: Source, options: ReadOptions, known: frozenset[str] = froz
     if options.format == "text":
         grid = read_delimited(text, options, known)
     else:
-        grid = (read_arff if options.format == "arff" else read_libsvm)(text, options)
+        grid = (read_arff if options.format == "arff" else read_libsvm)(text.plain(), options)
     return replace(grid, first_lines=text.preview, notices=(*notices, *grid.notices))
 
 

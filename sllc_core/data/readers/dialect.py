@@ -12,9 +12,10 @@ from dataclasses import dataclass
 
 from sllc_core.data.notation import is_date, readings
 from sllc_core.data.options import SEPARATORS, WHITESPACE
-from sllc_core.data.readers.header import body_of
+from sllc_core.data.readers.header import body_of, filled
 from sllc_core.errors import DataError
 
+LONGEST_LINE = 2**21
 _END = "\uffff"
 
 
@@ -29,9 +30,12 @@ class Record:
 class Dialect:
     separator: str
     quote: str = '"'
+    multiline: bool = False
+    """Whether cells are expected to hold line ends."""
 
     def records(self, lines: Iterable[str], first_line: int = 0, *, whole: bool = True) -> Iterator[Record]:
         """If `lines` is not the `whole` rest of the file, a last record that is cut off is passed over."""
+        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
         reader = csv.reader(
             self._prepared(lines), delimiter=self.separator, quotechar=self.quote, skipinitialspace=True
         )
@@ -82,7 +86,7 @@ def _score(dialect: Dialect, lines: Sequence[str]) -> float:
         return 0.0
     width = Counter(map(len, body)).most_common(1)[0][0]
     cells = [cell.strip() for row in body[:10] for cell in row[:40]]
-    if width < 2 or max(sum(bool(cell.strip()) for cell in row) for row in rows) < 2:
+    if width < 2 or not any(filled(row) > 1 for row in rows):
         return 0.0
     evenness = sum(len(row) == width for row in rows) / len(lines)
     return evenness * sum(map(_cleanness, cells)) / len(cells)

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from sllc_core.arrays import Indices
 from sllc_core.data.notation import is_quantity
-from sllc_core.data.readers.grid import Cells
+from sllc_core.data.readers.grid import Cells, as_text
 from sllc_core.data.readers.header import filled
 from sllc_core.data.wording import counted, quoted
 
-RULE = r"^[\s\x{a0}]*([-=_:+*]{3,}[-=_:+* ]*)?$"
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
+_RULE = r"^[\s\x{a0}]*([-=_:+*]{3,}[-=_:+* ]*)?$"
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_MEAN = re.compile(r"(mean|average):?", re.IGNORECASE)
+"""These may be a class too, so they mark only a row that has an empty cell."""
 
 
 def without_furniture(names: Sequence[str] | None, columns: list[Cells]) -> tuple[list[Cells], list[str]]:
@@ -24,13 +28,13 @@ def without_furniture(names: Sequence[str] | None, columns: list[Cells]) -> tupl
         notices.append(
             f"Skipped {counted(len(idle), 'row')} with no data (empty, a rule or the header again)."
         )
-    if len(columns) > 2:
+    if len(columns) > 2 and pa.types.is_string(columns[0].type):
         comments = np.flatnonzero(pc.starts_with(columns[0], "#").to_numpy(zero_copy_only=False))
         for cells in columns[2:] if len(comments) else ():
-            comments = comments[pc.equal(cells.take(comments), "").to_numpy(zero_copy_only=False)]
+            comments = comments[pc.equal(as_text(cells.take(comments)), "").to_numpy(zero_copy_only=False)]
         keep[comments] = False
         notices += [f"Skipped {counted(len(comments), 'comment line')}."] * bool(len(comments))
-    for row in np.flatnonzero(keep)[:-9:-1].tolist():
+    for row in islice((row for row in reversed(range(len(keep))) if keep[row]), 8):
         if not (text := _footer(columns, row)) or keep.sum() < 3:
             break
         keep[row] = False
@@ -40,24 +44,30 @@ def without_furniture(names: Sequence[str] | None, columns: list[Cells]) -> tupl
 
 def _idle_rows(names: Sequence[str] | None, columns: list[Cells]) -> Indices:
     """Each column narrows the suspects, so a clean table is cleared by its first."""
-    suspects = np.arange(len(columns[0]))
-    for at, cells in enumerate(columns):
+    suspects = None
+    # Numbers go first, because they are the quickest to examine.
+    for at in sorted(range(len(columns)), key=lambda at: pa.types.is_string(columns[at].type)):
+        cells = columns[at] if suspects is None else columns[at].take(suspects)
+        if not pa.types.is_string(cells.type):
+            idle = cells.is_null()
+        else:
+            idle = pc.match_substring_regex(cells, _RULE)
+            if names:
+                idle = pc.or_(idle, pc.equal(pc.ascii_trim_whitespace(cells), names[at]))
+        found = np.flatnonzero(idle.to_numpy(zero_copy_only=False))
+        suspects = found if suspects is None else suspects[found]
         if not len(suspects):
             break
-        cells = cells.take(suspects) if at else cells
-        idle = pc.match_substring_regex(cells, RULE)
-        if names:
-            idle = pc.or_(idle, pc.equal(pc.ascii_trim_whitespace(cells), names[at]))
-        suspects = suspects[idle.to_numpy(zero_copy_only=False)]
-    return suspects
+    return found if suspects is None else suspects
 
 
 def _footer(columns: list[Cells], row: int) -> str | None:
     """The words, found nowhere else in their column, that mark a row as a total or a note."""
-    cells = [column[row].as_py() for column in columns]
+    cells = [as_text(column[row : row + 1])[0].as_py() for column in columns]
     for column, cell in zip(columns, cells, strict=True):
         text = cell.strip()
         is_note = " " in text and len(cells) > 2 and filled(cells) == 1 and not is_quantity(text)
-        if (is_note or _TOTAL.fullmatch(text)) and pc.sum(pc.equal(column, cell)).as_py() == 1:
+        is_total = _TOTAL.fullmatch(text) or (_MEAN.fullmatch(text) and filled(cells) < len(cells))
+        if (is_note or is_total) and pc.sum(pc.equal(column, cell)).as_py() == 1:
             return text
     return None

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TypeAlias
 
+from sllc_core.data import limits
 from sllc_core.data.notation import is_date, is_missing, is_quantity, readings
-from sllc_core.data.options import ReadOptions
+from sllc_core.data.options import WHITESPACE, ReadOptions
 from sllc_core.data.spelling import LABEL_WORDS, name_key, value_key
 from sllc_core.data.wording import counted, quoted
 from sllc_core.errors import DataError
@@ -41,7 +42,7 @@ def is_comment(row: Row) -> bool:
 
 
 def filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(map(bool, map(str.strip, row)))
 
 
 def extent(row: Row) -> int:
@@ -60,8 +61,9 @@ def body_of(rows: Sequence[Row]) -> list[Row]:
 
 def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -> Top:
     """`rows` begin after those that the options say to skip."""
-    sample = _Sample(rows, body_of(rows))
-    occupied = [at for at, row in enumerate(rows) if filled(row)]
+    sample = _Sample(rows, body_of(rows), options.separator == WHITESPACE)
+    limits.check_shape(1, sample.length if sample.body else 0)
+    occupied = [at for at, row in enumerate(rows) if any(map(str.strip, row))]
     if not occupied:
         raise DataError("The table is empty: no rows are left to read. Check the file and the rows to skip.")
     if options.skip_rows is not None:
@@ -72,13 +74,15 @@ def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -
     has_header = has_header if options.header is None else options.header
     notices = []
     if above := [rows[at] for at in occupied if at < start]:
-        if not has_header and options.header is None and options.separator != " ":
+        if not has_header and options.header is None and not sample.spaced:
             _refuse_misfit_header(rows[start - 1], sample.width)
         title = next(cell for cell in above[0] if cell.strip())
         notices.append(f"Skipped {counted(len(above), 'line')} above the table, from {quoted(title)}.")
     if not has_header:
         return Top(start, start, None, sample.width, sample.length, tuple(notices))
     names, data = sample.names(start), start + 1
+    if sample.spaced and extent(names) > sample.length:
+        _refuse_misfit_header(names, sample.width)
     while data < min(start + 3, len(rows) - 1) and sample.continues_header(rows[data]):
         notices.append(f"Skipped a second header row or a row of units: {quoted(', '.join(rows[data]))}.")
         data += 1
@@ -100,6 +104,8 @@ def _refuse_misfit_header(row: Row, width: int) -> None:
 class _Sample:
     rows: Sequence[Row]
     body: list[Row]
+    spaced: bool
+    """Whether spaces separate the cells, so that a line of too many words cannot be the header."""
 
     @cached_property
     def length(self) -> int:
@@ -109,6 +115,10 @@ class _Sample:
     @cached_property
     def width(self) -> int:
         return max(extent(row) for row in self.body if len(row) == self.length)
+
+    @cached_property
+    def fewest_filled(self) -> int:
+        return min(map(filled, self.body))
 
     @cached_property
     def cells(self) -> dict[int, list[str]]:
@@ -125,15 +135,14 @@ class _Sample:
         best = max(occupied[:50], key=lambda at: self.matches(at, known))
         if self.matches(best, known) > filled(self.rows[best]) / 2:
             return best, True
-        fitting = [at for at in occupied if self._fits(at)] or occupied
+        fitting = list(islice(filter(self._fits, occupied), 50)) or occupied
         data = next((at for at in fitting if self._is_data(self.rows[at])), fitting[0] + 1)
         if headers := [at for at in fitting if at < data and self.is_header(at, known)]:
             return max(headers, key=self._merit), True
         start = next((at for at in fitting if not is_comment(self.rows[at])), fitting[0])
         if self.is_header(start, known):
             return start, True
-        # Rows just above that are mostly empty, yet hold a number, are data too.
-        while start > 0 and len(self.rows[start - 1]) >= self.width and self._count(self.rows[start - 1])[0]:
+        while start > 0 and self._is_gappy_data(self.rows[start - 1]):
             start -= 1
         return start, False
 
@@ -175,20 +184,27 @@ class _Sample:
         numbers, texts = self._count(row)
         if numbers or not texts:
             return False
-        words = [place for place in self.cells if place not in self.numeric and row[place:]]
-        seen = (value_key(row[place]) in map(value_key, self.cells[place]) for place in words)
-        return not any(seen) and (texts > 1 or self._units(row) > 0)
+        return not self._has_known_category(row) and (texts > 1 or self._units(row) > 0)
+
+    def _has_known_category(self, row: Row) -> bool:
+        places = [place for place in self.cells if place not in self.numeric and row[place:]]
+        return any(value_key(row[place]) in map(value_key, self.cells[place]) for place in places)
+
+    def _is_gappy_data(self, row: Row) -> bool:
+        """Whether a row that is too empty to start the table belongs to it all the same."""
+        return len(row) >= self.width and (self._count(row)[0] > 0 or self._has_known_category(row))
 
     def _fits(self, at: int) -> bool:
         names = self.names(at)
         present = sum(bool(names[place].strip()) for place in self.cells if place < len(names))
         wide_enough = len(names) >= self.width and (present > len(self.cells) / 2 or self.width == 1)
-        return wide_enough and (extent(names) <= self.length or not is_comment(self.rows[at]))
+        return wide_enough and (
+            extent(names) <= self.length or not (self.spaced or is_comment(self.rows[at]))
+        )
 
     def _is_data(self, row: Row) -> bool:
         numbers, texts = self._count(row)
-        usual = min(map(filled, self.body))
-        return not is_comment(row) and numbers > texts and filled(row) >= usual
+        return not is_comment(row) and numbers > texts and filled(row) >= self.fewest_filled
 
     def _count(self, row: Row) -> tuple[int, int]:
         """How many numbers, and how many words, the row has in the columns of numbers."""

@@ -1,0 +1,58 @@
+"""Reading a 100 MB CSV with every guess left open, against pandas told the dialect."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.harness import Row, duration, median_seconds
+from sllc_core.data.reading import read_dataset
+
+SIZE = 100_000_000
+BLOCK_ROWS = 20_000
+TARGET = 2.0
+
+
+def _numbers(rng: np.random.Generator) -> pd.DataFrame:
+    frame = pd.DataFrame(rng.normal(size=(BLOCK_ROWS, 20)).round(6)).add_prefix("x")
+    return frame.assign(label=rng.choice(["yes", "no"], BLOCK_ROWS))
+
+
+def _mixed(rng: np.random.Generator) -> pd.DataFrame:
+    frame = _numbers(rng).iloc[:, 10:]
+    frame = frame.mask(rng.random(frame.shape) < 0.02)
+    frame.insert(0, "town", rng.choice(["Lyon", "Köln", "Washington, DC"], BLOCK_ROWS))
+    frame.insert(0, "visits", rng.integers(0, 500, BLOCK_ROWS))
+    return frame
+
+
+def _write(path: Path, block: pd.DataFrame, separator: str, decimal: str, line_end: str) -> None:
+    text = block.to_csv(index=False, sep=separator, decimal=decimal, lineterminator=line_end)
+    header, body = text.encode().split(b"\n", 1)
+    path.write_bytes(header + b"\n" + body * round(SIZE / len(body)))
+
+
+def measure() -> Iterator[Row]:
+    rng = np.random.default_rng(0)
+    cases = {
+        "20 numbers and a label": (_numbers(rng), ",", ".", "\n"),
+        "categories, quotes and gaps": (_mixed(rng), ",", ".", "\n"),
+        "semicolons, decimal commas and Windows line ends": (_numbers(rng), ";", ",", "\r\n"),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        for name, (block, separator, decimal, line_end) in cases.items():
+            _write(path, block, separator, decimal, line_end)
+            ours = median_seconds(partial(read_dataset, path), repeats=3)
+            theirs = median_seconds(partial(pd.read_csv, path, sep=separator, decimal=decimal), repeats=3)
+            yield Row(
+                f"Reading a 100 MB CSV: {name}",
+                duration(ours),
+                f"pandas.read_csv told the dialect, {duration(theirs)}",
+                f"{ours / theirs:.2f}× its time",
+                f"at most {TARGET:g}×",
+                ours <= TARGET * theirs,
+            )
