@@ -12,12 +12,22 @@ __version__ = "1.0.0"
 _HOMES = {
     "ITML": "baselines.itml",
     "LMNN": "baselines.lmnn",
+    "OnlineSLLC": "estimators.online",
     "SLLC": "estimators.sllc",
     "SLLCClassifier": "estimators.classifier",
     "SLLCClassifierCV": "estimators.tuned",
     "SparseSimilarityClassifier": "estimators.sparse_classifier",
     "SLLCError": "errors",
     "SLLCWarning": "errors",
+    "ReadOptions": "data.options",
+    "Settings": "experiments.settings",
+    "dataset_from_points": "data.assembly",
+    "fit_run": "experiments.run",
+    "load_builtin": "data.catalogue",
+    "load_model": "export.model_file",
+    "read_dataset": "data.reading",
+    "save_model": "export.model_file",
+    "select_classes": "data.assembly",
     "stability_bound": "bounds",
 }
 

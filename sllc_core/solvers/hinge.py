@@ -1,21 +1,19 @@
 """The linear SVM without intercept that SLLC reduces to."""
 
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
-from scipy import linalg
-from sklearn.exceptions import ConvergenceWarning
 
-from sllc_core.arrays import Rows, Vector, dense
+from sllc_core.arrays import Rows, Vector
+from sllc_core.errors import SettingsError, SolverError
+from sllc_core.solvers.certificate import warn_if_unmet
+from sllc_core.solvers.hinge_newton import Start
+from sllc_core.solvers.hinge_search import solve, start_from
+from sllc_core.solvers.hinge_solution import HingeSolution, certify
+from sllc_core.solvers.hinge_terms import HingeTerms, positive_terms, smallest
 
-
-@dataclass(frozen=True)
-class HingeSolution:
-    weights: Vector
-    objective: float
-    gap: float  # relative; certifies how far `objective` can be from the optimum
+__all__ = ["HingeSolution", "solve_hinge", "solve_hinge_path"]
 
 
 def solve_hinge(
@@ -27,50 +25,14 @@ def solve_hinge(
     tol: float = 1e-8,
     start: HingeSolution | None = None,
 ) -> HingeSolution:
-    """Minimise ½‖v‖² + cost · Σ wᵢ [marginᵢ − zᵢ·v]₊, where zᵢ are the signed rows."""
-    rows = dense(signed_rows)
-    count, width = rows.shape
-    margins = np.ones(count) if margins is None else margins
-    caps = cost * (np.ones(count) if row_weights is None else row_weights)
-    rows, margins, caps = rows[caps > 0], margins[caps > 0], caps[caps > 0]
-    best = HingeSolution(np.zeros(width), float(caps @ np.maximum(margins, 0)), 0.0)
-    if best.objective == 0:
-        return best
-    if width > count:
-        basis, triangle = linalg.qr(rows.T, mode="economic")
-        small = solve_hinge(triangle.T, 1.0, margins=margins, row_weights=caps, tol=tol)
-        return HingeSolution(basis @ small.weights, small.objective, small.gap)
-    v, bound = np.zeros(width), 0.0
-    x = np.array([caps / 2, caps / 2])
-    s = np.array([np.maximum(-margins, 0) + 1, np.maximum(margins, 0) + 1])
-    for _ in range(100):
-        scores, pull = rows @ v, np.minimum(x[0], caps) @ rows
-        value = v @ v / 2 + caps @ np.maximum(margins - scores, 0)
-        bound = max(bound, margins @ np.minimum(x[0], caps) - pull @ pull / 2)
-        if value <= best.objective:
-            best = HingeSolution(v, float(value), 0.0)
-        if best.objective - bound <= tol * best.objective:
-            break
-        w = 1 / (s / x).sum(axis=0)
-        system = (rows.T * w) @ rows + np.eye(width)
-        system[np.diag_indices(width)] *= 1 + 1e-14
-        factor = linalg.lu_factor(system)
-        target = np.zeros_like(x)
-        for last in (False, True):
-            rhs = margins - scores + target[0] - target[1]
-            dv = linalg.lu_solve(factor, pull - v + (w * rhs) @ rows)
-            da = w * (rhs - rows @ dv)
-            dx = np.array([da, -da])
-            ds = target - s - s / x * dx
-            step = 1 / max(1.0, (-dx / x).max() / 0.99, (-ds / s).max() / 0.99)
-            if not last:
-                mu = np.mean(x * s)
-                target = (mu * (np.mean((x + step * dx) * (s + step * ds)) / mu) ** 3 - dx * ds) / x
-        v, x, s = v + step * dv, x + step * dx, s + step * ds
-    gap = float(max(1 - bound / best.objective, 0.0))
-    if gap > tol:
-        warnings.warn(f"The duality gap is {gap:.1e}, above {tol:.1e}.", ConvergenceWarning, stacklevel=2)
-    return HingeSolution(best.weights, best.objective, gap)
+    """Minimise ½‖v‖² + cost · Σ wᵢ [marginᵢ − zᵢ·v]₊, where zᵢ are the signed rows.
+
+    `start` is the solution of a nearby problem. It changes the time taken, and not the accuracy.
+    """
+    terms = _at_cost(positive_terms(signed_rows, margins, row_weights), cost)
+    if start is None or len(start.weights) != terms.rows.shape[1]:
+        return _solve_checked(terms, tol, None)
+    return _solve_checked(terms, tol, start_from(terms, start))
 
 
 def solve_hinge_path(
@@ -80,5 +42,51 @@ def solve_hinge_path(
     row_weights: Vector | None = None,
     tol: float = 1e-8,
 ) -> list[HingeSolution]:
-    """One solution for each cost, in the order given."""
-    return [solve_hinge(signed_rows, cost, row_weights=row_weights, tol=tol) for cost in costs]
+    """One solution for each cost, in the order given. Each starts from those of the smaller costs."""
+    unit_terms, rising = positive_terms(signed_rows, None, row_weights), sorted(set(costs))
+    path: list[HingeSolution] = []
+    for position, cost in enumerate(rising):
+        terms = _at_cost(unit_terms, cost)
+        growth = cost / rising[position - 1]
+        if not path or growth > 100:
+            path.append(_solve_checked(terms, tol, None))
+        else:
+            path.append(
+                _unchanged(terms, path[-1], growth, tol) or _solve_checked(terms, tol, _predict(terms, path))
+            )
+    solutions = dict(zip(rising, path, strict=True))
+    return [solutions[cost] for cost in costs]
+
+
+def _unchanged(terms: HingeTerms, last: HingeSolution, growth: float, tol: float) -> HingeSolution | None:
+    """Once no dual is at its cap the margin is hard, and a larger cost changes nothing."""
+    if last.shares.max(initial=0.0) == 1:
+        return None
+    solution = certify(terms, last.weights, last.shares / growth)
+    return solution if solution.gap <= tol else None
+
+
+def _predict(terms: HingeTerms, path: list[HingeSolution]) -> Start:
+    """Carry on most of the last move, and size the band by how far it moved the rows near the margin."""
+    last = path[-1]
+    if len(path) == 1:
+        return start_from(terms, last)
+    move = last.weights - path[-2].weights
+    near = np.flatnonzero(smallest(np.abs(terms.shortfalls(last.weights)), 2 * len(move)))
+    spread = np.linalg.norm(terms.rows[near] @ move) / np.sqrt(len(near))
+    return Start(last.weights + 0.7 * move, last.shares, min(max(3 * spread, 0.01), 0.3))
+
+
+def _at_cost(terms: HingeTerms, cost: float) -> HingeTerms:
+    if not 0 < cost < np.inf:
+        raise SettingsError(f"The cost C is {cost:g}. Choose β and γ so that it is positive and finite.")
+    return replace(terms, caps=cost * terms.caps)
+
+
+def _solve_checked(terms: HingeTerms, tol: float, start: Start | None) -> HingeSolution:
+    with np.errstate(all="ignore"):  # an overflow inside a method shows in its gap, and the next takes over
+        solution = solve(terms, tol, start)
+    if not np.isfinite(solution.objective):
+        raise SolverError("The features are too large to compute with, or not finite. Scale them.")
+    warn_if_unmet(solution.gap, tol, "Scale the features, or raise β.")
+    return solution

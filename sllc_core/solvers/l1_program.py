@@ -1,20 +1,25 @@
-"""The linear program that picks the landmarks."""
+"""The linear program that picks the landmarks, and the choice of a method for it."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import sparse
 
 from sllc_core.arrays import Rows, Vector, dense
-from sllc_core.errors import SolverError
+from sllc_core.errors import SettingsError, SolverError
+from sllc_core.solvers.certificate import warn_if_unmet
+from sllc_core.solvers.hinge_terms import positive_terms
+from sllc_core.solvers.l1_problem import ROUNDING, L1Point, L1Problem
+from sllc_core.solvers.l1_search import solve_narrow
+from sllc_core.solvers.l1_wide import solve_wide
 
 
 @dataclass(frozen=True)
 class L1Solution:
     alpha: Vector
     objective: float
-    gap: float
-    candidates: int | None = None
+    gap: float  # relative, and always against the whole problem
+    candidates: int | None = None  # set when α is only the best over this many of the columns
 
 
 def solve_l1_program(
@@ -25,35 +30,57 @@ def solve_l1_program(
     row_weights: Vector | None = None,
     tol: float = 1e-8,
 ) -> L1Solution:
-    """Minimise Σ wᵢ [1 − (signed_queries @ landmarks.T @ α)ᵢ]₊ + penalty · ‖α‖₁."""
-    count, rank = signed_queries.shape
-    caps = np.ones(count) if row_weights is None else row_weights
-    landmarks = sparse.eye_array(rank, format="csr") if landmarks is None else landmarks
+    """Minimise Σ wᵢ [1 − (signed_queries @ landmarks.T @ α)ᵢ]₊ + penalty · ‖α‖₁, on a vertex.
+
+    `landmarks=None` stands for the identity. The product of the two factors is never formed.
+    """
+    if not 0 <= penalty < np.inf:
+        raise SettingsError(f"The L1 penalty is {penalty:g}. Give a finite number, 0 or more.")
+    if landmarks is not None:
+        landmarks = (sparse.csr_array if sparse.issparse(landmarks) else np.asarray)(
+            landmarks, dtype=np.float64
+        )
+    problem = L1Problem(positive_terms(signed_queries, None, row_weights), landmarks, penalty)
+    with np.errstate(all="ignore"):  # an overflow inside a method shows in its gap
+        point, candidates = _solve(problem, tol)
+    gap = problem.gap(point)
+    if candidates is None:
+        warn_if_unmet(gap, tol, "Scale the features, or raise the penalty.")
+    return L1Solution(point.alpha, problem.objective(point.alpha), gap, candidates)
+
+
+def _solve(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
+    count, rank = problem.terms.rows.shape
+    steepest = problem.steepest()
+    if not np.isfinite(steepest):
+        raise SolverError(
+            "The similarities are too large to compute with, or not finite. Scale the features."
+        )
+    if steepest <= problem.penalty:
+        return problem.origin(), None
     if rank == 1:
-        column = dense(landmarks).ravel()
-        chosen = np.argmax(np.abs(column))
-        slopes = dense(signed_queries).ravel() * column[chosen]
-        sign = np.sign(caps @ slopes)
-        order = np.argsort(-sign * slopes)
-        descent = sign * (caps @ slopes) - penalty
-        alpha = np.zeros(len(column))
-        if descent > 0:
-            stop = np.argmax(np.cumsum((sign * caps * slopes)[order]) >= descent * (1 - 1e-13))
-            alpha[chosen] = 1 / slopes[order[stop]]
-        value = caps @ np.maximum(1 - slopes * alpha[chosen], 0) + penalty * abs(alpha[chosen])
-        return L1Solution(alpha, float(value), 0.0)
-    size = landmarks.shape[0]
-    columns = sparse.hstack([sparse.csr_array((size, count)), sparse.csr_array(landmarks)])
-    result = optimize.linprog(
-        np.r_[-np.ones(count), np.zeros(rank)],
-        A_ub=sparse.vstack([columns, -columns]),
-        b_ub=np.full(2 * size, penalty),
-        A_eq=sparse.hstack([sparse.csr_array(signed_queries).T, -sparse.eye_array(rank)]),
-        b_eq=np.zeros(rank),
-        bounds=np.c_[np.r_[np.zeros(count), np.full(rank, -np.inf)], np.r_[caps, np.full(rank, np.inf)]],
-    )
-    if not result.success:
-        raise SolverError(f"The landmarks could not be chosen ({result.message}). Try another λ.")
-    alpha = result.ineqlin.marginals[size:] - result.ineqlin.marginals[:size]
-    value = caps @ np.maximum(1 - signed_queries @ (landmarks.T @ alpha), 0) + penalty * np.abs(alpha).sum()
-    return L1Solution(alpha, float(value), float(max(value + result.fun, 0) / max(value, 1e-300)))
+        return _rank_one(problem), None
+    if rank <= 500 or (rank <= min(2000, count / 5) and not sparse.issparse(problem.terms.rows)):
+        return solve_narrow(problem, tol), None
+    return solve_wide(problem, tol)
+
+
+def _rank_one(problem: L1Problem) -> L1Point:
+    """Every column is a multiple of one, so the longest is the cheapest, and one coefficient is left to find."""
+    column = np.ones(1) if problem.landmarks is None else dense(problem.landmarks).ravel()
+    chosen = np.argmax(np.abs(column))
+    caps, slopes = problem.terms.caps, dense(problem.terms.rows).ravel() * column[chosen]
+    sign = np.sign(caps @ slopes)
+    slopes = sign * slopes
+    # As |α| grows, rows reach their margin steepest first. Stop at the row after which the rest cannot pay λ.
+    rising = np.flatnonzero(slopes > 0)
+    order = rising[np.argsort(slopes[rising])]
+    needed = problem.penalty - caps @ np.minimum(slopes, 0)
+    paid = np.cumsum(caps[order] * slopes[order])
+    stop = min(int(np.searchsorted(paid, needed, side="right")), len(order) - 1)
+    last = order[stop]
+    alpha, shares = np.zeros(len(column)), np.ones(len(caps))
+    alpha[chosen] = sign * (1 + ROUNDING) / slopes[last]
+    shares[order[stop:]] = 0.0
+    shares[last] = np.clip((problem.penalty - (caps * shares) @ slopes) / (caps[last] * slopes[last]), 0, 1)
+    return L1Point(alpha, shares)

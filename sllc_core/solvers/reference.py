@@ -1,19 +1,56 @@
 """SLLC on the full d × d matrix with cvxpy: slow, but it assumes none of the reductions."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
-from sllc_core.arrays import Matrix, Rows, Vector
+from sllc_core.arrays import Matrix, Rows, Vector, row_norms
 from sllc_core.errors import SolverError
+from sllc_core.solvers.certificate import relative_gap, warn_if_unmet
 from sllc_core.solvers.regularizers import check_regularizer
+
+TOLERANCE = 1e-6
+MAX_SOLVES = 5
 
 
 @dataclass(frozen=True)
 class ReferenceSolution:
     matrix: Matrix
-    objective: float
-    gap: float
+    objective: float  # recomputed from `matrix`
+    gap: float  # relative, against the bound that Clarabel's duals give
+
+
+@dataclass(frozen=True)
+class FullProblem:
+    """min Σ weightᵢ [1 − zᵢᵀAt]₊ + β · penalty(A − centre), for t = μ/γ."""
+
+    rows: Rows
+    target: Vector
+    weights: Vector
+    beta: float
+    regularizer: str
+
+    @property
+    def centre(self) -> Matrix:
+        return np.eye(len(self.target)) * (self.regularizer == "identity")
+
+    def shortfalls(self, matrix: Matrix) -> Vector:
+        return 1 - self.rows @ (matrix @ self.target)
+
+    def objective(self, matrix: Matrix) -> float:
+        lengths = row_norms(matrix - self.centre)
+        penalty = lengths.sum() if self.regularizer == "l21" else lengths @ lengths
+        return float(self.weights @ np.maximum(self.shortfalls(matrix), 0) + self.beta * penalty)
+
+    def bound(self, duals: Vector) -> float:
+        """The minimum of the Lagrangian over A, for multipliers between 0 and the weights."""
+        pull = np.outer(duals @ self.rows, self.target)
+        if self.regularizer == "l21":
+            return float(duals.sum() / max(1.0, row_norms(pull).max() / self.beta))
+        if self.regularizer == "symmetric":
+            pull = (pull + pull.T) / 2
+        return float(duals.sum() - np.sum(pull * self.centre) - np.sum(pull**2) / (4 * self.beta))
 
 
 def solve_reference(
@@ -25,20 +62,68 @@ def solve_reference(
     *,
     row_weights: Vector | None = None,
 ) -> ReferenceSolution:
-    """Minimise (1/N) Σ wᵢ [1 − zᵢᵀAμ/γ]₊ + β · penalty(A) with Clarabel."""
+    """Minimise (1/N) Σ wᵢ [1 − zᵢᵀAμ/γ]₊ + β · penalty(A) with Clarabel.
+
+    Clarabel's tolerances are absolute, so a small objective is solved again in units of its own size.
+    """
+    check_regularizer(regularizer)
+    count = signed_rows.shape[0]
+    weights = (np.ones(count) if row_weights is None else row_weights) / count
+    problem = FullProblem(signed_rows, mean / gamma, weights, beta, regularizer)
+    best, unit = problem.centre, float(weights.sum())
+    bound = problem.bound(weights * (problem.shortfalls(best) > 0))
+    if not mean.any() or not row_norms(signed_rows).any() or problem.objective(best) == 0:
+        return ReferenceSolution(best, problem.objective(best), 0.0)
+    for attempt in range(MAX_SOLVES):
+        try:
+            matrix, duals = _clarabel(problem, unit)
+        except SolverError:
+            if attempt == 0:
+                raise
+            break
+        best = min(best, matrix, _past_the_margin(problem, matrix), key=problem.objective)
+        bound, objective = max(bound, problem.bound(duals)), problem.objective(best)
+        if relative_gap(objective, bound) <= TOLERANCE / 10 or objective > unit / 2:
+            break
+        unit = objective
+    gap = relative_gap(objective, bound)
+    warn_if_unmet(gap, TOLERANCE, "That is the limit of cvxpy here; solver='auto' goes further.")
+    return ReferenceSolution(best, objective, gap)
+
+
+def _past_the_margin(problem: FullProblem, matrix: Matrix) -> Matrix:
+    """Stretch A until the rows that Clarabel left a hair short of the margin have no loss."""
+    shortfalls = problem.shortfalls(matrix)
+    return matrix * (1 + 1e-13 + 1.001 * shortfalls.max(where=shortfalls < 1e-6, initial=0.0))
+
+
+def _clarabel(problem: FullProblem, unit: float) -> tuple[Matrix, Vector]:
+    """A and the multipliers of the margins, with the objective in the given unit."""
     import cvxpy as cp
 
-    check_regularizer(regularizer)
-    count, width = signed_rows.shape
-    shares = (np.ones(count) if row_weights is None else row_weights) / count
-    matrix = cp.Variable((width, width), symmetric=regularizer == "symmetric")
-    image = cp.Variable(width)
-    centre = np.eye(width) * (regularizer == "identity")
-    penalty = cp.sum(cp.norm(matrix, 2, axis=1)) if regularizer == "l21" else cp.sum_squares(matrix - centre)
-    objective = shares @ cp.pos(1 - signed_rows @ image / gamma) + beta * penalty
-    problem = cp.Problem(cp.Minimize(objective), [image == matrix @ mean])
-    problem.solve(solver=cp.CLARABEL)
-    if problem.status != cp.OPTIMAL:
-        raise SolverError(f"cvxpy ended with the status {problem.status}. Use solver='auto'.")
-    image.value = matrix.value @ mean
-    return ReferenceSolution(np.asarray(matrix.value), float(objective.value), float("nan"))
+    count, width = problem.rows.shape
+    longest, reach = row_norms(problem.rows).max(), np.linalg.norm(problem.target)
+    scale = 1 / (
+        longest * reach
+    )  # A = centre + scale · change, so that a change of norm 1 moves a margin by 1
+    change = cp.Variable((width, width), symmetric=problem.regularizer == "symmetric")
+    image, losses = cp.Variable(width), cp.Variable(count, nonneg=True)
+    if problem.regularizer == "l21":
+        penalty = problem.beta * scale / unit * cp.sum(cp.norm(change, 2, axis=1))
+    else:
+        penalty = problem.beta * scale**2 / unit * cp.sum_squares(change)
+    margins = losses >= problem.shortfalls(problem.centre) - (problem.rows / longest) @ image
+    # A weight far above the whole objective only forbids a loss, which a smaller one does as well.
+    weights = np.minimum(problem.weights / unit, 1e3)
+    program = cp.Problem(
+        cp.Minimize(weights @ losses + penalty), [margins, image == change @ (problem.target / reach)]
+    )
+    try:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # the gap judges the accuracy
+            program.solve(solver=cp.CLARABEL, tol_gap_abs=1e-9, tol_gap_rel=1e-9, tol_feas=1e-9)
+    except cp.SolverError as error:
+        raise SolverError("Clarabel failed on these settings. Use solver='auto'.") from error
+    if program.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
+        raise SolverError(f"Clarabel ended with the status {program.status}. Use solver='auto'.")
+    duals = np.clip(unit * np.asarray(margins.dual_value), 0, problem.weights)
+    return problem.centre + scale * np.asarray(change.value), duals

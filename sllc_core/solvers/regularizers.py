@@ -11,6 +11,7 @@ import numpy as np
 from sllc_core.arrays import Rows, Vector, append_columns
 from sllc_core.errors import SettingsError
 from sllc_core.similarity import FactoredMatrix
+from sllc_core.solvers.certificate import warn_if_unmet
 from sllc_core.solvers.hinge import solve_hinge
 from sllc_core.solvers.l1_program import solve_l1_program
 
@@ -56,6 +57,12 @@ def learn_matrix(
     if regularizer == "l21":
         penalty = count * beta * gamma / length
         program = solve_l1_program(signed_rows, None, penalty, row_weights=row_weights, tol=tol)
+        if program.candidates is not None:
+            warn_if_unmet(
+                program.gap,
+                tol,
+                f"Only {program.candidates} features were candidates; raise β to need fewer.",
+            )
         matrix = factor_matrix(gamma * program.alpha, mean, regularizer)
         return MatrixSolution(matrix, program.objective / count, program.gap)
     cost = effective_cost(length**2, count, beta, gamma)

@@ -1,0 +1,153 @@
+"""SLLC learned from a stream of rows."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from sllc_core.arrays import Labels, Matrix, Rows, Vector, scale_rows
+from sllc_core.errors import DataError, SettingsError
+from sllc_core.estimators import checks
+from sllc_core.estimators.reasonable import draw_reasonable
+from sllc_core.estimators.sllc import DEFAULT_BETA, DEFAULT_GAMMA
+from sllc_core.similarity import FactoredSimilarity
+from sllc_core.solvers.online import Stream
+from sllc_core.solvers.regularizers import factor_matrix
+
+
+class OnlineSLLC(FactoredSimilarity, ClassifierMixin, BaseEstimator):
+    """Approach the matrix of `SLLC`, with the paper's regulariser, one batch of rows at a time.
+
+    Memory does not grow with the stream. X is taken exactly as given, and should come in random order.
+    A point is classified by its mean signed similarity to the reasonable points, xᵀAμ.
+
+    Parameters
+    ----------
+    beta, gamma : float
+        As in `SLLC`: both minimise the same objective.
+    reasonable_fraction : float in (0, 1]
+        The chance that a row of the stream is a reasonable point. `fit` draws them as `SLLC` does.
+    random_state : int, RandomState or None
+        Seeds the draw of the reasonable points, and the shuffling in `fit`.
+    n_passes : int
+        How many shuffled passes `fit` makes.
+
+    Attributes
+    ----------
+    A_ : ndarray of shape (d, d)
+        Built on request from the factors in `matrix_`.
+    classes_ : ndarray of shape (2,)
+        `classes_[1]` is the label +1.
+    mean_ : ndarray of shape (d,)
+        μ, over the reasonable points so far.
+    n_samples_seen_ : int
+    """
+
+    def __init__(
+        self,
+        beta: float = DEFAULT_BETA,
+        gamma: float = DEFAULT_GAMMA,
+        reasonable_fraction: float = 1.0,
+        random_state: Any = None,
+        *,
+        n_passes: int = 5,
+    ) -> None:
+        self.beta = beta
+        self.gamma = gamma
+        self.reasonable_fraction = reasonable_fraction
+        self.random_state = random_state
+        self.n_passes = n_passes
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Forget what was learned, and make `n_passes` shuffled passes over the rows."""
+        self._check_parameters()
+        X, y = checks.training_data(self, X, y)
+        signs = checks.two_class_signs(y, self.classes_)
+        self._begin()
+        reasonable = np.zeros(len(y), dtype=bool)
+        reasonable[draw_reasonable(signs, self.reasonable_fraction, self._generator)] = True
+        signed_rows = scale_rows(X, signs)
+        for _ in range(self.n_passes):
+            order = self._generator.permutation(len(y))
+            self._stream.learn(signed_rows[order], reasonable[order], self.beta, self.gamma)
+        return self._publish()
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Learn from one more batch. The first call needs `classes`, unless its batch holds both."""
+        self._check_parameters()
+        first = not self.__sklearn_is_fitted__()
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, reset=first)
+        check_classification_targets(y)
+        known = self._known_classes(y, classes)
+        signs = checks.two_class_signs(y, known)
+        if first:
+            self.classes_ = known
+            self._begin()
+        reasonable = self._generator.random(len(y)) < self.reasonable_fraction
+        reasonable[0] |= first  # μ needs a point from the start
+        self._stream.learn(scale_rows(checks.as_rows(X), signs), reasonable, self.beta, self.gamma)
+        return self._publish()
+
+    def decision_function(self, X: Any) -> Vector:
+        """xᵀAμ/γ: positive for `classes_[1]`, and ±1 on the margin."""
+        return checks.query_rows(self, X) @ self._stream.average
+
+    def predict(self, X: Any) -> Labels:
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(int)]
+
+    @property
+    def A_(self) -> Matrix:
+        check_is_fitted(self)
+        return self.matrix_.toarray()
+
+    def query_factor(self, X: Any) -> Rows:
+        rows = checks.query_rows(self, X)
+        return self.matrix_.query_factor(rows)
+
+    def landmark_factor(self, Z: Any) -> Rows:
+        rows = checks.query_rows(self, Z)
+        return self.matrix_.landmark_factor(rows)
+
+    def _known_classes(self, y: Labels, classes: Any) -> Labels:
+        given = None if classes is None else np.unique(classes)
+        if self.__sklearn_is_fitted__():
+            known = self.classes_
+        else:
+            known = np.unique(y) if given is None else given
+        if given is not None and not np.array_equal(given, known):
+            raise SettingsError("`classes` differs from that of the first batch. Give the same two classes.")
+        if len(known) < 2:
+            raise DataError("Only one class is known. Name both in `classes` with the first batch.")
+        if unknown := set(np.unique(y).tolist()) - set(known.tolist()):
+            raise DataError(
+                f"The label {min(unknown)!r} is not among the classes {known.tolist()}. Leave out its rows."
+            )
+        return known
+
+    def _begin(self) -> None:
+        self._stream = Stream.empty(self.n_features_in_)
+        self._generator = check_random_state(self.random_state)
+
+    def _publish(self) -> Self:
+        self.mean_, self.n_samples_seen_ = self._stream.mean, self._stream.n_rows
+        self.matrix_ = factor_matrix(self.gamma * self._stream.average, self.mean_)
+        return self
+
+    def _check_parameters(self) -> None:
+        checks.check_positive("beta", self.beta)
+        checks.check_positive("gamma", self.gamma)
+        checks.check_positive("reasonable_fraction", self.reasonable_fraction, at_most=1)
+        checks.check_count("n_passes", self.n_passes)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "matrix_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.classifier_tags.multi_class = False
+        return tags

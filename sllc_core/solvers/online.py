@@ -1,0 +1,64 @@
+"""SLLC on a stream: a running μ, and averaged stochastic subgradient steps on v.
+
+Divided by N·C, the reduced problem is  E[1 − z·v]₊ + (ρ/2)‖v‖²  with ρ = 2βγ²/‖μ‖², which has no N in it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sllc_core.arrays import Rows, Vector, row_norms
+from sllc_core.solvers.hinge_terms import Mask
+
+STEP_ROWS = 8
+"""How many rows share one step."""
+RECENCY = 3
+"""The average weights step t in proportion to about t to this power, so it forgets the first, poor steps."""
+
+
+@dataclass
+class Stream:
+    """All that is remembered of the rows so far: three vectors of length d, and five numbers."""
+
+    mean: Vector
+    weights: Vector
+    average: Vector
+    n_rows: int = 0
+    n_reasonable: int = 0
+    squared_pulls: float = 0.0
+    longest_row: float = 0.0
+    furthest: float = 0.0
+
+    @classmethod
+    def empty(cls, width: int) -> "Stream":
+        return cls(np.zeros(width), np.zeros(width), np.zeros(width))
+
+    def learn(self, signed_rows: Rows, reasonable: Mask, beta: float, gamma: float) -> None:
+        """Take in some rows, in the order given. Those marked `reasonable` also join μ."""
+        joining = int(np.count_nonzero(reasonable))
+        if joining:
+            self.n_reasonable += joining
+            self.mean = (
+                self.mean + (reasonable.astype(float) @ signed_rows - joining * self.mean) / self.n_reasonable
+            )
+        self.longest_row = max(self.longest_row, float(row_norms(signed_rows).max()))
+        if self.mean @ self.mean <= 1e-26 * self.longest_row**2:  # the classes cancel, to within rounding
+            self.mean = np.zeros_like(self.mean)
+            self.n_rows += len(reasonable)
+            return
+        ridge = 2 * beta * gamma**2 / float(self.mean @ self.mean)
+        for start in range(0, len(reasonable), STEP_ROWS):
+            self._step(signed_rows[start : start + STEP_ROWS], ridge)
+
+    def _step(self, rows: Rows, ridge: float) -> None:
+        count = rows.shape[0]
+        pull = (rows @ self.weights < 1).astype(float) @ rows
+        self.n_rows += count
+        self.squared_pulls += float(pull @ pull)
+        self.furthest = max(self.furthest, float(np.sqrt(self.weights @ self.weights)), 1 / self.longest_row)
+        # The rate begins as distance travelled over root summed squared gradients, which suits any scale of
+        # data, and ends as 1/(ρt), which suits a strongly convex objective. The ridge is applied implicitly.
+        rate = 1 / (np.sqrt(self.squared_pulls) / self.furthest + ridge * self.n_rows)
+        self.weights = (self.weights + rate * pull) / (1 + rate * ridge * count)
+        share = (RECENCY + 1) * count / (self.n_rows + RECENCY * count)
+        self.average = self.average + share * (self.weights - self.average)
