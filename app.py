@@ -4,15 +4,20 @@ from sllc_ui import cache, controls, play, shell, state
 from sllc_ui.explore import panels
 from sllc_ui.explore import view as views
 from sllc_ui.explore.headline import headline
+from sllc_ui.tune.button import tune_button
 
 shell.start("Explore")
-settings = controls.sidebar(with_play=True)
+actions = controls.draw_sidebar()
+with actions:
+    play.button()
 with shell.refusals():
-    run = cache.run(settings)
+    run = cache.run(state.settings())
     view = views.current(run)
     headline(run, view)
     panels.pictures(run, view)
     if not state.presenting():
+        with actions:
+            tune_button(run.dataset, run.settings)
         shell.notes([*run.dataset.notices, *run.data.notices])
         panels.details(run)
         panels.reference_check(run, view)

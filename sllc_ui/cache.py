@@ -1,4 +1,4 @@
-"""Datasets and runs for the pages. Built-in data is cached for everyone, a visitor's own for that visitor alone."""
+"""Datasets and runs for the pages. Built-in data is cached for all, a visitor's own for them alone."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

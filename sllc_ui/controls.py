@@ -1,55 +1,40 @@
 """The sidebar: the data, the three main controls, and the rest folded away."""
 
-from dataclasses import replace
-
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from sllc_core.data.catalogue import CATALOGUE
 from sllc_core.errors import SLLCError
-from sllc_core.experiments.settings import DRAWN, SPANS, UPLOAD, Settings
-from sllc_ui import cache, play, scales, state, widgets
-from sllc_ui.own_data import uploads
+from sllc_core.experiments.settings import DRAWN, UPLOAD, Settings
+from sllc_ui import cache, more_settings, scales, state, widgets
+from sllc_ui.own_data import drawing, uploads
 
 DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
     UPLOAD: "Your file",
     DRAWN: "Your drawing",
 }
 _SHORTCUTS = {"moons": "Moons", "rings": "Rings", UPLOAD: "Upload a file"}
-_REGULARIZERS = {
-    "frobenius": "Frobenius (the paper)",
-    "l21": "l21 (selects features)",
-    "symmetric": "Symmetric",
-    "identity": "Identity (stays near I)",
-}
-_KERNELS = {"auto": "Automatic", "gaussian": "Gaussian", "polynomial": "Polynomial", "none": "None"}
-_SCALINGS = {"standard": "Standardise", "range": "To [−1, 1]", "none": "As given"}
-_NORMALIZATIONS = {
-    "unit": "Each row to length 1",
-    "box": "Even out components",
-    "global": "One factor for all",
-}
 
 
-def sidebar(*, model: bool = True, with_play: bool = False) -> Settings:
-    """Without `model`, only what decides the data and its split is shown."""
+def sidebar(*, model: bool = True, embedding: bool = False) -> Settings:
+    """Without `model`, only what decides the data and its split is shown, and with `embedding` the kernel."""
+    draw_sidebar(model=model, embedding=embedding)
+    return state.settings()
+
+
+def draw_sidebar(*, model: bool = True, embedding: bool = False) -> DeltaGenerator:
+    """Returns the place under the main controls, for the page's own buttons."""
     with st.sidebar:
         if not state.presenting():
             st.title("SLLC Explorer", anchor=False)
             data_controls()
         if model:
             main_controls()
-        if with_play:
-            play.button()
+        actions = st.container()
         if not state.presenting():
-            with st.expander("More settings"):
-                if model:
-                    _model_controls()
-                _split_controls()
-                st.button(
-                    "Reset all settings", on_click=_reset, help="Return to the defaults, on the same data."
-                )
+            more_settings.expander(model=model, embedding=model or embedding)
         presenter_toggle()
-    return state.settings()
+    return actions
 
 
 def presenter_toggle() -> None:
@@ -88,6 +73,8 @@ def data_controls() -> None:
     with st.container():
         if name == UPLOAD:
             uploads.sidebar_controls()
+        elif name == DRAWN:
+            drawing.sidebar_controls()
         elif name in CATALOGUE and CATALOGUE[name].generated:
             _generator_controls()
         _class_controls()
@@ -142,73 +129,3 @@ def _class_controls() -> None:
                 "classes", list(settings.classes), lambda names: state.update(classes=tuple(names))
             ),
         )
-
-
-def _model_controls() -> None:
-    kernel = state.settings().kernel
-    widgets.slider(
-        "l1_penalty",
-        "λ, sparsity",
-        scales.PENALTIES,
-        "A larger λ leaves fewer landmarks, and in the end none.",
-    )
-    widgets.choice("regularizer", "Regulariser", _REGULARIZERS, "The penalty on A that β weighs.")
-    widgets.choice(
-        "kernel",
-        "Kernel",
-        _KERNELS,
-        "Kernel PCA lets the boundary curve; automatic is Gaussian, or none for wide sparse data.",
-    )
-    widgets.slider(
-        "sigma",
-        "σ, kernel width",
-        scales.SIGMAS,
-        "A smaller σ follows finer detail; auto is the mean distance between training rows.",
-        automatic=True,
-        disabled=kernel == "none",
-    )
-    if kernel == "polynomial":
-        widgets.slider("degree", "Degree", range(1, 7), "The highest power in the polynomial kernel.")
-    widgets.slider(
-        "n_components",
-        "Components",
-        scales.COMPONENTS,
-        "How many kernel PCA components to keep; auto is three a feature, or four below eight features.",
-        automatic=True,
-        disabled=kernel == "none",
-    )
-    widgets.choice(
-        "scaling", "Feature scaling", _SCALINGS, "How features are put on one scale before the kernel."
-    )
-    widgets.choice("normalization", "Unit ball", _NORMALIZATIONS, "How rows are brought to length at most 1.")
-    st.toggle(
-        "Intercept",
-        help="Add a constant coordinate, since the method has no intercept.",
-        **widgets.setting("intercept"),
-    )
-    st.toggle(
-        "Balance the classes",
-        help="Weight the hinge losses so that a rare class counts as much as a common one.",
-        **widgets.setting("balanced"),
-    )
-
-
-def _split_controls() -> None:
-    widgets.slider(
-        "test_share",
-        "Test share",
-        [step / 20 for step in range(1, 19)],
-        "The share of rows held out for testing, unless the data comes with its own test file.",
-        written=scales.percent,
-    )
-    st.number_input(
-        "Seed",
-        0,
-        int(SPANS["seed"].high),
-        help="Decides generated data, the split and the reasonable points.",
-        **widgets.setting("seed"),
-    )
-
-
-def _reset() -> None:
-    state.set_settings(replace(Settings(), dataset=state.settings().dataset))

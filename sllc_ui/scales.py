@@ -30,6 +30,7 @@ FRACTIONS = (
 PENALTIES = _decades(-3, 3, (1, 2, 5))
 SIGMAS = _decades(-2, 2, (1, 1.5, 2, 3, 5, 7))
 COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 300)
+TEST_SHARES = tuple(step / 20 for step in range(1, 19))
 SIZES = (10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 20_000)
 
 

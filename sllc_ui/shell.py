@@ -13,6 +13,7 @@ from sllc_core.data.wording import counted
 from sllc_core.errors import SLLCError
 from sllc_core.experiments.run import leave_warnings_to_notices
 from sllc_ui import play, state
+from sllc_ui.own_data import NeedsData
 from sllc_ui.paths import APP
 from sllc_ui.text import plain
 
@@ -42,7 +43,7 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except SLLCError as error:
-        st.error(plain(error))
+        (st.info if isinstance(error, NeedsData) else st.error)(plain(error))
         play.stop()
         st.stop()
 

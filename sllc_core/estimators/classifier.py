@@ -24,7 +24,8 @@ class SLLCClassifier(ClassifierMixin, BaseEstimator):
     l1_penalty : float
         λ, as in `SparseSimilarityClassifier`.
     scaling : {"standard", "range", "none"}
-        Mean 0 and variance 1, the interval [−1, 1], or as given. Sparse input is never shifted.
+        Mean 0 and variance 1, the interval [−1, 1], or as given. Sparse input is never shifted, and with
+        over 1,000 features "standard" means "range".
     kernel : {"auto", "gaussian", "polynomial", "none"} or None
         "auto" is Gaussian, except for sparse input with over 1,000 features, which gets none.
     sigma : float or None

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import validate_data
@@ -14,11 +13,9 @@ from sllc_core.errors import DataError
 from sllc_core.estimators.ball import NORMALIZATIONS, Ball
 from sllc_core.estimators.checks import as_rows, check_choice, check_count, check_positive, query_rows
 from sllc_core.estimators.kernel_map import Kernel, KernelMap, default_components, mean_distance
-from sllc_core.estimators.scaling import SCALINGS, Scaling
+from sllc_core.estimators.scaling import SCALINGS, Scaling, is_wide_and_sparse
 
 KERNELS = ("auto", "gaussian", "polynomial", "none")
-WIDE = 1000
-"""Sparse data with more features than this gets no kernel under `kernel="auto"`."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ def _finite(X: Rows) -> Rows:
 def kernel_name(kernel: str | None, X: Rows) -> str:
     """The kernel that a value of the `kernel` parameter stands for on these rows."""
     if kernel == "auto":
-        return "none" if sparse.issparse(X) and X.shape[1] > WIDE else "gaussian"
+        return "none" if is_wide_and_sparse(X) else "gaussian"
     return kernel or "none"
 
 

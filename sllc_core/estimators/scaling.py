@@ -12,6 +12,11 @@ from sllc_core.arrays import Rows, Vector, dense
 SCALINGS = ("standard", "range", "none")
 
 
+def is_wide_and_sparse(X: Rows) -> bool:
+    """Such as word counts."""
+    return sparse.issparse(X) and X.shape[1] > 1000
+
+
 @dataclass(frozen=True)
 class Scaling:
     """x ↦ (x − offset) · factor. Sparse training rows get no offset, so that they stay sparse."""
@@ -21,7 +26,10 @@ class Scaling:
 
     @classmethod
     def fit(cls, X: Rows, method: str) -> Self:
-        """`standard` gives each feature mean 0 and variance 1, and `range` maps it onto [−1, 1]."""
+        """`standard` gives each feature mean 0 and variance 1, and `range` maps it onto [−1, 1].
+
+        Wide sparse rows get `range` for both: unit variance would let the rarest features drown the rest.
+        """
         zeros = np.zeros(X.shape[1])
         if method == "none":
             return cls(zeros, zeros + 1)
@@ -29,7 +37,7 @@ class Scaling:
         peak = dense(abs(X).max(axis=0)).ravel()
         peak[peak < np.finfo(float).tiny] = 1
         by_peak = cls(zeros, 1 / peak)
-        if method == "standard":
+        if method == "standard" and not is_wide_and_sparse(X):
             scaler = StandardScaler(with_mean=not sparse.issparse(X)).fit(by_peak(X))
             return cls(zeros if sparse.issparse(X) else scaler.mean_ * peak, 1 / scaler.scale_ / peak)
         if sparse.issparse(X):

@@ -28,8 +28,8 @@ class SparseSimilarityClassifier(ClassifierMixin, BaseEstimator):
 
         Σᵢ [1 − yᵢ Σⱼ αⱼ K(xᵢ, xⱼ)]₊ + λ‖α‖₁
 
-    The solution is exact and on a vertex, so the landmarks (αⱼ ≠ 0) come from no threshold. K is first divided
-    by `scale_` to lie in [−1, 1]; `alpha_`, `objective_` and λ refer to that scaled K.
+    The solution is exact and on a vertex, so the landmarks (αⱼ ≠ 0) come from no threshold. K is first
+    divided by `scale_` to lie in [−1, 1]; `alpha_`, `objective_` and λ refer to that scaled K.
 
     Parameters
     ----------

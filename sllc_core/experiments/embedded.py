@@ -1,8 +1,7 @@
-"""The first stages of a run: the data split, prepared and embedded, with every step fitted on training rows."""
+"""The first stages of a run: split, prepare and embed, with every step fitted on training rows."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -63,7 +62,7 @@ def embed(dataset: Dataset, settings: Settings) -> Embedded:
     return Embedded(dataset, split, preparation, embedding.steps_, train, test, notices)
 
 
-def _kernel_notices(steps: EmbeddingSteps, settings: Settings, train: Any) -> list[str]:
+def _kernel_notices(steps: EmbeddingSteps, settings: Settings, train: Rows) -> list[str]:
     if steps.kernel_map is None:
         return (
             ["The data is sparse and wide, so it is used without a kernel."]

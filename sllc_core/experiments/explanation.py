@@ -56,8 +56,8 @@ def regime_sentence(run: Run, problem: int = 0) -> str:
 
 
 def kept_features(run: Run, problem: int = 0) -> list[str]:
-    """The coordinates whose row of A is not zero, heaviest first."""
-    weights = np.abs(run.similarities[problem].matrix_.left).sum(axis=1)
+    """The features, or kernel components, whose row of A is not zero, heaviest first."""
+    weights = np.abs(run.similarities[problem].matrix_.left[: len(run.data.steps.ball.factor)]).sum(axis=1)
     order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
     return [run.data.coordinate_names[index] for index in order]
 

@@ -63,7 +63,9 @@ def map_figure(
     else:
         traces.append(_separator(linear, drawn))
         agreement = np.mean(winners(_with_ones(drawn) @ linear) == winners(scores))
-        caption = f"The line is the separator's best fit in this view; it agrees with the model on {agreement:.0%} of points."
+        caption = (
+            f"Line: the separator's best fit in this view, which matches it on {agreement:.0%} of points."
+        )
     return Figure(f"{outcome.name}: similarity map", traces, layout, caption, shown.key())
 
 

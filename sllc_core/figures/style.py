@@ -11,7 +11,8 @@ PAPER = "#fefefd"
 MUTED = "#8a8f99"
 
 _CLASS_COLOURS = (
-    "#2f8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56c4e9", "#999933", "#aa4499", "#8877dd", "#8a8f99",
+    "#2f8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
+    "#56c4e9", "#999933", "#aa4499", "#8877dd", "#8a8f99",
 )  # fmt: skip
 _SHAPES = (
     ("circle", "●"), ("triangle-up", "▲"), ("square", "■"), ("diamond", "◆"), ("triangle-down", "▼"),

@@ -89,7 +89,7 @@ def _described(item: Figure | Table) -> dict[str, Any]:
 
 @lru_cache(maxsize=1)
 def _registered(runtime: Runtime) -> tuple[Callable[..., Any], str]:
-    """Components belong to a runtime. Declaring plotly's own folder as one makes Streamlit serve plotly.js."""
+    """Components belong to a runtime. Declaring plotly's folder as one makes Streamlit serve plotly.js."""
     package = importlib.util.find_spec("plotly")
     assert package and package.origin
     folder = st.components.v1.declare_component("plotly", path=Path(package.origin).parent / "package_data")

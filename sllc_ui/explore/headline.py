@@ -46,7 +46,7 @@ def _accuracy(outcome: Outcome, *, balanced: bool) -> None:
         delta=f"{detail} · balanced {outcome.balanced_accuracy:.1%}" if balanced else detail,
         delta_color="off",
         delta_arrow="off",
-        help="Landmarks are the training rows that a prediction compares with; the interval is exact (Clopper–Pearson).",
+        help="Landmarks are the training rows that a new row is compared with.",
         width="content",
     )
 
@@ -54,8 +54,8 @@ def _accuracy(outcome: Outcome, *, balanced: bool) -> None:
 def _features_kept(run: Run, problem: int) -> str:
     if run.settings.regularizer != "l21":
         return ""
-    names, total = kept_features(run, problem), len(run.data.coordinate_names)
+    names, total = kept_features(run, problem), len(run.data.steps.ball.factor)
     if run.data.steps.kernel_map:
-        return f"\n\nl21 keeps {len(names)} of A's {total} rows. With the kernel set to none, it selects features."
+        return f"\n\nl21 keeps {len(names)} of the {total} components. With no kernel, it selects features."
     listed = ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
     return f"\n\n**Features kept** ({len(names):,} of {total:,}, heaviest first): {plain(listed or 'none')}."

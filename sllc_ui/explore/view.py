@@ -54,7 +54,7 @@ def toggles(run: Run, view: View) -> None:
     default = _default_anchors(run)
     st.toggle(
         "Map by two points",
-        help="Use the similarity to two rows of your choice as the maps' axes, instead of principal components.",
+        help="Make the maps' axes the similarities to two rows of your choice.",
         **widgets.bound(
             "by_points", view.anchors is not None, lambda on: _set_anchors(default if on else None)
         ),

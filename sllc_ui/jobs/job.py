@@ -31,6 +31,8 @@ class Job:
     message: str = "Starting"
     results: list[Any] = field(default_factory=list)
     """What the work has yielded so far, or the one value that it returned."""
+    latest_only: bool = False
+    """For work whose every result holds the earlier ones."""
     error: str = ""
 
     @property
@@ -97,7 +99,7 @@ class Job:
                 if kind == "progress":
                     self.share, self.message = payload
                 elif kind == "result":
-                    self.results.append(payload)
+                    self.results = [payload] if self.latest_only else [*self.results, payload]
                 elif self.active:
                     self.error, self.status = payload or "", kind
 

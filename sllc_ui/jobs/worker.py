@@ -1,4 +1,4 @@
-"""The process that does one job: it reads the work from standard input and writes events to standard output."""
+"""The process that does one job: the work comes on standard input, and events leave on standard output."""
 
 import inspect
 import os

@@ -26,7 +26,7 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a path or a whole URL as a new visitor. The test fails on a console error or a foreign request."""
+    """Opens a path or a whole URL as a new visitor. A console error or foreign request fails the test."""
     faults = []
 
     def only_loopback(route):
@@ -51,5 +51,5 @@ def visit(browser, server):
 
 
 def is_fault(message):
-    # On a deep link, Streamlit's own front end first asks for /Page/_stcore/…, in case /Page is the app's root.
+    # On a deep link, Streamlit first asks for /Page/_stcore/…, in case /Page is the app's root.
     return message.type == "error" and "/_stcore/" not in message.location["url"]
