@@ -1,0 +1,103 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from sllc_core.data.catalogue import load_builtin
+from sllc_core.experiments.run import fit_run
+from sllc_core.experiments.settings import FIELDS, Settings
+from sllc_ui import play, scales
+from sllc_ui.paths import APP
+
+
+def opened(**query):
+    app = AppTest.from_file(str(APP), default_timeout=120)
+    app.query_params.update(query)
+    return finished(app.run())
+
+
+def finished(app):
+    assert not app.exception
+    return app
+
+
+def link(app):
+    return {name: value if isinstance(value, str) else value[-1] for name, value in app.query_params.items()}
+
+
+def test_it_opens_on_a_finished_result_for_moons():
+    app, run = opened(), fit_run(load_builtin("moons"), Settings())
+    assert app.metric[0].value == f"{run.sllc.accuracy:.1%} · 1 landmark"
+    assert app.metric[1].value.startswith(f"{run.cosine.accuracy:.1%}")
+    assert set(link(app)) == {"v", *FIELDS}
+
+
+def test_a_moved_slider_reaches_the_link_and_the_link_gives_the_same_numbers():
+    app = opened()
+    before = app.metric[0].value
+    finished(app.select_slider(key="beta").set_value(10.0).run())
+    assert link(app)["beta"] == "10.0"
+    assert opened(**link(app)).metric[0].value == app.metric[0].value != before
+
+
+def test_a_value_between_the_stops_is_kept():
+    app = opened(beta="0.00123456789", sigma="0.777")
+    finished(app.select_slider(key="gamma").set_value(0.5).run())
+    assert (link(app)["beta"], link(app)["sigma"]) == ("0.00123456789", "0.777")
+    assert link(finished(app.select_slider(key="sigma").set_value(0).run()))["sigma"] == "auto"
+
+
+def test_an_unusable_value_in_a_link_gets_a_notice():
+    app = opened(beta="-3", anchors="x", colour_limit="nan", **{"class": "?"})
+    assert "beta must be" in app.warning[0].value
+    assert app.metric
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ({"dataset": "iris", "classes": '["setosa"]'}, "at least two"),
+        ({"dataset": "iris", "classes": '["a","b"]'}, "no class"),
+    ],
+)
+def test_a_refusal_is_a_message_and_leaves_the_controls(query, words):
+    app = opened(**query)
+    assert words in app.error[0].value
+    assert finished(app.multiselect(key="classes").set_value([]).run()).metric
+
+
+def test_another_dataset_drops_the_settings_of_the_last():
+    app = opened(dataset="iris", classes='["setosa","virginica"]', sigma="3", beta="0.5")
+    finished(app.selectbox(key="dataset").set_value("rings").run())
+    assert [link(app)[name] for name in ("classes", "sigma", "beta", "n_samples")] == [
+        "all",
+        "auto",
+        "0.5",
+        "1000",
+    ]
+
+
+def test_every_control_has_help():
+    app = opened(kernel="polynomial")
+    controls = [*app.select_slider, *app.selectbox, *app.toggle, *app.number_input, *app.button]
+    assert len(controls) > 15
+    assert [control.label for control in controls if not control.help] == []
+
+
+def test_presenter_mode_keeps_only_the_three_main_controls():
+    app = opened(presenter="1")
+    assert [slider.key for slider in app.select_slider] == ["beta", "gamma", "reasonable_fraction"]
+    assert not app.selectbox
+    assert link(app)["presenter"] == "1"
+
+
+def test_the_check_with_cvxpy_shows_both_solvers():
+    app = opened()
+    finished(next(button for button in app.button if button.label == "Check with cvxpy").click().run())
+    assert any("| the reduction |" in text.value and "| cvxpy" in text.value for text in app.markdown)
+
+
+def test_play_sweeps_beta_to_its_end(monkeypatch):
+    monkeypatch.setattr(scales, "BETAS", (1e-5, 1e-3, 1.0))
+    monkeypatch.setattr(play, "_FRAME_SECONDS", 0)
+    app = finished(opened().button(key="play").click().run())
+    assert link(app)["beta"] == "1e-05"
+    assert app.button(key="play").label == "Play β"

@@ -1,0 +1,90 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from sllc_core.data.catalogue import load_builtin
+from sllc_core.experiments.run import fit_run
+from sllc_core.experiments.settings import Settings
+from sllc_ui.cli import main
+from sllc_ui.cli.serve import streamlit_arguments
+from sllc_ui.paths import APP
+
+
+@pytest.fixture
+def sllc(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(each) for each in arguments])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_json_has_the_promised_fields_and_the_numbers_of_the_library(sllc):
+    code, out, _ = sllc("fit", "ionosphere", "--json", "--seed", 3, "--beta", 0.1)
+    printed, run = json.loads(out), fit_run(load_builtin("ionosphere"), Settings(seed=3, beta=0.1))
+    assert code == 0
+    assert (printed["rows"], printed["features"], printed["classes"]) == (351, 33, {"bad": 126, "good": 225})
+    assert printed["accuracy"] == {"sllc": run.sllc.accuracy, "cosine": run.cosine.accuracy}
+    assert printed["landmarks"] == {"sllc": 1, "cosine": len(run.cosine.landmarks)}
+    assert any("V2" in notice for notice in printed["notices"])
+
+
+def test_a_file_with_overrides_and_a_test_file(sllc, tmp_path):
+    for name, rows in (("train", 30), ("test", 8)):
+        lines = [f"{'ab'[row % 2]};{row % 2},{row % 7};{row % 5};{row % 3}" for row in range(rows)]
+        (tmp_path / name).write_text("\n".join(["kind;size;code;junk", *lines]))
+    flags = ["--label", "kind", "--drop", "junk", "--type", "code=category", "--test", tmp_path / "test"]
+    printed = json.loads(sllc("fit", tmp_path / "train", "--json", *flags)[1])
+    assert (printed["train_rows"], printed["test_rows"], printed["features"]) == (30, 8, 2)
+    assert printed["read_as"]["decimal"] == ","
+    assert printed["read_as"]["types"]["code"] == "category"
+
+
+def test_l21_lists_the_features_kept(sllc):
+    out = sllc("fit", "pima", "--regularizer", "l21", "--kernel", "none", "--beta", 0.2)[1]
+    assert "Features kept for “pos”: glucose" in out
+
+
+def test_the_printed_tuned_flags_give_the_tuned_model(sllc):
+    data = ["fit", "moons", "--n-samples", 100]
+    tuned = sllc(*data, "--tune")[1].splitlines()
+    flags = next(line for line in tuned if line.startswith("Tuned: "))
+    assert sllc(*data, *flags.split()[1:])[1].splitlines() == [line for line in tuned if line != flags]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["fit", "mnist"], "no file or built-in set"),
+        (["fit", "."], "folder"),
+        (["fit", "iris", "--beta", "0"], "beta must be"),
+        (["fit", "iris", "--kernel", "rbf"], "gaussian"),
+        (["fit", "iris", "--label", "x"], "built-in"),
+        (["fit", "iris", "--type", "x"], "COLUMN=number"),
+        (["fit", "iris", "--colour"], "No such option"),
+        (["fit"], "DATA"),
+    ],
+)
+def test_a_refusal_is_one_line_on_standard_error(sllc, arguments, words):
+    code, out, err = sllc(*arguments)
+    assert code != 0
+    assert (out, err.count("\n")) == ("", 1)
+    assert words in err
+
+
+def test_the_app_is_private_unless_asked():
+    private, shared = (streamlit_arguments(host, None, browser=True) for host in ("127.0.0.1", "0.0.0.0"))
+    assert private == ["run", str(APP), "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+    assert {"--server.address=0.0.0.0", "--browser.gatherUsageStats=false"} <= set(shared)
+
+
+def test_heavy_modules_wait_until_they_are_needed():
+    script = (
+        "import sys, sllc_ui.cli; assert 'sklearn' not in sys.modules;"
+        "import sllc_ui.controls, sllc_ui.shell, sllc_ui.explore.panels;"
+        "assert not {'cvxpy', 'pooch', 'dask'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=APP.parent, check=False).returncode == 0

@@ -1,0 +1,169 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.decomposition import PCA
+
+from sllc_core.data.catalogue import CATALOGUE, load_builtin
+from sllc_core.data.dataset import Dataset
+from sllc_core.errors import SLLCError
+from sllc_core.experiments.explanation import regime_sentence, run_notices
+from sllc_core.experiments.landmarks import describe_landmarks
+from sllc_core.experiments.run import fit_run
+from sllc_core.experiments.settings import Settings
+from sllc_core.experiments.stage_cache import StageCache
+from sllc_core.figures.accuracy import accuracy_chart, confusion_matrix
+from sllc_core.figures.maps import map_view, similarity_map
+from sllc_core.figures.matrix import matrix_heatmap
+from sllc_core.figures.surface import decision_surface
+from sllc_ui import scales
+
+pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
+
+ENDS = {
+    "beta": scales.BETAS,
+    "gamma": scales.GAMMAS,
+    "reasonable_fraction": scales.FRACTIONS,
+    "l1_penalty": scales.PENALTIES,
+    "sigma": scales.SIGMAS,
+    "n_components": scales.COMPONENTS,
+    "test_share": scales.TEST_SHARES,
+    "kernel": ("none", "polynomial"),
+    "scaling": ("none", "range"),
+    "normalization": ("box", "global"),
+    "regularizer": ("l21", "identity"),
+    "intercept": (False,),
+    "balanced": (True,),
+    "seed": (2**32 - 1,),
+}
+GENERATED_ENDS = {"n_samples": scales.SIZES, "noise": (0.0, 1.0)}
+
+
+def run_on(name, cache=None, **changes):
+    settings = Settings(dataset=name, **changes)
+    dataset = load_builtin(name, n_samples=settings.n_samples, noise=settings.noise, seed=settings.seed)
+    return fit_run(dataset, settings, cache)
+
+
+def every_figure(run):
+    anchors = tuple(run.dataset.source_rows[:2].tolist())
+    figures = [matrix_heatmap(run), accuracy_chart(run)]
+    for outcome in run.outcomes:
+        figures += [decision_surface(run, outcome), confusion_matrix(run, outcome)]
+        figures += [similarity_map(run, outcome), similarity_map(run, outcome, anchors=anchors)]
+    return figures
+
+
+def refuse_constants(name):
+    raise AssertionError(f"{name} is not JSON")
+
+
+def check_every_end(name):
+    cache = StageCache()
+    for field, stops in (ENDS | (GENERATED_ENDS if CATALOGUE[name].generated else {})).items():
+        for value in {stops[0], stops[-1]}:
+            try:
+                run = run_on(name, cache, **{field: value})
+            except SLLCError as refusal:
+                assert "split" in str(refusal) or "test share" in str(refusal), (field, value)
+                continue
+            assert all(
+                json.loads(each.json, parse_constant=refuse_constants)["data"] for each in every_figure(run)
+            )
+            assert "nan" not in regime_sentence(run)
+            for outcome in run.outcomes:
+                assert describe_landmarks(run, outcome) or "no landmark" in " ".join(run_notices(run))
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, entry in CATALOGUE.items() if not entry.downloaded and name != "digits"]
+)
+def test_every_end_of_every_control_gives_a_result_or_an_explanation(name):
+    check_every_end(name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["digits", "splice", "svmguide1", "cod-rna"])
+def test_every_end_of_every_control_on_the_large_sets(name, downloaded_sets):
+    check_every_end(name)
+
+
+@pytest.mark.parametrize("name", ["moons", "wine"])
+def test_the_figures_are_valid_plotly(name):
+    for figure in every_figure(run_on(name)):
+        assert len(figure.to_plotly().data) == len(figure.data)
+
+
+def wide_dataset(rows=120, width=3000):
+    labels = np.arange(rows) % 2
+    signal = sparse.csr_array((np.ones(rows), (np.arange(rows), 7 + labels)), shape=(rows, width))
+    features = sparse.csr_array(sparse.random_array((rows, width), density=0.004, rng=0) + signal)
+    names = tuple(f"feature {index + 1}" for index in range(width))
+    return Dataset("wide", features, names, "y", ("a", "b"), labels, np.arange(1, rows + 1))
+
+
+@pytest.mark.parametrize("wide", [False, True])
+def test_the_map_is_the_pca_of_the_similarities_to_the_reasonable_points(wide):
+    run = fit_run(wide_dataset() if wide else load_builtin("pima"), Settings(reasonable_fraction=0.4))
+    train, reasonable = run.data.train, run.similarities[0].reasonable_indices_
+    whole = run.cosine.classifiers[0].similarity_.similarity(train, train[reasonable]) / np.sqrt(
+        len(reasonable)
+    )
+    pca, view = PCA(2, svd_solver="full").fit(whole), map_view(run, run.cosine)
+    assert np.abs(view(train)) == pytest.approx(np.abs(pca.transform(whole)), abs=1e-7)
+    assert view.explained == pytest.approx(pca.explained_variance_ratio_)
+
+
+def test_the_map_is_a_line_for_two_classes_and_not_for_three():
+    two, three = run_on("moons"), run_on("iris")
+    assert not map_view(two, two.sllc)(two.data.train)[:, 1].any()
+    assert "rank one" in similarity_map(two, two.sllc).caption
+    assert map_view(three, three.sllc).explained[1] > 0.05
+
+
+def test_the_separator_on_the_line_splits_the_predictions():
+    run = run_on("moons")
+    (separator,) = similarity_map(run, run.sllc).layout["shapes"]
+    assert np.array_equal(
+        map_view(run, run.sllc)(run.data.test)[:, 0] > separator["x0"], run.sllc.predictions
+    )
+
+
+@pytest.mark.parametrize("regularizer", ["frobenius", "identity"])
+def test_wide_data_shows_the_heaviest_part_of_the_matrix(regularizer):
+    run = fit_run(wide_dataset(), Settings(regularizer=regularizer))
+    heatmap = every_figure(run)[0]
+    assert heatmap.data[0]["z"].shape == (30, 30)
+    assert {"feature 8", "feature 9"} <= set(heatmap.data[0]["x"])
+    assert "3,001" in heatmap.caption
+
+
+def test_a_locked_colour_scale_stays_put():
+    assert matrix_heatmap(run_on("moons", beta=10), limit=5.0).data[0]["zmax"] == 5.0
+
+
+def test_large_data_is_drawn_as_a_sample_and_says_so():
+    run = run_on("blobs", n_samples=10_000)
+    figure = decision_surface(run, run.sllc)
+    assert sum(len(trace["x"]) for trace in figure.data if trace.get("meta") == "train") < 2000
+    assert any("of 7,000 training rows" in entry.label for entry in figure.key)
+
+
+def test_names_stay_text():
+    iris = load_builtin("iris")
+    names = ("<b>a</b>", "<a href='x'>b</a>", "%{x}", "$d$")
+    dataset = replace(
+        iris, features=iris.features.set_axis(names, axis=1), feature_names=names, classes=names[:3]
+    )
+    for figure in every_figure(fit_run(dataset, Settings(kernel="none"))):
+        assert "<b>" not in figure.json
+        assert "<a " not in figure.json
+
+
+def test_the_landmark_table_holds_the_original_values():
+    run = run_on("pima")
+    (landmark,) = describe_landmarks(run, run.sllc)
+    assert landmark.values == run.dataset.features.iloc[landmark.source_row - 1].to_dict()
+    assert landmark.alpha == run.sllc.classifiers[0].alpha_.sum()
