@@ -1,0 +1,110 @@
+"""Thirty visitors on loopback, each moving β every two seconds for a minute, against one visitor alone.
+
+A visitor speaks Streamlit's own websocket protocol, so the figure is the server's reply and no browser's work.
+Each has a seed of their own and never repeats a β, so no reply comes from another's cached result.
+"""
+
+import asyncio
+import random
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+from benchmarks.app_server import Server, serving
+from benchmarks.harness import Row, duration
+from sllc_ui import scales
+
+_VISITORS = 30
+_MOVES = 30
+_PERIOD = 2.0
+
+
+@dataclass
+class Visitor:
+    socket: ClientConnection
+    query: str
+    slider: str = ""
+    errors: int = 0
+    replies: list[float] = field(default_factory=list)
+
+    async def rerun(self, beta: float | None = None) -> float:
+        request = BackMsg()
+        request.rerun_script.query_string = self.query
+        if beta is not None:
+            widget = request.rerun_script.widget_states.widgets.add(id=self.slider)
+            widget.string_array_value.data.append(scales.number(beta))
+        started = time.perf_counter()
+        await self.socket.send(request.SerializeToString())
+        while not self._is_last(ForwardMsg.FromString(await self.socket.recv(decode=False))):
+            pass
+        self.errors += beta is not None and f"beta={beta}&" not in self.query
+        return time.perf_counter() - started
+
+    def _is_last(self, message: ForwardMsg) -> bool:
+        kind, element = message.WhichOneof("type"), message.delta.new_element
+        if kind == "page_info_changed":
+            self.query = message.page_info_changed.query_string
+        self.errors += element.WhichOneof("type") in ("exception", "alert")
+        if element.slider.id.endswith("-beta"):
+            self.slider = element.slider.id
+        return kind == "script_finished"
+
+    async def move_slider(self, seed: int, moves: int) -> None:
+        """Each move falls at a random moment of its two seconds, so visitors collide as real ones would."""
+        chance, started = random.Random(seed), time.perf_counter()
+        stops = [beta for beta in scales.BETAS if beta != 1e-3]
+        for move, beta in enumerate(chance.sample(stops, moves)):
+            await asyncio.sleep(started + _PERIOD * (move + chance.random()) - time.perf_counter())
+            self.replies.append(await self.rerun(beta))
+
+
+async def _lesson(server: Server, seeds: range, moves: int) -> list[Visitor]:
+    address = server.url.replace("http", "ws") + "/_stcore/stream"
+    visitors = []
+    for seed in seeds:
+        socket = await connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None)
+        visitors.append(Visitor(socket, f"seed={seed}"))
+        await visitors[-1].rerun()
+    await asyncio.gather(*(each.move_slider(seed, moves) for each, seed in zip(visitors, seeds, strict=True)))
+    await asyncio.gather(*(each.socket.close() for each in visitors))
+    return visitors
+
+
+def measure() -> Iterator[Row]:
+    with serving() as server:
+        (alone,) = asyncio.run(_lesson(server, range(1), 15))
+        visitors, megabytes = [], []
+        for minute in range(3):
+            visitors += asyncio.run(
+                _lesson(server, range(1 + minute * _VISITORS, 1 + (minute + 1) * _VISITORS), _MOVES)
+            )
+            megabytes.append(psutil.Process(server.pid).memory_info().rss / 1e6)
+        errors = sum(each.errors for each in visitors) + server.log.read_text().count("Traceback")
+    lone = float(np.median(alone.replies))
+    median, slow = np.percentile([reply for each in visitors for reply in each.replies], [50, 95])
+    what = f"{_VISITORS} visitors"
+    yield Row(
+        f"{what}, median reply", duration(median), duration(lone), f"{median / lone:.1f}× the lone median"
+    )
+    figures = (duration(slow), duration(lone), f"{slow / lone:.1f}× the lone median")
+    yield Row(f"{what}, 95th percentile", *figures, "at most 5×", slow <= 5 * lone)
+    yield Row(
+        f"{what}, errors in {len(visitors) * _MOVES:,} replies", str(errors), "", "", "none", errors == 0
+    )
+    growth = megabytes[-1] / megabytes[-2]
+    memory = ", ".join(f"{each:.0f}" for each in megabytes) + " MB"
+    yield Row(
+        f"{what}, memory after each of three classes",
+        memory,
+        "",
+        f"{growth:.2f}× in the last",
+        "levels off",
+        growth < 1.05,
+    )
