@@ -1,1 +1,1 @@
-"""What a user takes away: the model file, tables, the report and the script."""
+"""What a user takes away: the model and its file, predictions, tables, a report and a script."""

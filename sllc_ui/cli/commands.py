@@ -10,12 +10,14 @@ from sllc_core.errors import SLLCError
 from sllc_ui.cli.compare import compare
 from sllc_ui.cli.experiments import ListCommand
 from sllc_ui.cli.fit import fit
+from sllc_ui.cli.predict import predict
 from sllc_ui.cli.reproduce import reproduce
 from sllc_ui.cli.serve import serve
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(serve)
 app.command()(fit)
+app.command()(predict)
 app.command(cls=ListCommand)(compare)
 app.command(cls=ListCommand)(reproduce)
 

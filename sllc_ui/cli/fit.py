@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sllc_ui.cli.flags import data_flags, model_flags, reading_flags, with_flags
+from sllc_ui.cli.outputs import Outputs, output_flags
 
 if TYPE_CHECKING:
     from sllc_core.data.options import ReadOptions
@@ -15,9 +16,10 @@ if TYPE_CHECKING:
     from sllc_core.experiments.run import Run
 
 
-@with_flags(reading=reading_flags, data_fields=data_flags, model_fields=model_flags)
+@with_flags(outputs=output_flags, reading=reading_flags, data_fields=data_flags, model_fields=model_flags)
 def fit(
     data: Annotated[str, typer.Argument(metavar="DATA", help="A file, or the name of a built-in set.")],
+    outputs: Outputs,
     reading: "ReadOptions",
     data_fields: dict[str, Any],
     model_fields: dict[str, Any],
@@ -31,6 +33,7 @@ def fit(
     from sllc_core.experiments.run import fit_run
     from sllc_ui.cli.inputs import load, progress_bar
 
+    outputs.check(inputs=[Path(data), test])
     loaded = load(data, test, reading, data_fields | model_fields)
     settings = loaded.settings
     with progress_bar() as progress:
@@ -39,6 +42,7 @@ def fit(
 
             settings = tune_settings(loaded.dataset, settings, progress)
         run = fit_run(loaded.dataset, settings, progress=progress)
+    outputs.write(run, data, reading, test)
     summary = _summary(run, loaded.table)
     print(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(run, summary, tuned=tune)))
 

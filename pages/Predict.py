@@ -1,0 +1,29 @@
+"""Predict: the current model or a saved one, on new rows, with the reason for each answer."""
+
+import streamlit as st
+
+from sllc_core.export.capture import as_model
+from sllc_core.export.prediction import predict_test_rows
+from sllc_ui import controls, downloads, shell
+from sllc_ui.predict import explanation, held, inputs, results
+
+shell.start("Predict")
+settings = controls.sidebar()
+inputs.uploaders()
+with shell.refusals():
+    saved, file = held.saved_model(), held.rows_file()
+    run = None if saved else inputs.current_run(settings)
+    model = saved.opened() if saved else as_model(run)
+    inputs.describe(model)
+    if file:
+        with st.spinner("Predicting", show_time=True):
+            predictions = file.predictions(model)
+    elif run:
+        predictions = predict_test_rows(run)
+    else:
+        results.needs(model)
+        st.stop()
+    results.headline(predictions, file.source.name if file else None)
+    explanation.panel(predictions)
+    if run:
+        downloads.panel(run, folded=False)

@@ -1,0 +1,115 @@
+"""The container of a model file: a zip of one JSON document and .npy arrays. Nothing in it is ever run."""
+
+import io
+import json
+import math
+import zipfile
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+from scipy import sparse
+
+from sllc_core.arrays import Rows
+
+MANIFEST = "model.json"
+MAX_MANIFEST_BYTES = 50 * 2**20
+_REAL, _WHOLE = np.dtype("<f8"), np.dtype("<i8")
+_SPARSE_PARTS = ("data", "indices", "indptr")
+
+
+class Flaw(Exception):
+    """What is wrong with a model file, as a clause."""
+
+
+def pack(manifest: Mapping[str, Any], arrays: Mapping[str, Rows]) -> bytes:
+    """Equal models give equal bytes, because the members carry no date."""
+    members = {MANIFEST: json.dumps(manifest, indent=1).encode()}
+    for name, array in arrays.items():
+        if sparse.issparse(array):
+            members |= {f"{name}.{part}.npy": _as_npy(getattr(array, part)) for part in _SPARSE_PARTS}
+        else:
+            members[f"{name}.npy"] = _as_npy(array)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return buffer.getvalue()
+
+
+def _as_npy(array: NDArray[Any]) -> bytes:
+    """The order in memory is kept, since the last bit of a product depends on it."""
+    buffer = io.BytesIO()
+    stored = array.astype(_REAL if array.dtype.kind == "f" else _WHOLE, order="K", copy=False)
+    npy.write_array(buffer, stored, version=(1, 0), allow_pickle=False)
+    return buffer.getvalue()
+
+
+class Archive:
+    """Reads members, each checked against the type and shape that it should have. None is any length."""
+
+    def __init__(self, opened: zipfile.ZipFile) -> None:
+        self._zip = opened
+        self.names = frozenset(opened.namelist())
+        self.unpacked_bytes = sum(member.file_size for member in opened.infolist())
+
+    def manifest(self) -> Any:
+        if self._zip.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
+            raise Flaw(f"{MANIFEST} is too large")
+        try:
+            return json.loads(self._content(MANIFEST))
+        except (ValueError, RecursionError):
+            raise Flaw(f"{MANIFEST} is not valid JSON") from None
+
+    def reals(self, name: str, *shape: int | None) -> NDArray[Any]:
+        array = self._array(name, _REAL, shape)
+        if not np.isfinite(array).all():
+            raise Flaw(f"{name} holds a value that is not finite")
+        return array
+
+    def whole_numbers(self, name: str, *shape: int | None) -> NDArray[Any]:
+        return self._array(name, _WHOLE, shape)
+
+    def rows(self, name: str, count: int, width: int, *, is_sparse: bool) -> Rows:
+        if not is_sparse:
+            return self.reals(name, count, width)
+        data = self.reals(f"{name}.data", None)
+        indices = self.whole_numbers(f"{name}.indices", len(data))
+        starts = self.whole_numbers(f"{name}.indptr", count + 1)
+        in_order = starts[0] == 0 and starts[-1] == len(data) and (starts[:-1] <= starts[1:]).all()
+        if not in_order or ((indices < 0) | (indices >= width)).any():
+            raise Flaw(f"the indices of {name} are not valid")
+        return sparse.csr_array((data, indices, starts), shape=(count, width))
+
+    def _array(self, name: str, dtype: np.dtype[Any], wanted: tuple[int | None, ...]) -> NDArray[Any]:
+        content = self._content(f"{name}.npy")
+        stream = io.BytesIO(content)
+        try:
+            npy.read_magic(stream)
+            shape, fortran, found = npy.read_array_header_1_0(stream)
+        except Exception:  # NumPy's parser lets errors of many kinds through
+            raise Flaw(f"{name} is not an array") from None
+        if found != dtype or math.prod(shape) * dtype.itemsize != len(content) - stream.tell():
+            raise Flaw(f"{name} has the wrong type or length")
+        if len(shape) != len(wanted) or any(
+            size < 0 or needed not in (None, size) for size, needed in zip(shape, wanted, strict=True)
+        ):
+            raise Flaw(f"the shape of {name} does not fit the rest")
+        flat = np.frombuffer(content, dtype, offset=stream.tell())
+        return flat.reshape(shape, order="F" if fortran else "C").astype(dtype.newbyteorder("="))
+
+    def _content(self, name: str) -> bytes:
+        if name not in self.names:
+            raise Flaw(f"{name} is missing")
+        member = self._zip.getinfo(name)
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Flaw(f"{name} is compressed in an unknown way")
+        try:
+            with self._zip.open(member) as stream:
+                return stream.read(member.file_size)  # bounded, even if the declared size is false
+        except MemoryError:
+            raise
+        except Exception:  # so does zipfile
+            raise Flaw(f"{name} cannot be unpacked") from None

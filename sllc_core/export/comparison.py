@@ -1,0 +1,79 @@
+"""Comparisons as tables. Accuracies are fractions, and only the `published_` columns are not computed."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from sllc_core.experiments.comparison.methods import Entrant
+from sllc_core.experiments.comparison.published import published
+from sllc_core.experiments.comparison.results import Comparison, Summary
+from sllc_core.experiments.comparison.statistics import Estimate
+from sllc_core.experiments.settings import FIELDS
+
+_MEASURES = ("train_accuracy", "size", "learn_seconds", "fit_seconds")
+
+
+def summary_table(comparisons: Iterable[Comparison], *, with_published: bool = False) -> pd.DataFrame:
+    """A row for each method and classifier. Ask `with_published` only of the paper's own sets."""
+    rows = [
+        _identity(comparison, summary.entrant)
+        | _summarised(summary)
+        | (_published(comparison.dataset, summary.entrant) if with_published else {})
+        | _settings(comparison)
+        for comparison in comparisons
+        for summary in comparison.summaries.values()
+    ]
+    return pd.DataFrame(rows)
+
+
+def split_table(comparisons: Iterable[Comparison]) -> pd.DataFrame:
+    """A row for each score, with what validation chose, and one for each method that a split skipped."""
+    rows = []
+    for comparison in comparisons:
+        for outcome in comparison.outcomes:
+            split = {"split": outcome.run + 1, "split_seed": comparison.protocol.seed_of(outcome.run)}
+            if outcome.problem:
+                skipped = {"dataset": comparison.dataset, "method": outcome.method, "notes": outcome.problem}
+                rows.append(skipped | split | _settings(comparison))
+            rows += [
+                _identity(comparison, score.entrant)
+                | split
+                | {name: getattr(score, name) for name in ("accuracy", "validation_accuracy", *_MEASURES)}
+                | {"notes": " ".join(score.notes)}
+                | _settings(comparison)
+                | {f"chosen_{name}": value for name, value in score.chosen.items()}
+                for score in outcome.scores
+            ]
+    return pd.DataFrame(rows)
+
+
+def _identity(comparison: Comparison, entrant: Entrant) -> dict[str, Any]:
+    return {"dataset": comparison.dataset, **asdict(entrant)}
+
+
+def _settings(comparison: Comparison) -> dict[str, Any]:
+    return {name: value for name, value in vars(comparison.protocol).items() if name in FIELDS}
+
+
+def _summarised(summary: Summary) -> dict[str, Any]:
+    return {
+        "splits": summary.runs,
+        **_with_interval("accuracy", summary.accuracy),
+        **_with_interval("difference_from_sllc", summary.difference),
+        "p_value": summary.difference and summary.difference.p_value,
+        "test": summary.difference and summary.difference.test,
+        **{name: getattr(summary, name) for name in _MEASURES},
+        "notes": " ".join(summary.notes),
+    }
+
+
+def _with_interval(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+    values = (estimate.value, estimate.low, estimate.high) if estimate else (None, None, None)
+    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+
+
+def _published(name: str, entrant: Entrant) -> dict[str, float | None]:
+    figures = published(name, entrant)
+    return {f"published_{field}": value for field, value in asdict(figures).items()} if figures else {}

@@ -1,0 +1,114 @@
+"""A run's results, and predictions, as tables."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sllc_core.arrays import Indices
+from sllc_core.experiments.landmarks import describe_landmarks
+from sllc_core.experiments.run import Run
+from sllc_core.export.prediction import Predictions, predict_test_rows
+from sllc_core.figures.maps import map_view
+from sllc_core.similarity import FactoredMatrix
+
+_MOST_MATRIX_CELLS = 1_100_000
+
+
+def matrix_is_factored(run: Run) -> bool:
+    """Whether A has too many entries to write out."""
+    return sum(each.matrix_.size**2 for each in run.similarities) > _MOST_MATRIX_CELLS
+
+
+def matrix_table(run: Run) -> pd.DataFrame:
+    """A, or its factors. With more than two classes, their matrices follow each other."""
+    names, blocks = run.data.coordinate_names, []
+    factored = matrix_is_factored(run)
+    for name, learner in zip(run.dataset.classes, run.similarities, strict=False):
+        own = pd.DataFrame(({"class": name} if len(run.similarities) > 1 else {}) | {"coordinate": names})
+        values = _factors(learner.matrix_) if factored else pd.DataFrame(learner.A_, columns=list(names))
+        blocks.append(_beside(own, values))
+    return pd.concat(blocks, ignore_index=True).fillna(0.0)
+
+
+def _factors(matrix: FactoredMatrix) -> pd.DataFrame:
+    """A[i, j] = Σₖ left_k[i] · right_k[j], plus `identity` where i = j."""
+    columns = {
+        f"{side}_{number}": column
+        for side, factor in (("left", matrix.left), ("right", matrix.right))
+        for number, column in enumerate(factor.T, 1)
+    }
+    return pd.DataFrame(columns | {"identity": int(matrix.identity)})
+
+
+def map_table(run: Run, problem: int = 0, anchors: tuple[int, int] | None = None) -> pd.DataFrame:
+    """Every row's place in both similarity maps. A map that is a line has one principal component."""
+    data = run.data
+    rows = np.concatenate([data.split.train, data.split.test])
+    table = pd.DataFrame(
+        {
+            "row": run.dataset.source_rows[rows],
+            "split": np.repeat(["train", "test"], [len(data.split.train), len(data.split.test)]),
+            "class": _named(run.dataset.labels[rows], run.dataset.classes),
+        }
+    )
+    for outcome in run.outcomes:
+        view = map_view(run, outcome, problem, anchors)
+        places = np.vstack([view(data.train), view(data.test)])
+        components = ["pc1"] if view.is_line else ["pc1", "pc2"]
+        axes = [f"similarity_to_row_{row}" for row in anchors] if anchors else components
+        for axis, values in zip(axes, places.T, strict=False):
+            table[f"{outcome.name.lower()}_{axis}"] = values
+    return table.iloc[np.argsort(rows)].reset_index(drop=True)
+
+
+def landmark_table(run: Run) -> pd.DataFrame:
+    """Both methods' landmarks, with their original values. Sparse rows list theirs in one column."""
+    found = [(outcome.name, each) for outcome in run.outcomes for each in describe_landmarks(run, outcome)]
+    own = pd.DataFrame(
+        [(method, each.source_row, each.label, each.speaks_for, each.alpha) for method, each in found],
+        columns=["method", "row", "class", "scores_for", "alpha"],
+    )
+    values = [each.values for _, each in found]
+    if sparse.issparse(run.dataset.features):
+        return own.assign(values=[", ".join(f"{name}: {x!r}" for name, x in row.items()) for row in values])
+    return _beside(own, pd.DataFrame(values, columns=list(run.dataset.feature_names)))
+
+
+def prediction_table(predictions: Predictions) -> pd.DataFrame:
+    """With the rows' own labels and identifiers, where they have any."""
+    model = predictions.model
+    table = pd.DataFrame(
+        {"row": predictions.source_rows, "prediction": _named(predictions.predicted, model.class_names)}
+    )
+    if predictions.labels is not None:
+        table["label"] = predictions.labels
+    names = ["score"] if len(model.scorers) == 1 else [f"score_{name}" for name in model.class_names]
+    table[names] = predictions.scores
+    return table if predictions.identifiers is None else _beside(table, predictions.identifiers)
+
+
+def term_table(predictions: Predictions, position: int) -> pd.DataFrame:
+    """One row's explanation. For each class, the terms sum to its score."""
+    return pd.DataFrame(
+        [
+            (each.speaks_for, each.source_row, each.label, each.similarity, each.alpha, each.value)
+            for each in predictions.explain(position)
+        ],
+        columns=["scores_for", "landmark_row", "landmark_class", "similarity", "alpha", "term"],
+    )
+
+
+def run_prediction_table(run: Run) -> pd.DataFrame:
+    """The test rows, with cosine's answer beside SLLC's."""
+    cosine = _named(run.cosine.predictions, run.dataset.classes)
+    return prediction_table(predict_test_rows(run)).assign(cosine_prediction=cosine)
+
+
+def _named(positions: Indices, classes: tuple[str, ...]) -> pd.Categorical:
+    return pd.Categorical.from_codes(positions, pd.Index(classes))
+
+
+def _beside(own: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
+    """A column of the user's that has the name of one of ours is told apart."""
+    clashing = {name: f"{name} (data)" for name in own.columns}
+    return pd.concat([own, theirs.rename(columns=clashing)], axis=1)

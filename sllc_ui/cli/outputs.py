@@ -1,0 +1,104 @@
+"""The files that `sllc fit` writes on request."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sllc_core.data.wording import quoted
+from sllc_core.errors import SLLCError
+from sllc_core.export.files import check_destination, write_atomically
+
+if TYPE_CHECKING:
+    from sllc_core.data.options import ReadOptions
+    from sllc_core.experiments.run import Run
+
+_TABLES = ("A.csv", "map.csv", "landmarks.csv", "predictions.csv")
+
+
+@dataclass(frozen=True)
+class Outputs:
+    model: Path | None
+    report: Path | None
+    script: Path | None
+    folder: Path | None
+
+    def check(self, inputs: Iterable[Path | None]) -> None:
+        """Refuse before the fit, which may be long."""
+        if self.folder:
+            _make_folder(self.folder)
+        check_outputs([self.model, self.report, self.script, *self._table_paths()], inputs)
+
+    def write(self, run: "Run", data: str, reading: "ReadOptions", test: Path | None) -> None:
+        if self.model:
+            from sllc_core.export.model_file import save_model
+
+            save_model(run, self.model)
+        if self.report:
+            from sllc_core.export.report import report_html
+
+            write_atomically(self.report, report_html(run).encode(errors="replace"))
+        if self.script:
+            from sllc_core.export.script import Origin, script_text
+
+            origin = Origin(data, reading, str(test) if test else None)
+            write_atomically(self.script, script_text(run, origin).encode())
+        if self.folder:
+            from sllc_core.export import tables
+            from sllc_core.export.spreadsheet import csv_file
+
+            makers = (
+                tables.matrix_table,
+                tables.map_table,
+                tables.landmark_table,
+                tables.run_prediction_table,
+            )
+            for path, make in zip(self._table_paths(), makers, strict=True):
+                write_atomically(path, csv_file(make(run)))
+
+    def _table_paths(self) -> list[Path]:
+        return [self.folder / name for name in _TABLES] if self.folder else []
+
+
+def output_flags(
+    save: Annotated[
+        Path | None, typer.Option(metavar="MODEL", help="Save the model, for sllc predict.")
+    ] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an HTML report.")] = None,
+    script: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a Python script that reproduces the run.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help=f"Write {', '.join(_TABLES)} there.")
+    ] = None,
+) -> Outputs:
+    return Outputs(save, report, script, csv)
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Each output must have a folder to go in, and must not replace an input or another output."""
+    taken = {_identity(path) for path in inputs if path and os.path.isfile(_identity(path))}  # noqa: PTH113
+    for path in filter(None, outputs):
+        if (identity := _identity(check_destination(path))) in taken:
+            raise SLLCError(
+                f"Cannot write {quoted(path, longest=200)}: this command already uses that file. "
+                "Choose another path."
+            )
+        taken.add(identity)
+
+
+def _identity(path: Path) -> str:
+    """`os.path` takes any name, where `Path` raises on one that is too long."""
+    return os.path.normcase(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.expanduser().mkdir(parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        raise SLLCError(
+            f"Cannot make the folder {quoted(folder, longest=200)}. Choose another path."
+        ) from None

@@ -1,0 +1,65 @@
+"""`sllc predict`: a saved model's answers for the rows of a file, as CSV."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sllc_core.errors import SettingsError
+from sllc_core.export.files import write_atomically
+from sllc_ui.cli.flags import reading_flags, with_flags
+from sllc_ui.cli.outputs import check_outputs
+
+if TYPE_CHECKING:
+    from sllc_core.data.options import ReadOptions
+
+
+@with_flags(reading=reading_flags)
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="From sllc fit --save, or from the app.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The rows, with the training file's columns.")],
+    reading: "ReadOptions",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the CSV there instead.")
+    ] = None,
+    explain: Annotated[
+        int | None, typer.Option(metavar="ROW", help="Print the terms of one row's score instead.")
+    ] = None,
+) -> None:
+    """Predict a file's rows with a saved model, and print CSV."""
+    from sllc_core.data.reading import Source
+    from sllc_core.export import tables
+    from sllc_core.export.cost import prediction_cost
+    from sllc_core.export.model_file import load_model
+    from sllc_core.export.prediction import predict_rows, read_rows
+    from sllc_core.export.spreadsheet import csv_file, csv_text
+
+    if reading.drop or reading.types:
+        raise SettingsError("The model decides the columns and their types. Leave out --drop and --type.")
+    check_outputs([output], [model, file])
+    loaded = load_model(model)
+    predictions = predict_rows(loaded, read_rows(loaded, Source.from_path(file), reading))
+    notes = [*predictions.notices, *filter(None, [predictions.accuracy_sentence()])]
+    if explain is None:
+        table = tables.prediction_table(predictions)
+    else:
+        position = predictions.position(explain)
+        table = tables.term_table(predictions, position)
+        notes += [predictions.verdict(position), prediction_cost(loaded).sentence()]
+    for note in notes:
+        print(f"Note: {note}", file=sys.stderr)
+    if output:
+        write_atomically(output, csv_file(table))
+    else:
+        _print_utf8(csv_text(table))
+
+
+def _print_utf8(text: str) -> None:
+    try:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python flushes again at exit, and must find a sink.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,92 @@
+"""The predictions, and what the model needs when there is nothing to predict yet."""
+
+import numpy as np
+import streamlit as st
+
+from sllc_core.arrays import Indices
+from sllc_core.data.preparation import CategoryInput
+from sllc_core.data.wording import counted, named, quoted
+from sllc_core.export.cost import prediction_cost
+from sllc_core.export.model import Model
+from sllc_core.export.prediction import Predictions
+from sllc_core.export.spreadsheet import csv_file
+from sllc_core.export.tables import prediction_table
+from sllc_ui import charts, downloads, shell
+from sllc_ui.text import plain
+
+_MOST_ROWS = 500
+
+
+def headline(predictions: Predictions, file_name: str | None) -> None:
+    """Without a file, the rows are the current run's test rows."""
+    model, count = predictions.model, len(predictions.source_rows)
+    with st.container(horizontal=True, gap="large", vertical_alignment="center", key="headline"):
+        if file_name:
+            _metric("Predicted", counted(count, "row"), plain(quoted(file_name)), "Every row of the file.")
+        else:
+            help = "The rows that were held out from the current fit."
+            _metric("Predicted", counted(count, "test row"), "until you upload rows", help)
+        if predictions.accuracy is not None:
+            detail = f"{len(predictions.wrong):,} wrong of {predictions.n_labelled:,}"
+            help = "On the rows that have a label; it flatters if the model was trained on any of them."
+            _metric("Accuracy", f"{predictions.accuracy:.1%}", detail, help)
+        cost = prediction_cost(model)
+        basis = f" + {counted(cost.basis_rows, 'basis row')}" if cost.basis_rows else ""
+        _metric(
+            "Cost of a prediction",
+            counted(cost.landmarks, "landmark") + basis,
+            f"{'about' if basis else 'at most'} {cost.total:,} multiplications",
+            "The training rows that the model keeps, kernel PCA's basis included.",
+        )
+        if file_name:
+            downloads.button(
+                "Download predictions",
+                file_name,
+                "-predictions.csv",
+                lambda: csv_file(prediction_table(predictions)),
+                "Every row's prediction and score, as CSV.",
+            )
+    shell.warnings(predictions.notices, key="prediction-notices")
+
+
+def _metric(label: str, value: str, detail: str, help: str) -> None:
+    st.metric(label, value, delta=detail, delta_color="off", delta_arrow="off", help=help, width="content")
+
+
+def listing(predictions: Predictions, positions: Indices, title: str) -> charts.Table:
+    names, labels, shown = predictions.model.class_names, predictions.labels, positions[:_MOST_ROWS]
+    columns = {
+        "row": [str(row) for row in predictions.source_rows[shown]],
+        "prediction": [names[answer] for answer in predictions.predicted[shown]],
+        "score": [f"{score:.3f}" for score in predictions.scores[shown].max(axis=1)],
+    }
+    if labels is not None:
+        columns["label"] = [label if isinstance(label, str) else "" for label in labels[shown]]
+        columns[""] = np.where(np.isin(shown, predictions.wrong), "✕ wrong", "").tolist()
+    counts = np.bincount(predictions.predicted[positions], minlength=len(names))
+    caption = ", ".join(
+        f"{count:,} {quoted(name)}" for name, count in zip(names, counts, strict=True) if count
+    )
+    caption = f"Predicted: {caption}."
+    if len(shown) < len(positions):
+        caption += f" The first {len(shown)} are listed; the download has all."
+    return charts.Table(title, list(columns), list(zip(*columns.values(), strict=True)), caption=caption)
+
+
+def needs(model: Model) -> None:
+    st.info("Upload rows to predict. Columns are matched by name; their order and any others do not matter.")
+    st.markdown(plain(prediction_cost(model).sentence()))
+    rows = [
+        [column.name, named(column.categories) if isinstance(column, CategoryInput) else "numbers"]
+        for column in model.preparation.inputs[:_MOST_ROWS]
+    ]
+    total = len(model.preparation.inputs)
+    caption = f"The first {len(rows)} of {total:,}." if len(rows) < total else ""
+    columns = [charts.Table("Columns that the model needs", ["column", "holds"], rows, caption=caption)]
+    settings = [
+        [name, "auto" if value is None else str(value)]
+        for name, value in model.settings.items()
+        if value != []
+    ]
+    fitted = charts.Table("How it was fitted", ["setting", "value"], settings[:_MOST_ROWS])
+    charts.grid("needs", [*(columns if rows else []), fitted], height=420)
