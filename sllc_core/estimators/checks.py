@@ -55,8 +55,22 @@ def training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Rows, Label
 
 def query_rows(estimator: BaseEstimator, X: Any) -> Rows:
     """Validate X against the features that a fitted estimator has seen."""
+    if _needs_no_conversion(estimator, X):
+        return X
     check_is_fitted(estimator)
     return as_rows(validate_data(estimator, X, accept_sparse="csr", dtype=np.float64, reset=False))
+
+
+def _needs_no_conversion(estimator: BaseEstimator, X: Any) -> bool:
+    """Finite floats of the fitted width. scikit-learn's own check costs more than a small prediction."""
+    return (
+        type(X) is np.ndarray
+        and X.dtype == np.float64
+        and X.shape[1:] == (getattr(estimator, "n_features_in_", -1),)
+        and X.size > 0
+        and not hasattr(estimator, "feature_names_in_")
+        and bool(np.isfinite(X).all())
+    )
 
 
 def two_class_signs(y: Labels, classes: Labels) -> Vector:

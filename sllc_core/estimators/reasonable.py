@@ -9,7 +9,7 @@ from sllc_core.arrays import Indices, Rows, Vector, squared_norms
 
 
 def draw_reasonable(signs: Vector, fraction: float, random_state: Any) -> Indices:
-    """A stratified sample of at least one row. With one seed, a larger fraction keeps a smaller one's rows."""
+    """A stratified sample of at least one row. With one seed, a larger one holds every smaller one."""
     count = max(1, round(fraction * len(signs)))
     if count == len(signs):
         return np.arange(count)

@@ -102,7 +102,9 @@ class SparseSimilarityClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        learner_tags = getattr(self.similarity, "__sklearn_tags__", None)
+        # A FrozenEstimator deep-copies its tags, which is slow, so ask what it wraps.
+        learner = getattr(self.similarity, "estimator", self.similarity)
+        learner_tags = getattr(learner, "__sklearn_tags__", None)
         tags.input_tags.sparse = learner_tags().input_tags.sparse if learner_tags else True
         tags.classifier_tags.multi_class = False
         return tags

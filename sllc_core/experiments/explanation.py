@@ -82,7 +82,7 @@ def _similarity_warnings(run: Run) -> Iterator[str]:
             yield ZERO_MEAN
         positive = run.data.train_labels[learner.reasonable_indices_] == run.positive_class(problem)
         if positive.all() or not positive.any():
-            yield "The reasonable points all come from one side. That is allowed; a larger fraction takes in both."
+            yield "The reasonable points all come from one side. A larger fraction takes in both."
         yield from _gap_warning("The search for A", learner.duality_gap_)
 
 
@@ -116,4 +116,4 @@ def _no_landmark(run: Run, outcome: Outcome, problem: int) -> str:
 
 def _gap_warning(subject: str, gap: float) -> Iterator[str]:
     if gap > CERTIFIED_GAP:
-        yield f"{subject} stopped at a relative duality gap of {gap:.1e}, so it may be that far from the optimum."
+        yield f"{subject} stopped up to {gap:.1e} (relative) from the optimum, by its duality gap."

@@ -31,7 +31,7 @@ def to_query(settings: Settings) -> dict[str, str]:
 
 
 def from_query(query: Mapping[str, str], base: Settings | None = None) -> OpenedLink:
-    """`base`, or the defaults, with the query's usable values. Names that are not settings are passed over."""
+    """`base`, or the defaults, with the query's usable values. Other names are passed over."""
     settings, notices = base or Settings(), []
     if query.get("v", str(LINK_VERSION)) != str(LINK_VERSION):
         notices.append(
@@ -47,7 +47,7 @@ def from_query(query: Mapping[str, str], base: Settings | None = None) -> Opened
 
 
 def parse_value(name: str, text: str) -> Any:
-    """A setting's value from its text. Text that is no number comes back as it is, for `Settings` to refuse."""
+    """A setting's value from its text. What is no number stays text, for `Settings` to refuse."""
     if name == "classes":
         return _parse_classes(text)
     text = text.strip().lower()[:60]

@@ -24,7 +24,7 @@ def solve_both_ways(run: Run, problem: int = 0) -> dict[str, TimedSolve]:
     rows, coordinates = run.data.train.shape
     if coordinates > MAX_COORDINATES or rows * coordinates > MAX_CELLS:
         raise SettingsError(
-            f"cvxpy would need many minutes for a full {coordinates:,} × {coordinates:,} matrix on {rows:,} rows. "
+            f"cvxpy would need minutes for a {coordinates:,} × {coordinates:,} matrix on {rows:,} rows. "
             "Check with fewer components or a smaller dataset."
         )
     import cvxpy  # noqa: F401  (its slow import must not count as solving time)

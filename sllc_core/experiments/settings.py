@@ -1,6 +1,7 @@
 """The one description of a run, shared by the app, its links, the command line, caches and exports."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -114,9 +115,13 @@ class Settings:
 
     def explicit(self) -> Self:
         """These settings with a generated set's default size and noise written out."""
+        return self._explicit or self
+
+    @cached_property
+    def _explicit(self) -> Self | None:
         entry = CATALOGUE.get(self.dataset)
         if entry is None or not entry.generated:
-            return self
+            return None
         noise = entry.default_noise if self.noise is None else self.noise
         return replace(self, n_samples=self.n_samples or entry.default_samples, noise=noise)
 

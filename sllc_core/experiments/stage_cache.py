@@ -15,7 +15,7 @@ _OVERHEAD = 500
 
 
 class StageCache:
-    """Drops the least recently used results beyond `max_bytes`. Threads that want one result compute it once."""
+    """Keeps the most recently used `max_bytes`. Threads that want the same result compute it once."""
 
     def __init__(self, max_bytes: int = 1_000_000_000) -> None:
         self._results = LRUCache(max_bytes, getsizeof=lambda value: min(footprint(value), max_bytes // 2))

@@ -82,7 +82,7 @@ def _with_ones(places: Matrix) -> Matrix:
 
 def _axis_names(view: MapView, anchors: tuple[int, int] | None) -> list[str]:
     if view.explained is None:
-        return [f"similarity to row {number}" for number in anchors or ()]
+        return [f"K(x, row {number})" for number in anchors or ()]
     return [f"PC{axis + 1} ({share:.0%} of variance)" for axis, share in enumerate(view.explained)]
 
 

@@ -12,7 +12,7 @@ from sllc_core.similarity import FactoredMatrix
 
 _MAX_WHOLE = 200
 _HEAVIEST = 30
-_MAX_TICKS = 14
+_MAX_TICKS = 13
 
 
 def matrix_heatmap(run: Run, problem: int = 0, limit: float | None = None) -> Figure:
@@ -78,7 +78,6 @@ def _ticks(names: list[str]) -> Spec:
         type="category",
         tickvals=list(range(0, len(names), step)),
         ticktext=[literal(each, 14) for each in names[::step]],
-        tickfont={"size": 11},
         ticks="",
         showgrid=False,
     )

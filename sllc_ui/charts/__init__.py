@@ -4,6 +4,7 @@
 """
 
 import importlib.util
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
@@ -78,7 +79,8 @@ def grid(
         if on_click and (click := st.session_state[key].get("clicked")):
             on_click(Click(**click))
 
-    component(key=key, data=data, on_clicked_change=clicked)
+    # As bytes, or Streamlit would search every value for a data frame.
+    component(key=key, data=json.dumps(data).encode(), on_clicked_change=clicked)
 
 
 def _described(item: Figure | Table) -> dict[str, Any]:

@@ -88,7 +88,8 @@ function loadPlotly(path) {
   );
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: bytes, parentElement, setTriggerValue }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   loadPlotly(data.plotly);
   if (data.scope && data.scope !== page.scope) Object.assign(page, { scope: data.scope, selected: new Set() });
   if (!page.grids.has(data.key)) page.grids.set(data.key, new Grid());

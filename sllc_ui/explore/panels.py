@@ -39,8 +39,8 @@ def pictures(run: Run, view: views.View) -> None:
         charts.grid, scope=_scope(run), on_click=partial(views.pick_anchor, view) if view.anchors else None
     )
     if state.presenting():
-        show("surfaces", [surfaces[0], heatmap], height=245)
-        show("maps", maps, height=190, show_key=False)
+        show("surfaces", [surfaces[0], heatmap], height=265)
+        show("maps", maps, height=215, show_key=False)
         return
     show("surfaces", [*surfaces, heatmap], columns=3, height=290)
     views.anchor_pickers(view)

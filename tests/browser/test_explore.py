@@ -95,7 +95,7 @@ def test_the_maps_can_use_two_clicked_points(page):
     page.mouse.down()
     page.mouse.up()
     row = cell(page, "SLLC: landmarks").locator("tbody td").first.inner_text()
-    expect(plot(page, "Cosine: similarity map").locator(".ytitle")).to_have_text(f"similarity to row {row}")
+    expect(plot(page, "Cosine: similarity map").locator(".ytitle")).to_have_text(f"K(x, row {row})")
 
 
 def test_a_figure_downloads_as_svg_and_png(page):
