@@ -134,7 +134,7 @@ def _generate(name: str, n_samples: int | None, noise: float | None, seed: int) 
     shape: generators.Shape = getattr(generators, name)
     labels = np.arange(n_samples) % 2
     points = shape(labels, noise, np.random.default_rng(seed))
-    return dataset_from_points(points, labels, ("A", "B"), name=name)
+    return dataset_from_points(points, labels, ("blue", "orange"), name=name)
 
 
 def _from_scikit_learn(name: str) -> Dataset:

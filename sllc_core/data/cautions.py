@@ -1,11 +1,11 @@
-"""Warnings about data that can be learned from, but whose accuracy would mislead."""
+"""Warnings about data that can be learned from, but not quite at face value."""
 
 import numpy as np
 import pandas as pd
 
-from sllc_core.arrays import Indices
+from sllc_core.arrays import Indices, Rows
 from sllc_core.data.dataset import Dataset
-from sllc_core.data.wording import quoted
+from sllc_core.data.wording import counted, named, quoted
 
 IMBALANCE_RATIO = 4
 FEWEST_ROWS_TO_JUDGE = 20
@@ -26,6 +26,7 @@ def cautions(dataset: Dataset) -> list[str]:
         "Leave it out if it would not be known when predicting."
         for name in _give_away_columns(dataset)
     ]
+    notices += gaps(dataset.features)
     if is_imbalanced(dataset):
         counts = _training_counts(dataset)
         largest, smallest = (quoted(dataset.classes[at]) for at in (counts.argmax(), counts.argmin()))
@@ -34,6 +35,16 @@ def cautions(dataset: Dataset) -> list[str]:
             f"{counts.min():,}. Judge by balanced accuracy, and consider class weights."
         )
     return notices
+
+
+def gaps(features: pd.DataFrame | Rows) -> list[str]:
+    """A notice of the missing cells, if there are any."""
+    if not isinstance(features, pd.DataFrame) or not (counts := features.isna().sum()).any():
+        return []
+    return [
+        f"Filled {counted(int(counts.sum()), 'missing cell')} with the median or commonest value of the "
+        f"training rows, in {named(counts.index[counts > 0])}."
+    ]
 
 
 def _training_counts(dataset: Dataset) -> Indices:

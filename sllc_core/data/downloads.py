@@ -109,10 +109,10 @@ def _download(file: str, progress: Progress) -> Table:
                 )
             path.replace(cache / file)
             return table
-    except requests.HTTPError as error:
-        cause = f"the server answered {error.response.status_code}"
-    except requests.RequestException:
+    except requests.RequestException as error:
         cause = "the server cannot be reached, or the connection broke"
+        if error.response is not None:
+            cause = f"the server answered {error.response.status_code}"
     except OSError as error:
         cause = f"the cache cannot be written ({error.strerror}); SLLC_CACHE_DIR moves it"
     raise DownloadError(f"Cannot download {file}: {cause}. {by_hand}")

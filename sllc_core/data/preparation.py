@@ -168,7 +168,7 @@ def _input_from_json(saved: object) -> NumberInput | CategoryInput:
         case {"name": str(name), "categories": list(categories), "fill": int(position)}:
             if all(isinstance(category, str) for category in categories) and 0 <= position < len(categories):
                 return CategoryInput(name, tuple(categories), position)
-        case {"name": str(name), "fill": float(median)} if math.isfinite(median) and len(saved) == 2:
+        case {"name": str(name), "fill": float(median), **rest} if math.isfinite(median) and not rest:
             return NumberInput(name, median)
     raise _damaged()
 

@@ -12,14 +12,13 @@ from sllc_core.arrays import Indices
 from sllc_core.data.assembly import dataset_from_points, select_classes
 from sllc_core.data.building import make_dataset
 from sllc_core.data.categories import read_categories
-from sllc_core.data.cautions import is_imbalanced
+from sllc_core.data.cautions import gaps, is_imbalanced
 from sllc_core.data.dataset import Dataset, Layout
 from sllc_core.data.matching import match_columns, match_sparse
 from sllc_core.data.options import ReadOptions
 from sllc_core.data.preparation import CategoryInput, Preparation
 from sllc_core.data.source import Source
 from sllc_core.data.table import NO_OPTIONS, Table, read_table
-from sllc_core.data.wording import counted, named
 
 __all__ = [
     "NewRows",
@@ -92,19 +91,12 @@ def read_features(
     notices = (
         *table.notices,
         *matched.notices,
-        *_gaps(matched.features),
+        *gaps(matched.features),
         *preparation.unseen(matched.features),
     )
     labels = None if matched.label is None else read_categories(matched.label.cells).values
     labels = labels if labels is not None and len(labels.categories) else None
     return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels)
-
-
-def _gaps(features: pd.DataFrame | sparse.csr_array) -> list[str]:
-    if not isinstance(features, pd.DataFrame) or not (gaps := features.isna().sum()).any():
-        return []
-    cells = counted(int(gaps.sum()), "missing cell")
-    return [f"Filled {cells} with typical training values, in {named(gaps.index[gaps > 0])}."]
 
 
 def _opened(source: Source | str | PathLike[str]) -> Source:

@@ -81,7 +81,9 @@ def read_table(source: Source, options: ReadOptions = NO_OPTIONS, *, like: Layou
     guesses, notices = grid.guesses, list(grid.notices)
     decimal = guesses.decimal
     if decimal is None:
-        decimal, doubts = guess_decimal([raw.cells for raw in raws], guesses.separator, like and like.decimal)
+        decimal, doubts = guess_decimal(
+            [raw.cells for raw in raws], guesses.separator, like.decimal if like else None
+        )
         notices += doubts
     kinds = {_position(wanted, raws): kind for wanted, kind in options.types}
     insist = options.decimal is not None

@@ -74,6 +74,11 @@ def test_a_class_too_small_to_split_is_named():
         dataset_from_points([], [], ["red", "blue"])
 
 
+def test_built_in_sets_get_the_notices_of_files():
+    assert "Filled 16 missing cells" in load_builtin("breast").notices[0]
+    assert load_builtin("ionosphere").notices == ("Left out as constant: “V2”.",)
+
+
 def test_choosing_classes_keeps_source_rows():
     chosen = select_classes(load_builtin("iris"), ["virginica", "versicolor"])
     assert chosen.class_counts() == {"versicolor": 50, "virginica": 50}

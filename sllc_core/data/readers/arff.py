@@ -63,7 +63,7 @@ def _load(content: str, is_sparse: bool) -> dict[str, Any]:
         return arff.loads(content, return_type=arff.LOD if is_sparse else arff.DENSE)
     except (arff.ArffException, ValueError, IndexError) as error:
         problem = _PROBLEMS.get(type(error).__name__, "is not valid ARFF")
-        line = f"Line {error.line:,}" if getattr(error, "line", -1) > 0 else "A line"
+        line = f"Line {number:,}" if (number := getattr(error, "line", -1)) > 0 else "A line"
         raise DataError(f"{line} {problem}. Correct it, and check that the file is not truncated.") from None
 
 
