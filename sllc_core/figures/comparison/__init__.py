@@ -1,0 +1,1 @@
+"""Pictures of a comparison of methods. Partial results leave gaps for what is to come."""

@@ -1,0 +1,128 @@
+"""One row for each method and classifier: accuracy, the difference from SLLC, size and time."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from sllc_core.experiments.comparison.methods import REFERENCE, Entrant, entrants
+from sllc_core.experiments.comparison.published import published
+from sllc_core.experiments.comparison.results import Comparison, Summary
+from sllc_core.experiments.comparison.statistics import Estimate
+from sllc_core.figures import style
+from sllc_core.figures.comparison import parts
+from sllc_core.figures.figure import Figure, Spec
+
+_SIZES = (
+    "Landmarks for a sparse linear classifier, stored rows for k-NN, support vectors for the RBF SVM and "
+    "weight vectors for the linear SVM. Kernel PCA's basis, which each similarity also needs, is not counted."
+)
+
+
+def accuracy_figure(comparison: Comparison, published_as: str | None = None) -> Figure:
+    """`published_as` names the paper's set that this is, so that its figures stand beside ours."""
+    measure = parts.measure(comparison.protocol)
+    traces = [_point(each.entrant, each.accuracy, "%") for each in comparison.summaries.values()]
+    captions = ["Filled markers: ours, with 95% intervals.", _guessing(comparison)] if traces else []
+    title = f"{comparison.dataset}: test {measure}"
+    if published_as:
+        title = title if traces else f"{comparison.dataset}: the published test accuracy"
+        traces.append(_published_points(comparison, published_as))
+        captions.insert(len(captions) // 2, "☆: published in the slides, not computed here.")
+    starred = "; ☆ is published" if published_as else ""
+    caption = " ".join(captions) or "Each method's mean, with a 95% interval."
+    return _in_rows(comparison, title, traces, style.axis(f"{measure} (%){starred}"), caption)
+
+
+def difference_figure(comparison: Comparison) -> Figure:
+    found = comparison.summaries.values()
+    traces = [_point(each.entrant, each.difference, " points") for each in found if each.difference]
+    if traces:
+        traces.append(_dot(REFERENCE, 0.0, "the reference"))
+    zero = {"zeroline": True, "zerolinecolor": style.INK, "rangemode": "tozero"}
+    axis = style.axis("← worse · points · better →", **zero)
+    caption = "Paired on the same test rows. A 95% interval that crosses zero leaves the order open."
+    return _in_rows(comparison, "Difference from SLLC's sparse linear classifier", traces, axis, caption)
+
+
+def size_figure(comparison: Comparison) -> Figure:
+    traces, axis = _on_log_scale(comparison, "size", lambda each: each.size, "{:,.0f}")
+    return _in_rows(comparison, "Model size", traces, axis, _SIZES)
+
+
+def time_figure(comparison: Comparison) -> Figure:
+    traces, axis = _on_log_scale(comparison, "seconds", lambda each: each.fit_seconds, "{:.3g} s")
+    caption = "CPU time of one fit with the chosen settings, without the embedding, tuning or prediction."
+    return _in_rows(comparison, "Fit time", traces, axis, caption)
+
+
+def _guessing(comparison: Comparison) -> str:
+    _, counts = np.unique(comparison.test_labels, return_counts=True)
+    rate = 1 / len(counts) if comparison.protocol.balanced else counts.max() / counts.sum()
+    return f"Always answering the commonest class scores {rate:.1%}."
+
+
+def _dot(entrant: Entrant, x: float, hover: str) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": entrant.title,
+        "x": [x],
+        "y": [entrant.title],
+        "marker": parts.marker(entrant.method),
+        "hovertemplate": f"{entrant.title}<br>{hover}<extra></extra>",
+    }
+
+
+def _point(entrant: Entrant, estimate: Estimate, unit: str) -> Spec:
+    value, low, high = (100 * each for each in (estimate.value, estimate.low, estimate.high))
+    dot = _dot(entrant, value, f"{value:z.2f}{unit} ({low:z.1f} to {high:z.1f})")
+    return dot | {"error_x": parts.whiskers(entrant.method, [estimate])}
+
+
+def _published_points(comparison: Comparison, name: str) -> Spec:
+    given = {each.title: theirs for each in entrants(comparison.methods) if (theirs := published(name, each))}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": "published",
+        "x": [100 * theirs.accuracy for theirs in given.values()],
+        "y": list(given),
+        "marker": {"symbol": "star-open", "size": 13, "color": style.INK},
+        "hovertemplate": "%{y}<br>published: %{x:.2f}%<extra></extra>",
+    }
+
+
+def _on_log_scale(
+    comparison: Comparison, name: str, value: Callable[[Summary], float], written: str
+) -> tuple[list[Spec], Spec]:
+    """A value of zero stands at the left edge, with its true label."""
+    values = {entrant: value(summary) for entrant, summary in comparison.summaries.items()}
+    positive = [each for each in values.values() if each > 0] or [1.0]
+    low, high = math.floor(math.log10(min(positive))) - 0.3, math.log10(max(positive))
+    traces = [
+        _dot(entrant, each or 10**low, written.format(each))
+        | {"mode": "markers+text", "text": [written.format(each)], "textposition": "middle right"}
+        for entrant, each in values.items()
+    ]
+    extent = [low - 0.05, high + 0.3 * max(high - low, 1)]
+    return traces, style.axis(f"{name}, on a logarithmic scale", type="log", range=extent, dtick=1)
+
+
+def _in_rows(comparison: Comparison, title: str, traces: list[Spec], xaxis: Spec, caption: str) -> Figure:
+    """Every entrant has its row from the start, so nothing moves as results arrive."""
+    titles = [entrant.title for entrant in entrants(comparison.methods)]
+    yaxis = style.axis(
+        type="category",
+        categoryorder="array",
+        categoryarray=titles,
+        tickvals=titles,
+        ticktext=[f"<b>{each}</b> " if each == REFERENCE.title else f"{each} " for each in titles],
+        range=[len(titles) - 0.5, -0.5],
+        fixedrange=True,
+    )
+    # Plotly drops a category that no trace mentions.
+    holder = {"type": "scatter", "x": [None] * len(titles), "y": titles, "showlegend": False}
+    layout = style.layout(xaxis, yaxis, showlegend=False)
+    layout["margin"]["l"] = 132
+    return Figure(title, [*traces, holder], layout if traces else parts.awaiting(layout), caption)

@@ -1,0 +1,71 @@
+"""Training and test accuracy against the number of kernel PCA components."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sllc_core.arrays import Vector
+from sllc_core.experiments.comparison.methods import CLASSIFIER_TITLES, TITLES, Entrant
+from sllc_core.experiments.comparison.overfitting import Overfitting
+from sllc_core.figures import style
+from sllc_core.figures.comparison import parts
+from sllc_core.figures.figure import Figure, Spec
+
+_LEVELS = "Solid: test rows. Dotted: training rows. Click a name to hide a method."
+_GAPS = "A gap that widens to the right is overfitting."
+
+
+def overfitting_figures(curves: Overfitting) -> list[Figure]:
+    """Both accuracies for each classifier, then the gap between them. Neighbours share a scale."""
+    first = next(iter(curves.comparisons.values()))
+    measure = parts.measure(first.protocol)
+    levels: dict[str, list[Spec]] = {name: [] for name in CLASSIFIER_TITLES}
+    gaps: dict[str, list[Spec]] = {name: [] for name in CLASSIFIER_TITLES}
+    for classifier in CLASSIFIER_TITLES:
+        for method in first.methods:
+            if curve := curves.curve(Entrant(method, classifier)):
+                train = np.array([100 * summary.train_accuracy for summary in curve.values()])
+                test = np.array([100 * summary.accuracy.value for summary in curve.values()])
+                levels[classifier] += [
+                    _line(method, [*curve], train, "training"),
+                    _line(method, [*curve], test, "test"),
+                ]
+                gaps[classifier].append(_line(method, [*curve], train - test, "gap"))
+    return [
+        *_pair(curves, levels, lambda name: f"{first.dataset}: {name}", f"{measure} (%)", _LEVELS),
+        *_pair(curves, gaps, "Training minus test: {}".format, "points", _GAPS),
+    ]
+
+
+def _line(method: str, counts: list[int], values: Vector, part: str) -> Spec:
+    training = part == "training"
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": TITLES[method],
+        "legendgroup": method,
+        "showlegend": not training,
+        "x": counts,
+        "y": values,
+        "line": {"color": parts.colour(method), "dash": "dot" if training else "solid", "width": 2},
+        "marker": parts.marker(method, 7, hollow=training),
+        "hovertemplate": f"{TITLES[method]}, {part}: %{{y:.1f}} at %{{x}} components<extra></extra>",
+    }
+
+
+def _pair(
+    curves: Overfitting, traces: dict[str, list[Spec]], title: Callable[[str], str], unit: str, caption: str
+) -> list[Figure]:
+    counts = list(curves.comparisons)
+    extent = [np.log10(counts[0]) - 0.08, np.log10(counts[-1]) + 0.08]
+    xaxis = style.axis("kernel PCA components", type="log", tickvals=counts, range=extent)
+    values = [value for lines in traces.values() for line in lines for value in line["y"]] or [0.0]
+    pad = max(0.05 * np.ptp(values), 0.5)
+    yaxis = style.axis(unit, range=[min(values) - pad, max(values) + pad])
+    layout = style.layout(xaxis, yaxis, showlegend=True)
+    layout["margin"]["t"] = 30
+    layout["legend"] |= {"traceorder": "normal"}
+    return [
+        Figure(title(CLASSIFIER_TITLES[name]), lines, layout if lines else parts.awaiting(layout), caption)
+        for name, lines in traces.items()
+    ]

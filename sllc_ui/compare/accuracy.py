@@ -1,0 +1,75 @@
+"""Accuracy: every method on the same splits, with intervals, paired tests, size and time."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from sllc_core.data.dataset import Dataset
+from sllc_core.experiments.comparison.methods import METHODS, entrants
+from sllc_core.experiments.comparison.protocol import PAPER
+from sllc_core.experiments.comparison.results import DEFAULT_RUNS, Comparison, compare
+from sllc_core.experiments.comparison.tables import comparison_table
+from sllc_core.experiments.settings import Settings
+from sllc_core.figures.comparison import accuracy as figures
+from sllc_ui import charts, shell
+from sllc_ui.compare import choices, display, downloads, verdict
+from sllc_ui.compare.memory import Remembered
+from sllc_ui.compare.request import Request
+from sllc_ui.compare.runner import Runner, history, request_of
+from sllc_ui.text import plain
+
+JOB = "accuracy"
+
+
+def section(dataset: Dataset, settings: Settings) -> None:
+    with display.control_row():
+        methods = choices.methods("rivals", METHODS, METHODS)
+        runs = choices.splits("splits", DEFAULT_RUNS, dataset)
+        request = Request.on(dataset, settings, methods=methods, runs=runs)
+        work = partial(
+            compare, dataset, request.protocol, methods=methods, runs=runs, store=_finished(request)
+        )
+        runner = Runner[Comparison](JOB, request, work)
+        runner.button("Run the comparison", "Runs in the background, and reuses the splits already finished.")
+    display.settings_in_use()
+    runner.show(_show, request.blank_comparison())
+
+
+def _finished(request: Request) -> Remembered:
+    alike = (
+        job.results[-1] for job in history(JOB) if job.results and request_of(job).shares_splits_with(request)
+    )
+    outcomes = (outcome for comparison in alike for outcome in comparison.outcomes if not outcome.problem)
+    return Remembered(outcomes={(outcome.method, outcome.run): outcome for outcome in outcomes})
+
+
+def _show(request: Request, comparison: Comparison) -> None:
+    with st.container(gap="xxsmall", key="verdict"):
+        if conclusion := verdict.verdict(comparison):
+            st.markdown(f"**{plain(conclusion)}**")
+            st.caption(plain(verdict.caveats(comparison)))
+        elif not comparison.outcomes:
+            st.markdown("**Is SLLC more accurate than the others on this data, or is the gap only chance?**")
+    shell.warnings(comparison.problems, key="skipped")
+    height = display.chart_height(len(entrants(comparison.methods)))
+    scores = [
+        figures.accuracy_figure(comparison, request.published_as),
+        figures.difference_figure(comparison),
+    ]
+    charts.grid("accuracy-charts", scores, height=height, scope=request.scope)
+    display.notes([*comparison.notes, *_published_note(request)])
+    if comparison.summaries:
+        display.tables("accuracy-table", [comparison_table(comparison, request.published_as)])
+        downloads.buttons("comparison", [comparison], with_published=bool(request.published_as))
+    costs = [figures.size_figure(comparison), figures.time_figure(comparison)]
+    charts.grid("cost-charts", costs, height=height, scope=request.scope)
+
+
+def _published_note(request: Request) -> list[str]:
+    if request.published_as and replace(request.protocol, seed=PAPER.seed) != PAPER:
+        return [
+            "The sidebar departs from the paper's protocol, so the published figures are only a rough guide. "
+            "“The paper” runs that protocol."
+        ]
+    return []
