@@ -114,10 +114,8 @@ class OnlineSLLC(FactoredSimilarity, ClassifierMixin, BaseEstimator):
 
     def _known_classes(self, y: Labels, classes: Any) -> Labels:
         given = None if classes is None else np.unique(classes)
-        if self.__sklearn_is_fitted__():
-            known = self.classes_
-        else:
-            known = np.unique(y) if given is None else given
+        offered = np.unique(y) if given is None else given
+        known = self.classes_ if self.__sklearn_is_fitted__() else offered
         if given is not None and not np.array_equal(given, known):
             raise SettingsError("`classes` differs from that of the first batch. Give the same two classes.")
         if len(known) < 2:

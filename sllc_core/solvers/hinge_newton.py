@@ -24,7 +24,7 @@ class Start:
 
 
 def newton(terms: HingeTerms, start: Start, tol: float, max_steps: int) -> HingeSolution:
-    """Descend until the gap is within `tol`, or until the steps or the allowance for their systems run out."""
+    """Descend until the gap is within `tol`, or the steps or the allowance for their systems run out."""
     rows, caps, weights, width = terms.rows, terms.caps, start.weights, start.width
     extra = overshoot(terms, tol)
     shortfalls = terms.shortfalls(weights) + extra
@@ -78,7 +78,7 @@ def _narrowing(steps_taken: int, same_band: bool) -> float:
 def _step_length(
     levels: Vector, speeds: Vector, pulls: Vector, offset: float, curvature: float, decrement: float
 ) -> float:
-    """Roughly the zero of the slope t ↦ offset + t·curvature − pulls·clip(levels − t·speeds), by bracketed Newton."""
+    """Roughly the t at which the slope, offset + t·curvature − pulls·clip(levels − t·speeds), is zero."""
     low, high, length = 0.0, np.inf, 1.0
     for _ in range(40):
         moved = levels - length * speeds

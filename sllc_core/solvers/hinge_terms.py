@@ -86,7 +86,7 @@ class Fold:
         return bool(np.count_nonzero(self.crossed(shortfalls)) <= np.count_nonzero(self.kept) // 4)
 
     def widened(self, shortfalls: Vector, guess: Vector) -> "Fold":
-        """Keep more rows, given the folded optimum's shortfalls and those that the fold was first made from."""
+        """Keep more rows, given the shortfalls at the folded optimum and at the first guess."""
         size = int(np.count_nonzero(self.kept))
         if self.nearly_holds(shortfalls):
             more = self.crossed(shortfalls) | smallest(np.abs(shortfalls), size // 2)

@@ -66,7 +66,7 @@ def _solve(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
 
 
 def _rank_one(problem: L1Problem) -> L1Point:
-    """Every column is a multiple of one, so the longest is the cheapest, and one coefficient is left to find."""
+    """All columns are parallel, so the longest is the cheapest, and one coefficient is left to find."""
     column = np.ones(1) if problem.landmarks is None else dense(problem.landmarks).ravel()
     chosen = np.argmax(np.abs(column))
     caps, slopes = problem.terms.caps, dense(problem.terms.rows).ravel() * column[chosen]

@@ -43,7 +43,7 @@ class Vertex:
         self.shares[rows] = np.linalg.solve(self.block.T, missing) / terms.caps[rows]
 
     def next_basis(self) -> Basis | None:
-        """The better of freeing the most violated row and adding the most violated column; None at the optimum."""
+        """The better of freeing the worst row and adding the best column. None at the optimum."""
         moves = [move for move in (self._free_row(), self._add_column()) if move is not None]
         return max(moves, key=lambda move: move[0])[1] if moves else None
 
@@ -77,7 +77,7 @@ class Vertex:
         """The fall in the objective along an edge, and the basis at its lowest point."""
         problem, columns = self.problem, self.basis.columns
         rates = np.r_[problem.scores(direction), -direction[columns]]
-        times = np.r_[self.shortfalls, self.alpha[columns]] / rates
+        times = np.r_[self.shortfalls, self.alpha[columns]] / np.where(rates == 0, np.inf, rates)
         bends = np.abs(rates) * np.r_[problem.terms.caps, np.full(len(columns), 2 * problem.penalty)]
         ahead = np.flatnonzero((times > 0) & (bends > 1e-13 * bends.max()))
         if len(ahead) == 0:

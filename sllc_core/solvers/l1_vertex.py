@@ -17,7 +17,7 @@ def independent_columns(block: Matrix) -> Indices:
 
 
 def basic_point(problem: L1Problem, support: Indices, on_margin: Indices, shares: Vector) -> L1Point | None:
-    """The vertex that puts the given rows on the margin with independent columns of `support`, if there is one.
+    """The vertex, if any, that puts the given rows on the margin with independent columns of `support`.
 
     The shares of those rows are corrected to match. Only the gap can tell whether the vertex is optimal.
     """

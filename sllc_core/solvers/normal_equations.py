@@ -47,7 +47,7 @@ def cholesky_solver(system: Matrix, diagonal: Vector | float) -> Callable[[Vecto
 
 
 class RidgeSolver:
-    """Solves (I + ZᵀWZ) x = b on the shorter side of Z, or by conjugate gradients when both sides are long."""
+    """Solves (I + ZᵀWZ) x = b on the shorter side of Z, or by conjugate gradients when both are long."""
 
     def __init__(self) -> None:
         self.products_left = 1e10
@@ -66,7 +66,7 @@ class RidgeSolver:
     def _iterate(self, rows: Rows, weights: Vector, vector: Vector) -> Vector:
         rows = scale_rows(rows, np.sqrt(weights))
         image, column_norms = rows @ vector, squared_norms(rows.T)
-        # Residuals are measured against this lower bound on the norm of the answer, in the system's own metric.
+        # A tenth of a lower bound on the answer's length in the system's own norm.
         tolerance = 0.1 * (vector @ vector) / np.sqrt(vector @ vector + image @ image)
         if rows.shape[0] >= np.count_nonzero(column_norms):
             return self._conjugate_gradients(rows.T, vector, lambda x: x / (1 + column_norms), tolerance)
@@ -91,8 +91,7 @@ class RidgeSolver:
 
 
 def _heavy_column_solver(rows: Rows, column_norms: Vector) -> Callable[[Vector], Vector]:
-    """Approximately inverts I + ZZᵀ: exactly for the heaviest columns, such as common words, and by its diagonal
-    for the rest."""
+    """Nearly inverts I + ZZᵀ: in full for the heaviest columns, such as common words; else its diagonal."""
     heavy = rows[:, np.sort(np.argpartition(-column_norms, HEAVY_COLUMNS)[:HEAVY_COLUMNS])]
     transposed, norms = heavy.T, squared_norms(rows)
     diagonal = 1 + np.maximum(norms - squared_norms(heavy), 1e-3 * norms)

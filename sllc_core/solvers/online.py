@@ -18,20 +18,20 @@ RECENCY = 3
 
 @dataclass
 class Stream:
-    """All that is remembered of the rows so far: three vectors of length d, and five numbers."""
+    """All that is remembered of the rows so far: four vectors of length d, and four numbers."""
 
     mean: Vector
     weights: Vector
     average: Vector
+    squared_pulls: Vector
     n_rows: int = 0
     n_reasonable: int = 0
-    squared_pulls: float = 0.0
     longest_row: float = 0.0
     furthest: float = 0.0
 
     @classmethod
     def empty(cls, width: int) -> "Stream":
-        return cls(np.zeros(width), np.zeros(width), np.zeros(width))
+        return cls(np.zeros(width), np.zeros(width), np.zeros(width), np.zeros(width))
 
     def learn(self, signed_rows: Rows, reasonable: Mask, beta: float, gamma: float) -> None:
         """Take in some rows, in the order given. Those marked `reasonable` also join μ."""
@@ -54,11 +54,12 @@ class Stream:
         count = rows.shape[0]
         pull = (rows @ self.weights < 1).astype(float) @ rows
         self.n_rows += count
-        self.squared_pulls += float(pull @ pull)
+        self.squared_pulls = self.squared_pulls + pull**2
         self.furthest = max(self.furthest, float(np.sqrt(self.weights @ self.weights)), 1 / self.longest_row)
-        # The rate begins as distance travelled over root summed squared gradients, which suits any scale of
-        # data, and ends as 1/(ρt), which suits a strongly convex objective. The ridge is applied implicitly.
-        rate = 1 / (np.sqrt(self.squared_pulls) / self.furthest + ridge * self.n_rows)
+        # Each coordinate's rate begins as AdaGrad's, scaled by the distance travelled so that it needs no
+        # tuning, and ends as 1/(ρt), which suits a strongly convex objective. The ridge is implicit.
+        roughness = np.sqrt(self.squared_pulls * np.count_nonzero(self.squared_pulls)) / self.furthest
+        rate = 1 / (roughness + ridge * self.n_rows)
         self.weights = (self.weights + rate * pull) / (1 + rate * ridge * count)
         share = (RECENCY + 1) * count / (self.n_rows + RECENCY * count)
         self.average = self.average + share * (self.weights - self.average)

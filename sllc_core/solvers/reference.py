@@ -8,6 +8,7 @@ import numpy as np
 from sllc_core.arrays import Matrix, Rows, Vector, row_norms
 from sllc_core.errors import SolverError
 from sllc_core.solvers.certificate import relative_gap, warn_if_unmet
+from sllc_core.solvers.normal_equations import weighted_gram
 from sllc_core.solvers.regularizers import check_regularizer
 
 TOLERANCE = 1e-6
@@ -45,12 +46,23 @@ class FullProblem:
 
     def bound(self, duals: Vector) -> float:
         """The minimum of the Lagrangian over A, for multipliers between 0 and the weights."""
-        pull = np.outer(duals @ self.rows, self.target)
         if self.regularizer == "l21":
-            return float(duals.sum() / max(1.0, row_norms(pull).max() / self.beta))
+            return self._l21_bound(duals)
+        pull = np.outer(duals @ self.rows, self.target)
         if self.regularizer == "symmetric":
             pull = (pull + pull.T) / 2
         return float(duals.sum() - np.sum(pull * self.centre) - np.sum(pull**2) / (4 * self.beta))
+
+    def _l21_bound(self, duals: Vector) -> float:
+        """Multipliers need |Zᵀa| ≤ β/‖t‖, which can be finer than Clarabel's accuracy: move them, then shrink."""
+        pull, reach = duals @ self.rows, np.linalg.norm(self.target)
+        if reach * np.abs(pull).max() <= self.beta:
+            return float(duals.sum())
+        limit, freedom = self.beta / reach, np.minimum(duals, self.weights - duals)
+        excess = pull - pull.clip(-limit + min(limit, 1e-15), limit - min(limit, 1e-15))
+        shift = np.linalg.lstsq(weighted_gram(self.rows, freedom), excess)[0]
+        moved = np.clip(duals - freedom * (self.rows @ shift), 0, self.weights)
+        return max(float(a.sum() * limit / max(limit, np.abs(a @ self.rows).max())) for a in (duals, moved))
 
 
 def solve_reference(

@@ -47,7 +47,7 @@ def learn_matrix(
     row_weights: Vector | None = None,
     tol: float = 1e-8,
 ) -> MatrixSolution:
-    """The optimal A for the signed rows zᵢ = yᵢxᵢ and μ = `mean`, the signed mean of the reasonable points."""
+    """The optimal A for the signed rows zᵢ = yᵢxᵢ and μ, their `mean` over the reasonable points."""
     check_regularizer(regularizer)
     count = signed_rows.shape[0]
     length = float(np.linalg.norm(mean))
