@@ -120,6 +120,8 @@ def _steps(saved: dict[str, Any], archive: Archive, preparation: Preparation) ->
     if is_sparse and scaling.offset.any():
         raise Flaw("sparse data has an offset")
     kernel, ball = _field(saved, "kernel", dict | None), _field(saved, "ball", dict)
+    if kernel is None and "kernel/projection.npy" in archive.names:
+        raise Flaw("it has a kernel's arrays, but no kernel")
     kernel_map = None if kernel is None else _kernel_map(kernel, archive, width, is_sparse=is_sparse)
     factor = archive.reals("ball/factor", len(kernel_map.shift) if kernel_map else width)
     return EmbeddingSteps(
