@@ -1,0 +1,13 @@
+"""Theory: goodness, Balcan's theorem, the bounds and stability, measured on the present data and settings."""
+
+from sllc_ui import cache, controls, shell
+from sllc_ui.theory import exhibit, online, sections
+
+shell.start("Theory")
+settings = controls.sidebar()
+section = sections.picker()
+exhibit.introduce(section.idea, section.formulas)
+with shell.refusals():
+    problem = exhibit.chosen_problem(cache.run(settings))
+    exhibit.show(section.name, section.exhibit(problem), problem)
+online.next_frame()

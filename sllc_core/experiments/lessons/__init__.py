@@ -1,0 +1,1 @@
+"""The experiments behind the lessons, small enough to follow a slider."""

@@ -1,0 +1,90 @@
+"""Goodness in pictures: the margins, and ε as a curve in γ."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sllc_core.arrays import Vector
+from sllc_core.experiments.theory.margins import Goodness, Margins
+from sllc_core.figures import style
+from sllc_core.figures.figure import Figure, Spec
+from sllc_core.figures.theory.parts import WARNING, curve, level, log_axis, upright, with_legend
+from sllc_core.goodness import ON_THE_MARGIN, hinge_goodness, margin_goodness
+
+_BINS = 30
+_DASHES = {"training": "solid", "test": "dash"}
+
+
+def margin_histogram(margins: Margins, gamma: float) -> Figure:
+    """γ is the edge of a bin, so that the bars to its left add up to ε."""
+    low = min(margins.train.min(), margins.test.min(), 0.0)
+    high = max(margins.train.max(), margins.test.max(), gamma)
+    width, reached = (high - low) / _BINS, gamma * (1 - ON_THE_MARGIN)
+    edges = reached + width * np.arange(np.floor((low - reached) / width), (high - reached) // width + 2)
+    colour = style.METHOD_COLOURS[margins.name]
+    train, test = (
+        100 * np.pad(np.repeat(np.histogram(side, edges)[0], 2), 1) / len(side)
+        for side in margins.sides.values()
+    )
+    filled = {
+        "fill": "tozeroy",
+        "fillcolor": style.faded(colour, 0.35),
+        "line": {"color": colour, "width": 1},
+    }
+    traces = [
+        curve("training rows", np.repeat(edges, 2), train, colour) | filled,
+        curve("test rows", np.repeat(edges, 2), test, style.INK)
+        | {"line": {"color": style.INK, "width": 1.2}},
+    ]
+    layout = with_legend(
+        style.axis("margin, y·g(x)", range=[edges[0] - 2 * width, edges[-1] + 3 * width]),
+        style.axis("share of rows (%)", range=[0, 1.15 * max(train.max(), test.max())]),
+        upright(0, "0", style.MUTED, side="right"),
+        upright(gamma, "γ", WARNING),
+    )
+    caption = "Rows left of γ make up ε. Rows left of 0 are more like the other class than their own."
+    return Figure(f"{margins.name}: margins", traces, layout, caption)
+
+
+def margin_curves(goodness: Goodness) -> Figure:
+    gammas = _gammas(goodness)
+    layout = with_legend(log_axis("margin γ", gammas), style.axis("ε", range=[0, 1.04]), _mark(goodness))
+    caption = "The similarities stay as they are; only the margin asked of them grows. Lower is better."
+    return Figure("ε, the share of rows short of γ", _curves(goodness, margin_goodness), layout, caption)
+
+
+def hinge_curves(goodness: Goodness) -> Figure:
+    layout = with_legend(
+        log_axis("margin γ", _gammas(goodness)),
+        style.axis("ε", range=[0, 1.5]),
+        _mark(goodness),
+        level(1, "A = 0", style.MUTED),
+    )
+    caption = "At a small γ, each row on the wrong side costs far more than 1, so the curve turns up."
+    return Figure("ε, the mean hinge loss", _curves(goodness, hinge_goodness), layout, caption)
+
+
+def _gammas(goodness: Goodness) -> Vector:
+    spread = np.geomspace(min(goodness.gamma / 5, 0.003), max(goodness.gamma * 3, 1.0), 36)
+    return np.union1d(spread, [goodness.gamma])
+
+
+def _mark(goodness: Goodness) -> Spec:
+    return upright(goodness.gamma, "γ", WARNING)
+
+
+def _curves(goodness: Goodness, epsilon: Callable[[Vector, float], float]) -> list[Spec]:
+    gammas = _gammas(goodness)
+    return [
+        curve(
+            f"{method.name}, {side}",
+            gammas,
+            [epsilon(margins, gamma) for gamma in gammas],
+            style.METHOD_COLOURS[method.name],
+            dash=_DASHES[side],
+            symbol=style.METHOD_SYMBOLS[method.name],
+        )
+        | {"marker": {"symbol": style.METHOD_SYMBOLS[method.name], "size": 7, "maxdisplayed": 6}}
+        for method in goodness.methods
+        for side, margins in method.sides.items()
+    ]

@@ -1,0 +1,76 @@
+"""Curves, labelled rules and logarithmic axes, from which the teaching figures are built."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sllc_core.arrays import Indices, Matrix, Vector
+from sllc_core.figures import style
+from sllc_core.figures.figure import Spec
+
+Numbers = Sequence[float] | Vector | Indices
+GREEN = style.METHOD_COLOURS["SLLC"]
+WARNING = "#d55e00"
+
+
+def curve(
+    name: str, x: Numbers, y: Numbers, colour: str, *, dash: str = "solid", symbol: str | None = None
+) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers" if symbol else "lines",
+        "name": name,
+        "x": np.asarray(x, dtype=float),
+        "y": np.asarray(y, dtype=float),
+        "line": {"color": colour, "dash": dash, "width": 2.5},
+        "marker": {"symbol": symbol or "circle", "size": 7},
+        "hovertemplate": "%{fullData.name}<br>%{y:.3~g} at %{x:,.4~g}<extra></extra>",
+    }
+
+
+def mean_curve(name: str, x: Numbers, draws: Matrix, colour: str, symbol: str = "circle") -> Spec:
+    """The mean of each row of `draws`, with bars from its least to its greatest."""
+    mean = draws.mean(axis=1)
+    bars = {"array": draws.max(axis=1) - mean, "arrayminus": mean - draws.min(axis=1), "thickness": 1}
+    return curve(name, x, mean, colour, symbol=symbol) | {"error_y": bars}
+
+
+def upright(x: float, label: str, colour: str = style.INK, *, side: str = "left") -> Spec:
+    """A vertical rule, whose label hangs from the top with its `side` against the rule."""
+    place = {"textposition": "end", "textangle": 0, "xanchor": side, "yanchor": "top"}
+    return _rule({"x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}, label, place, colour)
+
+
+def level(y: float, label: str, colour: str = style.INK, *, end: str = "end") -> Spec:
+    """A horizontal rule, labelled above its `start` or its `end`."""
+    place = {"textposition": end, "yanchor": "bottom"}
+    return _rule({"y0": y, "y1": y, "x0": 0, "x1": 1, "xref": "paper"}, label, place, colour)
+
+
+def log_axis(title: str, values: Numbers, *, headroom: float = 0.0) -> Spec:
+    """Spans `values`, with `headroom` more of its length at the top. Ticks suit the number of decades."""
+    low, high = np.log10([np.min(values), np.max(values)])
+    span = max(high - low, 0.5)
+    if span > 3.2:
+        ticks: Spec = {"dtick": int(np.ceil(span / 7)), "exponentformat": "power", "minexponent": 2}
+    else:
+        steps = (1, 2, 5) if span < 2 else (1, 3)
+        powers = range(int(np.floor(low)) - 1, int(high) + 2)
+        stops = [float(f"{step}e{power}") for power in powers for step in steps]
+        ticks = {"tickvals": stops, "ticktext": [f"{stop:,g}" for stop in stops]}
+    return style.axis(title, type="log", range=[low - 0.04 * span, high + (0.04 + headroom) * span], **ticks)
+
+
+def with_legend(xaxis: Spec, yaxis: Spec, *shapes: Spec) -> Spec:
+    margin = {"l": 58, "r": 10, "t": 30, "b": 42}
+    return style.layout(xaxis, yaxis, shapes=list(shapes), showlegend=True, margin=margin)
+
+
+def _rule(ends: Spec, label: str, place: Spec, colour: str) -> Spec:
+    line = {"color": colour, "width": 1.5, "dash": "dot"}
+    return {
+        "type": "line",
+        **ends,
+        "line": line,
+        "label": {"text": label, "font": {"color": colour}, **place},
+    }

@@ -1,0 +1,61 @@
+"""One moment of the online learner, beside the batch solution."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sllc_core.experiments.theory.problem import Problem
+from sllc_core.experiments.theory.stream import Frame, Stream
+from sllc_core.figures import style
+from sllc_core.figures.figure import Figure
+from sllc_core.figures.matrix import colour_limit, heatmap
+from sllc_core.figures.theory.parts import GREEN, WARNING, curve, level, log_axis, with_legend
+from sllc_core.figures.theory.plane import Backdrop
+
+
+def boundaries(problem: Problem, stream: Stream, frame: Frame) -> Figure:
+    backdrop = Backdrop.of(problem.run)
+    probes = backdrop.plane.probes
+    lines = [
+        backdrop.boundary("batch", probes @ problem.image, {"color": style.INK, "width": 2, "dash": "dash"}),
+        backdrop.boundary("online", probes @ frame.image, {"color": GREEN, "width": 3.5}),
+    ]
+    return backdrop.figure(
+        "The boundary", lines, "Filled rows have arrived.", filled=stream.order[: frame.seen]
+    )
+
+
+def matrices(problem: Problem, frame: Frame) -> list[Figure]:
+    batch, names = problem.learner.matrix_, problem.run.data.coordinate_names
+    online = heatmap(frame.matrix, names, colour_limit(batch), "Online A")
+    return [
+        replace(online, caption=f"On the batch A's colour scale. {online.caption}"),
+        heatmap(batch, names, name="Batch A"),
+    ]
+
+
+def progress(stream: Stream, frame: Frame) -> list[Figure]:
+    """The curves end at `frame`, on axes that hold the whole stream."""
+    seen, accuracy, distance = np.array(
+        [(each.seen, each.accuracy, each.distance) for each in stream.frames]
+    ).T
+    so_far, across = seen <= frame.seen, log_axis("rows seen", seen)
+    batch = 100 * stream.batch_accuracy
+    return [
+        Figure(
+            "Test accuracy",
+            [curve("online", seen[so_far], 100 * accuracy[so_far], GREEN, symbol="circle")],
+            with_legend(
+                across,
+                style.axis("accuracy (%)", range=[min(100 * accuracy.min(), batch) - 3, 106]),
+                level(batch, "batch", end="start"),
+            )
+            | {"showlegend": False},
+        ),
+        Figure(
+            "Distance from the batch A",
+            [curve("online", seen[so_far], distance[so_far], WARNING, symbol="circle")],
+            with_legend(across, style.axis("relative distance", range=[0, 1.05 * max(distance.max(), 1)]))
+            | {"showlegend": False},
+        ),
+    ]

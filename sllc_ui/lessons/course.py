@@ -1,0 +1,63 @@
+"""The lessons in order, and how a visitor moves between them."""
+
+import streamlit as st
+
+from sllc_core.experiments.link import to_query
+from sllc_ui import state
+from sllc_ui.lessons import (
+    bound,
+    goodness,
+    kernel,
+    mahalanobis,
+    one_knob,
+    overfitting,
+    rank_one,
+    reasonable,
+    results,
+    separator,
+)
+from sllc_ui.lessons.lesson import Lesson
+
+_ORDER = (
+    mahalanobis,
+    goodness,
+    separator,
+    rank_one,
+    one_knob,
+    reasonable,
+    bound,
+    results,
+    kernel,
+    overfitting,
+)
+LESSONS: dict[str, Lesson] = {module.LESSON.name: module.LESSON for module in _ORDER}
+_EARLIER = "settings_before_lessons"
+
+
+def expand_short_link() -> None:
+    """Call before the URL is read. A link that only names a lesson gains that lesson's settings.
+
+    A full link, known by its version, already has all of its own.
+    """
+    query = st.query_params.to_dict()
+    if "v" not in query and (lesson := LESSONS.get(query.get("lesson", ""))):
+        st.query_params.from_dict(to_query(lesson.settings) | query)
+
+
+def opened() -> Lesson | None:
+    """The lesson in the URL, if any. Its name stays behind when the visitor goes to another page."""
+    name = state.view("lesson")
+    state.set_view("lesson", name or None, page_only=True)
+    state.write_url()
+    return LESSONS.get(name)
+
+
+def open_lesson(name: str | None) -> None:
+    """None returns to the contents, and to the settings that the visitor had there."""
+    if name is None:
+        state.set_settings(st.session_state.pop(_EARLIER, state.settings()))
+    else:
+        if state.view("lesson") not in LESSONS:
+            st.session_state[_EARLIER] = state.settings()
+        state.set_settings(LESSONS[name].settings)
+    state.set_view("lesson", name, page_only=True)

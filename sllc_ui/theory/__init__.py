@@ -1,0 +1,1 @@
+"""The sections of the Theory page. The lessons borrow their exhibits."""

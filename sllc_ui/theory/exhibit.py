@@ -1,0 +1,70 @@
+"""What a section of the theory and a lesson share: charts with the sentences that read them, and formulas."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from sllc_core.experiments.explanation import fit_warnings
+from sllc_core.experiments.run import Run
+from sllc_core.experiments.theory.problem import Problem
+from sllc_core.figures.figure import Figure
+from sllc_ui import charts, shell, state
+from sllc_ui.explore import view as views
+from sllc_ui.text import plain
+
+BY_SIGN = "In the curves, a row takes the class to whose reasonable points it is more similar."
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    items: Sequence[Figure | charts.Table]
+    findings: Sequence[str]
+    """Markdown, worked out from the numbers. Presenter mode shows only the first."""
+    note: str = ""
+    """Small print, in plain text."""
+    columns: int = 2
+
+
+def show(key: str, exhibit: Exhibit, problem: Problem) -> None:
+    presenting = state.presenting()
+    findings = [finding for finding in exhibit.findings if finding]
+    with st.container(key="findings"):
+        st.markdown(findings[0] if presenting else " ".join(findings))
+    shell.warnings(fit_warnings(problem.run), key="fit-warnings")
+    scope = f"{key} {hash(problem.run.stages.key)}"
+    charts.grid(key, exhibit.items, columns=exhibit.columns, height=270 if presenting else 320, scope=scope)
+    if exhibit.note and not presenting:
+        st.caption(plain(exhibit.note))
+
+
+def introduce(idea: str, formulas: Sequence[str]) -> None:
+    """Prose beside its formulas. A presenter does the talking, and keeps the formulas."""
+    if state.presenting():
+        st.markdown(" &emsp;&emsp; ".join(f"${formula}$" for formula in formulas))
+        return
+    prose, mathematics = st.columns([6, 5], gap="medium", vertical_alignment="center")
+    prose.markdown(idea)
+    mathematics.markdown("\n\n".join(f"$\\displaystyle {formula}$" for formula in formulas))
+
+
+def chosen_problem(run: Run) -> Problem:
+    """With more than two classes, a picker chooses the one that stands against the rest."""
+    view = views.current(run)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(run.similarities) > 1:
+            with st.container(width=260):
+                views.class_picker(run, view)
+            st.caption("The theory is for two classes, so this class is set against all the others.")
+    return Problem(run, view.problem)
+
+
+def rounded(value: float) -> str:
+    """Three significant digits, or more near 1, where verdicts turn. Extremes get a power of ten."""
+    if value == 0 or 1e-3 <= abs(value) < 9.99e5:
+        shown = value if abs(value - 1) < 0.005 else float(f"{value:.3g}")
+        return f"{shown:,g}".replace("-", "−")
+    digits, power = f"{value:.2e}".split("e")
+    factor = "" if float(digits) == 1 else f"{float(digits):g} × ".replace("-", "−")
+    return f"{factor}10{str(int(power)).translate(_SUPERSCRIPTS)}"
