@@ -55,14 +55,15 @@ def _tools(sketch: Sketch) -> None:
             help="Add a point of one class where you click, or remove the point that you click on.",
             **widgets.bound("tool", _tool(), _pick_tool),
         )
-        st.button(
+        history = st.container(horizontal=True, gap="xsmall", width="content")
+        history.button(
             "Undo",
             key="undo",
             on_click=drawing.undo,
             disabled=not drawing.can_undo(),
             help="Take back the last change.",
         )
-        st.button(
+        history.button(
             "Clear",
             key="clear",
             on_click=drawing.change,
@@ -73,6 +74,8 @@ def _tools(sketch: Sketch) -> None:
 
 
 def _click(click: charts.Click) -> None:
+    if not all(-_REACH <= value <= SIDE + _REACH for value in (click.x, click.y)):
+        return
     if _tool() == _REMOVE:
         _remove(click.x, click.y, _REACH)
     else:
@@ -93,18 +96,19 @@ def _fitted(settings: Settings) -> Run | None:
     except SLLCError as error:
         (st.info if isinstance(error, NeedsData) else st.error)(plain(error))
         return None
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True):
         for outcome in run.outcomes:
             tested = len(outcome.predictions)
             st.metric(
-                f"{outcome.name}, held-out points right",
+                f"{outcome.name} gets right",
                 f"{tested - outcome.n_errors} of {tested}",
                 delta=counted(len(outcome.landmarks), "landmark"),
                 delta_color="off",
                 delta_arrow="off",
-                help="The model never sees the held-out points; the test share sets how many there are.",
+                help="Of the held-out points, which the model never sees; the test share sets their number.",
                 width="content",
             )
+    st.caption("These are the held-out points, drawn hollow with a dot.")
     shell.warnings(fit_warnings(run), key="fit-warnings")
     summary.explore_button()
     return run

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from sllc_core.data.columns import Column
@@ -78,7 +77,7 @@ def described(reading: Reading, columns: Sequence[Column]) -> None:
         for column in columns
     ]
     table = charts.Table("Columns", ["number", "name", "type", "use", "missing", "some values"], rows)
-    with st.container(key="column_table"):
+    with st.container(key="in_words"):
         charts.grid("columns", [table], columns=1, height=330)
 
 
@@ -95,7 +94,7 @@ def _use(reading: Reading, column: Column, kind: str) -> str:
 
 def _missing(reading: Reading, column: Column) -> str:
     """Among the rows in use, if the column is a feature."""
-    features = reading.dataset.features if reading.dataset else None
-    in_use = isinstance(features, pd.DataFrame) and column.name in features
-    count = int(features[column.name].isna().sum()) if features is not None and in_use else column.n_missing
+    count = column.n_missing
+    if reading.dataset is not None and column.name in reading.dataset.feature_names:
+        count = int(reading.dataset.features[column.name].isna().sum())
     return f"{count:,}" if count else ""

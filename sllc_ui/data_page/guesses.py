@@ -56,7 +56,7 @@ def panel(reading: Reading) -> None:
             help="Undo every override, those of the columns too.",
         )
     in_force = reading.table.guesses if reading.table else given
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="guesses"):
         if reading.table and reading.table.sparse_features is None:
             with st.container(width=_WIDTH):
                 file_widgets.label_picker("data_label", reading)
@@ -71,7 +71,8 @@ def panel(reading: Reading) -> None:
 
 def _fields(reading: Reading, in_force: ReadOptions) -> list[str]:
     """Those that the format has, all while it is unknown, and any that is overridden."""
-    known = in_force.format or ("spreadsheet" if reading.sheets else None)
+    likely = "spreadsheet" if reading.sheets else "text" if reading.first_lines else None
+    known = in_force.format or likely
     return [
         field
         for field in (*_WORDS, "skip_rows")

@@ -35,7 +35,7 @@ def panel(settings: Settings) -> None:
 
 
 def _files(upload: Upload | None) -> None:
-    training, testing = st.columns(2, gap="large")
+    training, testing = st.columns(2)
     with training:
         file_widgets.uploader("data_upload", "Another file" if upload else "File", held.accept)
         if upload:

@@ -51,7 +51,8 @@ def of_sparse(table: Table, rows: sparse.csr_array) -> None:
     entries = [_entries(rows, at, base) for at in range(min(len(table), PREVIEW_ROWS))]
     density = rows.nnz / max(math.prod(rows.shape), 1)
     caption = f"{rows.shape[1]:,} features, kept sparse: {100 * density:.2g}% of the cells are not zero."
-    _show(["label", "index:value"], [first_cells(table.columns[0]), entries], len(table), caption)
+    with st.container(key="in_words"):
+        _show(["label", "index:value"], [first_cells(table.columns[0]), entries], len(table), caption)
 
 
 def of_dataset(dataset: Dataset) -> None:

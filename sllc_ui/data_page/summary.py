@@ -65,7 +65,7 @@ def _cautions(dataset: Dataset | None) -> list[str]:
 
 def classes(whole: Dataset, chosen: Dataset | None, settings: Settings) -> None:
     """`chosen` has only the classes picked, and is None when that choice is refused."""
-    counts, choices = st.columns(2, gap="large")
+    counts, choices = st.columns(2)
     with counts:
         charts.grid("class_counts", [_class_table(whole, settings)], columns=1, height=240)
     with choices:

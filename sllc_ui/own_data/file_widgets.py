@@ -41,8 +41,8 @@ def _release(file_id: str) -> None:
 
 
 def file_in_use(key: str, name: str, remove: Callable[[], None]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown(f"**{plain(quoted(name, 60)[1:-1]) or 'No name'}**", width="content")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        st.markdown(f"In use: **{plain(quoted(name, 60))}**")
         st.button("Remove", key=key, on_click=remove, type="tertiary", help="Forget this file.")
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from sllc_core.data.reading import ReadOptions, Source
 from sllc_core.data.table import NO_OPTIONS
-from sllc_core.experiments.settings import UPLOAD
+from sllc_core.experiments.settings import UPLOAD, Settings
 from sllc_ui import state
 from sllc_ui.own_data import overrides
 from sllc_ui.own_data.reading import File, Reading, Upload, read
@@ -32,6 +32,8 @@ class _Held:
     upload: Upload | None = None
     reading: Reading | None = None
     link_notice: str = ""
+    link_settings: Settings | None = None
+    """Once the visitor leaves these, the link's numbers no longer matter."""
     awaited_test: str = ""
     """The checksum of the link's test file, until a test file is uploaded."""
 
@@ -61,7 +63,8 @@ def reading() -> Reading | None:
 
 def link_notice() -> str:
     """Why the numbers are not those of the link that the visitor came by, if they are not."""
-    return _held().link_notice
+    held = _held()
+    return held.link_notice if state.settings() == held.link_settings else ""
 
 
 def accept(source: Source) -> None:
@@ -81,6 +84,7 @@ def accept(source: Source) -> None:
         held.link_notice = _ANOTHER_FILE
         _forget_classes()
         _hold(Upload(file))
+    held.link_settings = state.settings()
 
 
 def accept_test(source: Source | None) -> None:

@@ -9,11 +9,17 @@ from sllc_ui.own_data import NeedsData, file_widgets, held
 from sllc_ui.own_data.held import current
 from sllc_ui.text import plain
 
-__all__ = ["current", "dataset", "sidebar_controls"]
+__all__ = ["current", "dataset", "invitation", "sidebar_controls"]
+
+_LOW_UPLOADER = """
+.st-key-upload section { flex-flow: row; align-items: center; padding: 0.3rem; min-height: 0; height: auto; }
+"""
+"""So that the main sliders stay in view."""
 
 
 def sidebar_controls() -> None:
-    with st.container(key="sidebar_upload", gap="xsmall"):
+    with st.container(key="sidebar_upload", gap="xxsmall"):
+        st.html(f"<style>{_LOW_UPLOADER}</style>")
         file_widgets.uploader("upload", "Another file" if current() else "File", held.accept)
         with st.container():
             reading = held.reading()
@@ -42,4 +48,4 @@ def invitation() -> str:
             "This link was made from an uploaded file, which a link cannot carry, so the file is needed. "
             "Upload the same file to get the same numbers."
         )
-    return "A file is needed. Upload a table with one row for each example and a column that holds its class."
+    return "A file is needed. Upload a table with a row for each example and a column for its class."
