@@ -1,5 +1,6 @@
 """Accuracy: every method on the same splits, with intervals, paired tests, size and time."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -20,6 +21,13 @@ from sllc_ui.compare.runner import Runner, history, request_of
 from sllc_ui.text import plain
 
 JOB = "accuracy"
+_ENTRANTS = """
+- **Cosine** learns nothing. **SLLC** learns a similarity for a linear classifier. **LMNN** and **ITML** learn
+  a distance for nearest neighbours.
+- Each is scored under two classifiers: the **sparse linear** one on a few landmarks, and **k-NN**, a vote of
+  the most similar training rows.
+- The **SVMs** are yardsticks: what a practitioner would try first.
+"""
 
 
 def section(dataset: Dataset, settings: Settings) -> None:
@@ -45,12 +53,12 @@ def _finished(request: Request) -> Remembered:
 
 
 def _show(request: Request, comparison: Comparison) -> None:
-    with st.container(gap="xxsmall", key="verdict"):
+    with st.container(gap="xxsmall"):
         if conclusion := verdict.verdict(comparison):
             st.markdown(f"**{plain(conclusion)}**")
             st.caption(plain(verdict.caveats(comparison)))
         elif not comparison.outcomes:
-            st.markdown("**Is SLLC more accurate than the others on this data, or is the gap only chance?**")
+            st.markdown("**How does SLLC compare on this data, and is any gap more than chance?**")
     shell.warnings(comparison.problems, key="skipped")
     height = display.chart_height(len(entrants(comparison.methods)))
     scores = [
@@ -58,18 +66,25 @@ def _show(request: Request, comparison: Comparison) -> None:
         figures.difference_figure(comparison),
     ]
     charts.grid("accuracy-charts", scores, height=height, scope=request.scope)
-    display.notes([*comparison.notes, *_published_note(request)])
+    display.notes([*comparison.notes, *_cautions(request)])
     if comparison.summaries:
         display.tables("accuracy-table", [comparison_table(comparison, request.published_as)])
+        costs = [figures.size_figure(comparison), figures.time_figure(comparison)]
+        charts.grid("cost-charts", costs, height=height, scope=request.scope)
         downloads.buttons("comparison", [comparison], with_published=bool(request.published_as))
-    costs = [figures.size_figure(comparison), figures.time_figure(comparison)]
-    charts.grid("cost-charts", costs, height=height, scope=request.scope)
+    else:
+        st.markdown(_ENTRANTS)
 
 
-def _published_note(request: Request) -> list[str]:
-    if request.published_as and replace(request.protocol, seed=PAPER.seed) != PAPER:
-        return [
-            "The sidebar departs from the paper's protocol, so the published figures are only a rough guide. "
+def _cautions(request: Request) -> Iterator[str]:
+    protocol = request.protocol
+    if request.published_as and replace(protocol, seed=PAPER.seed) != PAPER:
+        yield (
+            "The sidebar departs from the default protocol, so the published figures are only a rough guide. "
             "“The paper” runs that protocol."
-        ]
-    return []
+        )
+    if protocol.sigma or protocol.n_components:
+        yield (
+            "σ or the number of components is set in the sidebar. If it was tuned for SLLC on this data, as "
+            "“Tune for me” does, it favours SLLC; set it to auto for a fair test."
+        )

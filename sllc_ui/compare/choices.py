@@ -1,6 +1,7 @@
 """The page's own controls. Their values live in the URL, and one that cannot be used gives the default."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from sllc_ui import state, widgets
 
 _SECTIONS = {
     "accuracy": "Accuracy",
-    "maps": "Similarity maps",
+    "maps": "Maps",
     "overfitting": "Overfitting",
     "paper": "The paper",
 }
@@ -25,7 +26,7 @@ def section() -> str:
         format_func=_SECTIONS.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **widgets.bound("compare", chosen, lambda name: state.set_view("compare", name)),
+        **_bound("compare", chosen, lambda name: state.set_view("compare", name)),
     )
     return chosen
 
@@ -39,15 +40,23 @@ def several(
         label,
         list(titles),
         selection_mode="multi",
+        wrap=True,
         format_func=titles.__getitem__,
         help=help,
-        **widgets.bound(name, chosen, lambda new: state.set_view(name, ",".join(new) or "none")),
+        **_bound(name, chosen, lambda new: state.set_view(name, ",".join(new) or "none")),
     )
     return tuple(chosen)
 
 
 def count(
-    name: str, label: str, stops: Sequence[int], default: int, help: str, *, disabled: bool = False
+    name: str,
+    label: str,
+    stops: Sequence[int],
+    default: int,
+    help: str,
+    *,
+    written: str = "{}",
+    disabled: bool = False,
 ) -> int:
     """Any whole number in the range of the stops can come from a link, and then joins them."""
     allowed = {str(number): number for number in range(stops[0], stops[-1] + 1)}
@@ -55,10 +64,11 @@ def count(
     st.selectbox(
         label,
         sorted({*stops, chosen}),
+        format_func=written.format,
         help=help,
         disabled=disabled,
-        width=135 if state.presenting() else 105,
-        **widgets.bound(name, chosen, lambda new: state.set_view(name, str(new))),
+        width=175 if state.presenting() else 130,
+        **_bound(name, chosen, lambda new: state.set_view(name, str(new))),
     )
     return chosen
 
@@ -84,3 +94,9 @@ def splits(name: str, default: int, dataset: Dataset | None = None) -> int:
         else "How many random splits into training and test rows to average over; the paper used 100."
     )
     return count(name, "Splits", _SPLITS, 1 if given else default, help, disabled=given)
+
+
+def _bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """Sends the value on every run: a control that returns to the page may otherwise show its default."""
+    st.session_state[key] = value
+    return widgets.bound(key, value, on_change)

@@ -35,10 +35,9 @@ def notes(messages: Iterable[str]) -> None:
 
 def settings_in_use(*, components: bool = True) -> None:
     if not state.presenting():
-        embedding = "kernel, σ, degree, components" if components else "σ, the polynomial kernel if chosen"
+        kernel = "kernel, σ, degree, components" if components else "σ (or a polynomial kernel)"
         st.caption(
             "**From the sidebar:** the data, test share, seed and class balance; for the similarities also "
-            f"{embedding}, scaling and intercept. **Tuned here, on training rows:** β (at a fixed γ), "
-            "λ, the unit ball and each rival's own settings. **Fixed:** the Frobenius regulariser, with "
-            "every row reasonable."
+            f"{kernel}, scaling and intercept. **Tuned here, on training rows:** SLLC's β, the unit ball, "
+            "and each rival's own settings. Other pages' β, γ, λ, fraction and regulariser are not used."
         )

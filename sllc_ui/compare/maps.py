@@ -50,9 +50,9 @@ def _is_small(dataset: Dataset) -> bool:
 def _show(request: Request, maps: TunedMaps) -> None:
     shell.warnings(maps.problems, key="skipped")
     charts.grid("tuned-maps", maps.figures, height=display.chart_height(8), scope=request.scope)
-    chosen = [f"{TITLES[method]}: {_written(values)}" for method, values in maps.chosen.items()]
+    chosen = [f"{TITLES[method]} has {_written(values)}" for method, values in maps.chosen.items()]
     display.notes(
-        [*maps.notes, *([f"Validation chose these settings. {'. '.join(chosen)}."] if chosen else [])]
+        [*maps.notes, *([f"After tuning on the first split: {'. '.join(chosen)}."] if chosen else [])]
     )
 
 

@@ -13,11 +13,14 @@ from sllc_core.experiments.comparison.tables import overfitting_tables
 from sllc_core.experiments.settings import Settings
 from sllc_core.figures.comparison.overfitting import overfitting_figures
 from sllc_ui import charts
-from sllc_ui.compare import choices, display, downloads
+from sllc_ui.compare import choices, display, downloads, verdict
 from sllc_ui.compare.request import Request
 from sllc_ui.compare.runner import Runner
+from sllc_ui.text import plain
 
 _DEFAULT_MOST = 100
+_CLAIM = "The slides say that LMNN and ITML overfit as the dimension grows."
+_RETUNED = "Every method is tuned afresh at each number of components, which holds overfitting back."
 
 
 def section(dataset: Dataset, settings: Settings) -> None:
@@ -38,18 +41,23 @@ def _components(dataset: Dataset, settings: Settings) -> tuple[int, ...]:
     rows = len(split_rows(dataset, settings.test_share, settings.seed).train)
     stops = [count for count in COMPONENTS if count < rows] or [COMPONENTS[0]]
     help = "The largest number of kernel PCA components to try."
-    most = choices.count("up_to", "Up to", stops, min(_DEFAULT_MOST, stops[-1]), help)
+    most = choices.count(
+        "up_to", "Components", stops, min(_DEFAULT_MOST, stops[-1]), help, written="up to {}"
+    )
     return (*(count for count in stops if count < most), most)
 
 
 def _show(request: Request, curves: Overfitting) -> None:
-    st.markdown(
-        "**The slides say that LMNN and ITML overfit as the dimension grows. Does that happen here?** "
-        "Every method is tuned afresh at each point, which holds overfitting back."
-    )
+    with st.container(gap="xxsmall"):
+        most = max(curves.comparisons)
+        if curves.complete and (gaps := verdict.overfitting_gaps(most, curves.comparisons[most])):
+            st.markdown(f"**{_CLAIM} {plain(gaps)}**")
+            st.caption(plain(f"On the test rows there: {verdict.verdict(curves.comparisons[most])}"))
+        else:
+            st.markdown(f"**{_CLAIM} Does that happen on this data?**")
     figures = overfitting_figures(curves)
     charts.grid("overfitting-charts", figures, height=display.chart_height(8), scope=request.scope)
-    display.notes([*_unfinished(curves), *curves.notes])
+    display.notes([*_unfinished(curves), _RETUNED, *curves.notes])
     if any(comparison.summaries for comparison in curves.comparisons.values()):
         display.tables("overfitting-tables", overfitting_tables(curves), columns=2)
         downloads.buttons("overfitting", curves.comparisons.values())

@@ -25,8 +25,8 @@ _SETS_HELP = (
 
 def section() -> None:
     bundled = [name for name in PAPER_SETS if not CATALOGUE[name].downloaded]
+    names = choices.several("sets", "Sets", {name: name for name in PAPER_SETS}, bundled, _SETS_HELP)
     with display.control_row():
-        names = choices.several("sets", "Sets", {name: name for name in PAPER_SETS}, bundled, _SETS_HELP)
         methods = choices.methods("paper_rivals", METHODS, SIMILARITIES)
         runs = choices.splits("paper_splits", _DEFAULT_RUNS)
         work = partial(reproduce, names, methods=methods, runs=runs, store=Store())

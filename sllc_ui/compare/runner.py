@@ -25,13 +25,13 @@ class Runner(Generic[Result]):
 
     def button(self, action: str, help: str, *, disabled: bool = False) -> None:
         job = self._own_job()
-        busy_or_done = job is not None and (job.active or job.status == "done")
+        busy, done = bool(job and job.active), bool(job and job.status == "done")
         st.button(
             action,
             key=f"run:{self.name}",
             type="primary",
-            help=help,
-            disabled=disabled or busy_or_done,
+            help="The results for these settings are below." if done else help,
+            disabled=disabled or busy or done,
             on_click=self.start,
         )
 

@@ -1,8 +1,8 @@
 """In plain words, what a comparison's paired tests do and do not show."""
 
 from sllc_core.data.wording import counted, listed
-from sllc_core.experiments.comparison.methods import CLASSIFIER_TITLES, TITLES, Entrant
-from sllc_core.experiments.comparison.results import Comparison
+from sllc_core.experiments.comparison.methods import CLASSIFIER_TITLES, REFERENCE, TITLES, Entrant
+from sllc_core.experiments.comparison.results import DEFAULT_RUNS, Comparison
 from sllc_core.experiments.comparison.statistics import Estimate
 
 LEVEL = 0.05
@@ -42,7 +42,27 @@ def caveats(comparison: Comparison) -> str:
         if several
         else "It speaks for this one training set only; another could change the order."
     )
+    if several and comparison.runs < DEFAULT_RUNS:
+        scope += " With so few splits the intervals are wide; more would narrow them."
     return f"By the {tests}, at the {LEVEL:.0%} level. {scope} {_after_correction(differences)}".strip()
+
+
+def overfitting_gaps(components: int, comparison: Comparison) -> str:
+    """Who overfits most at this number of components, and how much SLLC does."""
+    gaps = {
+        entrant: 100 * (each.train_accuracy - each.accuracy.value)
+        for entrant, each in comparison.summaries.items()
+    }
+    if REFERENCE not in gaps:
+        return ""
+    worst = max(gaps, key=gaps.__getitem__)
+    if round(gaps[worst], 1) <= 0:
+        return f"At {components} components, no method does better on training rows than on test rows."
+    sentence = (
+        f"At {components} components, the widest gap between training and test is {gaps[worst]:.1f} points, "
+        f"for {_names([worst])}."
+    )
+    return sentence if worst == REFERENCE else f"{sentence} For {_SLLC} it is {gaps[REFERENCE]:z.1f}."
 
 
 def _after_correction(differences: dict[Entrant, Estimate]) -> str:

@@ -46,7 +46,7 @@ def difference_figure(comparison: Comparison) -> Figure:
 
 
 def size_figure(comparison: Comparison) -> Figure:
-    traces, axis = _on_log_scale(comparison, "size", lambda each: each.size, "{:,.0f}")
+    traces, axis = _on_log_scale(comparison, "size", lambda each: round(each.size, 1), "{:,.6g}")
     return _in_rows(comparison, "Model size", traces, axis, _SIZES)
 
 
@@ -105,8 +105,10 @@ def _on_log_scale(
         | {"mode": "markers+text", "text": [written.format(each)], "textposition": "middle right"}
         for entrant, each in values.items()
     ]
-    extent = [low - 0.05, high + 0.3 * max(high - low, 1)]
-    return traces, style.axis(f"{name}, on a logarithmic scale", type="log", range=extent, dtick=1)
+    extent = [low - 0.05, high + 0.5 * max(high - low, 1)]
+    return traces, style.axis(
+        f"{name}, on a logarithmic scale", type="log", range=extent, dtick=1, exponentformat="none"
+    )
 
 
 def _in_rows(comparison: Comparison, title: str, traces: list[Spec], xaxis: Spec, caption: str) -> Figure:

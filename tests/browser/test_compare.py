@@ -1,0 +1,30 @@
+import csv
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import cell, settle
+
+
+def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
+    page = visit("/Compare?n_samples=300&rivals=cosine,lmnn,itml&splits=100")
+    settle(page)
+    page.get_by_role("button", name="Run the comparison").click()
+    cancel = page.get_by_role("button", name="Cancel")
+    expect(cancel).to_be_visible()
+
+    page.get_by_role("link", name="Explore").click()
+    expect(page.get_by_test_id("stMetricValue").first).to_be_visible()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.get_by_text(re.compile(r"Provisional, with [1-9]\d? of 100 splits"))).to_be_visible()
+    expect(cell(page, "in percent").locator("tbody tr")).to_have_count(8)
+    expect(page.locator(".st-key-splits").get_by_role("combobox")).to_have_value("100")
+
+    cancel.click()
+    expect(page.get_by_text("Cancelled. These are the results so far.")).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the results").click()
+    rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
+    expect(page.get_by_text(f"Provisional, with {rows[0]['splits']} of 100 splits")).to_be_visible()
+    expect(cell(page, "in percent")).to_contain_text(f"{100 * float(rows[0]['accuracy']):.2f}")
