@@ -32,7 +32,7 @@ def make_dataset(
     """
     options = options or table.grid.guesses
     columns, label, notices = _choose_columns(table, options)
-    labels = read_label(label, columns)
+    labels, spelling_notices = read_label(label, columns)
     used = [column for column in columns if column.values is not None]
     base = 1 if table.grid.indexed is None else indexed.index_base(table.grid.indexed)
     if table.sparse_features is None:
@@ -46,16 +46,16 @@ def make_dataset(
         advice = "Set a column's type to use it." if left_out else "Check the format and the separator."
         cause = f"No column is left to learn from besides the label {quoted(label.name)}."
         raise DataError(" ".join([cause, *left_out, advice]))
-    notices += [*labels.notices(label.name), *left_out, *(text for column in used for text in column.notices)]
+    notices += [*spelling_notices, *left_out, *(text for column in used for text in column.notices)]
     dataset = Dataset(
         name=table.name,
         features=features,
         feature_names=names,
         label_name=label.name,
-        classes=tuple(labels.values.categories),
-        labels=labels.values.codes.astype(np.intp),
+        classes=tuple(labels.categories),
+        labels=labels.codes.astype(np.intp),
         source_rows=np.arange(1, len(table) + 1),
-        notices=(*table.notices, *notices, *_unlabelled(labels.values.codes < 0, "with no label")),
+        notices=(*table.notices, *notices, *_unlabelled(labels.codes < 0, "with no label")),
         layout=Layout(file_columns, label.name, base, table.guesses.decimal or "."),
     )
     if test_table is not None:

@@ -46,7 +46,7 @@ def read_categories(cells: Cells, known: Sequence[str] = ()) -> Categories:
     names = [*known, *in_order(set(chosen.values()) - set(known))]
     position = {name: at for at, name in enumerate(names)}
     recoded = np.array(
-        [position[chosen[text]] if text in chosen else -1 for text in spellings], dtype=np.intp
+        [position[chosen[text]] if text in chosen else -1 for text in spellings], dtype=np.int32
     )
     return Categories(
         pd.Categorical.from_codes(recoded[codes], pd.Index(names, dtype="str")),

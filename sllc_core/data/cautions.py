@@ -39,7 +39,10 @@ def cautions(dataset: Dataset) -> list[str]:
 
 def gaps(features: pd.DataFrame | Rows) -> list[str]:
     """A notice of the missing cells, if there are any."""
-    if not isinstance(features, pd.DataFrame) or not (counts := features.isna().sum()).any():
+    if not isinstance(features, pd.DataFrame):
+        return []
+    counts = pd.Series({name: np.count_nonzero(pd.isna(cells.array)) for name, cells in features.items()})
+    if not counts.any():
         return []
     return [
         f"Filled {counted(int(counts.sum()), 'missing cell')} with the median or commonest value of the "

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from sllc_core.arrays import Vector
 from sllc_core.data.categories import read_categories
 from sllc_core.data.notation import is_date, readings, unit_of
 from sllc_core.data.numeric import Numbers, common_unit, plain_numbers, read_numbers, sample_of
-from sllc_core.data.readers.grid import Cells, RawColumn, as_text
+from sllc_core.data.readers.grid import RawColumn
 from sllc_core.data.spelling import value_key, words
 from sllc_core.data.wording import quoted
 
@@ -62,18 +61,17 @@ def guess_column(raw: RawColumn, decimal: str, *, insist: bool = False) -> Colum
     if numbers is None:
         kind = _kind_of_text(raw)
         if kind != "number":
-            too_many = kind == "category" and _has_too_many_values(raw.cells)
-            return typed_column(raw, "text" if too_many else kind, decimal)
+            column = typed_column(raw, kind, decimal)
+            too_many = (
+                isinstance(column.values, pd.Categorical) and len(column.values.categories) > MAX_CATEGORIES
+            )
+            return Column(raw, "text") if too_many else column
         numbers = read_numbers(raw.cells, decimal, insist=insist)
     return _judge_numbers(_of_numbers(raw, numbers), numbers.values)
 
 
 def _of_numbers(raw: RawColumn, numbers: Numbers) -> Column:
     return Column(raw, "number", numbers.values, tuple(numbers.notices(raw.name, raw.cells)))
-
-
-def _has_too_many_values(cells: Cells) -> bool:
-    return pc.count_distinct(as_text(cells)).as_py() > MAX_CATEGORIES
 
 
 def _kind_of_text(raw: RawColumn) -> str:

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sllc_core.data import limits
-from sllc_core.data.categories import Categories, read_categories
-from sllc_core.data.columns import Column
+from sllc_core.data.columns import Column, typed_column
 from sllc_core.data.spelling import LABEL_WORDS, name_key
 from sllc_core.data.wording import named, quoted
 from sllc_core.errors import DataError
@@ -46,8 +45,8 @@ def could_be_label(column: Column) -> bool:
     return 2 <= _n_values(column) <= limits.MAX_CLASSES and not _is_continuous(column)
 
 
-def read_label(column: Column, others: Sequence[Column]) -> Categories:
-    """The label's classes. A refusal suggests those of the `others` that would do."""
+def read_label(column: Column, others: Sequence[Column]) -> tuple[pd.Categorical, tuple[str, ...]]:
+    """The labels, and notices about their spelling. A refusal suggests `others` that would do."""
 
     def refusal(problem: str, remedy: str = "Choose another label column") -> DataError:
         fitting = [other.name for other in others[:500] if other is not column and could_be_label(other)]
@@ -59,8 +58,9 @@ def read_label(column: Column, others: Sequence[Column]) -> Categories:
             f"is continuous, with {_n_values(column):,} different numbers, and SLLC predicts classes",
             "Group its values into classes, or choose another label column",
         )
-    labels = read_categories(column.raw.cells)
-    classes = labels.values.categories
+    typed = column if column.kind == "category" else typed_column(column.raw, "category", ".")
+    labels = pd.Categorical(typed.values)
+    classes = labels.categories
     if len(classes) == 0:
         raise refusal("is empty")
     if len(classes) == 1:
@@ -69,7 +69,7 @@ def read_label(column: Column, others: Sequence[Column]) -> Categories:
     if len(classes) > limits.MAX_CLASSES:
         problem = f"has {len(classes):,} classes, over the limit of {limits.MAX_CLASSES}"
         raise refusal(problem, "Merge some, or choose another label column")
-    return labels
+    return labels, typed.notices
 
 
 def _n_values(column: Column) -> int:
