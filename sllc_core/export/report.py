@@ -34,6 +34,7 @@ def report_html(run: Run, problem: int = 0, anchors: tuple[int, int] | None = No
         lstrip_blocks=True,
     )
     problems = range(len(run.similarities))
+    unused = ("v",) if run.settings.explicit().n_samples else ("v", "n_samples", "noise")
     landmarks = landmark_table(run)
     shown = landmarks.groupby("method").head(_MOST_LANDMARKS).iloc[:, :_MOST_COLUMNS]
     return environment.get_template("report.html").render(
@@ -53,7 +54,7 @@ def report_html(run: Run, problem: int = 0, anchors: tuple[int, int] | None = No
         landmark_columns=list(shown.columns),
         landmarks=[list(map(_written, row)) for row in shown.to_numpy(object, na_value=None).tolist()],
         landmarks_are_cut=shown.shape != landmarks.shape,
-        settings={name: value for name, value in to_query(run.settings).items() if name != "v"},
+        settings={name: value for name, value in to_query(run.settings).items() if name not in unused},
         ink=style.INK,
         paper=style.PAPER,
         plotly=get_plotlyjs().replace("</script", r"<\/script"),

@@ -43,7 +43,7 @@ def describe(model: Model) -> dict[str, Any]:
 
 def arrays(model: Model) -> dict[str, Rows]:
     steps = model.steps
-    named = {
+    named: dict[str, Rows] = {
         "scaling/offset": steps.scaling.offset,
         "scaling/factor": steps.scaling.factor,
         "ball/factor": steps.ball.factor,

@@ -33,7 +33,10 @@ def _among_all_rows(
             "name": literal(name, 24),
             "x": (edges[1:] + edges[:-1]) / 2,
             "y": np.histogram(scores[groups == at], edges)[0],
-            "marker": {"color": style.faded(style.class_colour(at), 0.75), "pattern": {"shape": "/" * at}},
+            "marker": {
+                "color": style.faded(style.class_colour(at), 0.75),
+                "pattern": {"shape": "/" * at, "fillmode": "overlay", "solidity": 0.15},
+            },
             "hovertemplate": "%{y:,} rows<extra></extra>",
         }
         for at, name in enumerate(classes)

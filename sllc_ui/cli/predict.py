@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sllc_core.errors import SettingsError
+from sllc_core.errors import SettingsError, SLLCError
 from sllc_core.export.files import write_atomically
 from sllc_ui.cli.flags import reading_flags, with_flags
 from sllc_ui.cli.outputs import check_outputs
@@ -60,6 +60,7 @@ def _print_utf8(text: str) -> None:
     try:
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Python flushes again at exit, and must find a sink.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` simply has all it wants
+            raise SLLCError(f"Cannot print the predictions: {error.strerror}. Try --output FILE.") from None

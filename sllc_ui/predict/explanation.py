@@ -39,7 +39,7 @@ def panel(predictions: Predictions) -> None:
     )
     st.caption(plain(prediction_cost(model).sentence()))
     listing = results.listing(predictions, positions, "Errors" if only_errors else "Predictions")
-    charts.grid("predictions", [listing], height=300)
+    charts.grid("predictions", [listing], columns=1, height=300)
 
 
 def _pick_row(source_rows: Indices, positions: Indices) -> int:

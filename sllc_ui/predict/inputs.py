@@ -30,7 +30,7 @@ def uploaders() -> None:
         if file := held.rows_file():
             with st.container(horizontal=True, vertical_alignment="center"):
                 file_widgets.file_in_use("remove_rows", file.source.name, held.remove_rows)
-                with st.popover("How to read it", type="tertiary", help="Overrule the reader's guesses."):
+                with st.popover("Reading options", type="tertiary", help="Overrule the reader's guesses."):
                     _overrides(file)
 
 

@@ -159,3 +159,22 @@ def test_unusable_paths_are_refused(trees, tmp_path):
     for path, cause in ((tmp_path, "cannot be opened"), (tmp_path / "m", "There is no model file")):
         with pytest.raises(ModelFileError, match=cause):
             load_model(path)
+
+
+def test_the_documented_recipe_gives_the_scores():
+    stored, parts = np.load(FIXTURES / "table.sllc"), members(fixture())
+    saved = json.loads(parts["model.json"])
+    height, girth, soil, _ = (FIXTURES / "table.csv").read_text().splitlines()[1].split(",")
+    categories = saved["preparation"]["inputs"][2]["categories"]
+    x = np.array([float(height), float(girth), *(soil == each for each in categories)])
+    x = (x - stored["scaling/offset"]) * stored["scaling/factor"]
+    kernel = np.exp(-((x - stored["kernel/basis"]) ** 2).sum(axis=1) / (2 * saved["kernel"]["sigma"] ** 2))
+    x = (kernel @ stored["kernel/projection"] - stored["kernel/shift"]) * stored["ball/factor"]
+    x = np.append(x, saved["ball"]["constant"])
+    x /= max(np.linalg.norm(x), saved["ball"]["radius"])
+    for number, scorer in enumerate(saved["scorers"]):
+        left, right, landmarks, alpha = (
+            stored[f"scorers/{number}/{name}"] for name in ("left", "right", "landmarks", "alpha")
+        )
+        score = x @ left @ right.T @ landmarks.T @ alpha / scorer["scale"]
+        assert score == pytest.approx(EXPECTED["table"]["scores"][0][number])

@@ -92,3 +92,16 @@ def test_names_reach_markdown_only_escaped(hostile):
     shown = [each.value for each in (*at.markdown, *at.caption, *at.warning)] + [m.delta for m in at.metric]
     assert any("img" in each for each in shown)
     assert not any("![" in each or re.search(r"(?<!\\)<img", each) for each in shown)
+
+
+def test_the_folded_downloads_make_nothing():
+    def page():
+        from sllc_core import Settings
+        from sllc_ui import cache, downloads
+
+        downloads.panel(cache.run(Settings()))
+
+    at = checked(AppTest.from_function(page, default_timeout=60).run())
+    assert not at.get("download_button")
+    at.session_state["downloads"] = True
+    assert len(checked(at.run()).get("download_button")) == 7
