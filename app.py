@@ -1,6 +1,6 @@
 """Explore: move β, γ and the reasonable fraction, and see everything at once."""
 
-from sllc_ui import cache, controls, play, shell, state
+from sllc_ui import cache, controls, downloads, play, shell, state
 from sllc_ui.explore import panels
 from sllc_ui.explore import view as views
 from sllc_ui.explore.headline import headline
@@ -21,4 +21,5 @@ with shell.refusals():
         shell.notes([*run.dataset.notices, *run.data.notices])
         panels.details(run)
         panels.reference_check(run, view)
+        downloads.panel(run, view.problem, view.anchors)
 play.next_frame()

@@ -15,11 +15,18 @@ class _State:
     views: dict[str, str] = field(default_factory=dict)
     """What changes the picture but not the numbers."""
     page_only: set[str] = field(default_factory=set)
+    dataset_only: dict[str, str] = field(default_factory=dict)
     page: str = ""
     written: dict[str, str] = field(default_factory=dict)
     """The query as last written, to tell a new link from our own echo."""
     changed: bool = False
     link_notices: tuple[str, ...] = ()
+
+    def linked_views(self) -> dict[str, str]:
+        dataset = self.settings.dataset
+        return {
+            name: text for name, text in self.views.items() if self.dataset_only.get(name, dataset) == dataset
+        }
 
 
 def _state() -> _State:
@@ -46,8 +53,11 @@ def view(name: str, default: str = "") -> str:
     return _state().views.get(name, default)
 
 
-def set_view(name: str, value: str | None, *, page_only: bool = False) -> None:
-    """None removes the option. A `page_only` option is dropped when the visitor leaves the page."""
+def set_view(name: str, value: str | None, *, page_only: bool = False, dataset: str | None = None) -> None:
+    """None removes the option. A `page_only` option is dropped when the visitor leaves the page.
+
+    With `dataset`, the option is in the link only while that dataset is in use.
+    """
     state = _state()
     state.changed = True
     if value is None:
@@ -56,6 +66,8 @@ def set_view(name: str, value: str | None, *, page_only: bool = False) -> None:
         state.views[name] = value
     if page_only:
         state.page_only.add(name)
+    if dataset:
+        state.dataset_only[name] = dataset
 
 
 def presenting() -> bool:
@@ -76,12 +88,14 @@ def read_url(page: str) -> None:
         opened = from_query(query, state.settings)
         state.settings, state.link_notices = opened.settings, opened.notices
         views = {name: value for name, value in query.items() if name not in ("v", *FIELDS)}
-        state.views = views if "v" in query else state.views | views
+        # A whole link replaces the options, except those of data that it is not about.
+        dropped = state.linked_views() if "v" in query else {}
+        state.views = {name: text for name, text in state.views.items() if name not in dropped} | views
         state.written = query
 
 
 def write_url() -> None:
     state = _state()
-    state.written, state.changed = to_query(state.settings) | state.views, False
+    state.written, state.changed = to_query(state.settings) | state.linked_views(), False
     if st.query_params.to_dict() != state.written:
         st.query_params.from_dict(state.written)

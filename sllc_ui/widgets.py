@@ -10,9 +10,8 @@ from sllc_ui import scales, state
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """The arguments that make any widget show `value` and report a new one to `on_change`."""
-    # Assigning only on a difference keeps a slider from jumping back under a hand that is still moving it.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # Assigned on every run: a widget whose first run was cut short would otherwise show its default.
+    st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
@@ -33,17 +32,26 @@ def slider(
     disabled: bool = False,
 ) -> None:
     """A value from a link or from tuning joins the stops, so the slider always shows the truth."""
-    value = getattr(state.settings().explicit(), name)
     # Streamlit reads a slider set to None as one with no value, so "auto" is the stop 0.
-    options = sorted({*stops, value or 0, *([0] if automatic else [])})
-    binding = bound(name, value or 0, lambda new: state.update(**{name: (new or None) if automatic else new}))
+    value = getattr(state.settings().explicit(), name) or 0
+    options = sorted({*stops, value, *([0] if automatic else [])})
+
+    def moved() -> None:
+        stop = st.session_state[name]
+        state.update(**{name: (stop or None) if automatic else stop})
+
+    # Unlike `bound`, assign only on a difference, or the slider would jump back under a moving hand.
+    if st.session_state.get(name, value) != value:
+        st.session_state[name] = value
     st.select_slider(
         label,
         options,
+        value,
         format_func=lambda stop: "auto" if automatic and not stop else written(stop),
+        key=name,
         help=help,
+        on_change=moved,
         disabled=disabled,
-        **binding,
     )
 
 

@@ -42,7 +42,8 @@ def as_rows(X: Any) -> Rows:
 
 def training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Rows, Labels]:
     """Validate X and class labels y, and record the features and `classes_` on the estimator."""
-    X, y = validate_data(estimator, X, y, accept_sparse="csr", dtype=np.float64)
+    ready = _is_finite_matrix(X) and type(y) is np.ndarray and y.dtype.kind in "biu" and y.shape == (len(X),)
+    X, y = validate_data(estimator, X, y, skip_check_array=ready, accept_sparse="csr", dtype=np.float64)
     if (
         y.dtype.kind not in "biu"
     ):  # whole numbers are always classes, and the check costs as much as a small fit
@@ -55,20 +56,20 @@ def training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Rows, Label
 
 def query_rows(estimator: BaseEstimator, X: Any) -> Rows:
     """Validate X against the features that a fitted estimator has seen."""
-    if _needs_no_conversion(estimator, X):
+    width = None if hasattr(estimator, "feature_names_in_") else getattr(estimator, "n_features_in_", None)
+    if _is_finite_matrix(X) and X.shape[1] == width:
         return X
     check_is_fitted(estimator)
     return as_rows(validate_data(estimator, X, accept_sparse="csr", dtype=np.float64, reset=False))
 
 
-def _needs_no_conversion(estimator: BaseEstimator, X: Any) -> bool:
-    """Finite floats of the fitted width. scikit-learn's own check costs more than a small prediction."""
+def _is_finite_matrix(X: Any) -> bool:
+    """Such rows skip scikit-learn's conversion, which costs more than a small fit or prediction."""
     return (
         type(X) is np.ndarray
         and X.dtype == np.float64
-        and X.shape[1:] == (getattr(estimator, "n_features_in_", -1),)
+        and X.ndim == 2
         and X.size > 0
-        and not hasattr(estimator, "feature_names_in_")
         and bool(np.isfinite(X).all())
     )
 

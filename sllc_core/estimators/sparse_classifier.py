@@ -45,6 +45,8 @@ class SparseSimilarityClassifier(ClassifierMixin, BaseEstimator):
         The training rows with αⱼ ≠ 0. The rows themselves are in `landmarks_`.
     similarity_ : the fitted similarity
     scale_ : float
+    weights_ : ndarray
+        Lᵀα / `scale_` for K = F Lᵀ, so that the scores are F @ `weights_`.
     objective_ : float
     duality_gap_ : float
         Relative.
@@ -76,7 +78,7 @@ class SparseSimilarityClassifier(ClassifierMixin, BaseEstimator):
         self.n_candidates_ = solution.candidates
         self.landmark_indices_ = np.flatnonzero(self.alpha_)
         self.landmarks_ = X[self.landmark_indices_]
-        self._weights = self.alpha_[self.landmark_indices_] @ candidates[self.landmark_indices_] / self.scale_
+        self.weights_ = self.alpha_[self.landmark_indices_] @ candidates[self.landmark_indices_] / self.scale_
         if not len(self.landmark_indices_):
             message = f"No landmark is left at l1_penalty={self.l1_penalty:g}, so every row gets one class."
             warnings.warn(f"{message} Lower l1_penalty.", SLLCWarning, stacklevel=2)
@@ -85,7 +87,7 @@ class SparseSimilarityClassifier(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: Any) -> Vector:
         """Σⱼ αⱼ K(x, xⱼ); above 0 means `classes_[1]`."""
         rows = checks.query_rows(self, X)
-        return self.similarity_.query_factor(rows) @ self._weights
+        return self.similarity_.query_factor(rows) @ self.weights_
 
     def predict(self, X: Any) -> Labels:
         positive = self.decision_function(X) > 0

@@ -80,7 +80,7 @@ def _scorer(
         labels[chosen],
         classifier.alpha_[chosen],
         float(classifier.scale_),
-        classifier._weights,
+        classifier.weights_,
     )
 
 
