@@ -1,0 +1,88 @@
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.driving import cell, choose, headline, press_slider, settle
+
+AWKWARD = ["![x](/nope.png)", "<b>x</b>", ":red[x]", "$x$", "=1+1"]
+
+
+def rows(classes, columns=2):
+    noise = np.random.default_rng(0).normal(size=(60, columns))
+    return [[*(f"{value + at % 2:.3f}" for value in row), classes[at % 2]] for at, row in enumerate(noise)]
+
+
+def upload(page, key, lines, name="orchard.csv", encoding="utf-8"):
+    content = "".join(",".join(line) + "\n" for line in lines).encode(encoding)
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    settle(page)
+    page.locator(f".st-key-{key} input[type=file]").set_input_files(file)
+    expect(page.get_by_text(name).locator("visible=true")).to_have_text(f"“{name}”")
+    settle(page)
+
+
+def go_to(page, name, sign):
+    page.locator(".st-key-menu").get_by_role("link", name=name).click()
+    expect(page.locator(sign).first).to_be_visible()
+    settle(page)
+
+
+def click_canvas(page, x, y):
+    area = page.locator(".st-key-canvas .nsewdrag").bounding_box()
+    page.mouse.click(
+        area["x"] + area["width"] * (x + 0.2) / 10.4, area["y"] + area["height"] * (10.2 - y) / 10.4
+    )
+
+
+def test_an_upload_lasts_for_its_visitor_and_is_hidden_from_another(visit):
+    page = visit("/?dataset=upload")
+    upload(page, "upload", [["height", "weight", "fruit"], *rows(["quince", "medlar"])])
+    press_slider(page, "beta", "ArrowRight", 3)
+    numbers = headline(page)
+    go_to(page, "Data", ".st-key-verdict")
+    expect(cell(page, "Classes")).to_contain_text("quince")
+    go_to(page, "Explore", ".st-key-headline")
+    assert headline(page) == numbers != []
+
+    other = visit(page.url)
+    expect(other.get_by_text("the file is needed")).to_be_visible()
+    go_to(other, "Data", ".st-key-data_upload")
+    assert not any(word in other.content() + other.url for word in ("orchard", "quince", "fruit"))
+
+
+def test_an_override_fixes_a_misread_file(visit):
+    page = visit("/Data?dataset=upload")
+    upload(page, "data_upload", [["a", "b", "c"], *rows(["айва", "слива"])], encoding="cp1251")
+    expect(cell(page, "Classes")).to_contain_text("àéâà")
+    choose(page, "read_encoding", "cp1251")
+    expect(cell(page, "Classes")).to_contain_text("айва")
+    expect(page.locator(".st-key-read_encoding")).to_contain_text("set by you")
+    page.get_by_role("button", name="Back to the guesses").click()
+    expect(page.locator(".st-key-read_encoding").get_by_role("combobox")).to_have_value("cp1252")
+
+
+def test_names_stay_text(visit):
+    page = visit("/Data?dataset=upload&kernel=none")
+    upload(page, "data_upload", [AWKWARD[::-1], *rows(AWKWARD, columns=4)], name="<i>:red[x] $x$.csv")
+    expect(page.locator(".st-key-verdict")).to_contain_text(AWKWARD[0])
+    for name in AWKWARD:
+        expect(cell(page, "Columns")).to_contain_text(name)
+    page.get_by_role("button", name="Explore this data").click()
+    for name in AWKWARD[1:]:
+        expect(page.locator(".ytick", has_text=name).first).to_be_visible()
+    expect(page.locator('img[src*="nope"], .katex')).to_have_count(0)
+
+
+def test_clicks_add_and_remove_a_point_and_the_boundary_follows(visit):
+    page = visit("/Data?dataset=drawn")
+    settle(page)
+    status = page.locator(".st-key-drawing_status")
+    surface = "JSON.stringify(document.querySelector('.st-key-canvas .sllc-plot').data[0].z)"
+    before = page.evaluate(surface)
+    click_canvas(page, 9, 9)
+    expect(status).to_contain_text("13 blue and 12 orange")
+    page.wait_for_function(f"(before) => {surface} !== before", arg=before)
+    page.get_by_role("radio", name="Remove").click()
+    settle(page)
+    click_canvas(page, 9.1, 9)
+    expect(status).to_contain_text("12 blue and 12 orange")
+    page.wait_for_function(f"(before) => {surface} === before", arg=before)
