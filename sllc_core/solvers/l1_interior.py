@@ -59,7 +59,7 @@ def iterates(problem: L1Problem) -> Iterator[Iterate]:
             alpha=plus - minus,
             shares=np.minimum(dual[:count] / caps, 1.0),
             progress=progress,
-            support=stays[2 * count :].reshape(2, -1).any(axis=0),
+            support=np.logical_or(*stays[2 * count :].reshape(2, -1)),
             on_margin=~(stays[:count] | stays[count : 2 * count]),
             losing=stays[count : 2 * count],
         )

@@ -81,7 +81,7 @@ class L1Problem:
         # With λ near 0, shrinking would make the mere rounding error of Kᵀa look like a wide gap.
         if excess > 1e-12 * self.penalty and excess <= self.rounding_error(point.shares):
             bound = max(bound, total - excess * np.abs(point.alpha).sum())
-        return relative_gap(objective, bound)
+        return relative_gap(objective, float(bound))
 
     def rounding_error(self, shares: Vector) -> float:
         """About the most that rounding can change an entry of Kᵀa."""

@@ -11,11 +11,11 @@ import numpy as np
 from sllc_core.arrays import Indices, Vector
 from sllc_core.solvers.hinge_terms import smallest
 from sllc_core.solvers.l1_interior import Iterate
-from sllc_core.solvers.l1_problem import L1Point, L1Problem
+from sllc_core.solvers.l1_problem import ROUNDING, L1Point, L1Problem
 from sllc_core.solvers.l1_vertex import basic_point, independent_columns
 
-PATIENCE = 30
-"""How many pivots may fail to lower the objective before rounding is taken to have won."""
+PATIENCE = 50
+"""How many pivots in a row may fail to lower the objective before rounding is taken to have won."""
 LARGEST_EFFORT = 10**10
 """A ceiling on pivots × the size of the problem."""
 
@@ -93,10 +93,13 @@ class Vertex:
 
 def simplex(problem: L1Problem, start: Iterate, tol: float) -> L1Point:
     """Pivot from a vertex near `start` to the optimum, or as near to it as rounding allows."""
-    # Margins that differ in their tenth digit leave no ties, and so no pivots of length zero.
-    margins = 1 + 1e-10 * np.random.default_rng(0).random(len(problem.terms))
+    basis = _nearest_basis(problem, start)
+    sizes = np.abs(problem.block(basis.rows, basis.columns)) @ np.abs(start.alpha[basis.columns])
+    # Margins that differ by a little more than rounding leave no ties, and so no pivots of length zero.
+    spread = min(max(10 * ROUNDING * sizes.max(initial=0.0), 1e-10), 1e-6)
+    margins = 1 + spread * np.random.default_rng(0).random(len(problem.terms))
     shaken = replace(problem, terms=replace(problem.terms, margins=margins))
-    best = _descend(shaken, _nearest_basis(problem, start))
+    best = _descend(shaken, basis)
     rough = L1Point(best.alpha, best.shares.clip(0, 1))
     exact = basic_point(problem, best.basis.columns, best.basis.rows, rough.shares) or rough
     pairs = [exact, L1Point(exact.alpha, rough.shares), L1Point(exact.alpha, start.shares), rough]
@@ -114,9 +117,9 @@ def _descend(problem: L1Problem, basis: Basis | None) -> Vertex:
             vertex = Vertex(problem, basis)
         except np.linalg.LinAlgError:
             break
-        if vertex.objective <= best.objective * (1 + 1e-14):
+        if vertex.objective <= min(last, best.objective) * (1 + 1e-8):  # a near tie goes to the later
             best = vertex
-        failures += not vertex.objective < last
+        failures = 0 if vertex.objective < last else failures + 1
         basis, last, pivots_left = vertex.next_basis(), min(last, vertex.objective), pivots_left - 1
     return best
 
@@ -124,7 +127,7 @@ def _descend(problem: L1Problem, basis: Basis | None) -> Vertex:
 def _nearest_basis(problem: L1Problem, start: Iterate) -> Basis:
     most = 2 * problem.terms.rows.shape[1]
     columns = np.flatnonzero(start.support & smallest(-np.abs(start.alpha), most))
-    wanted = np.clip(np.count_nonzero(start.on_margin), 1, 10 * most)
+    wanted = min(max(start.face[0], 1), 10 * most)
     rows = np.flatnonzero(smallest(np.abs(problem.shortfalls(start.alpha)), wanted))
     block = problem.block(rows, columns)
     across = independent_columns(block)

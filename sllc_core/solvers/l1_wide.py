@@ -22,17 +22,17 @@ def solve_wide(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
     columns = most_wanted(problem, point, np.zeros(problem.n_columns, dtype=bool), FIRST_COLUMNS)
     exact = False
     while True:
-        size = int(np.count_nonzero(columns))
+        size = int(columns.sum())
         budget -= size**2
         exact = exact or budget <= 0
         point = solve_on(problem, columns, (lambda part: solve_narrow(part, tol)) if exact else rough_point)
         entering = most_wanted(problem, point, columns, min(size, limit // 2))
-        wanted = np.count_nonzero(entering)
+        wanted = int(entering.sum())
         if exact and (wanted == 0 or problem.gap(point) <= tol):
             return point, None
         if budget <= 0:
             return point, size
         if size + wanted > limit:  # make room by dropping the columns that carry least
             columns = smallest(-np.abs(point.alpha), limit - min(wanted, limit // 3)) & columns
-            entering &= most_wanted(problem, point, columns, limit - np.count_nonzero(columns))
+            entering &= most_wanted(problem, point, columns, limit - int(columns.sum()))
         columns, exact = columns | entering, wanted <= size // 20

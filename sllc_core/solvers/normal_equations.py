@@ -18,8 +18,9 @@ HEAVY_COLUMNS = 200
 def weighted_gram(rows: Rows, weights: Vector) -> Matrix:
     """ZᵀWZ, a block of rows at a time so that the scaled copy stays small."""
     roots = np.sqrt(weights)
-    gram = np.zeros((rows.shape[1], rows.shape[1]))
-    for start in range(0, len(roots), BLOCK_ROWS):
+    block = scale_rows(rows[:BLOCK_ROWS], roots[:BLOCK_ROWS])
+    gram = dense(block.T @ block)
+    for start in range(BLOCK_ROWS, len(roots), BLOCK_ROWS):
         block = scale_rows(rows[start : start + BLOCK_ROWS], roots[start : start + BLOCK_ROWS])
         gram += dense(block.T @ block)
     return gram

@@ -54,7 +54,7 @@ class FullProblem:
         return float(duals.sum() - np.sum(pull * self.centre) - np.sum(pull**2) / (4 * self.beta))
 
     def _l21_bound(self, duals: Vector) -> float:
-        """Multipliers need |Zᵀa| ≤ β/‖t‖, which can be finer than Clarabel's accuracy: move them, then shrink."""
+        """|Zᵀa| ≤ β/‖t‖ can be finer than Clarabel's accuracy, so move a before shrinking it."""
         pull, reach = duals @ self.rows, np.linalg.norm(self.target)
         if reach * np.abs(pull).max() <= self.beta:
             return float(duals.sum())
