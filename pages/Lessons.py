@@ -1,6 +1,5 @@
 """Lessons: the talk as ten short experiments."""
 
-
 from sllc_ui import cache, controls, shell
 from sllc_ui.lessons import course, panels
 from sllc_ui.theory import exhibit

@@ -31,8 +31,8 @@ LESSON = Lesson(
     explanation=(
         "A wider margin can only raise cosine's ε, since its margins stay where they are. SLLC can enlarge "
         "A to follow γ, but pays β‖A‖² for it.\n\n"
-        "A tiny β makes that nearly free, and the training rows clear the margin. But multiplying any K by "
-        "ten multiplies its margins by ten and improves nothing, which is why the definition asks for |K| "
-        "≤ 1. Judge a similarity on test rows, and by its margin after rescaling."
+        "A tiny β makes that nearly free, and nearly all training rows clear the margin. But multiplying "
+        "any K by ten multiplies its margins by ten and improves nothing, which is why the definition asks "
+        "for |K| ≤ 1. Judge a similarity on test rows, and by its margin after rescaling."
     ),
 )

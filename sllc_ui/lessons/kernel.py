@@ -57,7 +57,7 @@ LESSON = Lesson(
     explanation=(
         "No β helps, because no straight line parts two rings; they even share a centre, so μ is close to "
         "0. On rings, the first two components are little more than the two original axes again. The third "
-        "measures distance from the centre, and one threshold on it parts the classes.\n\n"
+        "follows the distance from the centre, and lifts one ring clear of the other.\n\n"
         "The kernel does that work, and SLLC finds which components matter. The price is a larger A, and "
         "more room to overfit."
     ),

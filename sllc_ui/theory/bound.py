@@ -1,6 +1,7 @@
 """The paper's generalisation bound, and the bound from held-out rows."""
 
 import math
+from dataclasses import replace
 
 import streamlit as st
 
@@ -27,9 +28,9 @@ FORMULAS = (
 )
 ASSUMPTIONS = (
     "The bound assumes independent rows of length at most 1, the Frobenius regulariser, and an embedding "
-    "and settings that were fixed before the rows were seen. Here the embedding is fitted on the training "
-    "rows, and then held fixed with the settings as N varies. κ is as published: Theory's Stability "
-    "section shows its limit."
+    "and settings that were fixed before the rows were seen; Balcan's theorem also needs |K| ≤ 1. Here the "
+    "embedding is fitted on the training rows, and then held fixed with the settings as N varies. κ is as "
+    "published, and Theory's Stability section shows a case that exceeds it."
 )
 HELD_OUT_IDEA = (
     "Each test row is a toss of a biased coin: the classifier is right or wrong. After k errors in n rows, "
@@ -42,10 +43,11 @@ VOID = "**Tuning by eye on these test rows voids this guarantee**: fix the setti
 
 def section(problem: Problem) -> Exhibit:
     bound = generalisation.published_bound(problem, _delta_control())
+    on_sample = replace(bound, n_train=len(problem.few_train)) if bound else None
     items = [
         terms(problem, bound),
         gap_against_size(generalisation.gaps_by_size(problem), bound),
-        gap_against_dimension(generalisation.gaps_by_dimension(problem), bound),
+        gap_against_dimension(generalisation.gaps_by_dimension(problem), on_sample),
     ]
     note = f"{ASSUMPTIONS if bound else ''} {problem.sampling_note()}".strip()
     return Exhibit(items, verdict(problem, bound), note, columns=3)
@@ -54,7 +56,7 @@ def section(problem: Problem) -> Exhibit:
 def held_out_section(problem: Problem) -> Exhibit:
     delta, run = _delta_control(), problem.run
     both = [generalisation.held_out(run, outcome, delta) for outcome in run.outcomes]
-    findings = [f"{guarantee(both[0], delta)} {VOID}", guarantee(both[1], delta)]
+    findings = ["  \n".join([*(guarantee(each, delta) for each in both), VOID])]
     note = "These are the errors of the whole classifier, over all the classes." * (len(run.similarities) > 1)
     return Exhibit([held_out_curve(each) for each in both], findings, note)
 

@@ -29,12 +29,12 @@ class Exhibit:
 
 def show(key: str, exhibit: Exhibit, problem: Problem) -> None:
     presenting = state.presenting()
-    findings = [finding for finding in exhibit.findings if finding]
     with st.container(key="findings"):
-        st.markdown(findings[0] if presenting else " ".join(findings))
+        st.markdown(exhibit.findings[0] if presenting else " ".join(exhibit.findings))
     shell.warnings(fit_warnings(problem.run), key="fit-warnings")
     scope = f"{key} {hash(problem.run.stages.key)}"
-    charts.grid(key, exhibit.items, columns=exhibit.columns, height=270 if presenting else 320, scope=scope)
+    height = 270 if presenting else 320
+    charts.grid(f"exhibit-{key}", exhibit.items, columns=exhibit.columns, height=height, scope=scope)
     if exhibit.note and not presenting:
         st.caption(plain(exhibit.note))
 

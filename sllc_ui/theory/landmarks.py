@@ -1,6 +1,5 @@
 """Balcan's theorem, tried on landmarks drawn at random."""
 
-
 from sllc_core.data.wording import counted
 from sllc_core.experiments.theory.problem import Problem
 from sllc_core.experiments.theory.random_landmarks import LandmarkCurve, random_landmarks
@@ -22,7 +21,7 @@ FORMULAS = (
 
 def section(problem: Problem) -> Exhibit:
     curves = random_landmarks(problem)
-    return Exhibit(landmark_errors(curves), [" ".join(map(finding, curves))], note(problem))
+    return Exhibit(landmark_errors(curves), ["  \n".join(map(finding, curves))], note(problem))
 
 
 def note(problem: Problem) -> str:
@@ -37,11 +36,11 @@ def finding(curve: LandmarkCurve) -> str:
     errors = curve.learned.mean(axis=1)
     within = curve.counts[errors <= curve.epsilon + 1e-12]
     verdict = (
-        f"the error is down to ε by **{counted(int(within[0]), 'landmark')}**"
+        f"it reaches ε with **{counted(int(within[0]), 'landmark')}**"
         if len(within)
-        else "the error **stays above ε**"
+        else "it **stays above ε**"
     )
     return (
-        f"{curve.name} has ε = {curve.epsilon:.1%}. With landmarks drawn at random and α learned, it errs "
-        f"on {errors[0]:.1%} with one and {errors[-1]:.1%} with {curve.counts[-1]}; {verdict}."
+        f"{curve.name} has ε = {curve.epsilon:.1%}. Its learned separator errs on {errors[0]:.1%} with one "
+        f"random landmark and {errors[-1]:.1%} with {curve.counts[-1]}; {verdict}."
     )

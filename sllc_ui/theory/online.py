@@ -2,11 +2,12 @@
 
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
 from sllc_core.experiments.theory.problem import Problem
-from sllc_core.experiments.theory.stream import PASSES, stream
+from sllc_core.experiments.theory.stream import stream
 from sllc_core.figures.theory.stream import boundaries, matrices, progress
 from sllc_ui import cache, state, widgets
 from sllc_ui.theory.exhibit import BY_SIGN, Exhibit
@@ -14,9 +15,9 @@ from sllc_ui.theory.exhibit import BY_SIGN, Exhibit
 _FRAME_SECONDS = 0.35
 
 IDEA = (
-    "The slides leave an online algorithm as future work. Here the training rows arrive in shuffled order, "
-    f"{PASSES} times over. The learner keeps a running μ, takes a small gradient step on v for every few "
-    "rows, and then forgets them, so its memory does not grow with the stream."
+    "The slides leave an online algorithm as future work. The *batch* solution sees all rows at once; here "
+    "the training rows arrive in shuffled order, again and again. The learner updates A's two factors, "
+    "v and μ, and forgets the rows, so its memory does not grow."
 )
 FORMULAS = (
     r"A_t = \gamma\, \bar v_t\, \mu_t^\top / \lVert \mu_t \rVert^2",
@@ -43,6 +44,8 @@ def section(problem: Problem) -> Exhibit:
             "The online learner has only the Frobenius regulariser and no class weights, so **both sides "
             "use that**."
         )
+    if problem.tau < 1:
+        caveat += " The stream draws reasonable points of its own, so the two A's keep a difference in μ."
     arrivals = stream(problem)
     frame = arrivals.frames[_controls([each.seen for each in arrivals.frames])]
     finding = (
@@ -88,14 +91,7 @@ def _controls(seen: list[int]) -> int:
     _go_to(frame, playing=player.playing and frame < last)
     player.shown_at = time.monotonic() if player.playing else None
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Pause" if player.playing else "Play",
-            key="stream-play",
-            type="primary",
-            on_click=pause if player.playing else lambda: _go_to(frame % last, playing=True),
-            help="Run through the stream, or stop where it is.",
-            width=130 if state.presenting() else 90,
-        )
+        _play_button(player.playing, resume_at=frame % last)
         st.button(
             "Step",
             key="stream-step",
@@ -106,11 +102,28 @@ def _controls(seen: list[int]) -> int:
         st.button(
             "Restart", key="stream-restart", on_click=_go_to, args=(0,), help="Go back to the first rows."
         )
+        # While playing, the browser's value lags behind and must not count as a move.
+        key, move = (
+            ("stream-position", lambda rows: None)
+            if player.playing
+            else ("stream-rows", lambda rows: _go_to(seen.index(rows)))
+        )
         st.select_slider(
             "Rows seen",
             seen,
             format_func="{:,} rows".format,
             label_visibility="collapsed",
-            **widgets.bound("stream-rows", seen[frame], lambda rows: _go_to(seen.index(rows))),
+            disabled=player.playing,
+            **widgets.bound(key, seen[frame], move),
         )
     return frame
+
+
+def _play_button(playing: bool, resume_at: int) -> None:
+    """Two buttons in one place, so that a late click on Pause cannot start the stream again."""
+    width = 130 if state.presenting() else 90
+    if playing:
+        st.button("Pause", key="stream-pause", on_click=pause, type="primary", width=width)
+    else:
+        start = partial(_go_to, resume_at, playing=True)
+        st.button("Play", key="stream-play", on_click=start, type="primary", width=width)

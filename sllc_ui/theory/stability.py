@@ -9,8 +9,8 @@ from sllc_core.figures.theory.bounds import stability_strips
 from sllc_ui.theory.exhibit import Exhibit, rounded
 
 IDEA = (
-    "The bound rests on *uniform stability*: replace any one training row, learn again, and the loss V "
-    "should change by at most κ/N at every point. Here rows are really replaced. A reasonable point is "
+    "The bound rests on *uniform stability*: replace any one training row, learn again, and the hinge loss "
+    "V should change by at most κ/N at every point z. Here rows are really replaced. A reasonable point is "
     "shown apart, because replacing it also changes what every other row is compared with."
 )
 FORMULAS = (r"\sup_z\, \big|\,V(A, z, R) - V(A', z, R')\,\big| \le \frac{\kappa}{N}",)

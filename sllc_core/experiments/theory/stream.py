@@ -9,9 +9,9 @@ from sllc_core.estimators.online import OnlineSLLC
 from sllc_core.experiments.theory.problem import Problem, counts_up_to
 from sllc_core.similarity import FactoredMatrix
 
-PASSES = 5
 _FRAMES = 40
-_LONGEST = 100_000
+_MOST_PASSES = 60
+_LONGEST = 60_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +36,15 @@ class Stream:
 
 
 def stream(problem: Problem) -> Stream:
-    """`PASSES` shuffled passes, cut short on large data. Snapshots thin out as the learner settles."""
+    """Shuffled passes, cut short on large data. Snapshots thin out as the learner settles."""
     return problem.cached("stream", lambda: _stream(problem))
 
 
 def _stream(problem: Problem) -> Stream:
     settings, train, test = problem.settings, problem.train, problem.few_test
     generator = np.random.default_rng(settings.seed)
-    order = np.concatenate([generator.permutation(len(train)) for _ in range(PASSES)])[:_LONGEST]
+    passes = min(_LONGEST // len(train) + 1, _MOST_PASSES)
+    order = np.concatenate([generator.permutation(len(train)) for _ in range(passes)])[:_LONGEST]
     learner = OnlineSLLC(
         settings.beta, settings.gamma, settings.reasonable_fraction, random_state=settings.seed
     )

@@ -11,7 +11,7 @@ from sllc_core.figures.theory.parts import GREEN, WARNING, curve, level, log_axi
 
 _FLOOR = 1e-4
 """A logarithmic axis has no 0, so smaller measurements are drawn here."""
-_ALLOWED = "allowed"
+_ALLOWED = "the bound allows"
 
 
 def gap_against_size(gaps: Gaps, bound: StabilityBound | None) -> Figure:
@@ -47,7 +47,13 @@ def gap_against_dimension(gaps: Gaps, bound: StabilityBound | None) -> Figure:
 def held_out_curve(errors: HeldOut) -> Figure:
     traces = [
         curve("guaranteed at most", errors.counts, 100 * errors.bounds, WARNING),
-        curve("seen", errors.counts, 100 * errors.errors / errors.counts, GREEN, symbol="circle"),
+        curve(
+            "seen",
+            errors.counts,
+            100 * errors.errors / errors.counts,
+            style.METHOD_COLOURS[errors.name],
+            symbol="circle",
+        ),
     ]
     layout = with_legend(
         log_axis("test rows used", errors.counts), style.axis("error (%)", rangemode="tozero")

@@ -66,7 +66,8 @@ class Backdrop:
             caption += " A projection: lines follow the mean score of nearby rows."
         if len(drawn) < len(data.split.train):
             caption += f" {len(drawn):,} of {len(data.split.train):,} rows are drawn."
-        return Figure(title, [*lines, *(each | {"showlegend": False} for each in points)], layout, caption)
+        unnamed = {"showlegend": False, "hovertemplate": "row %{customdata}<extra></extra>"}
+        return Figure(title, [*lines, *(each | unnamed for each in points)], layout, caption)
 
     def _contour(self, scores: Vector) -> Spec:
         plane = self.plane

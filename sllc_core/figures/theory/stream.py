@@ -9,7 +9,7 @@ from sllc_core.experiments.theory.stream import Frame, Stream
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.matrix import colour_limit, heatmap
-from sllc_core.figures.theory.parts import GREEN, WARNING, curve, level, log_axis, with_legend
+from sllc_core.figures.theory.parts import GREEN, curve, log_axis, with_legend
 from sllc_core.figures.theory.plane import Backdrop
 
 
@@ -41,21 +41,14 @@ def progress(stream: Stream, frame: Frame) -> list[Figure]:
     ).T
     so_far, across = seen <= frame.seen, log_axis("rows seen", seen)
     batch = 100 * stream.batch_accuracy
+    accuracies = [
+        curve("batch", seen[[0, -1]], [batch, batch], style.INK, dash="dash"),
+        curve("online", seen[so_far], 100 * accuracy[so_far], GREEN, symbol="circle"),
+    ]
+    percent = style.axis("accuracy (%)", range=[min(100 * accuracy.min(), batch) - 3, 101])
+    distances = [curve("online", seen[so_far], 100 * distance[so_far], GREEN, symbol="circle")]
+    relative = style.axis("% of the batch A's norm", range=[0, 105 * max(distance.max(), 1)])
     return [
-        Figure(
-            "Test accuracy",
-            [curve("online", seen[so_far], 100 * accuracy[so_far], GREEN, symbol="circle")],
-            with_legend(
-                across,
-                style.axis("accuracy (%)", range=[min(100 * accuracy.min(), batch) - 3, 106]),
-                level(batch, "batch", end="start"),
-            )
-            | {"showlegend": False},
-        ),
-        Figure(
-            "Distance from the batch A",
-            [curve("online", seen[so_far], distance[so_far], WARNING, symbol="circle")],
-            with_legend(across, style.axis("relative distance", range=[0, 1.05 * max(distance.max(), 1)]))
-            | {"showlegend": False},
-        ),
+        Figure("Test accuracy", accuracies, with_legend(across, percent)),
+        Figure("Distance from the batch A", distances, with_legend(across, relative)),
     ]
