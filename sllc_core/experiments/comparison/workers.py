@@ -1,11 +1,13 @@
 """Where work runs: in this process, in worker processes, or on a Dask cluster."""
 
+import signal
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 from sllc_core.errors import SettingsError
@@ -83,13 +85,17 @@ def _processes(n_jobs: int, shared: Any, n_tasks: int) -> Iterator[tuple[Callabl
     from joblib.externals.loky import ProcessPoolExecutor
 
     count = min(n_jobs if n_jobs > 0 else max(cpu_count() + 1 + n_jobs, 1), n_tasks)
-    pools = [ProcessPoolExecutor(count)]
+    # Ctrl-C reaches the workers too, but it is for this process to stop them.
+    new_pool = partial(
+        ProcessPoolExecutor, count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
+    pools = [new_pool()]
 
     def submit(task: Task) -> Any:
         try:
             future = pools[-1].submit(_run_elsewhere, task, shared)
         except BrokenExecutor:  # a worker died, for want of memory perhaps; the other tasks still run
-            pools.append(ProcessPoolExecutor(count))
+            pools.append(new_pool())
             return submit(task)
         while not (future.running() or future.done()):  # the pool cannot be stopped cleanly before this
             time.sleep(POLL_SECONDS / 20)
