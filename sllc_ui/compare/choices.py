@@ -1,7 +1,6 @@
 """The page's own controls. Their values live in the URL, and one that cannot be used gives the default."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
@@ -26,7 +25,7 @@ def section() -> str:
         format_func=_SECTIONS.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **_bound("compare", chosen, lambda name: state.set_view("compare", name)),
+        **widgets.bound("compare", chosen, lambda name: state.set_view("compare", name)),
     )
     return chosen
 
@@ -43,7 +42,7 @@ def several(
         wrap=True,
         format_func=titles.__getitem__,
         help=help,
-        **_bound(name, chosen, lambda new: state.set_view(name, ",".join(new) or "none")),
+        **widgets.bound(name, chosen, lambda new: state.set_view(name, ",".join(new) or "none")),
     )
     return tuple(chosen)
 
@@ -68,7 +67,7 @@ def count(
         help=help,
         disabled=disabled,
         width=175 if state.presenting() else 130,
-        **_bound(name, chosen, lambda new: state.set_view(name, str(new))),
+        **widgets.bound(name, chosen, lambda new: state.set_view(name, str(new))),
     )
     return chosen
 
@@ -94,9 +93,3 @@ def splits(name: str, default: int, dataset: Dataset | None = None) -> int:
         else "How many random splits into training and test rows to average over; the paper used 100."
     )
     return count(name, "Splits", _SPLITS, 1 if given else default, help, disabled=given)
-
-
-def _bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Sends the value on every run: a control that returns to the page may otherwise show its default."""
-    st.session_state[key] = value
-    return widgets.bound(key, value, on_change)

@@ -16,6 +16,7 @@ from sllc_ui import charts, state
 from sllc_ui.compare import choices, display, downloads
 from sllc_ui.compare.request import Request
 from sllc_ui.compare.runner import Runner
+from sllc_ui.text import plain
 
 _DEFAULT_RUNS = 5
 _SETS_HELP = (
@@ -50,7 +51,8 @@ def _show(request: Request, reproduction: Reproduction) -> None:
         else "**These figures are published in the slides of Bellet, Habrard and Sebban (ICML 2012).** "
         "None was computed here; a run puts ours beside them."
     )
-    display.notes(reproduction_notes(reproduction))
+    if notes := reproduction_notes(reproduction):
+        st.caption(plain(" ".join(notes)))
     if started:
         gaps = [gap_figure(reproduction, classifier) for classifier in CLASSIFIER_TITLES]
         charts.grid("paper-charts", gaps, height=display.chart_height(8), scope=request.scope)
