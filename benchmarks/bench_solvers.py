@@ -87,12 +87,12 @@ def against_liblinear() -> Iterator[Row]:
                 "0.7×",
                 ratios[-1] >= 0.7 and model.duality_gap_ <= 1e-6,
             )
-    mean = statistics.geometric_mean(ratios)
-    yield Row("SLLC.fit against LinearSVC, geometric mean", "", "", _times(mean), "15×", mean >= 15)
+    yield _mean_row("SLLC.fit against LinearSVC", ratios, 15)
 
 
 def along_a_path() -> Iterator[Row]:
     """Against the public estimator, and against the solver alone, which has no checks of input to repeat."""
+    ratios = []
     for name in SETS:
         problem = _embedded(name)
         signed, models = problem.signed, [problem.sllc_at(cost) for cost in PATH]
@@ -101,6 +101,8 @@ def along_a_path() -> Iterator[Row]:
         solves = sum(_seconds(partial(solve_hinge, signed, cost), 0.03) for cost in PATH)
         yield _row(f"Path of 30 values of C against 30 of SLLC.fit, {name}", ours, fits, 2)
         yield _row(f"Path of 30 values of C against 30 bare solves, {name}", ours, solves)
+        ratios.append(fits / ours)
+    yield _mean_row("Path of 30 values of C against 30 of SLLC.fit", ratios, 2)
 
 
 def against_highs() -> Iterator[Row]:
@@ -165,3 +167,8 @@ def _times(ratio: float) -> str:
 def _row(what: str, ours: float, theirs: float, target: float | None = None) -> Row:
     verdict = ("", None) if target is None else (_times(target), theirs / ours >= target)
     return Row(what, duration(ours), duration(theirs), _times(theirs / ours), *verdict)
+
+
+def _mean_row(what: str, ratios: list[float], target: float) -> Row:
+    mean = statistics.geometric_mean(ratios)
+    return Row(f"{what}, geometric mean", "", "", _times(mean), _times(target), mean >= target)
