@@ -11,7 +11,7 @@ from sllc_core.data.categories import read_categories
 from sllc_core.data.readers.grid import as_text
 from sllc_core.data.reading import NewRows, ReadOptions, Source, read_features
 from sllc_core.data.spelling import value_key
-from sllc_core.data.wording import counted, named, quoted
+from sllc_core.data.wording import counted, listed, named, quoted
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.experiments.run import Run
@@ -84,7 +84,7 @@ class Predictions:
         """One row's prediction, and the rule that gave it."""
         names, scores, answer = self.model.class_names, self.scores[position], self.predicted[position]
         if len(scores) == 1:
-            reason = f"its score, {scores[0]:.4g}, is {'above' if answer else 'not above'} 0"
+            reason = f"its score, {scores[0]:.4g}, is {'above' if answer else 'below' if scores[0] else 'not above'} 0"
         else:
             second = np.argsort(-scores, kind="stable")[1]
             reason = (
@@ -137,11 +137,20 @@ def predict_rows(model: Model, rows: NewRows) -> Predictions:
         for column in rows.table.columns
         if column.kind == "identifier" and column.name not in model.feature_names
     }
-    notices = (*rows.notices, *_strange_labels(labels, model.class_names))
+    notices = (*rows.notices, *_blank_rows(rows), *_strange_labels(labels, model.class_names))
     scores = model.scores(rows.features)
     return Predictions(
         model, rows.features, rows.source_rows, scores, labels, pd.DataFrame(identifiers), notices
     )
+
+
+def _blank_rows(rows: NewRows) -> list[str]:
+    if not isinstance(rows.features, pd.DataFrame):
+        return []
+    blank = rows.source_rows[rows.features.isna().all(axis=1).to_numpy()]
+    where = f"{'row' if len(blank) == 1 else 'rows'} {listed(blank[:6].tolist(), total=len(blank))}"
+    notice = f"Every value that the model uses is missing in {where}, so the prediction there means nothing."
+    return [notice] * bool(len(blank))
 
 
 def _in_model_terms(labels: pd.Categorical, classes: tuple[str, ...]) -> pd.Categorical:

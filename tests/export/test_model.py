@@ -162,6 +162,12 @@ def test_accuracy_counts_labelled_rows_however_they_are_spelt(trees):
     assert predicted(trees, frame.assign(label="pine")).accuracy is None
 
 
+def test_a_row_with_no_values_is_named(trees):
+    frame = mixed_frame(10)
+    frame.loc[2, ["height", "girth", "soil"]] = np.nan
+    assert "is missing in row 3, so the prediction there means nothing" in predicted(trees, frame).notices[-1]
+
+
 def test_a_terms_similarity_is_the_bilinear_form():
     run = run_on(SOURCES["two classes"], regularizer="symmetric")
     classifier, term = run.sllc.classifiers[0], predict_test_rows(run).explain(0)[0]
