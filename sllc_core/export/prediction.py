@@ -84,7 +84,8 @@ class Predictions:
         """One row's prediction, and the rule that gave it."""
         names, scores, answer = self.model.class_names, self.scores[position], self.predicted[position]
         if len(scores) == 1:
-            reason = f"its score, {scores[0]:.4g}, is {'above' if answer else 'below' if scores[0] else 'not above'} 0"
+            side = "above" if answer else "below" if scores[0] else "not above"
+            reason = f"its score, {scores[0]:.4g}, is {side} 0"
         else:
             second = np.argsort(-scores, kind="stable")[1]
             reason = (
