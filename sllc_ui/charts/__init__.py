@@ -76,8 +76,10 @@ def grid(
     }
 
     def clicked() -> None:
-        if on_click and (click := st.session_state[key].get("clicked")):
-            on_click(Click(**click))
+        for time, click in (st.session_state[key].get("clicked") or {}).get("clicks", ()):
+            if on_click and time > st.session_state.get("last_click_time", 0):
+                st.session_state["last_click_time"] = time
+                on_click(Click(**click))
 
     # As bytes, or Streamlit would search every value for a data frame.
     component(key=key, data=json.dumps(data).encode(), on_clicked_change=clicked)

@@ -78,6 +78,7 @@ class Chart {
 
   reportClick(event) {
     if (!this.grid.data.reportClicks || !event.target.classList.contains("nsewdrag")) return;
+    if (!Number.isFinite(event.clientX) || !(event.clientX || event.clientY)) return; // after a tap, it has no place
     if (event.timeStamp - this.clickedAt < 40) return; // Plotly repeats a click that the browser also sends
     this.clickedAt = event.timeStamp;
     const { xaxis, yaxis } = this.element._fullLayout;

@@ -95,7 +95,12 @@ export default function ({ data: bytes, parentElement, setTriggerValue }) {
   if (!page.grids.has(data.key)) page.grids.set(data.key, new Grid());
   const grid = page.grids.get(data.key);
   if (grid.element.parentElement !== parentElement) parentElement.appendChild(grid.element);
-  grid.update(data, (click) => setTriggerValue("clicked", click));
+  // A busy server sees only the last message, so each one repeats the recent clicks.
+  grid.update(data, (click) => {
+    const now = performance.timeOrigin + performance.now();
+    grid.clicks = [...(grid.clicks ?? []).filter(([time]) => now - time < 10000), [now, click]];
+    setTriggerValue("clicked", { clicks: grid.clicks });
+  });
   return () =>
     setTimeout(() => {
       if (grid.element.isConnected || page.grids.get(data.key) !== grid) return;
