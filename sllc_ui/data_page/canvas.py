@@ -10,7 +10,7 @@ from sllc_core.experiments.settings import Settings
 from sllc_core.experiments.sketch import CLASSES, MOST_POINTS, SIDE, Point, Sketch
 from sllc_core.figures import style
 from sllc_core.figures.canvas import bare_canvas, fitted_canvas
-from sllc_ui import cache, charts, shell, state, widgets
+from sllc_ui import cache, charts, shell, widgets
 from sllc_ui.data_page import summary
 from sllc_ui.own_data import NeedsData, drawing
 from sllc_ui.text import plain
@@ -33,8 +33,7 @@ def panel(settings: Settings) -> None:
         charts.grid("canvas", [figure], columns=1, height=600, scope="canvas", on_click=_click)
     with beside:
         _link_status(sketch)
-        if not state.presenting():
-            _typed_point(sketch)
+        _typed_point(sketch)
 
 
 def _tool() -> int:

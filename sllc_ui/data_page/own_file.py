@@ -14,6 +14,7 @@ _LIMITS = (
     f"{limits.MAX_COLUMNS:,} columns and {limits.MAX_CELLS:,} cells (or {limits.MAX_SPARSE_FEATURES:,} "
     f"sparse features), and {limits.MAX_CLASSES} classes."
 )
+_SAME_FILE = "The test file is the training file again, so test accuracy will flatter the model."
 _PRIVACY = (
     "The file stays in the server's memory for this tab alone, and reloading the page forgets it. "
     "A link carries the overrides but not the file."
@@ -53,7 +54,9 @@ def _files(upload: Upload | None) -> None:
 
 
 def _outcome(reading: Reading, settings: Settings) -> None:
-    shell.warnings(filter(None, [held.link_notice()]), key="file-notices")
+    file, test = reading.upload.file, reading.upload.test_file
+    repeated = _SAME_FILE if test and test.checksum == file.checksum else ""
+    shell.warnings(filter(None, [held.link_notice(), repeated]), key="file-notices")
     chosen = summary.verdict(settings)
     source = chosen or reading.dataset or reading.table
     summary.notices(source.notices if source else (), chosen)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from sllc_core.data.dataset import Dataset
 from sllc_core.data.wording import counted
+from sllc_core.experiments.settings import DRAWN
 from sllc_core.experiments.sketch import Sketch, first_sketch
 from sllc_ui import state
 from sllc_ui.own_data import NeedsData
@@ -27,7 +28,7 @@ class _Drawing:
 
     def show(self, sketch: Sketch) -> None:
         self.sketch, self.lost, self.made = sketch, False, {}
-        state.set_view("points", self.code)
+        state.set_view("points", self.code, dataset=DRAWN)
 
     @property
     def code(self) -> str:
@@ -45,7 +46,7 @@ def _drawing() -> _Drawing:
             if not drawing.lost:
                 drawing.history.append(drawing.sketch)
             drawing.show(linked)
-        state.set_view("points", drawing.code)
+        state.set_view("points", drawing.code, dataset=DRAWN)
         state.write_url()
     return drawing
 

@@ -140,4 +140,4 @@ def _hold(upload: Upload | None) -> None:
         "test_file": upload.test_file.checksum if upload and upload.test_file else held.awaited_test,
     }
     for name, value in (checksums | overrides.to_views(upload.options if upload else NO_OPTIONS)).items():
-        state.set_view(name, value or None)
+        state.set_view(name, value or None, dataset=UPLOAD)

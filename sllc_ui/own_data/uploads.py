@@ -12,7 +12,9 @@ from sllc_ui.text import plain
 __all__ = ["current", "dataset", "invitation", "sidebar_controls"]
 
 _LOW_UPLOADER = """
-.st-key-upload section { flex-flow: row; align-items: center; padding: 0.3rem; min-height: 0; height: auto; }
+.st-key-upload [data-testid="stFileUploaderDropzone"] {
+  flex-flow: row !important; align-items: center !important; padding: 0.3rem; height: auto; min-height: 0;
+}
 """
 """So that the main sliders stay in view."""
 

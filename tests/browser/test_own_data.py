@@ -16,7 +16,8 @@ def upload(page, key, lines, name="orchard.csv", encoding="utf-8"):
     file = {"name": name, "mimeType": "text/csv", "buffer": content}
     settle(page)
     page.locator(f".st-key-{key} input[type=file]").set_input_files(file)
-    expect(page.get_by_text(name).locator("visible=true")).to_have_text(f"“{name}”")
+    in_use = page.get_by_text("In use:").locator("visible=true")
+    assert in_use.inner_text().replace("\u2060", "") == f"In use: “{name}”"
     settle(page)
 
 

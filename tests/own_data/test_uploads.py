@@ -121,6 +121,7 @@ def test_a_link_asks_for_its_test_file(open_page):
     assert "made with a separate test file" not in said(second.warning)
     assert held(second).dataset.fingerprint == held(first).dataset.fingerprint
     assert held(second.button(key="remove_test").click().run()).dataset.n_train is None
+    assert "training file again" in said(upload(second, csv(table()), key="test_upload").warning)
 
 
 def test_a_new_file_resets_what_suited_the_old_one(open_page):
@@ -139,6 +140,7 @@ def test_an_upload_outlasts_a_built_in_set_and_presenter_mode_until_it_is_remove
     app.selectbox(key="dataset").select("iris").run()
     assert "150 rows" in said(app.success)
     assert "Fisher" in said(app.caption)
+    assert not {"file", "read_label"} & set(app.query_params)
     app.selectbox(key="dataset").select("upload").run()
     app.toggle(key="presenter").set_value(True).run()
     assert said(app.success) == before
