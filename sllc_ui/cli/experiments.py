@@ -79,7 +79,7 @@ def print_tables(tables: Iterable["TextTable"], notes: Iterable[str] = ()) -> No
     """Aligned for a terminal, and valid Markdown."""
     blocks = []
     for table in tables:
-        widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+        widths = [max(2, *map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
         rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
         lines = [
             "| " + " | ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]) + " |"

@@ -13,6 +13,11 @@ def test_the_corrected_test_on_a_case_worked_by_hand():
     assert (estimate.low, estimate.high) == pytest.approx((0.02 - 0.0430265, 0.02 + 0.0430265), abs=1e-6)
 
 
+def test_intervals_stay_within_what_is_possible():
+    wide = over_splits(np.array([0.1, 0.5]), 70, 30)
+    assert (wide.as_accuracy().low, wide.as_difference().low, wide.as_difference().high) == (0, -1, 1)
+
+
 def test_splits_that_agree_exactly_prove_nothing():
     assert over_splits(np.zeros(5), 70, 30).p_value == 1
     assert over_splits(np.full(2, 1 / 30), 70, 30).p_value > 0.05

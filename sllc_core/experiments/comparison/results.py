@@ -122,12 +122,12 @@ class Comparison:
         }
 
     def _summary(self, entrant: Entrant) -> Summary:
-        scores = tuple(self._by_run(entrant).values())
+        scores, difference = tuple(self._by_run(entrant).values()), self._difference(entrant)
         return Summary(
             entrant,
             len(scores),
             self._accuracy(scores).as_accuracy(),
-            self._difference(entrant),
+            difference.as_difference() if difference else None,
             fmean(score.train_accuracy for score in scores),
             fmean(score.size for score in scores),
             fmean(score.learn_seconds for score in scores),

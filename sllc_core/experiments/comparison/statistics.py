@@ -1,7 +1,7 @@
 """95% intervals and paired tests, for repeated splits of one table and for one given split."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,9 @@ class Estimate:
 
     def as_accuracy(self) -> "Estimate":
         return Estimate(self.value, max(self.low, 0.0), min(self.high, 1.0))
+
+    def as_difference(self) -> "Estimate":
+        return replace(self, low=max(self.low, -1.0), high=min(self.high, 1.0))
 
 
 def over_splits(values: Vector, n_train: int, n_test: int) -> Estimate:

@@ -149,7 +149,7 @@ def _difference(estimate: Estimate | None) -> tuple[str, str, str]:
 
 
 def _size(size: float) -> str:
-    return f"{size:,.1f}".removesuffix(".0")
+    return f"{size:,.2f}".removesuffix(".00")
 
 
 def _seconds(seconds: float) -> str:
