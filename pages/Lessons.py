@@ -1,12 +1,15 @@
 """Lessons: the talk as ten short experiments."""
 
+import streamlit as st
+
 from sllc_ui import cache, controls, shell
 from sllc_ui.lessons import course, panels
 from sllc_ui.theory import exhibit
 
 course.expand_short_link()
 shell.start("Lessons")
-lesson = course.opened()
+exhibit.keep_on_page("lesson")
+lesson = course.current()
 if lesson is None:
     panels.contents()
 else:
@@ -16,5 +19,7 @@ else:
     panels.question(lesson)
     with shell.refusals():
         problem = exhibit.chosen_problem(cache.run(settings))
-        exhibit.show(lesson.name, lesson.exhibit(problem), problem)
+        with st.container(), st.spinner("Running the experiment"):
+            shown = lesson.exhibit(problem)
+        exhibit.show(lesson.name, shown, problem)
     panels.explanation(lesson)

@@ -4,6 +4,7 @@ from sllc_ui import cache, controls, shell
 from sllc_ui.theory import exhibit, online, sections
 
 shell.start("Theory")
+exhibit.keep_on_page("section", "delta", "rescale")
 settings = controls.sidebar()
 section = sections.picker()
 exhibit.introduce(section.idea, section.formulas)

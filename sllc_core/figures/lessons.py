@@ -32,8 +32,8 @@ def similarity_fields(problem: Problem, spectra: Spectra) -> list[Figure]:
             star=star,
         )
         for name, similarity, caption in (
-            ("LMNN", spectra.lmnn, "Deeper is more similar. A distance always peaks at the row itself."),
-            ("SLLC", problem.learner, "Deeper is more similar. A bilinear similarity need not peak there."),
+            ("LMNN", spectra.lmnn, "More shade is more similar. A distance peaks at ☆ itself."),
+            ("SLLC", problem.learner, "A bilinear similarity need not peak there."),
         )
     ]
 
@@ -66,7 +66,7 @@ def class_coordinates(problem: Problem) -> Figure:
     """The embedded rows, on the two coordinates where μ is largest."""
     run, mean = problem.run, problem.learner.mean_
     data = run.data
-    columns = np.resize(np.argsort(-np.abs(mean), kind="stable"), 2)
+    columns = np.sort(np.resize(np.argsort(-np.abs(mean), kind="stable"), 2))
     shown = marks(data, run.sllc, problem.learner.reasonable_indices_)
     rows = (data.train[shown.drawn], data.train[shown.landmarks], data.test[shown.errors])
     traces = shown.traces(*(dense(each[:, columns]) for each in rows))

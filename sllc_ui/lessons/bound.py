@@ -5,13 +5,13 @@ from sllc_core.experiments.theory.problem import Problem
 from sllc_core.figures.theory.bounds import gap_against_size, held_out_curve
 from sllc_ui.lessons.lesson import Lesson, pinned
 from sllc_ui.theory import bound
-from sllc_ui.theory.exhibit import Exhibit
+from sllc_ui.theory.exhibit import Exhibit, Item
 
 
 def exhibit(problem: Problem) -> Exhibit:
     published = generalisation.published_bound(problem, bound.DELTA)
     held_out = generalisation.held_out(problem.run, problem.run.sllc, bound.DELTA)
-    items = [
+    items: list[Item] = [
         bound.terms(problem, published),
         gap_against_size(generalisation.gaps_by_size(problem), published),
         held_out_curve(held_out),

@@ -44,12 +44,8 @@ def expand_short_link() -> None:
         st.query_params.from_dict(to_query(lesson.settings) | query)
 
 
-def opened() -> Lesson | None:
-    """The lesson in the URL, if any. Its name stays behind when the visitor goes to another page."""
-    name = state.view("lesson")
-    state.set_view("lesson", name or None, page_only=True)
-    state.write_url()
-    return LESSONS.get(name)
+def current() -> Lesson | None:
+    return LESSONS.get(state.view("lesson"))
 
 
 def open_lesson(name: str | None) -> None:
@@ -57,7 +53,7 @@ def open_lesson(name: str | None) -> None:
     if name is None:
         state.set_settings(st.session_state.pop(_EARLIER, state.settings()))
     else:
-        if state.view("lesson") not in LESSONS:
+        if current() is None:
             st.session_state[_EARLIER] = state.settings()
         state.set_settings(LESSONS[name].settings)
-    state.set_view("lesson", name, page_only=True)
+    state.set_view("lesson", name)

@@ -11,7 +11,7 @@ from sllc_ui.theory.exhibit import Exhibit
 def exhibit(problem: Problem) -> Exhibit:
     measured = measure_goodness(problem)
     histograms = [margin_histogram(method, measured.gamma) for method in (measured.cosine, measured.sllc)]
-    findings = [goodness.comparison(measured), goodness.range_of_k(measured)]
+    findings = [f"{goodness.comparison(measured)} {goodness.range_of_k(measured)}"]
     return Exhibit([*histograms, margin_curves(measured)], findings, columns=3)
 
 

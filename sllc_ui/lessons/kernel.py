@@ -19,7 +19,7 @@ def exhibit(problem: Problem) -> Exhibit:
     findings = [
         f"{embedding}, SLLC's test accuracy is **{run.sllc.accuracy:.1%}**; always giving one answer scores "
         f"{run.data.majority_rate:.1%}.",
-        "‖μ‖, which grows as the classes' means move apart, is "
+        "The classes' signed mean has length ‖μ‖ = "
         f"**{rounded(float(np.linalg.norm(problem.learner.mean_)))}**.",
     ]
     items = [

@@ -14,7 +14,8 @@ def exhibit(problem: Problem) -> Exhibit:
     listed = ", ".join(f"{name} **{gap:.1f}**".replace("-", "−") for name, gap in gaps.items())
     worst = last[max(gaps, key=gaps.__getitem__)]
     findings = [
-        f"At {grown.counts[-1]:,} dimensions, training accuracy less test accuracy is, in points: {listed}.",
+        f"At {grown.counts[-1]:,} dimensions and with nothing tuned, training minus test accuracy is, in "
+        f"points: {listed}.",
         f"{worst.name} has the largest gap, with {worst.linear_train:.1%} on training rows and "
         f"{worst.linear_test:.1%} on test rows.",
     ]

@@ -12,7 +12,7 @@ from sllc_core.experiments.theory.generalisation import HeldOut, held_out_goodne
 from sllc_core.experiments.theory.problem import Problem
 from sllc_core.figures.theory.bounds import gap_against_dimension, gap_against_size, held_out_curve
 from sllc_ui import charts, state, widgets
-from sllc_ui.theory.exhibit import Exhibit, rounded
+from sllc_ui.theory.exhibit import Exhibit, Item, rounded
 
 DELTA = 0.05
 _DELTAS = ("0.001", "0.01", "0.05", "0.1", "0.5")
@@ -44,7 +44,7 @@ VOID = "**Tuning by eye on these test rows voids this guarantee**: fix the setti
 def section(problem: Problem) -> Exhibit:
     bound = generalisation.published_bound(problem, _delta_control())
     on_sample = replace(bound, n_train=len(problem.few_train)) if bound else None
-    items = [
+    items: list[Item] = [
         terms(problem, bound),
         gap_against_size(generalisation.gaps_by_size(problem), bound),
         gap_against_dimension(generalisation.gaps_by_dimension(problem), on_sample),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import streamlit as st
 
@@ -13,13 +14,14 @@ from sllc_ui import charts, shell, state
 from sllc_ui.explore import view as views
 from sllc_ui.text import plain
 
+Item: TypeAlias = Figure | charts.Table
 BY_SIGN = "In the curves, a row takes the class to whose reasonable points it is more similar."
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
 class Exhibit:
-    items: Sequence[Figure | charts.Table]
+    items: Sequence[Item]
     findings: Sequence[str]
     """Markdown, worked out from the numbers. Presenter mode shows only the first."""
     note: str = ""
@@ -33,10 +35,20 @@ def show(key: str, exhibit: Exhibit, problem: Problem) -> None:
         st.markdown(exhibit.findings[0] if presenting else " ".join(exhibit.findings))
     shell.warnings(fit_warnings(problem.run), key="fit-warnings")
     scope = f"{key} {hash(problem.run.stages.key)}"
-    height = 270 if presenting else 320
-    charts.grid(f"exhibit-{key}", exhibit.items, columns=exhibit.columns, height=height, scope=scope)
+    large_tables = presenting and all(isinstance(item, charts.Table) for item in exhibit.items)
+    columns = 1 if large_tables else exhibit.columns
+    charts.grid(
+        f"exhibit-{key}", exhibit.items, columns=columns, height=340 if presenting else 320, scope=scope
+    )
     if exhibit.note and not presenting:
         st.caption(plain(exhibit.note))
+
+
+def keep_on_page(*names: str) -> None:
+    """These view options, even from a link, stay behind when the visitor goes to another page."""
+    for name in names:
+        state.set_view(name, state.view(name) or None, page_only=True)
+    state.write_url()
 
 
 def introduce(idea: str, formulas: Sequence[str]) -> None:
@@ -63,7 +75,7 @@ def chosen_problem(run: Run) -> Problem:
 def rounded(value: float) -> str:
     """Three significant digits, or more near 1, where verdicts turn. Extremes get a power of ten."""
     if value == 0 or 1e-3 <= abs(value) < 9.99e5:
-        shown = value if abs(value - 1) < 0.005 else float(f"{value:.3g}")
+        shown = next((near for digits in (3, 4, 6) if (near := float(f"{value:.{digits}g}")) != 1), 1.0)
         return f"{shown:,g}".replace("-", "−")
     digits, power = f"{value:.2e}".split("e")
     factor = "" if float(digits) == 1 else f"{float(digits):g} × ".replace("-", "−")

@@ -7,7 +7,7 @@ from sllc_core.experiments.theory.problem import Problem
 from sllc_core.figures.theory.goodness import hinge_curves, margin_curves, margin_histogram
 from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_ui import charts, state, widgets
-from sllc_ui.theory.exhibit import Exhibit, rounded
+from sllc_ui.theory.exhibit import Exhibit, Item, rounded
 
 IDEA = (
     "A similarity is **good** if most rows are, on average, more like the *reasonable points* R of their "
@@ -30,7 +30,7 @@ def section(problem: Problem) -> Exhibit:
     )
     measured = measure_goodness(problem)
     shown = measured.rescaled() if rescale else measured
-    items = [
+    items: list[Item] = [
         *(margin_histogram(method, shown.gamma) for method in shown.methods),
         _table(shown),
         margin_curves(shown),

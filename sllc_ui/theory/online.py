@@ -97,24 +97,20 @@ def _controls(seen: list[int]) -> int:
             key="stream-step",
             on_click=lambda: _go_to(player.frame + 1),
             disabled=frame == last,
-            help="Let the next few rows arrive.",
+            help="Let the next rows arrive.",
         )
         st.button(
             "Restart", key="stream-restart", on_click=_go_to, args=(0,), help="Go back to the first rows."
         )
         # While playing, the browser's value lags behind and must not count as a move.
-        key, move = (
-            ("stream-position", lambda rows: None)
-            if player.playing
-            else ("stream-rows", lambda rows: _go_to(seen.index(rows)))
-        )
+        move = (lambda rows: None) if player.playing else (lambda rows: _go_to(seen.index(rows)))
         st.select_slider(
             "Rows seen",
             seen,
             format_func="{:,} rows".format,
             label_visibility="collapsed",
             disabled=player.playing,
-            **widgets.bound(key, seen[frame], move),
+            **widgets.bound("stream-rows", seen[frame], move),
         )
     return frame
 

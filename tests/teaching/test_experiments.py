@@ -65,5 +65,5 @@ def test_the_stream_approaches_the_batch_solution(fitted):
     assert last.distance == pytest.approx(
         np.linalg.norm(last.matrix.toarray() - batch) / np.linalg.norm(batch)
     )
-    assert last.distance < 0.1 < 0.9 < first.distance
+    assert last.distance < 0.2 < 0.9 < first.distance
     assert last.accuracy == pytest.approx(arrivals.batch_accuracy, abs=0.015)

@@ -47,7 +47,7 @@ def _widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
     return Widths(
         side(problem.train, data.split.train, most_rows),
         side(problem.test, data.split.test, len(problem.few_test)),
-        "kernel PCA components" if wider else "features, first to last",
+        "components" if wider else "leading features",
         settings.normalization,
         settings.intercept,
     )

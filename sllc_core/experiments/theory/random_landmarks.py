@@ -82,6 +82,6 @@ def _learned(problem: Problem, name: str, counts: Indices) -> Matrix:
 def _alpha(problem: Problem, signed: Rows, landmarks: Rows) -> Vector:
     """With fewer landmarks than factors, K itself is the smaller program."""
     count, rank = landmarks.shape
-    program = (dense(signed @ landmarks.T), None) if count < rank else (signed, landmarks)
+    queries, factor = (dense(signed @ landmarks.T), None) if count < rank else (signed, landmarks)
     weights = hinge_weights(problem.settings.class_weight, problem.few_train.signs)
-    return solve_l1_program(*program, problem.settings.l1_penalty, row_weights=weights).alpha
+    return solve_l1_program(queries, factor, problem.settings.l1_penalty, row_weights=weights).alpha

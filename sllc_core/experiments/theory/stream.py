@@ -11,7 +11,9 @@ from sllc_core.similarity import FactoredMatrix
 
 _FRAMES = 40
 _MOST_PASSES = 60
-_LONGEST = 60_000
+_MOST_ROWS = 60_000
+_MOST_CELLS = 1_000_000_000
+"""A step costs time for every column, even on sparse rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +45,9 @@ def stream(problem: Problem) -> Stream:
 def _stream(problem: Problem) -> Stream:
     settings, train, test = problem.settings, problem.train, problem.few_test
     generator = np.random.default_rng(settings.seed)
-    passes = min(_LONGEST // len(train) + 1, _MOST_PASSES)
-    order = np.concatenate([generator.permutation(len(train)) for _ in range(passes)])[:_LONGEST]
+    longest = min(_MOST_ROWS, _MOST_CELLS // train.rows.shape[1])
+    passes = min(longest // len(train) + 1, _MOST_PASSES)
+    order = np.concatenate([generator.permutation(len(train)) for _ in range(passes)])[:longest]
     learner = OnlineSLLC(
         settings.beta, settings.gamma, settings.reasonable_fraction, random_state=settings.seed
     )

@@ -95,4 +95,4 @@ def _measured(gaps: Gaps) -> Spec:
 
 def _gap_axis(traces: list[Spec]) -> Spec:
     heights = np.concatenate([[0.01, 1.0], *(trace["y"] for trace in traces)])
-    return log_axis("gap, |test ε − training ε|", heights, headroom=0.08)
+    return log_axis("|test ε − training ε|", heights, headroom=0.08)

@@ -52,9 +52,9 @@ def log_axis(title: str, values: Numbers, *, headroom: float = 0.0) -> Spec:
     low, high = np.log10([np.min(values), np.max(values)])
     span = max(high - low, 0.5)
     if span > 3.2:
-        ticks: Spec = {"dtick": int(np.ceil(span / 7)), "exponentformat": "power", "minexponent": 2}
+        ticks: Spec = {"dtick": int(np.ceil(span / 5)), "exponentformat": "power", "minexponent": 2}
     else:
-        steps = (1, 2, 5) if span < 2 else (1, 3)
+        steps = (1, 2, 5) if span < 1.5 else (1, 3)
         powers = range(int(np.floor(low)) - 1, int(high) + 2)
         stops = [float(f"{step}e{power}") for power in powers for step in steps]
         ticks = {"tickvals": stops, "ticktext": [f"{stop:,g}" for stop in stops]}
