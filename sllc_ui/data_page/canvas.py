@@ -73,8 +73,6 @@ def _tools(sketch: Sketch) -> None:
 
 
 def _click(click: charts.Click) -> None:
-    if not all(-_REACH <= value <= SIDE + _REACH for value in (click.x, click.y)):
-        return
     if _tool() == _REMOVE:
         _remove(click.x, click.y, _REACH)
     else:

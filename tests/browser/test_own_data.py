@@ -27,11 +27,9 @@ def go_to(page, name, sign):
     settle(page)
 
 
-def click_canvas(page, x, y):
+def place(page, x, y):
     area = page.locator(".st-key-canvas .nsewdrag").bounding_box()
-    page.mouse.click(
-        area["x"] + area["width"] * (x + 0.2) / 10.4, area["y"] + area["height"] * (10.2 - y) / 10.4
-    )
+    return area["x"] + area["width"] * (x + 0.2) / 10.4, area["y"] + area["height"] * (10.2 - y) / 10.4
 
 
 def test_an_upload_lasts_for_its_visitor_and_is_hidden_from_another(visit):
@@ -79,11 +77,25 @@ def test_clicks_add_and_remove_a_point_and_the_boundary_follows(visit):
     status = page.locator(".st-key-drawing_status")
     surface = "JSON.stringify(document.querySelector('.st-key-canvas .sllc-plot').data[0].z)"
     before = page.evaluate(surface)
-    click_canvas(page, 9, 9)
+    page.mouse.click(*place(page, 9, 9))
     expect(status).to_contain_text("13 blue and 12 orange")
     page.wait_for_function(f"(before) => {surface} !== before", arg=before)
     page.get_by_role("radio", name="Remove").click()
     settle(page)
-    click_canvas(page, 9.1, 9)
+    page.mouse.click(*place(page, 9.1, 9))
     expect(status).to_contain_text("12 blue and 12 orange")
     page.wait_for_function(f"(before) => {surface} === before", arg=before)
+
+
+def test_a_tap_adds_one_point_and_no_quick_click_is_lost(visit):
+    page = visit("/Data?dataset=drawn&points=none", has_touch=True)
+    settle(page)
+    page.touchscreen.tap(*place(page, 5, 5))
+    settle(page)
+    for spot in [place(page, x, 8) for x in range(1, 9)]:
+        page.mouse.click(*spot)
+        page.wait_for_timeout(100)
+    status = page.locator(".st-key-drawing_status")
+    expect(status).to_contain_text("Points: 9 blue and 0 orange")
+    settle(page)
+    expect(status).to_contain_text("Points: 9 blue and 0 orange")
