@@ -131,16 +131,17 @@ def _cvxpy(problem: Problem, model: SLLC, literal: bool) -> float:
 
 
 def _highs(problem: Problem, penalty: float) -> float:
-    """The variables are α⁺, α⁻, the losses and u, with u = Lᵀα and losses ≥ 1 − Fu."""
+    """The dual, in a and g = Fᵀa with |Lg| ≤ λ, by interior point: HiGHS's fastest way on Splice."""
     count, rank = problem.rows.shape
-    landmarks = sparse.csr_array(problem.rows.T)
-    return optimize.linprog(
-        np.r_[np.full(2 * count, penalty), np.ones(count), np.zeros(rank)],
-        A_ub=sparse.hstack([sparse.csr_array((count, 2 * count)), -sparse.eye_array(count), -problem.signed]),
-        b_ub=-np.ones(count),
-        A_eq=sparse.hstack([landmarks, -landmarks, sparse.csr_array((rank, count)), -sparse.eye_array(rank)]),
+    correlations = sparse.hstack([sparse.csr_array((count, count)), sparse.csr_array(problem.rows)])
+    return -optimize.linprog(
+        np.r_[-np.ones(count), np.zeros(rank)],
+        A_ub=sparse.vstack([correlations, -correlations]),
+        b_ub=np.full(2 * count, penalty),
+        A_eq=sparse.hstack([sparse.csr_array(problem.signed.T), -sparse.eye_array(rank)]),
         b_eq=np.zeros(rank),
-        bounds=[(0, None)] * (3 * count) + [(None, None)] * rank,
+        bounds=[(0, 1)] * count + [(None, None)] * rank,
+        method="highs-ipm",
     ).fun
 
 
