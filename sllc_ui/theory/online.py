@@ -45,7 +45,9 @@ def section(problem: Problem) -> Exhibit:
             "use that**."
         )
     if problem.tau < 1:
-        caveat += " The stream draws reasonable points of its own, so the two A's keep a difference in μ."
+        caveat += (
+            " The stream draws its own reasonable points, so its μ and A will not quite meet the batch's."
+        )
     arrivals = stream(problem)
     frame = arrivals.frames[_controls([each.seen for each in arrivals.frames])]
     finding = (

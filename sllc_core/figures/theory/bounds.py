@@ -58,7 +58,7 @@ def held_out_curve(errors: HeldOut) -> Figure:
     layout = with_legend(
         log_axis("test rows used", errors.counts), style.axis("error (%)", rangemode="tozero")
     )
-    caption = "More held-out rows bring the guarantee down towards the error seen."
+    caption = "More rows tighten the guarantee. It is void if they guided the settings."
     return Figure(f"{errors.name}: the held-out guarantee", traces, layout, caption)
 
 

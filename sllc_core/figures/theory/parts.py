@@ -51,7 +51,7 @@ def log_axis(title: str, values: Numbers, *, headroom: float = 0.0) -> Spec:
     """Spans `values`, with `headroom` more of its length at the top. Ticks suit the number of decades."""
     low, high = np.log10([np.min(values), np.max(values)])
     span = max(high - low, 0.5)
-    if span > 3.2:
+    if span > 2.7:
         ticks: Spec = {"dtick": int(np.ceil(span / 5)), "exponentformat": "power", "minexponent": 2}
     else:
         steps = (1, 2, 5) if span < 1.5 else (1, 3)
