@@ -1,6 +1,6 @@
 """Thirty visitors on loopback, each moving β every two seconds for a minute, against one visitor alone.
 
-A visitor speaks Streamlit's own websocket protocol, so the figure is the server's reply and no browser's work.
+A visitor speaks Streamlit's websocket protocol, so the figure is the server's reply alone.
 Each has a seed of their own and never repeats a β, so no reply comes from another's cached result.
 """
 

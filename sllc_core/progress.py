@@ -8,7 +8,7 @@ Progress: TypeAlias = Callable[[float, str], None]
 
 
 class Cancelled(BaseException):
-    """Raised by a progress callback. Not an `Exception`, so a sweep that survives failed points still stops."""
+    """Raised by a progress callback. Not an `Exception`, so that it also stops a forgiving sweep."""
 
 
 def silent(share: float, message: str) -> None:

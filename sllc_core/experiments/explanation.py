@@ -93,7 +93,8 @@ def _landmark_warnings(run: Run, outcome: Outcome) -> Iterator[str]:
         if classifier.n_candidates_:
             yield (
                 f"The data is too wide for an exact search, so {outcome.name}'s landmarks were chosen among "
-                f"{classifier.n_candidates_:,} of the {run.data.train.shape[0]:,} training rows."
+                f"{classifier.n_candidates_:,} of the {run.data.train.shape[0]:,} training rows. That is "
+                f"approximate (relative duality gap {classifier.duality_gap_:.2g}): it might do better."
             )
         else:
             yield from _gap_warning(f"The search for {outcome.name}'s landmarks", classifier.duality_gap_)

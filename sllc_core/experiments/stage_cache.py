@@ -18,7 +18,9 @@ class StageCache:
     """Keeps the most recently used `max_bytes`. Threads that want the same result compute it once."""
 
     def __init__(self, max_bytes: int = 1_000_000_000) -> None:
-        self._results = LRUCache(max_bytes, getsizeof=lambda value: min(footprint(value), max_bytes // 2))
+        self._results: LRUCache[Hashable, Any] = LRUCache(
+            max_bytes, getsizeof=lambda value: min(footprint(value), max_bytes // 2)
+        )
         self._guard = threading.Lock()
         self._computing: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 

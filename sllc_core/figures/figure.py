@@ -69,4 +69,4 @@ def _packed(value: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     array = np.asarray(value)
-    return (np.where(np.isfinite(array), array, None) if array.dtype.kind == "f" else array).tolist()
+    return (np.ma.masked_invalid(array) if array.dtype.kind == "f" else array).tolist()

@@ -51,7 +51,7 @@ def map_figure(
     drawn = train[shown.drawn]
     errors = view(data.test[shown.errors]) if len(shown.errors) else np.empty((0, 2))
     scores = class_scores(outcome.classifiers, data.train[shown.drawn])
-    linear = np.linalg.lstsq(_with_ones(drawn), scores, rcond=1e-9)[0]
+    linear = np.asarray(np.linalg.lstsq(_with_ones(drawn), scores, rcond=1e-9)[0], dtype=np.float64)
     names = _axis_names(view, anchors)
     layout = style.layout(style.axis(names[0]), style.axis(names[1]))
     traces = shown.traces(drawn, train[shown.landmarks], errors)

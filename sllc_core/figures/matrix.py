@@ -65,7 +65,7 @@ def colour_limit(matrix: FactoredMatrix) -> float:
 def _shown(matrix: FactoredMatrix) -> tuple[Indices, Indices]:
     if matrix.size <= _MAX_WHOLE:
         return np.arange(matrix.size), np.arange(matrix.size)
-    return _heaviest(matrix.left), _heaviest(matrix.right @ np.linalg.qr(matrix.left, mode="r").T)
+    return _heaviest(matrix.left), _heaviest(matrix.right @ np.linalg.qr(matrix.left).R.T)
 
 
 def _heaviest(factor: Matrix) -> Indices:
