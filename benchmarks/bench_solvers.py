@@ -106,11 +106,12 @@ def along_a_path() -> Iterator[Row]:
 
 
 def against_highs() -> Iterator[Row]:
-    for name in ("splice", "cod-rna"):
+    """HiGHS gets its fastest way on each set, of primal or dual by simplex or interior point."""
+    for name, highs in (("splice", _highs_primal), ("cod-rna", _highs_dual)):
         problem = _embedded(name)
         solve = partial(solve_l1_program, problem.signed, problem.rows, DEFAULT_L1_PENALTY)
         ours = _seconds(solve)
-        theirs = _seconds(partial(_agree, solve().objective, partial(_highs, problem, DEFAULT_L1_PENALTY)))
+        theirs = _seconds(partial(_agree, solve().objective, partial(highs, problem, DEFAULT_L1_PENALTY)))
         yield _row(f"Cosine L1 program against HiGHS on the factors, {name} ({problem})", ours, theirs, 10)
 
 
@@ -130,8 +131,23 @@ def _cvxpy(problem: Problem, model: SLLC, literal: bool) -> float:
     return cp.Problem(cp.Minimize(objective), [] if literal else [image == matrix @ mean]).solve(cp.CLARABEL)
 
 
-def _highs(problem: Problem, penalty: float) -> float:
-    """The dual, in a and g = Fᵀa with |Lg| ≤ λ, by interior point: HiGHS's fastest way on Splice."""
+def _highs_primal(problem: Problem, penalty: float) -> float:
+    """In α⁺, α⁻, the losses and u = Lᵀα, by interior point."""
+    count, rank = problem.rows.shape
+    landmarks, queries = sparse.csr_array(problem.rows.T), sparse.csr_array(problem.signed)
+    return optimize.linprog(
+        np.r_[np.full(2 * count, penalty), np.ones(count), np.zeros(rank)],
+        A_ub=sparse.hstack([sparse.csr_array((count, 2 * count)), -sparse.eye_array(count), -queries]),
+        b_ub=-np.ones(count),
+        A_eq=sparse.hstack([landmarks, -landmarks, sparse.csr_array((rank, count)), -sparse.eye_array(rank)]),
+        b_eq=np.zeros(rank),
+        bounds=[(0, None)] * (3 * count) + [(None, None)] * rank,
+        method="highs-ipm",
+    ).fun
+
+
+def _highs_dual(problem: Problem, penalty: float) -> float:
+    """In a and g = Fᵀa with |Lg| ≤ λ, by dual simplex."""
     count, rank = problem.rows.shape
     correlations = sparse.hstack([sparse.csr_array((count, count)), sparse.csr_array(problem.rows)])
     return -optimize.linprog(
@@ -141,7 +157,7 @@ def _highs(problem: Problem, penalty: float) -> float:
         A_eq=sparse.hstack([sparse.csr_array(problem.signed.T), -sparse.eye_array(rank)]),
         b_eq=np.zeros(rank),
         bounds=[(0, 1)] * count + [(None, None)] * rank,
-        method="highs-ipm",
+        method="highs-ds",
     ).fun
 
 
