@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from sllc_core.data.catalogue import CATALOGUE
 from sllc_core.errors import SLLCError
 from sllc_core.experiments.settings import DRAWN, UPLOAD, Settings
-from sllc_ui import cache, more_settings, scales, state, widgets
+from sllc_ui import cache, more_settings, play, scales, state, widgets
 from sllc_ui.own_data import drawing, uploads
 
 DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
@@ -50,6 +50,7 @@ def presenter_toggle() -> None:
 def choose_dataset(name: str | None) -> None:
     if name and name != state.settings().dataset:
         state.set_settings(state.settings().with_dataset(name))
+        state.forget_aside()
         for view in ("class", "anchors"):
             state.set_view(view, None)
 
@@ -78,9 +79,11 @@ def data_controls() -> None:
         elif name in CATALOGUE and CATALOGUE[name].generated:
             _generator_controls()
         _class_controls()
+        _restore_button()
 
 
 def main_controls() -> None:
+    play.settle_slider()
     widgets.slider(
         "beta", "β, regularisation", scales.BETAS, "A larger β shrinks A and gives a simpler, smoother model."
     )
@@ -97,6 +100,19 @@ def main_controls() -> None:
         "The share of the training rows against which similarity is measured while A is learned.",
         written=scales.percent,
     )
+
+
+def _restore_button() -> None:
+    """A lesson's settings follow the visitor to the other pages, so offer the way back."""
+    own = state.settings_aside()
+    if own and not state.view("lesson") and own not in (state.settings(), Settings()):
+        st.button(
+            "Back to my settings",
+            key="restore",
+            on_click=state.restore,
+            help="Return to the data and settings that you had before the lesson.",
+            width="stretch",
+        )
 
 
 def _generator_controls() -> None:

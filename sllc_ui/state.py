@@ -21,6 +21,8 @@ class _State:
     """The query as last written, to tell a new link from our own echo."""
     changed: bool = False
     link_notices: tuple[str, ...] = ()
+    set_aside: Settings | None = None
+    """The visitor's own settings, while a lesson's stand in their place."""
 
     def linked_views(self) -> dict[str, str]:
         dataset = self.settings.dataset
@@ -46,6 +48,24 @@ def set_settings(new: Settings) -> None:
 
 def update(**changes: Any) -> None:
     set_settings(replace(settings(), **changes))
+
+
+def set_aside() -> None:
+    """Keep the present settings for `restore`."""
+    _state().set_aside = settings()
+
+
+def settings_aside() -> Settings | None:
+    return _state().set_aside
+
+
+def restore() -> None:
+    set_settings(settings_aside() or settings())
+    forget_aside()
+
+
+def forget_aside() -> None:
+    _state().set_aside = None
 
 
 def view(name: str, default: str = "") -> str:

@@ -31,7 +31,6 @@ _ORDER = (
     overfitting,
 )
 LESSONS: dict[str, Lesson] = {module.LESSON.name: module.LESSON for module in _ORDER}
-_EARLIER = "settings_before_lessons"
 
 
 def expand_short_link() -> None:
@@ -51,9 +50,15 @@ def current() -> Lesson | None:
 def open_lesson(name: str | None) -> None:
     """None returns to the contents, and to the settings that the visitor had there."""
     if name is None:
-        state.set_settings(st.session_state.pop(_EARLIER, state.settings()))
+        state.restore()
     else:
-        if current() is None:
-            st.session_state[_EARLIER] = state.settings()
+        if current() is None and not (state.settings_aside() and _left_by_a_lesson()):
+            state.set_aside()
         state.set_settings(LESSONS[name].settings)
     state.set_view("lesson", name)
+
+
+def _left_by_a_lesson() -> bool:
+    """Whether the settings are still a lesson's, as after a visit to another page."""
+    now = state.settings().explicit()
+    return any(scene.explicit() == now for lesson in LESSONS.values() for scene in lesson.scenes.values())

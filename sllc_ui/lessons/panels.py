@@ -24,7 +24,7 @@ def contents() -> None:
     st.subheader("The paper, one experiment at a time", anchor=False)
     st.caption("Each lesson sets the controls, asks you to predict something, and answers with live numbers.")
     for number, lesson in enumerate(LESSONS.values(), 1):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"lesson-row-{number}"):
             st.button(
                 f"{number} · {lesson.title}",
                 key=f"open-{lesson.name}",

@@ -63,6 +63,19 @@ def test_buttons_set_the_controls_and_the_contents_give_the_visitors_own_back():
     assert "lesson" not in link(app)
 
 
+def test_the_visitors_own_settings_outlast_a_lesson_left_by_the_menu():
+    own = Settings("pima", beta=0.2)
+    app = opened("Lessons", **to_query(own))
+    for lesson in ("one-knob", "kernel"):
+        checked(app.switch_page("pages/Lessons.py").run().button(key=f"open-{lesson}").click().run())
+        assert "restore" not in [button.key for button in app.button]
+        checked(app.switch_page("pages/Data.py").run())
+        assert settings(app) == LESSONS[lesson].settings
+    checked(app.button(key="restore").click().run())
+    assert settings(app) == own
+    assert "restore" not in [button.key for button in app.button]
+
+
 def test_an_unknown_lesson_gets_a_notice_and_the_contents():
     app = opened("Lessons", lesson="nonesuch")
     assert "nonesuch" in app.warning[0].value
