@@ -13,8 +13,7 @@ from sllc_core.data.wording import counted
 from sllc_core.errors import SLLCError
 from sllc_core.experiments.run import leave_warnings_to_notices
 from sllc_ui import play, state
-from sllc_ui.own_data import NeedsData
-from sllc_ui.paths import APP
+from sllc_ui.own_data import NeedsData, overrides
 from sllc_ui.text import plain
 
 PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
@@ -32,9 +31,8 @@ def start(title: str) -> None:
     st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")
     with st.container(horizontal=True, gap="xxsmall", key="menu"):
         for name, path in ({"Explore": "app.py"} | PAGES).items():
-            if (APP.parent / path).exists():
-                st.page_link(path, label=name)
-    warnings(state.link_notices(), key="link-notices")
+            st.page_link(path, label=name)
+    warnings([*state.link_notices(), *overrides.unusable()], key="link-notices")
 
 
 @contextmanager
@@ -43,9 +41,15 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except SLLCError as error:
-        (st.info if isinstance(error, NeedsData) else st.error)(plain(error))
+        refuse(error)
         play.stop()
         st.stop()
+
+
+def refuse(error: SLLCError) -> None:
+    """Data yet to come is no mistake, and nor is the first class picked on the way to two."""
+    unfinished = isinstance(error, NeedsData) or len(state.settings().classes) == 1
+    (st.info if unfinished else st.error)(plain(error))
 
 
 def warnings(messages: Iterable[str], key: str) -> None:

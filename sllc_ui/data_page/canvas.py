@@ -12,8 +12,7 @@ from sllc_core.figures import style
 from sllc_core.figures.canvas import bare_canvas, fitted_canvas
 from sllc_ui import cache, charts, shell, widgets
 from sllc_ui.data_page import summary
-from sllc_ui.own_data import NeedsData, drawing
-from sllc_ui.text import plain
+from sllc_ui.own_data import drawing
 
 _REMOVE = len(CLASSES)
 _MARKS = [f"{style.class_glyph(label)} {name}" for label, name in enumerate(CLASSES)]
@@ -91,7 +90,7 @@ def _fitted(settings: Settings) -> Run | None:
     try:
         run = cache.run(settings)
     except SLLCError as error:
-        (st.info if isinstance(error, NeedsData) else st.error)(plain(error))
+        shell.refuse(error)
         return None
     with st.container(horizontal=True):
         for outcome in run.outcomes:

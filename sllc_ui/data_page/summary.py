@@ -11,7 +11,7 @@ from sllc_core.data.split import split_rows
 from sllc_core.data.wording import counted, quoted
 from sllc_core.errors import SLLCError
 from sllc_core.experiments.settings import Settings
-from sllc_ui import cache, charts, state, widgets
+from sllc_ui import cache, charts, shell, state, widgets
 from sllc_ui.text import plain
 
 _MOST_UNSCROLLED = 10
@@ -24,7 +24,7 @@ def verdict(settings: Settings) -> Dataset | None:
             dataset = cache.dataset(settings)
             split = split_rows(dataset, settings.test_share, settings.seed)
         except SLLCError as error:
-            st.error(plain(error))
+            shell.refuse(error)
             return None
         with st.container(horizontal=True, vertical_alignment="center"):
             st.success(

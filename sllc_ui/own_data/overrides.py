@@ -4,12 +4,12 @@ Columns and sheets go by their number, so a link gives away no name, and a chang
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from sllc_core.data.options import COLUMN_TYPES, DECIMALS, SEPARATORS, ReadOptions
 from sllc_core.data.table import NO_OPTIONS
+from sllc_core.data.wording import quoted
 from sllc_ui import state
 
 _MARK_NAMES = {"separator": SEPARATORS, "decimal": DECIMALS}
@@ -47,14 +47,31 @@ def to_views(options: ReadOptions) -> dict[str, str]:
 def from_views() -> ReadOptions:
     """The overrides in the link. One that cannot be used is left to the reader's guess."""
     options = NO_OPTIONS
-    for name in (*_PARSERS, *COLUMN_TYPES):
-        if text := state.view(f"read_{name}"):
-            with suppress(ValueError):
-                if name in _PARSERS:
-                    options = replace(options, **{name: _PARSERS[name](text)})
-                else:
-                    options = replace(options, types=(*options.types, *((at, name) for at in _wholes(text))))
+    for name, text in _linked().items():
+        options = _applied(options, name, text) or options
     return options
+
+
+def unusable() -> list[str]:
+    """A notice for each override in the link that `from_views` passes over."""
+    return [
+        f"In the link, read_{name} cannot be {quoted(text)}, so it is left to the reader's guess."
+        for name, text in _linked().items()
+        if _applied(NO_OPTIONS, name, text) is None
+    ]
+
+
+def _linked() -> dict[str, str]:
+    return {name: text for name in (*_PARSERS, *COLUMN_TYPES) if (text := state.view(f"read_{name}"))}
+
+
+def _applied(options: ReadOptions, name: str, text: str) -> ReadOptions | None:
+    try:
+        if name in _PARSERS:
+            return replace(options, **{name: _PARSERS[name](text)})
+        return replace(options, types=(*options.types, *((at, name) for at in _wholes(text))))
+    except ValueError:
+        return None
 
 
 def typed_as(options: ReadOptions, kind: str) -> tuple[str | int, ...]:

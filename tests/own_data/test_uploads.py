@@ -214,6 +214,15 @@ def test_a_mistyped_link_can_be_put_right(open_page, query):
     assert "60 rows, 4 features" in said(app.success)
 
 
+@pytest.mark.parametrize("page", ["pages/Data.py", None])
+def test_each_unusable_override_in_a_link_gets_a_notice(open_page, page):
+    query = {"read_label": "x", "read_format": "doc", "read_number": "1,,", "read_header": "true"}
+    notices = open_page(UPLOAD | query, page).warning
+    assert len(notices) == 3
+    assert "read_label cannot be “x”" in said(notices)
+    assert "read_header" not in said(notices)
+
+
 def test_wide_files_are_shown_in_part(open_page):
     rows = "".join(f"{row % 2} {row + 1}:1 100000:{row}\n" for row in range(20))
     app = upload(open_page(UPLOAD), rows.encode(), "sparse")
