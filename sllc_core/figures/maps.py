@@ -83,7 +83,11 @@ def _with_ones(places: Matrix) -> Matrix:
 def _axis_names(view: MapView, anchors: tuple[int, int] | None) -> list[str]:
     if view.explained is None:
         return [f"K(x, row {number})" for number in anchors or ()]
-    return [f"PC{axis + 1} ({share:.0%} of variance)" for axis, share in enumerate(view.explained)]
+    # The upright title is the shorter, to fit a low chart in large type.
+    return [
+        f"PC{axis + 1} ({share:.0%}{'' if axis else ' of variance'})"
+        for axis, share in enumerate(view.explained)
+    ]
 
 
 def _line_caption(outcome: Outcome, train: Matrix) -> str:

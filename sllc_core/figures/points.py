@@ -39,7 +39,7 @@ class Marks:
 
     def traces(self, drawn: Matrix, landmarks: Matrix, errors: Matrix) -> list[Spec]:
         """The markers, given where each kind of row lies."""
-        star = {"symbol": "star-open", "size": 19 if len(landmarks) < 12 else 12, "line": {"width": 2}}
+        star = _star(len(landmarks))
         cross = {"symbol": "x-thin-open", "size": 7 if len(errors) < 60 else 5, "line": {"width": 1.6}}
         return [
             *self._class_traces(drawn),
@@ -105,3 +105,9 @@ def marks(data: Embedded, outcome: Outcome, reasonable: Indices) -> Marks:
     tested = np.arange(count) if count <= _TEST_ROWS else np.sort(_sample(count, _TEST_ROWS))
     errors = tested[outcome.predictions[tested] != data.test_labels[tested]]
     return Marks(data, drawn_rows(data), reasonable, outcome.landmarks, errors)
+
+
+def _star(count: int) -> Spec:
+    """The more landmarks, the lighter each mark, or they would blot out the rows."""
+    size, width = (19, 2) if count < 12 else (12, 2) if count < 50 else (7, 0.7)
+    return {"symbol": "star-open", "size": size, "line": {"width": width}}

@@ -28,13 +28,19 @@ def headline(run: Run, view: views.View) -> None:
             help="The test accuracy of always answering the commonest training class.",
             width="content",
         )
-        with st.container(gap=None, width=210):
+        with st.sidebar if state.presenting() else st.container(gap=None, width=210):
             views.class_picker(run, view)
             if not state.presenting():
                 views.toggles(run, view)
     reminder = "" if state.presenting() else " :gray[Tuning by eye on these test rows flatters the figures.]"
-    st.markdown(plain(regime_sentence(run, view.problem)) + reminder + _features_kept(run, view.problem))
+    st.markdown(plain(_regime(run, view.problem)) + reminder + _features_kept(run, view.problem))
     shell.warnings(fit_warnings(run), key="fit-warnings")
+
+
+def _regime(run: Run, problem: int) -> str:
+    """Each class has a model of its own, and the sentence is true of the shown one alone."""
+    whose = f"For “{run.dataset.classes[problem]}” against the rest, " if len(run.similarities) > 1 else ""
+    return whose + regime_sentence(run, problem)
 
 
 def _accuracy(outcome: Outcome, *, balanced: bool) -> None:

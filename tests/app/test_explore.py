@@ -60,7 +60,7 @@ def test_an_unusable_value_in_a_link_gets_a_notice():
 )
 def test_a_refusal_is_a_message_and_leaves_the_controls(query, words):
     app = opened(**query)
-    assert words in app.error[0].value
+    assert words in [*app.error, *app.info][0].value
     assert finished(app.multiselect(key="classes").set_value([]).run()).metric
 
 
@@ -101,3 +101,23 @@ def test_play_sweeps_beta_to_its_end(monkeypatch):
     app = finished(opened().button(key="play").click().run())
     assert link(app)["beta"] == "1e-05"
     assert app.button(key="play").label == "Play β"
+
+
+def test_the_slider_is_sent_its_value_when_a_sweep_ends():
+    app = opened(beta="0.5")
+    assert not app.run().select_slider(key="beta").proto.set_value
+    app.session_state["play_frame"] = (1e-5, 0.0)  # the sweep is ahead of the browser
+    assert finished(app.run()).select_slider(key="beta").proto.set_value
+    assert link(app)["beta"] == "0.5"
+
+
+def test_with_many_classes_the_sentence_names_the_class_that_it_is_about():
+    app = opened(dataset="iris", **{"class": "virginica"})
+    assert any("For “virginica” against the rest" in text.value for text in app.markdown)
+
+
+def test_the_first_class_picked_is_no_mistake():
+    app = finished(opened(dataset="iris").multiselect(key="classes").select("setosa").run())
+    assert not app.error
+    assert "two classes" in app.info[0].value
+    assert finished(app.multiselect(key="classes").select("virginica").run()).metric
