@@ -10,11 +10,13 @@ from sllc_core.data.catalogue import load_builtin
 from sllc_core.data.dataset import Dataset
 from sllc_core.errors import DataError, SettingsError, SolverError
 from sllc_core.experiments.comparison import learners, sweep
+from sllc_core.experiments.comparison.folds import Trial
 from sllc_core.experiments.comparison.maps import fit_similarities
 from sllc_core.experiments.comparison.methods import METHODS, REFERENCE, SIMILARITIES, Entrant, entrants
 from sllc_core.experiments.comparison.overfitting import overfitting
 from sllc_core.experiments.comparison.protocol import Protocol
 from sllc_core.experiments.comparison.results import compare
+from sllc_core.experiments.comparison.search import Choice, refit_linear
 from sllc_core.experiments.comparison.statistics import CORRECTED_T, MCNEMAR, WEIGHTED_Z
 from sllc_core.experiments.settings import Settings
 
@@ -160,6 +162,14 @@ def test_a_setting_that_cannot_be_solved_is_passed_over_and_stated(moons, quick,
     summary = last(compare(moons, quick, methods=["cosine"], runs=1)).summaries[Entrant("cosine", "linear")]
     assert summary.scores[0].chosen["l1_penalty"] == 1
     assert summary.notes == ("Some of Cosine's settings could not be solved, and were passed over.",)
+
+
+def test_a_penalty_that_empties_the_refitted_model_is_lowered(moons, quick):
+    fold = Trial(moons, replace(quick, l1_penalties=(1e4, 1e3, 0.1, 0.01)), 0).final
+    setting = learners.Setting("unit", 0)
+    with sweep.tuning_conditions():
+        fit = refit_linear("cosine", learners.learn("cosine", fold, setting), Choice(setting, 0.9, 1e4))
+    assert fit.l1_penalty == 0.1
 
 
 def test_overfitting_curves(quick):

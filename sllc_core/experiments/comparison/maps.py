@@ -13,7 +13,7 @@ from sllc_core.experiments.comparison.learners import learn
 from sllc_core.experiments.comparison.methods import SIMILARITIES, chosen_from
 from sllc_core.experiments.comparison.protocol import PAPER, Protocol
 from sllc_core.experiments.comparison.scores import Chosen
-from sllc_core.experiments.comparison.search import tune
+from sllc_core.experiments.comparison.search import refit_linear, tune
 from sllc_core.experiments.comparison.sweep import explained, tuning_conditions
 from sllc_core.experiments.comparison.workers import IN_PROCESS, Workers, run_tasks
 from sllc_core.progress import Progress, silent
@@ -54,16 +54,16 @@ class FitTask:
         with tuning_conditions():
             choice = tune(self.method, trial, knn=False)["linear"]
             learned = learn(self.method, trial.final, choice.setting)
-            classifiers = learned.select_landmarks(choice.l1_penalty)
-            predictions = learned.linear_predictions(classifiers, learned.points.held_out)
+            fit = refit_linear(self.method, learned, choice)
+            predictions = learned.linear_predictions(fit.classifiers, learned.points.held_out)
         return FittedSimilarity(
-            learned.similarities * (len(classifiers) // len(learned.similarities)),
-            classifiers,
+            learned.similarities * (len(fit.classifiers) // len(learned.similarities)),
+            fit.classifiers,
             learned.points.train,
             learned.points.held_out,
             predictions,
             trial.final.accuracy(predictions),
-            learned.chosen | {"l1_penalty": choice.l1_penalty},
+            learned.chosen | {"l1_penalty": fit.l1_penalty},
             learned.notes,
         )
 

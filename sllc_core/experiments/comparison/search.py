@@ -19,6 +19,9 @@ from sllc_core.experiments.comparison.learners import (
 from sllc_core.experiments.comparison.methods import TITLES, Entrant
 from sllc_core.experiments.comparison.scores import Score, best_of, packed_hits
 
+COLLAPSE = 0.05
+"""A refit has collapsed if its training accuracy is this far below the accuracy that validation promised."""
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -31,6 +34,14 @@ class Choice:
 @dataclass(frozen=True, eq=False)
 class Refit:
     learned: Learned
+    seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class LinearFit:
+    classifiers: list[SparseSimilarityClassifier]
+    l1_penalty: float
+    train_predictions: Indices
     seconds: float
 
 
@@ -69,6 +80,28 @@ def _along_penalties(method: str, trial: Trial, learned: Learned) -> list[tuple[
     return scored
 
 
+def refit_linear(method: str, learned: Learned, choice: Choice) -> LinearFit:
+    """Fit with the chosen λ, or with the next smaller one for as long as the model collapses.
+
+    The best λ often lies just short of one that removes the landmarks, and a refit can move that edge.
+    """
+    fold = learned.fold
+    for penalty in sorted(penalties_to_try(method, fold.protocol), reverse=True):
+        if penalty > choice.l1_penalty:
+            continue
+        started = time.thread_time()
+        classifiers = learned.select_landmarks(penalty)
+        seconds = time.thread_time() - started
+        predicted = learned.linear_predictions(classifiers, learned.points.train)
+        fit = LinearFit(classifiers, penalty, predicted, seconds)
+        if (
+            accuracy(predicted, fold.train_labels, fold.protocol.balanced)
+            >= choice.validation_accuracy - COLLAPSE
+        ):
+            break
+    return fit
+
+
 def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
     choices = tune(method, trial)
     refits = {}
@@ -91,13 +124,13 @@ def _score(entrant: Entrant, choice: Choice, refit: Refit) -> Score:
         size = points.train.shape[0]
         on_train, on_test = learned.knn_predictions(None), learned.knn_predictions(points.held_out)
     else:
-        started = time.thread_time()
-        classifiers = learned.select_landmarks(choice.l1_penalty)
-        seconds += time.thread_time() - started
-        size, chosen = len(all_landmarks(classifiers)), chosen | {"l1_penalty": choice.l1_penalty}
-        notes += _sampled_candidates(classifiers)
+        fit = refit_linear(entrant.method, learned, choice)
+        seconds += fit.seconds
+        size, chosen = len(all_landmarks(fit.classifiers)), chosen | {"l1_penalty": fit.l1_penalty}
+        notes += _sampled_candidates(fit.classifiers)
         on_train, on_test = (
-            learned.linear_predictions(classifiers, rows) for rows in (points.train, points.held_out)
+            fit.train_predictions,
+            learned.linear_predictions(fit.classifiers, points.held_out),
         )
     kernel_map = points.embedding.steps_.kernel_map
     if kernel_map and (basis := kernel_map.basis.shape[0]) < len(on_train):
