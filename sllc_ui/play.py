@@ -19,7 +19,7 @@ def is_running(page: str = _PAGE) -> bool:
 
 def stop() -> None:
     if st.session_state.pop("play_frame", None):
-        st.session_state["play_resends"] = 2  # as it ends, and after a Stop pressed too late
+        st.session_state["play_ended"] = True
 
 
 def settle_slider() -> None:
@@ -28,18 +28,17 @@ def settle_slider() -> None:
     A slow browser reports an earlier β than the sweep has reached, and then draws the frames still on their
     way. So once the sweep ends, the slider is sent its value even if it seems to have it.
     """
-    if st.session_state.get("play_resends"):
-        st.session_state["play_resends"] -= 1
+    if st.session_state.pop("play_ended", False):
         st.session_state["beta"] = state.settings().beta
 
 
 def button() -> None:
-    """Stop has a key of its own, so that a late click on it cannot start the sweep again."""
+    """Play and Stop share a key, so that the button keeps the keyboard's focus."""
     running = is_running()
     st.button(
         "Stop" if running else "Play β",
         icon=":material/stop:" if running else ":material/play_arrow:",
-        key="stop" if running else "play",
+        key="play",
         on_click=stop if running else lambda: _show(scales.BETAS[-1]),
         help="Sweep β from the nearest-mean classifier down to a hard margin.",
         width="stretch",
