@@ -92,6 +92,8 @@ def without_constant_columns(dataset: Dataset) -> Dataset:
         )
     features = dataset.features.drop(columns=constant)
     notice = f"Left out as constant: {named(constant)}."
+    if gappy := [name for name in constant if 0 < training[name].count() < len(training)]:
+        notice += f" If the missing cells of {named(gappy)} mean “no” or 0, write that in them."
     return replace(
         dataset, features=features, feature_names=tuple(features.columns), notices=(*dataset.notices, notice)
     )

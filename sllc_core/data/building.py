@@ -12,10 +12,11 @@ from sllc_core.data.assembly import keep_rows, screened, without_constant_column
 from sllc_core.data.categories import read_categories
 from sllc_core.data.columns import Column, typed_column
 from sllc_core.data.dataset import Dataset, Layout
-from sllc_core.data.labels import guess_label, read_label
+from sllc_core.data.labels import guess_label, marks_in, read_label
 from sllc_core.data.matching import match_columns, match_sparse
 from sllc_core.data.options import ReadOptions
 from sllc_core.data.preparation import indexed_names
+from sllc_core.data.readers.grid import RawColumn
 from sllc_core.data.table import Table
 from sllc_core.data.wording import counted, listed, named, quoted
 from sllc_core.errors import DataError
@@ -55,7 +56,7 @@ def make_dataset(
         classes=tuple(labels.categories),
         labels=labels.codes.astype(np.intp),
         source_rows=np.arange(1, len(table) + 1),
-        notices=(*table.notices, *notices, *_unlabelled(labels.codes < 0, "with no label")),
+        notices=(*table.notices, *notices, *_unlabelled(labels.codes < 0, "with no label", label.raw)),
         layout=Layout(file_columns, label.name, base, table.guesses.decimal or "."),
     )
     if test_table is not None:
@@ -99,10 +100,11 @@ def _left_out(columns: list[Column]) -> list[str]:
     return [f"Left out as {_LEFT_OUT[kind]}: {named(names)}." for kind, names in by_kind.items() if names]
 
 
-def _unlabelled(is_out: NDArray[np.bool_], why: str) -> list[str]:
+def _unlabelled(is_out: NDArray[np.bool_], why: str, label: RawColumn | None = None) -> list[str]:
     rows = np.flatnonzero(is_out) + 1
     where = f"{'row' if len(rows) == 1 else 'rows'} {listed(rows[:6].tolist(), total=len(rows))}"
-    return [f"Left out {counted(len(rows), 'row')} {why}: {where}."] * bool(len(rows))
+    marks = marks_in(label.cells, is_out) if label else ""
+    return [f"Left out {counted(len(rows), 'row')} {why}: {where}{marks}."] * bool(len(rows))
 
 
 def _with_test_rows(training: Dataset, table: Table, *, insist: bool) -> Dataset:
@@ -127,7 +129,7 @@ def _with_test_rows(training: Dataset, table: Table, *, insist: bool) -> Dataset
             f"No row of the test file has one of the training classes, {named(training.classes)}: "
             f"its labels are {strange or 'empty'}. Use the same labels in both files."
         )
-    notices = [*table.notices, *test.notices, *_unlabelled(codes < 0, "with no label")]
+    notices = [*table.notices, *test.notices, *_unlabelled(codes < 0, "with no label", test.label)]
     notices += _unlabelled(codes >= n_classes, f"whose class is not in the training file ({strange})")
     return replace(
         training,

@@ -16,10 +16,12 @@ from sllc_core.data.wording import quoted
 
 MAX_CATEGORIES = 1_000
 _IDENTIFIER = re.compile(
-    r"(.* )?(id|uuid|guid)|id .*|index|idx|#|no|nr|n°|num|number|key|serial|rowid|rownames?|level 0"
+    r"(.* )?(id|uuid|guid)|id .*|idx|#|nr|n°|serial|rowid|rownames?|level 0"
     r"|(row|record|case|sample|serial|obs|s|sr|sl)( code)? (number|num|no|nr)"
-    r"|row|record|obs|observation|unnamed \d+( \d+)?|index level \d+"
+    r"|unnamed \d+( \d+)?|index level \d+"
 )
+_PERHAPS_IDENTIFIER = re.compile(r"index|no|num|number|key|row|record|obs|observation")
+"""These may name a measurement too, so the values must hardly repeat, or else count the rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ def typed_column(raw: RawColumn, kind: str, decimal: str, *, insist: bool = Fals
     if kind == "number":
         return _of_numbers(raw, read_numbers(raw.cells, decimal, insist=insist))
     if kind == "category":
-        categories = read_categories(raw.cells)
+        categories = read_categories(raw.cells, declared=raw.declared == "category")
         return Column(raw, kind, categories.values, tuple(categories.notices(raw.name)))
     return Column(raw, kind)
 
@@ -114,16 +116,23 @@ def _judge_numbers(column: Column, values: Vector) -> Column:
     if (head != np.round(head)).any():
         return column
     name = " ".join(words(raw.name))
-    mostly_distinct = len(np.unique(head)) > max(3, len(head) / 2)
-    counts_rows = len(head) >= 4 and head[0] in (0, 1) and bool((np.diff(head) == 1).all())
-    saved_index = (
-        raw.number == 1 and not raw.named and (counts_rows or (raw.under_header and mostly_distinct))
-    )
-    if saved_index or (mostly_distinct and _IDENTIFIER.fullmatch(name)):
+    n_distinct, steps_of_one = len(np.unique(head)), np.diff(head) == 1
+    mostly_distinct = n_distinct > max(3, len(head) / 2)
+    # The count starts again where tables were joined.
+    counts_rows = len(head) >= 4 and steps_of_one.mean() > 0.9 and (mostly_distinct or n_distinct > 15)
+    nameless_first = raw.number == raw.margin + 1 and not raw.named
+    perhaps = _PERHAPS_IDENTIFIER.fullmatch(name)
+    if (nameless_first and raw.under_header) or _IDENTIFIER.fullmatch(name):
+        is_identifier = counts_rows or mostly_distinct
+    elif perhaps:
+        is_identifier = counts_rows or n_distinct > max(3, 0.95 * len(head))
+    else:
+        is_identifier = nameless_first and counts_rows and head[0] in (0, 1) and steps_of_one.all()
+    if is_identifier:
         return Column(raw, "identifier")
     if re.search(r"\b(date|datetime|timestamp)\b", name) and head.min() > 10_000:
         return Column(raw, "date")
-    if counts_rows or (raw.number == 1 and not raw.named and mostly_distinct and np.median(head) >= 100_000):
+    if counts_rows or (mostly_distinct and (perhaps or (nameless_first and np.median(head) >= 100_000))):
         notice = f"Column {quoted(raw.name)} may be a row or sample number. Drop it if it measures nothing."
         return replace(column, notices=(*column.notices, notice))
     return column

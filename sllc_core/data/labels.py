@@ -1,13 +1,14 @@
 """Which column is the label, and whether it can be one."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from sllc_core.data import limits
 from sllc_core.data.columns import Column, typed_column
+from sllc_core.data.readers.grid import Cells, as_text
 from sllc_core.data.spelling import LABEL_WORDS, name_key
 from sllc_core.data.wording import named, quoted
 from sllc_core.errors import DataError
@@ -24,21 +25,32 @@ def guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     any_by_name = {name_key(column.name): column for column in columns}
     surely = [found[word] for found in (by_name, any_by_name) for word in LABEL_WORDS if word in found]
     likely = (by_name[word] for word in _LIKELY_WORDS if word in by_name)
-    for column in chain(surely, filter(could_be_label, likely)):
-        return column, []
+    if by_word := [*surely, *filter(could_be_label, likely)]:
+        return by_word[0], _doubt(by_word[0], by_word)
     first = usable[0]
     # A column of occasional remarks is often the last, and is not the label.
     last = next((c for c in reversed(usable) if c.n_missing <= 0.75 * len(c.raw.cells)), usable[-1])
-    if last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last)):
-        return last, []
     others = [by_name[word] for word in _POSSIBLE_WORDS if word in by_name]
+    is_named = last in others
     if first.kind == "category" or not first.raw.named or _n_values(first) == 2:
         others.append(first)
     if len(categorical := [column for column in usable if column.kind == "category"]) == 1:
         others += categorical
+    if last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last)):
+        return last, [] if is_named else _doubt(last, others)
     for column in filter(could_be_label, others):
-        return column, [f"The label is taken to be {quoted(column.name)}. Choose another if that is wrong."]
+        return column, [
+            f"The label is taken to be {quoted(column.name)}, because the last column, {quoted(last.name)}, "
+            f"has {_n_values(last):,} different numbers. Choose another if that is wrong."
+        ]
     return last, []
+
+
+def _doubt(label: Column, candidates: Sequence[Column]) -> list[str]:
+    """A notice, if another column has a claim to be the label."""
+    rivals = dict.fromkeys(other.name for other in candidates if other is not label and could_be_label(other))
+    notice = f"The label is taken to be {quoted(label.name)}. Choose another if that is wrong"
+    return [f"{notice} (possible: {named(list(rivals))})."] if rivals else []
 
 
 def could_be_label(column: Column) -> bool:
@@ -64,12 +76,18 @@ def read_label(column: Column, others: Sequence[Column]) -> tuple[pd.Categorical
     if len(classes) == 0:
         raise refusal("is empty")
     if len(classes) == 1:
-        problem = f"has only one class, {quoted(classes[0])}"
+        problem = f"has only one class, {quoted(classes[0])}{marks_in(column.raw.cells, labels.codes < 0)}"
         raise refusal(problem, "Add rows of a second class, or choose another label column")
     if len(classes) > limits.MAX_CLASSES:
         problem = f"has {len(classes):,} classes, over the limit of {limits.MAX_CLASSES}"
         raise refusal(problem, "Merge some, or choose another label column")
     return labels, typed.notices
+
+
+def marks_in(cells: Cells, is_missing: NDArray[np.bool_]) -> str:
+    """A remark in brackets on the marks that made labels missing, in case one was meant as a class."""
+    marks = sorted({text.strip() for text in as_text(cells.filter(is_missing)).unique().to_pylist()} - {""})
+    return f" ({named(marks)} {'counts' if len(marks) == 1 else 'count'} as missing)" if marks else ""
 
 
 def _n_values(column: Column) -> int:

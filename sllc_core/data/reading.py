@@ -1,6 +1,7 @@
 """The one way in for files, shared by the app, the command line and the library."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 
@@ -70,7 +71,10 @@ def read_test_table(source: Source, training: Table, options: ReadOptions = NO_O
 
 
 def read_features(
-    source: Source | str | PathLike[str], preparation: Preparation, options: ReadOptions = NO_OPTIONS
+    source: Source | str | PathLike[str],
+    preparation: Preparation,
+    options: ReadOptions = NO_OPTIONS,
+    classes: Sequence[str] = (),
 ) -> NewRows:
     """Read rows to predict. The label column may be absent, and the model decides each column's type."""
     source, layout = _opened(source), preparation.layout
@@ -94,8 +98,9 @@ def read_features(
         *gaps(matched.features),
         *preparation.unseen(matched.features),
     )
-    labels = None if matched.label is None else read_categories(matched.label.cells).values
-    labels = labels if labels is not None and len(labels.categories) else None
+    label = matched.label if options.label is None else table.column(options.label).raw
+    labels = None if label is None else read_categories(label.cells, classes).values
+    labels = labels.remove_unused_categories() if labels is not None and (labels.codes >= 0).any() else None
     return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels)
 
 

@@ -110,7 +110,8 @@ def _raw_columns(grid: Grid) -> tuple[list[RawColumn], sparse.csr_array | None]:
         raise DataError("The table has no rows of data: it is empty below its header. Add some rows.")
     limits.check_shape(len(grid), len(grid.columns))
     if grid.indexed is None:
-        return [raw for raw in grid.columns if not raw.is_padding], None
+        raws = [raw for raw in grid.columns if not raw.is_padding]
+        return [replace(raw, margin=raws[0].number - 1) for raw in raws], None
     base = indexed.index_base(grid.indexed)
     rows, _ = indexed.window(grid.indexed, base, grid.indexed.shape[1] - base)
     if not indexed.is_dense(grid.indexed):

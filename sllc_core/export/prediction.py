@@ -1,13 +1,12 @@
 """A model's answers for some rows: how many are right, and why each was given."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from sllc_core.arrays import Indices, Matrix, Rows
-from sllc_core.data.categories import read_categories
 from sllc_core.data.readers.grid import as_text
 from sllc_core.data.reading import NewRows, ReadOptions, Source, read_features
 from sllc_core.data.spelling import value_key
@@ -125,10 +124,7 @@ def predict_test_rows(run: Run) -> Predictions:
 
 def read_rows(model: Model, source: Source, options: ReadOptions) -> NewRows:
     """`options.label` names the column of true classes, when it is not called as in training."""
-    rows = read_features(source, model.preparation, options)
-    if options.label is None:
-        return rows
-    return replace(rows, labels=read_categories(rows.table.column(options.label).raw.cells).values)
+    return read_features(source, model.preparation, options, model.class_names)
 
 
 def predict_rows(model: Model, rows: NewRows) -> Predictions:

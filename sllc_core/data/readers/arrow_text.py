@@ -10,7 +10,7 @@ from sllc_core.data.notation import MISSING, spellings
 from sllc_core.data.numeric import evident_decimal
 from sllc_core.data.readers.dialect import Dialect
 from sllc_core.data.readers.grid import Cells
-from sllc_core.data.readers.header import Row
+from sllc_core.data.readers.rows import Row
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _RETRIES = 2

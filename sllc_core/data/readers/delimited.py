@@ -16,14 +16,17 @@ from sllc_core.data.readers import decoding
 from sllc_core.data.readers.arrow_text import PlainNumbers, parse
 from sllc_core.data.readers.decoding import Text
 from sllc_core.data.readers.dialect import LONGEST_LINE, Dialect, Record, guess_dialect, unclosed_quote
+from sllc_core.data.readers.escapes import without_escapes
 from sllc_core.data.readers.furniture import without_furniture
 from sllc_core.data.readers.grid import Cells, Grid, raw_columns
-from sllc_core.data.readers.header import SAMPLE_ROWS, extent, find_top
+from sllc_core.data.readers.header import SAMPLE_ROWS, find_top
 from sllc_core.data.readers.irregular import made_regular
+from sllc_core.data.readers.rows import extent
 from sllc_core.errors import DataError
 
 
 def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> Grid:
+    text = without_escapes(text)
     dialect, records, sample_end = _sample(text, options)
     rows = [record.cells for record in records]
     options = replace(options, separator=dialect.separator)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from sllc_core.data.notation import is_date, readings
 from sllc_core.data.options import SEPARATORS, WHITESPACE
-from sllc_core.data.readers.header import body_of, filled
+from sllc_core.data.readers.rows import body_of, filled
 from sllc_core.errors import DataError
 
 LONGEST_LINE = 2**21

@@ -11,13 +11,19 @@ import pyarrow.compute as pc
 from sllc_core.arrays import Indices
 from sllc_core.data.notation import is_quantity
 from sllc_core.data.readers.grid import Cells, as_text
-from sllc_core.data.readers.header import filled
+from sllc_core.data.readers.rows import filled
 from sllc_core.data.wording import counted, quoted
 
 _RULE = r"^[\s\x{a0}]*([-=_:+*]{3,}[-=_:+* ]*)?$"
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
-_MEAN = re.compile(r"(mean|average):?", re.IGNORECASE)
+_MEAN = re.compile(r"(mean|average|avg|median|std|stdev|count):?", re.IGNORECASE)
 """These may be a class too, so they mark only a row that has an empty cell."""
+_CAPTION = re.compile(r"[^\W\d][\w ]*:( .*)?")
+
+
+def opens_note(cell: str) -> bool:
+    """As “Total” and “Source: the census” do."""
+    return any(form.fullmatch(cell.strip()) for form in (_CAPTION, _TOTAL, _MEAN))
 
 
 def without_furniture(names: Sequence[str] | None, columns: list[Cells]) -> tuple[list[Cells], list[str]]:
@@ -64,10 +70,11 @@ def _idle_rows(names: Sequence[str] | None, columns: list[Cells]) -> Indices:
 def _footer(columns: list[Cells], row: int) -> str | None:
     """The words, found nowhere else in their column, that mark a row as a total or a note."""
     cells = [as_text(column[row : row + 1])[0].as_py() for column in columns]
-    for column, cell in zip(columns, cells, strict=True):
+    for at, (column, cell) in enumerate(zip(columns, cells, strict=True)):
         text = cell.strip()
         is_note = " " in text and len(cells) > 2 and filled(cells) == 1 and not is_quantity(text)
+        is_caption = _CAPTION.fullmatch(text) and filled(cells) <= len(cells) / 2 and not any(cells[:at])
         is_total = _TOTAL.fullmatch(text) or (_MEAN.fullmatch(text) and filled(cells) < len(cells))
-        if (is_note or is_total) and pc.sum(pc.equal(column, cell)).as_py() == 1:
+        if (is_note or is_caption or is_total) and pc.sum(pc.equal(column, cell)).as_py() == 1:
             return text
     return None

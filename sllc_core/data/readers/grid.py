@@ -29,6 +29,8 @@ class RawColumn:
     under_header: bool = True
     declared: str | None = None
     """Its kind, if the format states it."""
+    margin: int = 0
+    """The empty columns to the left of the table."""
 
     @property
     def is_padding(self) -> bool:

@@ -6,16 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise
-from typing import TypeAlias
 
 from sllc_core.data import limits
 from sllc_core.data.notation import is_date, is_missing, is_quantity, readings
 from sllc_core.data.options import WHITESPACE, ReadOptions
+from sllc_core.data.readers.rows import Row, body_of, extent, filled, is_comment
 from sllc_core.data.spelling import LABEL_WORDS, name_key, value_key
 from sllc_core.data.wording import counted, quoted
 from sllc_core.errors import DataError
-
-Row: TypeAlias = Sequence[str]
 
 SAMPLE_ROWS = 400
 _COLUMNS_EXAMINED = 60
@@ -37,28 +35,6 @@ class Top:
     notices: tuple[str, ...]
 
 
-def is_comment(row: Row) -> bool:
-    return bool(row) and re.match(r"\s*(#(?![\w/?!]+$)|```|// |% )", row[0]) is not None
-
-
-def filled(row: Row) -> int:
-    return sum(map(bool, map(str.strip, row)))
-
-
-def extent(row: Row) -> int:
-    """The row's length without the empty cells at its end."""
-    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
-
-
-def body_of(rows: Sequence[Row]) -> list[Row]:
-    """Rows that are almost surely data: the later half, without notes."""
-    full = [row for row in rows if filled(row)]
-    full = [row for row in full if not is_comment(row)] or full
-    several = [row for row in full if filled(row) > 1]
-    full = several if len(several) > len(full) / 3 else full
-    return full[len(full) // 2 :][:60]
-
-
 def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -> Top:
     """`rows` begin after those that the options say to skip."""
     sample = _Sample(rows, body_of(rows), options.separator == WHITESPACE)
@@ -71,8 +47,14 @@ def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -
         has_header = sample.matches(start, known) > 0 or sample.is_header(start, known)
     else:
         start, has_header = sample.find_start(occupied, known)
-    has_header = has_header if options.header is None else options.header
     notices = []
+    if options.header is not None:
+        has_header = options.header
+    elif has_header and sample.is_data(rows[start]) and not sample.matches(start, known):
+        notices.append(
+            f"The row {quoted(', '.join(rows[start]))} is taken as the header, although it holds numbers. "
+            "Turn the header off if it is data."
+        )
     if above := [rows[at] for at in occupied if at < start]:
         if not has_header and options.header is None and not sample.spaced:
             _refuse_misfit_header(rows[start - 1], sample.width)
@@ -136,7 +118,7 @@ class _Sample:
         if self.matches(best, known) > filled(self.rows[best]) / 2:
             return best, True
         fitting = list(islice(filter(self._fits, occupied), 50)) or occupied
-        data = next((at for at in fitting if self._is_data(self.rows[at])), fitting[0] + 1)
+        data = next((at for at in fitting if self.is_data(self.rows[at])), fitting[0] + 1)
         if headers := [at for at in fitting if at < data and self.is_header(at, known)]:
             return max(headers, key=self._merit), True
         start = next((at for at in fitting if not is_comment(self.rows[at])), fitting[0])
@@ -169,6 +151,12 @@ class _Sample:
         values = [value for cell in row for value in list(readings(cell).values())[:1]]
         if len(values) >= 3 and values == list(range(len(values))) and not self._counts_up_too(at):
             return True
+        # A later file has other numbers for names only if the training file had them.
+        if self.numeric and known and not any(name_key(cell) in known for cell in row):
+            return False
+        counts_from_one = filled(row) >= 4 and values == list(range(1, filled(row) + 1))
+        if (counts_from_one and not self._counts_up_too(at)) or self._is_another_kind(row):
+            return True
         places = [place for place in self.cells if row[place:] and not _is_datum(row[place])]
         new = [place for place in places if not is_missing(row[place]) and not self._recurs(at, place, row)]
         if not self.numeric:
@@ -176,9 +164,16 @@ class _Sample:
         if any(name_key(row[place]) in LABEL_WORDS for place in new):
             return True
         # Years or wavelengths in order, beside a word that its column of few categories never repeats.
-        in_order = len(values) >= 2 and all(a < b for a, b in pairwise(values))
-        few = [p for p in places if len(set(self.cells[p])) <= len(self.cells[p]) / 3]
-        return in_order and bool(few) and set(few) <= set(new) and values == [round(v) for v in values]
+        few = list(filter(self._has_few_values, places))
+        return _in_order(values) and bool(few) and set(few) <= set(new)
+
+    def _has_few_values(self, place: int) -> bool:
+        return place in self.cells and len(set(self.cells[place])) <= len(self.cells[place]) / 3
+
+    def _is_another_kind(self, row: Row) -> bool:
+        """Dates, or quantities such as “400nm”, above columns of bare numbers."""
+        above = [row[p] for p in self.numeric if row[p:] and all(map(readings, self.cells[p][:5]))]
+        return sum(_is_datum(cell) and not readings(cell) for cell in above) > max(1, len(above) / 2)
 
     def continues_header(self, row: Row) -> bool:
         numbers, texts = self._count(row)
@@ -202,7 +197,7 @@ class _Sample:
             extent(names) <= self.length or not (self.spaced or is_comment(self.rows[at]))
         )
 
-    def _is_data(self, row: Row) -> bool:
+    def is_data(self, row: Row) -> bool:
         numbers, texts = self._count(row)
         return not is_comment(row) and numbers > texts and filled(row) >= self.fewest_filled
 
@@ -228,11 +223,21 @@ class _Sample:
         """Whether 0, 1, 2… might be a row of data, because the other rows are small whole numbers too."""
         cells = [cell.strip() for place in self.numeric for cell in self.cells[place]]
         whole = all(cell.isdecimal() and len(cell) < 3 for cell in cells)
+        last = self.width - 1
+        if self._has_few_values(last) and self.rows[at][last:] and not self._recurs(at, last, self.rows[at]):
+            return False
         return whole and len(self.numeric) < 8 and bool(self.rows[at][0].strip())
 
     def _starts_with_row_names(self) -> bool:
         first = [row[0].strip() for row in self.body]
         return len(set(first)) == len(first) and all(cell.isdecimal() or not readings(cell) for cell in first)
+
+
+def _in_order(values: list[float]) -> bool:
+    steps = [b - a for a, b in pairwise(values)]
+    if len(steps) >= 3 and (min(steps) > 0 or max(steps) < 0):
+        return True
+    return bool(steps) and min(steps) > 0 and all(value.is_integer() for value in values)
 
 
 def _is_datum(cell: str) -> bool:

@@ -4,11 +4,12 @@ import csv
 import io
 import re
 
-from sllc_core.data.notation import is_quantity
+from sllc_core.data.notation import is_missing, is_quantity
 from sllc_core.data.options import WHITESPACE
 from sllc_core.data.readers.decoding import Text
 from sllc_core.data.readers.dialect import Dialect, Record, unclosed_quote
-from sllc_core.data.readers.header import extent, filled, is_comment
+from sllc_core.data.readers.furniture import opens_note
+from sllc_core.data.readers.rows import extent, filled, is_comment
 from sllc_core.data.wording import counted, quoted
 from sllc_core.errors import DataError
 
@@ -23,7 +24,7 @@ def made_regular(
     regular = io.TextIOWrapper(buffer, encoding="utf-8", newline="")
     writer = csv.writer(regular)
     notes: list[Record] = []
-    comments, last_line = 0, text.count_lines() - 1
+    comments, last_line, last_row = 0, text.count_lines() - 1, Record(first_line, [""])
     for record in dialect.records((line.decode().removesuffix("\n") for line in stream), first_line):
         cells = record.cells
         if len(cells) != length or dialect.separator == WHITESPACE or not cells[0]:
@@ -33,7 +34,8 @@ def made_regular(
                 comments += 1
                 continue
             if len(cells) < width or extent(cells) > length:
-                if not _may_be_note(record, notes) or (len(cells) == 1 and _is_cut(text, record, last_line)):
+                is_cut = len(cells) == 1 and _is_cut(text, record, last_line)
+                if is_cut or len(notes) >= 10 or not _may_be_note(record, last_row):
                     raise _ragged(record, width, last_line)
                 notes.append(record)
                 continue
@@ -42,16 +44,21 @@ def made_regular(
             raise _ragged(notes[0], width, last_line)
         _check_for_swallowed_rows(record, dialect, width)
         writer.writerow(cells)
+        last_row = record
     regular.flush()
     notices = [f"Skipped a note below the table: {quoted(' '.join(note.cells))}." for note in notes]
     notices += [f"Skipped {counted(comments, 'comment line')}."] * bool(comments)
     return buffer.getvalue(), notices
 
 
-def _may_be_note(record: Record, earlier: list[Record]) -> bool:
+def _may_be_note(record: Record, last_row: Record) -> bool:
     """Whether a line of the wrong length is words that may follow the table."""
-    numbers = sum(map(is_quantity, record.cells))
-    return len(earlier) < 10 and not is_quantity(record.cells[0]) and numbers < len(record.cells) / 3
+    first = record.cells[0]
+    if is_quantity(first):
+        return False
+    words_below_numbers = is_quantity(last_row.cells[0]) and first[:1].isalpha() and not is_missing(first)
+    few_numbers = sum(map(is_quantity, record.cells)) < len(record.cells) / 3
+    return few_numbers or words_below_numbers or opens_note(first)
 
 
 def _is_cut(text: Text, record: Record, last_line: int) -> bool:
