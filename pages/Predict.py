@@ -15,6 +15,7 @@ with shell.refusals():
     run = None if saved else inputs.current_run(settings)
     model = saved.opened() if saved else as_model(run)
     inputs.describe(model)
+    inputs.warn_of_training_rows(settings)
     if file:
         with st.spinner("Predicting", show_time=True):
             predictions = file.predictions(model)

@@ -10,12 +10,17 @@ from sllc_core.data.readers.decoding import ENCODINGS
 from sllc_core.data.wording import counted, named, quoted
 from sllc_core.errors import SLLCError
 from sllc_core.experiments.run import Run
-from sllc_core.experiments.settings import Settings
+from sllc_core.experiments.settings import UPLOAD, Settings
 from sllc_core.export.model import Model
-from sllc_ui import cache, widgets
-from sllc_ui.own_data import NeedsData, file_widgets
+from sllc_ui import cache, shell, widgets
+from sllc_ui.own_data import NeedsData, file_widgets, uploads
 from sllc_ui.predict import held
 from sllc_ui.text import plain
+
+_TRAINING_FILE = (
+    "The model learned from rows of this very file, so its accuracy here flatters it. "
+    "The test accuracy is the fair figure."
+)
 
 
 def uploaders() -> None:
@@ -50,6 +55,13 @@ def describe(model: Model) -> None:
     width = model.preparation.sparse_width
     needs = f"{counted(width, 'feature')} in LIBSVM format" if width else named(model.feature_names)
     st.caption(plain(f"{whose}{data}{score}. It predicts {named(model.class_names)} from {needs}."))
+
+
+def warn_of_training_rows(settings: Settings) -> None:
+    file = held.rows_file()
+    fitted_on = uploads.current() if settings.dataset == UPLOAD and not held.saved_model() else None
+    same = file and fitted_on and file.source.content == fitted_on.file.source.content
+    shell.warnings([_TRAINING_FILE] if same else [], key="training-rows")
 
 
 def _overrides(file: held.RowsFile) -> None:

@@ -105,3 +105,10 @@ def test_the_folded_downloads_make_nothing():
     assert not at.get("download_button")
     at.session_state["downloads"] = True
     assert len(checked(at.run()).get("download_button")) == 7
+
+
+def test_predicting_the_training_file_gets_a_warning():
+    training, other = (as_source(mixed_frame(60, seed=seed)).content for seed in (0, 1))
+    at = upload(predict_page(dataset="upload"), "upload", "trees.csv", training)
+    assert "flatters" in text(upload(at, "rows_upload", "copy.csv", training).warning)
+    assert "flatters" not in text(upload(at, "rows_upload", "new.csv", other).warning)

@@ -16,9 +16,10 @@ WARNING = "#d55e00"
 def curve(
     name: str, x: Numbers, y: Numbers, colour: str, *, dash: str = "solid", symbol: str | None = None
 ) -> Spec:
+    """A curve of one point gets a marker, since a line would not show."""
     return {
         "type": "scatter",
-        "mode": "lines+markers" if symbol else "lines",
+        "mode": "lines+markers" if symbol or np.size(x) == 1 else "lines",
         "name": name,
         "x": np.asarray(x, dtype=float),
         "y": np.asarray(y, dtype=float),
