@@ -28,8 +28,7 @@ def guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     if by_word := [*surely, *filter(could_be_label, likely)]:
         return by_word[0], _doubt(by_word[0], by_word)
     first = usable[0]
-    # A column of occasional remarks is often the last, and is not the label.
-    last = next((c for c in reversed(usable) if c.n_missing <= 0.75 * len(c.raw.cells)), usable[-1])
+    last = next((column for column in reversed(usable) if not _holds_remarks(column)), usable[-1])
     others = [by_name[word] for word in _POSSIBLE_WORDS if word in by_name]
     is_named = last in others
     if first.kind == "category" or not first.raw.named or _n_values(first) == 2:
@@ -44,6 +43,12 @@ def guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
             f"has {_n_values(last):,} different numbers. Choose another if that is wrong."
         ]
     return last, []
+
+
+def _holds_remarks(column: Column) -> bool:
+    """Such a column is often the last, and is not the label."""
+    is_named = name_key(column.name).removesuffix("s") in ("remark", "comment", "note")
+    return column.n_missing > 0.75 * len(column.raw.cells) or (is_named and _n_values(column) == 1)
 
 
 def _doubt(label: Column, candidates: Sequence[Column]) -> list[str]:

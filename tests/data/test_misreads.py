@@ -56,6 +56,10 @@ def test_a_rival_for_the_label_is_named(frame, rival):
     assert f"Choose another if that is wrong (possible: “{rival}”)" in said(read(frame.to_csv(index=False)))
 
 
+def test_one_remark_on_every_row_is_not_the_label():
+    assert_holds(read(FRAME.assign(Remarks="checked").to_csv(index=False)), FRAME)
+
+
 def test_a_saved_index_is_left_out_beside_a_margin():
     book = io.BytesIO()
     FRAME.to_excel(book, startrow=2, startcol=1)
