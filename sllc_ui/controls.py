@@ -83,9 +83,12 @@ def data_controls() -> None:
 
 
 def main_controls() -> None:
-    play.settle_slider()
     widgets.slider(
-        "beta", "β, regularisation", scales.BETAS, "A larger β shrinks A and gives a simpler, smoother model."
+        "beta",
+        "β, regularisation",
+        scales.BETAS,
+        "A larger β shrinks A and gives a simpler, smoother model.",
+        disabled=play.is_running(),
     )
     widgets.slider(
         "gamma",

@@ -15,6 +15,7 @@ from sllc_core.experiments.run import leave_warnings_to_notices
 from sllc_ui import play, state
 from sllc_ui.own_data import NeedsData, overrides
 from sllc_ui.text import plain
+from sllc_ui.tune.button import apply_finished_search
 
 PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
 _STYLE = (Path(__file__).parent / "shell.css").read_text(encoding="utf-8")
@@ -26,6 +27,7 @@ def start(title: str) -> None:
     _prepare_process()
     st.set_page_config(f"{title} · SLLC Explorer", _icon(), layout="wide")
     state.read_url(title)
+    apply_finished_search()
     if not play.is_running(title):
         state.write_url()
     st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")

@@ -51,7 +51,8 @@ def regime_sentence(run: Run, problem: int = 0) -> str:
         if learner.regularizer == "frobenius"
         else f"{cost}, though with the {learner.regularizer} regulariser C is not all that matters"
     )
-    inside = f"{share_inside_margin(run, problem):.0%} of the training rows are inside the margin"
+    share = share_inside_margin(run, problem)
+    inside = f"{'under 1%' if 0 < share < 0.01 else format(share, '.0%')} of the training rows are inside the margin"
     return f"{cause}: {inside}, so {regime(run, problem).value}."
 
 

@@ -10,16 +10,17 @@ import pandas as pd
 from cachetools import LRUCache
 
 T = TypeVar("T")
-_OVERHEAD = 500
-"""Bytes counted for each object, so that many small results also fill the cache."""
+_MOST_RESULTS = 1000
 
 
 class StageCache:
     """Keeps the most recently used `max_bytes`. Threads that want the same result compute it once."""
 
     def __init__(self, max_bytes: int = 1_000_000_000) -> None:
+        # The floor bounds the number of results. The ceiling lets one huge result stay while it is in use.
+        floor, ceiling = max_bytes // _MOST_RESULTS, max_bytes // 2
         self._results: LRUCache[Hashable, Any] = LRUCache(
-            max_bytes, getsizeof=lambda value: min(footprint(value), max_bytes // 2)
+            max_bytes, getsizeof=lambda value: min(max(footprint(value), floor), ceiling)
         )
         self._guard = threading.Lock()
         self._computing: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
@@ -44,11 +45,12 @@ def footprint(value: Any, seen: set[int] | None = None) -> int:
         return 0
     seen.add(id(value))
     if isinstance(value, np.ndarray):
-        return value.nbytes + _OVERHEAD
+        return value.nbytes
     if isinstance(value, str | bytes):
         return len(value) + 50
     if isinstance(value, pd.DataFrame):
         return value.size * 8
-    parts = value if isinstance(value, list | tuple) else getattr(value, "__dict__", value)
-    parts = parts.values() if isinstance(parts, dict) else parts if isinstance(parts, list | tuple) else ()
-    return _OVERHEAD + sum(footprint(part, seen) for part in parts)
+    if isinstance(value, list | tuple):
+        return sum(footprint(part, seen) for part in value)
+    members = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    return sum(footprint(part, seen) for part in members.values())

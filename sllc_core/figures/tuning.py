@@ -53,7 +53,7 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
         "hoverinfo": "skip",
     }
     layout = style.layout(_cell_axis("β", x, 2), _cell_axis("γ", y, 1), showlegend=False)
-    layout["margin"]["r"] = 60
+    layout["margin"] |= {"l": 58, "r": 60}
     caption = f"Click a cell to set β and γ; the dot marks the sliders. {_BANDS[plan.settings.regularizer]}"
     return Figure(f"Validation {_measure(plan)} over β and γ", [cells, here], layout, caption)
 
@@ -160,7 +160,7 @@ def _curve_layout(plan: Plan, traces: list[Spec], xaxis: Spec, slider: float) ->
 
 def _percent_axis(title: str, traces: list[Spec]) -> Spec:
     is_empty = not any(np.isfinite(trace["y"]).any() for trace in traces)
-    return style.axis(f"{title} (%)", **({"range": [50, 100]} if is_empty else {"autorange": True}))
+    return style.axis(f"{title} (%)", **({"range": [47, 100]} if is_empty else {"autorange": True}))
 
 
 def _log_axis(title: str, values: Sequence[float], **options: object) -> Spec:

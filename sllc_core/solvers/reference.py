@@ -99,7 +99,7 @@ def solve_reference(
             break
         unit = objective
     gap = relative_gap(objective, bound)
-    warn_if_unmet(gap, TOLERANCE, "That is the limit of cvxpy here; solver='auto' goes further.")
+    warn_if_unmet(gap, TOLERANCE, "cvxpy can certify no more here; scale X, or use solver='auto'.")
     return ReferenceSolution(best, objective, gap)
 
 

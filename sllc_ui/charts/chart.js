@@ -31,6 +31,8 @@ class Chart {
     this.element.setAttribute("aria-label", `${item.title}. ${item.caption}`);
     Plotly.react(this.element, figure.data, figure.layout, (this.config ??= this.makeConfig()));
     if (isFirst) this.listen();
+    // These tools need a pointer, so they would only be dead stops for the keyboard.
+    for (const tool of this.element.querySelectorAll(".modebar-btn")) tool.tabIndex = -1;
   }
 
   // On a touch screen a drag must scroll the page, until the user picks a tool.

@@ -1,11 +1,14 @@
 """The "Tune for me" button: search in the background, then set the controls."""
 
+from collections.abc import Hashable
+
 import streamlit as st
 
 from sllc_core.data.dataset import Dataset
+from sllc_core.errors import SLLCError
 from sllc_core.experiments.settings import Settings
 from sllc_core.experiments.tuning import tune
-from sllc_ui import state
+from sllc_ui import cache, state
 from sllc_ui.jobs import session as jobs
 from sllc_ui.text import plain
 
@@ -16,16 +19,14 @@ _HELP = "Choose β, σ, the components, the scaling and the unit ball by cross-v
 
 def tune_button(dataset: Dataset, settings: Settings) -> None:
     """A search outlives any change of the model's controls, but not one of the data or its split."""
-    rows = (dataset.fingerprint, settings.test_share, settings.seed)
-    job = jobs.find(_JOB)
+    rows, job = _rows(dataset, settings), jobs.find(_JOB)
     if job and job.about != rows:
         job.cancel()
-        st.session_state.pop(_PENDING, None)
         job = None
 
     def start() -> None:
         jobs.start(_JOB, rows, tune, dataset, state.settings())
-        st.session_state[_PENDING] = True
+        st.session_state[_PENDING] = settings.dataset
 
     with st.container(gap="xsmall"):
         st.button(
@@ -35,6 +36,23 @@ def tune_button(dataset: Dataset, settings: Settings) -> None:
             jobs.watch(_JOB)
         elif job and job.results[0].settings == settings:
             st.caption(plain(job.results[0].describe()))
-    if job and job.status == "done" and st.session_state.pop(_PENDING, False):
-        state.set_settings(job.results[0].settings)
+    if job and job.status == "done" and _PENDING in st.session_state:  # it ended during this very run
         st.rerun()
+
+
+def apply_finished_search() -> None:
+    """Set the controls from a search that has ended, whichever page the visitor is on by now."""
+    job, settings = jobs.find(_JOB), state.settings()
+    if not job or job.status != "done" or st.session_state.pop(_PENDING, None) != settings.dataset:
+        return
+    try:
+        still_applies = job.about == _rows(cache.dataset(settings), settings)
+    except SLLCError:
+        return
+    if still_applies:
+        state.set_settings(job.results[0].settings)
+        st.toast("Tuning has finished, and has set the controls.")
+
+
+def _rows(dataset: Dataset, settings: Settings) -> Hashable:
+    return dataset.fingerprint, settings.test_share, settings.seed

@@ -4,7 +4,8 @@ from streamlit.testing.v1 import AppTest
 from sllc_core.data.catalogue import load_builtin
 from sllc_core.experiments.run import fit_run
 from sllc_core.experiments.settings import FIELDS, Settings
-from sllc_ui import play, scales
+from sllc_core.experiments.tuning.choice import Tuning
+from sllc_ui.jobs.job import Job
 from sllc_ui.paths import APP
 
 
@@ -95,20 +96,19 @@ def test_the_check_with_cvxpy_shows_both_solvers():
     assert any("| the reduction |" in text.value and "| cvxpy" in text.value for text in app.markdown)
 
 
-def test_play_sweeps_beta_to_its_end(monkeypatch):
-    monkeypatch.setattr(scales, "BETAS", (1e-5, 1e-3, 1.0))
-    monkeypatch.setattr(play, "_FRAME_SECONDS", 0)
+def test_a_lagging_browser_cannot_move_beta_during_play():
     app = finished(opened().button(key="play").click().run())
-    assert link(app)["beta"] == "1e-05"
-    assert app.button(key="play").label == "Play β"
+    app.session_state["beta"] = 0.5
+    finished(app.button(key="play").click().run())
+    assert link(app)["beta"] == "100.0"
+    assert app.select_slider(key="beta").value == 100
 
 
-def test_the_slider_is_sent_its_value_when_a_sweep_ends():
-    app = opened(beta="0.5")
-    assert not app.run().select_slider(key="beta").proto.set_value
-    app.session_state["play_frame"] = (1e-5, 0.0)  # the sweep is ahead of the browser
-    assert finished(app.run()).select_slider(key="beta").proto.set_value
-    assert link(app)["beta"] == "0.5"
+def test_a_search_that_ends_on_another_page_still_sets_the_controls():
+    app, tuned = opened(), Settings(beta=0.02)
+    job = Job((load_builtin("moons").fingerprint, 0.3, 0), lambda: True, "done", results=[Tuning(tuned, 0.9)])
+    app.session_state["job:tune"], app.session_state["tune_pending"] = job, "moons"
+    assert link(finished(app.switch_page("pages/Predict.py").run()))["beta"] == "0.02"
 
 
 def test_with_many_classes_the_sentence_names_the_class_that_it_is_about():

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -117,3 +119,16 @@ def test_back_undoes_a_slider_move(page):
     press_slider(page, "beta", "End")
     page.go_back()
     expect(page.get_by_test_id("stMetricValue").first).to_have_text(before[0])
+
+
+def test_play_sweeps_beta_stops_where_it_is_and_ends_at_the_lowest(page):
+    slider = page.locator(".st-key-beta").get_by_test_id("stSliderThumbValue")
+    page.get_by_role("button", name="Play β").click()
+    expect(slider).to_have_text(re.compile(r"^0\.\d+$"))
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Play β")).to_be_visible()
+    settle(page)
+    assert f"beta={float(slider.inner_text())}&" in page.url
+    page.get_by_role("button", name="Play β").click()
+    page.wait_for_url(re.compile("beta=1e-08&"), timeout=120_000)
+    expect(slider).to_have_text("1e-8")

@@ -35,3 +35,10 @@ def test_a_failure_is_not_kept():
     with pytest.raises(ZeroDivisionError):
         cache.get("key", lambda: 1 / 0)
     assert cache.get("key", lambda: 2) == 2
+
+
+def test_many_tiny_results_leave_too():
+    cache = StageCache()
+    for key in range(1001):
+        cache.get(key, lambda: "old")
+    assert (cache.get(1, str), cache.get(0, str)) == ("old", "")

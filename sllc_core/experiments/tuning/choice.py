@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from sllc_core.data.dataset import Dataset
-from sllc_core.estimators.search.space import rounded
 from sllc_core.estimators.tuned import FIXED, SLLCClassifierCV
 from sllc_core.experiments.settings import FIELDS, Settings
 from sllc_core.experiments.tuning.rows import training_rows
@@ -13,7 +12,6 @@ from sllc_core.progress import Progress, silent
 @dataclass(frozen=True)
 class Tuning:
     settings: Settings
-    cost: float
     accuracy: float
     """Cross-validated on the training rows; balanced when the settings are."""
 
@@ -21,7 +19,7 @@ class Tuning:
         chosen = self.settings
         kernel = "" if chosen.sigma is None else f"σ = {chosen.sigma:g}, {chosen.n_components} components, "
         return (
-            f"Chose β = {chosen.beta:g} at γ = {chosen.gamma:g} (C = {rounded(self.cost):,.10g}), {kernel}"
+            f"Chose β = {chosen.beta:g} at γ = {chosen.gamma:g}, {kernel}"
             f"{chosen.scaling} scaling and {chosen.normalization} normalisation. Cross-validated "
             f"{'balanced ' if chosen.balanced else ''}accuracy on the training rows: {self.accuracy:.1%}."
         )
@@ -34,7 +32,7 @@ def tune(dataset: Dataset, settings: Settings, progress: Progress = silent) -> T
     chosen = replace(
         settings, **{name: value for name, value in search.best_params_.items() if name in FIELDS}
     )
-    return Tuning(chosen, float(search.cv_results_["param_C"][search.best_index_]), search.best_score_)
+    return Tuning(chosen, search.best_score_)
 
 
 def tune_settings(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Settings:
