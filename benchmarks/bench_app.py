@@ -21,7 +21,8 @@ _STOPWATCH = """(isEmpty) => {
     ? [document.querySelector('[data-testid="stText"]').textContent]
     : [0, 2, 3].map((index) => document.querySelectorAll('.sllc-plot')[index].data);
   const before = state();
-  window.lap = new Promise((resolve) => {
+  window.lap = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("The charts did not change.")), 10000);
     let released;
     addEventListener('pointerup', () => (released = performance.now()), { capture: true, once: true });
     const look = () => state().every((part, index) => part !== before[index])
@@ -45,11 +46,9 @@ def measure() -> Iterator[Row]:
             duration(cold[1]),
             f"{cold[0] / cold[1]:.1f}× its time",
         )
-        with serving(_EMPTY_APP) as server:
-            empty = _slider_seconds(browser, server.url, is_empty=True)
-        with serving() as server:
+        with serving() as server, serving(_EMPTY_APP) as yardstick:
             for name, target in _TARGETS.items():
-                ours = _slider_seconds(browser, f"{server.url}/?dataset={name}", is_empty=False)
+                ours, empty = _slider_seconds(browser, f"{server.url}/?dataset={name}", yardstick.url)
                 ratio = ours / empty
                 figures = (duration(ours), duration(empty), f"{ratio:.1f}× its time")
                 yield Row(
@@ -70,23 +69,28 @@ def _cold_start(browser: Browser, script: Path) -> float:
         return time.perf_counter() - started
 
 
-def _slider_seconds(browser: Browser, url: str, *, is_empty: bool) -> float:
-    laps = []
-    with _open(browser, url) as page:
-        page.wait_for_timeout(2000)
-        for stop in _STOPS:
-            _drag_without_releasing(page, stop)
-            page.wait_for_timeout(100)
-            page.evaluate(_STOPWATCH, is_empty)
-            page.mouse.up()
-            laps.append(page.evaluate("window.lap") / 1000)
-            page.wait_for_timeout(1000)
-    return statistics.median(laps[2:])
+def _slider_seconds(browser: Browser, url: str, empty_url: str) -> list[float]:
+    """The median for each app. They take turns, so that a busy moment slows both."""
+    with _open(browser, url) as ours, _open(browser, empty_url) as empty:
+        ours.wait_for_timeout(2000)
+        laps = [(_lap(ours, stop, is_empty=False), _lap(empty, stop, is_empty=True)) for stop in _STOPS]
+    return [statistics.median(times) for times in zip(*laps[2:], strict=True)]
+
+
+def _lap(page: Page, stop: int, *, is_empty: bool) -> float:
+    _drag_without_releasing(page, stop)
+    page.wait_for_timeout(200)
+    page.evaluate(_STOPWATCH, is_empty)
+    page.mouse.up()
+    seconds = page.evaluate("window.lap") / 1000
+    page.wait_for_timeout(100 if is_empty else 1000)  # the charts out of view are drawn after a pause
+    return seconds
 
 
 def _drag_without_releasing(page: Page, stop: int) -> None:
     slider = page.locator(".st-key-beta")
-    track, thumb = slider.bounding_box(), slider.get_by_role("slider").bounding_box()
+    track = slider.bounding_box()
+    thumb = slider.get_by_test_id("stSliderThumbValue").locator("..").bounding_box()
     assert track and thumb
     height = thumb["y"] + thumb["height"] / 2
     page.mouse.move(thumb["x"] + thumb["width"] / 2, height)

@@ -21,7 +21,11 @@ _NORMALIZATIONS = {
 
 
 def expander(*, model: bool, embedding: bool) -> None:
-    with st.expander("More settings"):
+    """Its dozen widgets exist only while it is open, since the browser redraws each at every slider move."""
+    box = st.expander("More settings", key="more_settings", on_change="rerun")
+    if not box.open:
+        return
+    with box:
         if model:
             _model_controls()
         if embedding:

@@ -20,7 +20,7 @@ from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
 
 _HERE = Path(__file__).parent
-_SCRIPTS = ("theme.js", "selection.js", "chart.js", "table.js", "grid.js")
+_SCRIPTS = ("theme.js", "selection.js", "stamping.js", "chart.js", "table.js", "grid.js")
 """Joined in this order into one module."""
 
 

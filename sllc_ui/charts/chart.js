@@ -27,9 +27,11 @@ class Chart {
     }
     Object.assign(figure.layout, { width, height, dragmode: this.dragmode ?? this.defaultDragmode() });
     if (item.sharesKey) figure.layout.showlegend = false;
+    if (!page.selected.size && this.dragmode !== "lasso") askForOneMarker(figure.data);
     markSelection(figure.data);
     this.element.setAttribute("aria-label", `${item.title}. ${item.caption}`);
-    Plotly.react(this.element, figure.data, figure.layout, (this.config ??= this.makeConfig()));
+    const drawn = Plotly.react(this.element, figure.data, figure.layout, (this.config ??= this.makeConfig()));
+    drawn.then(() => stampMarkers(this.element));
     if (isFirst) this.listen();
     // These tools need a pointer, so they would only be dead stops for the keyboard.
     for (const tool of this.element.querySelectorAll(".modebar-btn")) tool.tabIndex = -1;
@@ -54,6 +56,11 @@ class Chart {
   listen() {
     this.element.on("plotly_relayout", (change) => {
       this.dragmode = change.dragmode ?? this.dragmode;
+      stampMarkers(this.element);
+      if (change.dragmode) {
+        this.shown = []; // the lasso restyles markers one by one
+        setTimeout(() => this.grid.refresh());
+      }
       for (const key of Object.keys(change)) {
         const name = key.match(/^([xy]axis\d*)\.range/)?.[1];
         if (name) this.zoom[name] = [...this.element.layout[name].range];
