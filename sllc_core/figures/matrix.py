@@ -49,7 +49,7 @@ def heatmap(
     layout = style.layout(
         _ticks(column_names) | {"tickangle": -45},
         _ticks(row_names) | {"autorange": "reversed"},
-        margin={"l": room, "r": 64, "t": 6, "b": round(0.75 * room) + 8},
+        margin={"l": room, "r": 68, "t": 6, "b": round(0.75 * room) + 8, "autoexpand": False},
     )
     caption = (
         f"The {len(rows)} heaviest of {matrix.size:,} rows and columns." if len(rows) < matrix.size else ""

@@ -16,12 +16,15 @@ class Grid {
     Object.assign(this, { data, report });
     this.body.style.setProperty("--columns", data.columns);
     this.body.style.setProperty("--height", `${data.height}px`);
-    this.legend.replaceChildren(...data.legend.map((entry) => this.keyEntry(entry)));
+    const legend = JSON.stringify(data.legend);
+    if (legend !== this.legendShown) this.legend.replaceChildren(...data.legend.map((entry) => this.keyEntry(entry)));
+    this.legendShown = legend;
     data.items.forEach((item, index) => {
       const kind = item.table ? LinkedTable : Chart;
       if (!(this.cells[index]?.content instanceof kind)) this.putCell(index, new kind(this, index));
-      this.cells[index].title.textContent = this.cells[index].title.title = item.title;
-      this.cells[index].caption.textContent = item.caption;
+      for (const part of ["title", "caption"]) {
+        if (this.cells[index][part].textContent !== item[part]) this.cells[index][part].textContent = item[part];
+      }
     });
     for (const cell of this.cells.splice(data.items.length)) this.dropCell(cell);
     this.refresh();
@@ -36,7 +39,6 @@ class Grid {
     this.cells.forEach((cell, index) => ready[index] && due[index] && cell.content.show(this.data.items[index], theme));
     clearTimeout(this.timer);
     if (due.includes(false)) this.timer = setTimeout(() => this.refresh(true), 600);
-    if (!ready.includes(false)) this.element.dispatchEvent(new CustomEvent("sllc:drawn", { bubbles: true }));
   }
 
   keyEntry({ glyph, colour, label }) {

@@ -29,7 +29,7 @@ function themedFigure(json, placeholders, theme) {
     },
   };
   const margin = figure.layout.margin ?? {};
-  for (const side in margin) margin[side] *= Math.max(1, theme.size / 13);
+  for (const side of "lrtb") if (side in margin) margin[side] *= Math.max(1, theme.size / 13);
   return figure;
 }
 

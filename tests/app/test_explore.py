@@ -12,6 +12,7 @@ from sllc_ui.paths import APP
 def opened(**query):
     app = AppTest.from_file(str(APP), default_timeout=120)
     app.query_params.update(query)
+    app.session_state["more_settings"] = True
     return finished(app.run())
 
 
