@@ -5,12 +5,13 @@ from sllc_ui.explore import panels
 from sllc_ui.explore import view as views
 from sllc_ui.explore.headline import headline
 from sllc_ui.tune.button import tune_button
+from sllc_ui.turns import in_turn
 
-shell.start("Explore")
-actions = controls.draw_sidebar()
-with actions:
-    play.button()
-with shell.refusals():
+with in_turn(), shell.refusals():
+    shell.start("Explore")
+    actions = controls.draw_sidebar()
+    with actions:
+        play.button()
     run = cache.run(state.settings())
     view = views.current(run)
     headline(run, view)
@@ -22,4 +23,4 @@ with shell.refusals():
         panels.details(run)
         panels.reference_check(run, view)
         downloads.panel(run, view.problem, view.anchors)
-play.next_frame()
+    play.next_frame()
