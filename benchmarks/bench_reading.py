@@ -46,8 +46,10 @@ def measure() -> Iterator[Row]:
         path = Path(folder) / "table.csv"
         for name, (block, separator, decimal, line_end) in cases.items():
             _write(path, block, separator, decimal, line_end)
-            ours = median_seconds(partial(read_dataset, path), repeats=3)
-            theirs = median_seconds(partial(pd.read_csv, path, sep=separator, decimal=decimal), repeats=3)
+            readers = partial(read_dataset, path), partial(pd.read_csv, path, sep=separator, decimal=decimal)
+            # They take turns, after one round that pays for fresh memory, so that a busy moment slows both.
+            laps = [[median_seconds(reader, repeats=1) for reader in readers] for _ in range(8)]
+            ours, theirs = np.median(laps[1:], axis=0).tolist()
             yield Row(
                 f"Reading a 100 MB CSV: {name}",
                 duration(ours),

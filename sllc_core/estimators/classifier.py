@@ -2,14 +2,17 @@
 
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, gen_batches
 
 from sllc_core.arrays import Labels, Matrix
 from sllc_core.estimators import checks, one_against_rest
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.estimators.sllc import DEFAULT_BETA, DEFAULT_GAMMA, SLLC
 from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
+
+_BATCH_ROWS = 10_000
 
 
 class SLLCClassifier(ClassifierMixin, BaseEstimator):
@@ -114,7 +117,9 @@ class SLLCClassifier(ClassifierMixin, BaseEstimator):
 
     def _scores(self, X: Any) -> Matrix:
         rows = checks.query_rows(self, X)
-        return one_against_rest.class_scores(self.classifiers_, self.embedding_.steps_(rows))
+        # In batches, the embedded rows never take more than a few megabytes.
+        batches = (self.embedding_.steps_(rows[batch]) for batch in gen_batches(rows.shape[0], _BATCH_ROWS))
+        return np.vstack([one_against_rest.class_scores(self.classifiers_, points) for points in batches])
 
     def _configured(self, step: BaseEstimator) -> Any:
         return step.set_params(**{name: getattr(self, name) for name in step.get_params()})

@@ -132,3 +132,14 @@ def test_play_sweeps_beta_stops_where_it_is_and_ends_at_the_lowest(page):
     page.get_by_role("button", name="Play β").click()
     page.wait_for_url(re.compile("beta=1e-08&"), timeout=120_000)
     expect(slider).to_have_text("1e-8")
+
+
+def test_every_training_row_is_drawn_and_follows_a_zoom(page):
+    surface = plot(page, "SLLC: decision surface")
+    places = """(plot) => [...plot.querySelectorAll('.sllc-stamp polyline')]
+        .flatMap((line) => [...line.points].map((point) => point.x))"""
+    before = surface.evaluate(places)
+    assert 340 <= len(before) <= 350  # two rows may share a pixel
+    drag(page, surface, (0.25, 0.25), (0.75, 0.75))
+    after = surface.evaluate(places)
+    assert max(after) - min(after) == pytest.approx(2 * (max(before) - min(before)), rel=0.05)
