@@ -1,7 +1,7 @@
 """Visitors' reruns take turns, first come first served.
 
-Python runs one thread at a time anyway. Interleaved, every rerun in a burst ends late, and each of NumPy's many
-short calls must win the interpreter back. In turn, the first ends as early as it would alone.
+Python runs one thread at a time anyway. Interleaved, every rerun in a burst ends late, and each of NumPy's
+many short calls must win the interpreter back. In turn, the first ends as early as it would alone.
 """
 
 import threading

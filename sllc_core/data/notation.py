@@ -20,6 +20,8 @@ _FORMS = {
     )
     for mark, groups in _GROUPED.items()
 }
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
+"""The commonest kind of number, recognised without the work of `readings`."""
 _UNIT = re.compile(r"(.*\d) ?((?:[^\W\d_]|°)(?:[^\W\d_]|[°/²³]){0,9}(?:(?<=m)[23])?)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt)?(?:[+-]\d\d:?(?:\d\d)?)?"
@@ -63,7 +65,7 @@ def unit_of(text: str) -> str | None:
 
 
 def is_quantity(text: str) -> bool:
-    return bool(readings(text) or unit_of(text))
+    return bool(_PLAIN.fullmatch(text) or readings(text) or unit_of(text))
 
 
 def _bare(text: str) -> str:

@@ -52,7 +52,8 @@ def regime_sentence(run: Run, problem: int = 0) -> str:
         else f"{cost}, though with the {learner.regularizer} regulariser C is not all that matters"
     )
     share = share_inside_margin(run, problem)
-    inside = f"{'under 1%' if 0 < share < 0.01 else format(share, '.0%')} of the training rows are inside the margin"
+    rounded = "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
+    inside = f"{rounded} of the training rows are inside the margin"
     return f"{cause}: {inside}, so {regime(run, problem).value}."
 
 

@@ -74,9 +74,10 @@ def guess_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
     quote = "'" if single and not re.search(r"(?m)(^|[,;\t|])'[^'\n]*$", sample) else '"'
     if separator is not None:
         return Dialect(separator, quote)
-    scores = {mark: _score(Dialect(mark, quote), lines) for mark in SEPARATORS.values()}
-    best = max(scores, key=scores.__getitem__)
-    return Dialect(best if scores[best] > 0 else ",", quote)
+    present = sample + (WHITESPACE if "\t" in sample else "")
+    scores = {mark: _score(Dialect(mark, quote), lines) for mark in SEPARATORS.values() if mark in present}
+    usable = [mark for mark, score in scores.items() if score > 0]
+    return Dialect(max(usable, key=scores.__getitem__, default=","), quote)
 
 
 def _score(dialect: Dialect, lines: Sequence[str]) -> float:
