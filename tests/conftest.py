@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+MAIN = sys.modules["__main__"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
@@ -14,6 +16,12 @@ settings.load_profile("seeded")
 def one_blas_thread():
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture(autouse=True)
+def own_main_module():
+    """AppTest leaves the page as `__main__`, which any process spawned by a later test would run."""
+    sys.modules["__main__"] = MAIN
 
 
 @pytest.fixture(scope="session")

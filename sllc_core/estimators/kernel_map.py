@@ -1,6 +1,6 @@
-"""The embedding's second step: kernel PCA, held as plain arrays so that it can be saved and truncated."""
+"""The embedding's second step: kernel PCA, held as plain arrays so that it can be saved."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -76,9 +76,6 @@ class KernelMap:
         # With columns that sum to zero, centring a new row's kernel values reduces to one shift.
         projection = np.ascontiguousarray((vectors - vectors.mean(axis=0)) / np.sqrt(values[kept]))
         return cls(kernel, basis, projection, means @ projection)
-
-    def truncated(self, n_components: int) -> Self:
-        return replace(self, projection=self.projection[:, :n_components], shift=self.shift[:n_components])
 
     def __call__(self, X: Rows) -> Matrix:
         """Works in chunks, so that the kernel values stay in the processor's cache."""

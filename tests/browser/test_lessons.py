@@ -32,6 +32,7 @@ def test_every_lessons_link_opens_starting_on_a_cold_server(visit):
         page.reload()
         expect(findings(page)).to_have_text(moved)
         assert "Traceback" not in cold.log.read_text()
+        page.close()  # or it would report the stopped server as a fault
 
 
 def test_the_stream_plays_and_pauses(visit):

@@ -94,7 +94,7 @@ def test_the_papers_tables_hold_ours_only_for_sets_that_ran(breast):
         ("", "published"),
         ("ionosphere", "published"),
     ]
-    assert linear.rows[2][2:] == ("89.81 (52.9)", "93.25 (1)")
+    assert linear.rows[2][2:] == ("89.81 (52.93)", "93.25 (1)")
     gap = trace(gap_figure(done, "linear"), "SLLC").y[0]
     assert gap == pytest.approx(100 * breast.summaries[REFERENCE].accuracy.value - 96.90)
 

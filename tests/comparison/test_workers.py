@@ -13,7 +13,7 @@ from sllc_core.experiments.comparison.results import compare
 from sllc_core.experiments.comparison.workers import Workers, run_tasks
 from sllc_core.progress import Cancelled
 
-ISOLATED = Workers(isolate=True)
+TWO_PROCESSES = Workers(n_jobs=2)
 
 
 @pytest.fixture(scope="module")
@@ -48,18 +48,20 @@ def test_an_absent_scheduler_is_refused(monkeypatch):
 
 
 def test_fitted_similarities_come_back_from_a_worker(moons, quick):
-    *_, maps = fit_similarities(moons, quick, workers=ISOLATED)
+    *_, maps = fit_similarities(moons, quick, workers=TWO_PROCESSES)
     assert len(maps.fitted) == 4
     for each in maps.fitted.values():
         assert (each.classifiers[0].predict(each.test_points) == each.test_predictions).all()
 
 
-def test_a_worker_that_dies_costs_only_its_own_task():
-    tasks = [lambda *_: os._exit(1), lambda *_: 1 / 0, lambda shared, _: shared]
-    results = dict(run_tasks(tasks, "shared", ISOLATED, lambda: None))
+def test_a_worker_that_dies_costs_only_the_tasks_under_way():
+    under_way = [lambda *_: time.sleep(600), lambda *_: os._exit(1)]
+    tasks = [*under_way, lambda *_: 1 / 0, lambda shared, _: shared]
+    results = dict(run_tasks(tasks, "shared", TWO_PROCESSES, lambda: None))
     assert isinstance(results[0], RuntimeError)
-    assert isinstance(results[1], ZeroDivisionError)
-    assert results[2] == "shared"
+    assert isinstance(results[1], RuntimeError)
+    assert isinstance(results[2], ZeroDivisionError)
+    assert results[3] == "shared"
 
 
 def test_cancelling_ends_the_worker_in_the_middle_of_a_task():
@@ -71,7 +73,7 @@ def test_cancelling_ends_the_worker_in_the_middle_of_a_task():
 
     tasks = [lambda *_: os.getpid(), lambda *_: time.sleep(600)]
     with pytest.raises(Cancelled):
-        for _, result in run_tasks(tasks, None, ISOLATED, checkpoint):
+        for _, result in run_tasks(tasks, None, TWO_PROCESSES, checkpoint):
             finished.append(result)
     assert finished[0] != os.getpid()
     assert not psutil.pid_exists(finished[0])

@@ -23,8 +23,6 @@ CONNECT_SECONDS = 10
 class Workers:
     n_jobs: int = 1
     """Worker processes; −1 for one a core, −2 for all cores but one. With 1, work stays in this process."""
-    isolate: bool = False
-    """Use a worker process even for one job, so that a server's other threads keep running."""
     scheduler: str | None = None
     """The address of a Dask scheduler, whose workers have this package installed."""
 

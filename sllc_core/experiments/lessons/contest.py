@@ -28,12 +28,11 @@ _MOST_COMPONENTS = 100
 
 @dataclass(frozen=True)
 class Entry:
-    """Accuracies. k-NN's on training rows leaves each row out of its own vote."""
+    """One method's accuracies, size and time."""
 
     name: str
     linear_train: float
     linear_test: float
-    knn_train: float
     knn_test: float
     landmarks: int
     seconds: float
@@ -105,12 +104,10 @@ def _entry(name: str, settings: Settings, train: Sample, test: Sample) -> Entry:
     (linear,) = select_landmarks(
         similarity, train.rows, train.signs, settings.l1_penalty, settings.class_weight
     )
-    own = most_similar(similarity, train.rows, train.rows, NEIGHBOURS + 1).without_self()
     return Entry(
         name,
         train.accuracy(linear.decision_function(train.rows)),
         test.accuracy(linear.decision_function(test.rows)),
-        train.accuracy(knn_scores(own, train)),
         test.accuracy(knn_scores(most_similar(similarity, test.rows, train.rows, NEIGHBOURS), train)),
         len(linear.landmark_indices_),
         seconds,
