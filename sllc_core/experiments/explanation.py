@@ -68,6 +68,7 @@ def fit_warnings(run: Run) -> list[str]:
     """Why the fitted models may not be what the user expects."""
     found = [
         *_similarity_warnings(run),
+        *_one_answer_warning(run),
         *(text for each in run.outcomes for text in _landmark_warnings(run, each)),
     ]
     return list(dict.fromkeys(found))
@@ -86,6 +87,13 @@ def _similarity_warnings(run: Run) -> Iterator[str]:
         if positive.all() or not positive.any():
             yield "The reasonable points all come from one side. A larger fraction takes in both."
         yield from _gap_warning("The search for A", learner.duality_gap_)
+
+
+def _one_answer_warning(run: Run) -> Iterator[str]:
+    """On wide data ‖μ‖ is small, so the default β already gives a tiny C, and the larger class wins."""
+    answers = np.count_nonzero(run.sllc.confusion.sum(axis=0))
+    if answers == 1 and len(run.sllc.landmarks) and regime(run) is Regime.NEAREST_MEAN:
+        yield "SLLC gives every test row the same class, because C is so small. Lower β, or tune it."
 
 
 def _landmark_warnings(run: Run, outcome: Outcome) -> Iterator[str]:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from sllc_core.data.assembly import dataset_from_points
 from sllc_core.data.catalogue import load_builtin
 from sllc_core.experiments.explanation import Regime, fit_warnings, kept_features, regime
 from sllc_core.experiments.reference_check import solve_both_ways
@@ -101,6 +102,16 @@ def test_a_huge_beta_gives_the_nearest_mean_direction():
 )
 def test_an_empty_or_weak_model_is_explained(settings, words):
     assert words in " ".join(fit_warnings(run_on("moons", **settings)))
+
+
+def test_a_model_that_gives_one_answer_says_what_to_do():
+    labels = (np.arange(200) < 20).astype(int)
+    points = np.random.default_rng(0).normal(size=(200, 2)) + 0.3 * labels[:, None]
+    dataset = dataset_from_points(points, labels, ("common", "rare"))
+    assert "Lower β" in " ".join(
+        fit_warnings(fit_run(dataset, Settings(beta=100, normalization="global", n_components=1)))
+    )
+    assert fit_warnings(run_on("moons", beta=100)) == []
 
 
 def test_l21_without_a_kernel_names_the_features_kept():
