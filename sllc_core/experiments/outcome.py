@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv
 
 from sllc_core.arrays import Indices
+from sllc_core.bounds import accuracy_interval
 from sllc_core.estimators.one_against_rest import all_landmarks, class_scores, winners
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
 from sllc_core.experiments.embedded import Embedded
@@ -42,10 +42,7 @@ class Outcome:
     @property
     def interval(self) -> tuple[float, float]:
         """The exact (Clopper–Pearson) 95% interval of the accuracy."""
-        wrong = self.n_errors
-        right = len(self.predictions) - wrong
-        low = float(betaincinv(right, wrong + 1, 0.025)) if right else 0.0
-        return low, float(betaincinv(right + 1, wrong, 0.975)) if wrong else 1.0
+        return accuracy_interval(int(np.trace(self.confusion)), len(self.predictions))
 
 
 def evaluate(name: str, classifiers: Sequence[SparseSimilarityClassifier], data: Embedded) -> Outcome:

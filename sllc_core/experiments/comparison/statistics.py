@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from sllc_core.arrays import Vector
+from sllc_core.bounds import accuracy_interval
 
 TAIL = 0.025
 CORRECTED_T = "corrected t-test (Nadeau and Bengio)"
@@ -47,9 +48,7 @@ def over_splits(values: Vector, n_train: int, n_test: int) -> Estimate:
 
 def binomial(right: int, rows: int) -> Estimate:
     """The exact (Clopper–Pearson) interval."""
-    low = special.betaincinv(right, rows - right + 1, TAIL) if right else 0.0
-    high = special.betaincinv(right + 1, rows - right, 1 - TAIL) if right < rows else 1.0
-    return Estimate(right / rows, float(low), float(high))
+    return Estimate(right / rows, *accuracy_interval(right, rows, TAIL))
 
 
 def mcnemar(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> Estimate:
