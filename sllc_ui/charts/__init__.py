@@ -1,4 +1,4 @@
-"""Charts that update in place, keep their zoom, and share a selection with each other and with tables.
+"""Charts that update in place, keep their zoom, and share a selection with each other; and plain tables.
 
 `st.plotly_chart` remounts at every change, so this is a small component of our own around `Plotly.react`.
 """
@@ -12,26 +12,30 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-import streamlit.components.v1
 import streamlit.components.v2
 from streamlit.runtime import Runtime
 
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
+from sllc_ui.served import served
 
 _HERE = Path(__file__).parent
-_SCRIPTS = ("theme.js", "selection.js", "stamping.js", "chart.js", "table.js", "grid.js")
-"""Joined in this order into one module."""
+_LOADER = """
+const loaded = import(new URL("%smount.js", document.baseURI));
+export default (call) => {
+  const mounted = loaded.then(({ mount }) => mount(call));
+  return () => mounted.then((unmount) => unmount());
+};
+"""
 
 
 @dataclass(frozen=True)
 class Table:
-    """Plain text throughout. With `ids`, such as "train:12", its rows take part in the charts' selection."""
+    """Plain text throughout."""
 
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
-    ids: Sequence[str] = ()
     caption: str = ""
 
 
@@ -42,8 +46,6 @@ class Click:
     chart: int
     x: float
     y: float
-    row: int | None
-    """The source row under the pointer, if any."""
 
 
 def grid(
@@ -54,7 +56,6 @@ def grid(
     height: int = 300,
     scope: str = "",
     on_click: Callable[[Click], None] | None = None,
-    show_key: bool = True,
 ) -> None:
     """Draw the items in up to `columns` columns, fewer on a narrow screen. `height` is in pixels, for each.
 
@@ -65,7 +66,7 @@ def grid(
     data = {
         "key": key,
         "items": [_described(item) for item in items],
-        "legend": [asdict(entry) for entry in keys[0]] if keys and show_key else [],
+        "legend": [asdict(entry) for entry in keys[0]] if keys else [],
         "columns": columns,
         "height": height,
         "scope": scope,
@@ -87,17 +88,17 @@ def grid(
 
 def _described(item: Figure | Table) -> dict[str, Any]:
     if isinstance(item, Table):
-        return {"title": item.title, "caption": item.caption, "table": [item.columns, item.rows, item.ids]}
+        return {"title": item.title, "caption": item.caption, "table": [item.columns, item.rows]}
     return {"title": item.title, "caption": item.caption, "figure": item.json, "sharesKey": bool(item.key)}
 
 
 @lru_cache(maxsize=1)
 def _registered(runtime: Runtime) -> tuple[Callable[..., Any], str]:
-    """Components belong to a runtime. Declaring plotly's folder as one makes Streamlit serve plotly.js."""
+    """Components belong to a runtime. Returns ours, and the address of plotly.js."""
     package = importlib.util.find_spec("plotly")
     assert package and package.origin
-    folder = st.components.v1.declare_component("plotly", path=Path(package.origin).parent / "package_data")
-    script = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    plotly = served(Path(package.origin).parent / "package_data")
+    script = _LOADER % served(_HERE / "scripts")
     css = (_HERE / "charts.css").read_text(encoding="utf-8")
     component = st.components.v2.component("sllc_charts", js=script, css=css, isolate_styles=False)
-    return component, f"component/{folder.name}/plotly.min.js"
+    return component, f"{plotly}plotly.min.js"

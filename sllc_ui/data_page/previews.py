@@ -72,4 +72,4 @@ def _entries(rows: sparse.csr_array, at: int, base: int) -> str:
 def _show(names: list[str], columns: list[list[str]], n_rows: int, caption: str = "") -> None:
     rows = [[str(number), *cells] for number, cells in enumerate(zip(*columns, strict=True), start=1)]
     title = f"The first {len(rows)} of {n_rows:,} rows" if len(rows) < n_rows else "Every row"
-    charts.grid("preview", [charts.Table(title, ["row", *names], rows, (), caption)], columns=1, height=250)
+    charts.grid("preview", [charts.Table(title, ["row", *names], rows, caption)], columns=1, height=250)

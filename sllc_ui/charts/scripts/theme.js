@@ -1,8 +1,11 @@
 // Figures come with placeholder colours for ink and paper. This gives them the page's own.
 
-const PRINT_THEME = { ink: "#1f2430", paper: "#ffffff", font: "sans-serif", size: 14 };
+import { create } from "./elements.js";
 
-function readTheme(element) {
+export const PRINT_THEME = { ink: "#1f2430", paper: "#ffffff", font: "sans-serif", size: 14 };
+
+/** @type {(element: HTMLElement) => ChartTheme} */
+export function readTheme(element) {
   const style = getComputedStyle(element);
   return {
     ink: style.getPropertyValue("--st-text-color").trim() || PRINT_THEME.ink,
@@ -12,7 +15,9 @@ function readTheme(element) {
   };
 }
 
-function themedFigure(json, placeholders, theme) {
+/** @type {(json: string, placeholders: GridData, theme: ChartTheme) => PlotlyFigure} */
+export function themedFigure(json, placeholders, theme) {
+  /** @type {(text: string, name: "ink" | "paper") => string} */
   const swap = (text, name) => text.replaceAll(`"${placeholders[name]}"`, JSON.stringify(theme[name]));
   const figure = JSON.parse(swap(swap(json, "ink"), "paper"));
   const faint = "rgba(128,134,146,0.22)";
@@ -33,11 +38,10 @@ function themedFigure(json, placeholders, theme) {
   return figure;
 }
 
-// Streamlit announces no change of theme, but a colour that changes with it ends a transition.
-function onThemeChange(element, callback) {
+/**
+ * Streamlit announces no change of theme, but a colour that changes with it ends a transition.
+ * @type {(element: HTMLElement, callback: () => void) => void}
+ */
+export function onThemeChange(element, callback) {
   element.appendChild(create("span", "sllc-theme-probe")).addEventListener("transitionend", callback);
-}
-
-function create(tag, className = "", text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
 }
