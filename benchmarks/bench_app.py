@@ -1,65 +1,80 @@
-"""In Chromium: from releasing the β slider to the repainted charts, and from a cold start to the first."""
+"""In Chromium: the stage's frames during a drag, the wait for exact numbers after it, and a cold start."""
 
 import statistics
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks.app_server import ROOT, chromium, serving
 from benchmarks.harness import Row, duration
 
 _EMPTY_APP = Path(__file__).parent / "empty_app.py"
-_TARGETS = {"moons": 10, "svmguide1": 10, "cod-rna": 20}
+_TARGETS = {"moons": 5, "ionosphere": 5, "svmguide1": 5, "digits": 20, "cod-rna": 20}
 _STOPS = (8, 20, 11, 23, 14, 5, 17, 26, 9, 19, 12, 22, 6, 16, 25, 10, 18)
-"""Of the slider's 31. None comes twice, so that no answer comes from a cache. The first two warm up."""
+"""In thirtieths of the track. None comes twice, so no answer is from a cache. The first two warm up."""
 
-# The clock stops in the task after the frame that follows the last change, which is once it is painted.
-_STOPWATCH = """(isEmpty) => {
-  const state = () => isEmpty
-    ? [document.querySelector('[data-testid="stText"]').textContent]
-    : [0, 2, 3].map((index) => document.querySelectorAll('.sllc-plot')[index].data);
+# The clock stops in the task after the frame that shows the answer, which is once it is painted.
+_STOPWATCH = """() => {
+  const state = () =>
+    document.querySelector('.sllc-stage')?.dataset.exact ??
+    document.querySelector('[data-testid="stText"]').textContent;
   const before = state();
   window.lap = new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error("The charts did not change.")), 10000);
+    setTimeout(() => reject(new Error("No answer came.")), 10000);
     let released;
     addEventListener('pointerup', () => (released = performance.now()), { capture: true, once: true });
-    const look = () => state().every((part, index) => part !== before[index])
-      ? setTimeout(() => resolve(performance.now() - released))
-      : requestAnimationFrame(look);
+    const look = () => state() === before
+      ? requestAnimationFrame(look)
+      : setTimeout(() => resolve(performance.now() - released));
     look();
   });
 }"""
-_FIRST_PICTURE = "() => document.querySelector('.sllc-plot .point, [data-testid=\"stText\"]')"
+# A hand that never rests: the slider takes a new value in every frame. Without a slider, the page is idle.
+_FRAMES = """async ([name, count]) => {
+  const slider = document.querySelector(`[data-name="${name}"] [type=range]`);
+  const times = [];
+  for (let frame = 0; frame <= count; frame++) {
+    times.push(await new Promise(requestAnimationFrame));
+    if (!slider) continue;
+    slider.value = Math.abs((frame % (2 * slider.max)) - slider.max);
+    slider.dispatchEvent(new Event('input'));
+  }
+  slider?.dispatchEvent(new Event('change'));
+  return times.slice(1).map((time, frame) => (time - times[frame]) / 1000);
+}"""
+_FIRST_PICTURE = '.sllc-stage .picture text, [data-testid="stText"]'
 
 
 def measure() -> Iterator[Row]:
     with chromium() as browser:
-        cold = [
-            statistics.median(_cold_start(browser, app) for _ in range(3))
-            for app in (ROOT / "app.py", _EMPTY_APP)
-        ]
-        yield Row(
-            "cold start to the first picture",
-            duration(cold[0]),
-            duration(cold[1]),
-            f"{cold[0] / cold[1]:.1f}× its time",
-        )
-        with serving() as server, serving(_EMPTY_APP) as yardstick:
+        starts = [[_cold_start(browser, app) for app in (ROOT / "app.py", _EMPTY_APP)] for _ in range(5)]
+        yield _ratio("cold start to the first picture", *np.median(starts, axis=0), 2.5)
+        with serving() as server, serving(_EMPTY_APP) as yardstick, _open(browser, yardstick.url) as empty:
             for name, target in _TARGETS.items():
-                ours, empty = _slider_seconds(browser, f"{server.url}/?dataset={name}", yardstick.url)
-                ratio = ours / empty
-                figures = (duration(ours), duration(empty), f"{ratio:.1f}× its time")
-                yield Row(
-                    f"β slider to repainted charts, {name}", *figures, f"at most {target}×", ratio <= target
-                )
+                with _open(browser, f"{server.url}/?dataset={name}") as ours:
+                    ours.wait_for_selector(".sllc-stage[data-live=true]", timeout=300_000)
+                    # They take turns, so that a busy moment slows both.
+                    laps = [(_lap(ours, stop), _lap(empty, stop)) for stop in _STOPS]
+                    yield _ratio(f"release to exact numbers, {name}", *np.median(laps[2:], axis=0), target)
+                    yield _ratio(f"90th-percentile frame of a drag, {name}", *_frame_seconds(ours), 2)
+
+
+def _ratio(what: str, ours: float, other: float, target: float) -> Row:
+    ratio = round(ours / other, 1)  # frame times are whole multiples of one, up to the clock's rounding
+    return Row(
+        what, duration(ours), duration(other), f"{ratio}× its time", f"at most {target}×", ratio <= target
+    )
 
 
 def _open(browser: Browser, url: str) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.goto(url)
-    page.wait_for_function(_FIRST_PICTURE, timeout=300_000)
+    page.wait_for_function(
+        "(selector) => document.querySelector(selector)", arg=_FIRST_PICTURE, timeout=300_000
+    )
     return page
 
 
@@ -69,28 +84,30 @@ def _cold_start(browser: Browser, script: Path) -> float:
         return time.perf_counter() - started
 
 
-def _slider_seconds(browser: Browser, url: str, empty_url: str) -> list[float]:
-    """The median for each app. They take turns, so that a busy moment slows both."""
-    with _open(browser, url) as ours, _open(browser, empty_url) as empty:
-        ours.wait_for_timeout(2000)
-        laps = [(_lap(ours, stop, is_empty=False), _lap(empty, stop, is_empty=True)) for stop in _STOPS]
-    return [statistics.median(times) for times in zip(*laps[2:], strict=True)]
+def _frame_seconds(page: Page) -> tuple[float, float]:
+    """The worst slider's 90th percentile, and the median idle frame."""
+    idle, slowest = statistics.median(page.evaluate(_FRAMES, ["", 60])), 0.0
+    for name in ("beta", "gamma", "reasonable_fraction"):
+        slowest = max(slowest, float(np.percentile(page.evaluate(_FRAMES, [name, 150]), 90)))
+        page.wait_for_selector(".sllc-stage[data-exact=true]")
+        page.wait_for_timeout(500)
+    return slowest, idle
 
 
-def _lap(page: Page, stop: int, *, is_empty: bool) -> float:
+def _lap(page: Page, stop: int) -> float:
     _drag_without_releasing(page, stop)
     page.wait_for_timeout(200)
-    page.evaluate(_STOPWATCH, is_empty)
+    page.evaluate(_STOPWATCH)
     page.mouse.up()
     seconds = page.evaluate("window.lap") / 1000
-    page.wait_for_timeout(100 if is_empty else 1000)  # the charts out of view are drawn after a pause
+    page.wait_for_timeout(400)
     return seconds
 
 
 def _drag_without_releasing(page: Page, stop: int) -> None:
-    slider = page.locator(".st-key-beta")
-    track = slider.bounding_box()
-    thumb = slider.get_by_test_id("stSliderThumbValue").locator("..").bounding_box()
+    track = page.locator('.st-key-beta, [data-name="beta"] [type=range]').bounding_box()
+    value = page.get_by_test_id("stSliderThumbValue").locator("..")
+    thumb = track if page.locator(".sllc-stage").count() else value.bounding_box()
     assert track and thumb
     height = thumb["y"] + thumb["height"] / 2
     page.mouse.move(thumb["x"] + thumb["width"] / 2, height)

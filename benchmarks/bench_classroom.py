@@ -5,6 +5,7 @@ Each has a seed of their own and never repeats a β, so no reply comes from anot
 """
 
 import asyncio
+import json
 import random
 import time
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import psutil
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
@@ -30,7 +32,8 @@ _PERIOD = 2.0
 class Visitor:
     socket: ClientConnection
     query: str
-    slider: str = ""
+    stage: str = ""
+    scene: str = ""
     errors: int = 0
     replies: list[float] = field(default_factory=list)
 
@@ -38,8 +41,11 @@ class Visitor:
         request = BackMsg()
         request.rerun_script.query_string = self.query
         if beta is not None:
-            widget = request.rerun_script.widget_states.widgets.add(id=self.slider)
-            widget.string_array_value.data.append(scales.number(beta))
+            asked = {"serial": str(beta), "changes": {"beta": beta}, "final": True}
+            event = {"event": "request", "value": asked | {"scene": self.scene, "path": self.scene}}
+            request.rerun_script.widget_states.widgets.add(
+                id=self.stage, json_trigger_value=json.dumps([event])
+            )
         started = time.perf_counter()
         await self.socket.send(request.SerializeToString())
         while not self._is_last(ForwardMsg.FromString(await self.socket.recv(decode=False))):
@@ -52,8 +58,9 @@ class Visitor:
         if kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
         self.errors += element.WhichOneof("type") in ("exception", "alert")
-        if element.slider.id.endswith("-beta"):
-            self.slider = element.slider.id
+        if element.bidi_component.id.endswith("-stage"):
+            self.stage = _make_trigger_id(element.bidi_component.id, "events")
+            self.scene = json.loads(element.bidi_component.bytes)["sceneId"]
         return kind == "script_finished"
 
     async def move_slider(self, seed: int, moves: int) -> None:

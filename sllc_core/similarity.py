@@ -91,6 +91,13 @@ class FactoredMatrix:
             return learned
         return append_columns(X, learned) if keep_sparse else dense(X) + learned @ self.right.T
 
+    def through_queries(self, weights: Matrix) -> Matrix:
+        """W with X @ W = `query_factor(X)` @ weights, in either of its forms."""
+        if not self.identity:
+            return self.left @ weights
+        plain, learned = weights[: self.size], weights[self.size :]
+        return plain + self.left @ (learned if len(learned) else self.right.T @ plain)
+
     def landmark_factor(self, Z: Rows, *, keep_sparse: bool = False) -> Rows:
         """L in XAZᵀ = F Lᵀ."""
         if not self.identity:

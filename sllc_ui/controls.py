@@ -6,14 +6,20 @@ from streamlit.delta_generator import DeltaGenerator
 from sllc_core.data.catalogue import CATALOGUE
 from sllc_core.errors import SLLCError
 from sllc_core.experiments.settings import DRAWN, UPLOAD, Settings
-from sllc_ui import cache, more_settings, play, scales, state, widgets
+from sllc_ui import cache, more_settings, scales, shell, state, widgets
 from sllc_ui.own_data import drawing, uploads
 
 DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
     UPLOAD: "Your file",
     DRAWN: "Your drawing",
 }
-_SHORTCUTS = {"moons": "Moons", "rings": "Rings", UPLOAD: "Upload a file"}
+_SHORTCUTS = {
+    "moons": "Moons",
+    "rings": "Rings",
+    "digits": "Digits",
+    UPLOAD: "Upload a file",
+    DRAWN: "Draw your own",
+}
 
 
 def sidebar(*, model: bool = True, embedding: bool = False) -> Settings:
@@ -22,37 +28,26 @@ def sidebar(*, model: bool = True, embedding: bool = False) -> Settings:
     return state.settings()
 
 
-def draw_sidebar(*, model: bool = True, embedding: bool = False) -> DeltaGenerator:
+def draw_sidebar(*, model: bool = True, embedding: bool = False, sliders: bool = True) -> DeltaGenerator:
     """Returns the place under the main controls, for the page's own buttons."""
     with st.sidebar:
         if not state.presenting():
             st.title("SLLC Explorer", anchor=False)
             data_controls()
-        if model:
+        if model and sliders:
             main_controls()
         actions = st.container()
         if not state.presenting():
             more_settings.expander(model=model, embedding=model or embedding)
-        presenter_toggle()
+            shell.presenter_toggle()
     return actions
-
-
-def presenter_toggle() -> None:
-    st.toggle(
-        "Presenter mode",
-        help="Large type, with only the three main controls and the charts.",
-        **widgets.bound(
-            "presenter", state.presenting(), lambda on: state.set_view("presenter", "1" if on else None)
-        ),
-    )
 
 
 def choose_dataset(name: str | None) -> None:
     if name and name != state.settings().dataset:
         state.set_settings(state.settings().with_dataset(name))
         state.forget_aside()
-        for view in ("class", "anchors"):
-            state.set_view(view, None)
+        state.reset_views()
 
 
 def data_controls() -> None:
@@ -69,8 +64,10 @@ def data_controls() -> None:
         list(_SHORTCUTS),
         format_func=_SHORTCUTS.__getitem__,
         label_visibility="collapsed",
-        **widgets.bound("shortcut", name if name in _SHORTCUTS else None, choose_dataset),
+        **widgets.bound("shortcut", name if name in _SHORTCUTS else None, _take_shortcut),
     )
+    if st.session_state.pop("wants_canvas", False):
+        st.switch_page(shell.PAGES["Data"])
     with st.container():
         if name == UPLOAD:
             uploads.sidebar_controls()
@@ -88,7 +85,6 @@ def main_controls() -> None:
         "β, regularisation",
         scales.BETAS,
         "A larger β shrinks A and gives a simpler, smoother model.",
-        disabled=play.is_running(),
     )
     widgets.slider(
         "gamma",
@@ -103,6 +99,11 @@ def main_controls() -> None:
         "The share of the training rows against which similarity is measured while A is learned.",
         written=scales.percent,
     )
+
+
+def _take_shortcut(name: str | None) -> None:
+    st.session_state["wants_canvas"] = (name or state.settings().dataset) == DRAWN
+    choose_dataset(name)
 
 
 def _restore_button() -> None:

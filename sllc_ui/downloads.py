@@ -8,6 +8,7 @@ import streamlit as st
 
 from sllc_core.experiments.run import Run
 from sllc_core.experiments.settings import UPLOAD
+from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_ui.own_data import uploads
 
 _MEDIA_TYPES = {
@@ -18,8 +19,8 @@ _MEDIA_TYPES = {
 }
 
 
-def panel(run: Run, problem: int = 0, anchors: tuple[int, int] | None = None, *, folded: bool = True) -> None:
-    """`problem` and `anchors` are the view of the maps. While folded, it costs one element."""
+def panel(run: Run, view: View = DEFAULT_VIEW, *, folded: bool = True) -> None:
+    """While folded, it costs one element."""
     box = st.expander(
         "Download the model, a report, a script or tables",
         expanded=not folded,
@@ -28,8 +29,8 @@ def panel(run: Run, problem: int = 0, anchors: tuple[int, int] | None = None, *,
     )
     if box.open:
         with box:
-            _documents(run, problem, anchors)
-            _tables(run, problem, anchors)
+            _documents(run, view)
+            _tables(run, view)
 
 
 def button(label: str, name: str, ending: str, make: Callable[[], bytes | str], help: str) -> None:
@@ -39,14 +40,14 @@ def button(label: str, name: str, ending: str, make: Callable[[], bytes | str], 
     st.download_button(label, make, stem + ending, mime, help=help, on_click="ignore")
 
 
-def _documents(run: Run, problem: int, anchors: tuple[int, int] | None) -> None:
+def _documents(run: Run, view: View) -> None:
     from sllc_core.export.model_file import model_bytes
     from sllc_core.export.script import Origin, script_text
 
     def report() -> str:
         from sllc_core.export.report import report_html
 
-        return report_html(run, problem, anchors)
+        return report_html(run, view)
 
     upload = uploads.current() if run.settings.dataset == UPLOAD else None
     origin = Origin(upload.name, upload.options, upload.test_name) if upload else None
@@ -61,7 +62,11 @@ def _documents(run: Run, problem: int, anchors: tuple[int, int] | None) -> None:
             "would the data.",
         )
         button(
-            "Report (HTML)", name, "-report.html", report, "One page with every figure, which works offline."
+            "Report (HTML)",
+            name,
+            "-report.html",
+            report,
+            "The live stage as one page that works offline; it contains rows of the data.",
         )
         button(
             "Script (Python)",
@@ -72,7 +77,7 @@ def _documents(run: Run, problem: int, anchors: tuple[int, int] | None) -> None:
         )
 
 
-def _tables(run: Run, problem: int, anchors: tuple[int, int] | None) -> None:
+def _tables(run: Run, view: View) -> None:
     from sllc_core.export import tables
     from sllc_core.export.spreadsheet import csv_file
 
@@ -91,7 +96,7 @@ def _tables(run: Run, problem: int, anchors: tuple[int, int] | None) -> None:
             "Map coordinates (CSV)",
             name,
             "-map.csv",
-            lambda: csv_file(tables.map_table(run, problem, anchors)),
+            lambda: csv_file(tables.map_table(run, view.problem, view.anchors)),
             "Every row's place in both similarity maps.",
         )
         button(
@@ -108,4 +113,3 @@ def _tables(run: Run, problem: int, anchors: tuple[int, int] | None) -> None:
             lambda: csv_file(tables.run_prediction_table(run)),
             "Each test row's label, prediction and score.",
         )
-    st.caption("Each figure has its own SVG and PNG buttons.")

@@ -105,3 +105,4 @@ def _split_controls() -> None:
 
 def _reset() -> None:
     state.set_settings(Settings(dataset=state.settings().dataset))
+    state.reset_views()

@@ -12,29 +12,44 @@ from threadpoolctl import threadpool_limits
 from sllc_core.data.wording import counted
 from sllc_core.errors import SLLCError
 from sllc_core.experiments.run import leave_warnings_to_notices
-from sllc_ui import play, state
+from sllc_ui import state, widgets
 from sllc_ui.own_data import NeedsData, overrides
 from sllc_ui.text import plain
 from sllc_ui.tune.button import apply_finished_search
 
 PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
 _STYLE = (Path(__file__).parent / "shell.css").read_text(encoding="utf-8")
-_LARGE_TYPE = "html { font-size: 135% !important; }"
+_LARGE_TYPE = "html { font-size: 135% !important; --stage-type: 17px; }"
 
 
-def start(title: str) -> None:
-    """Call first on every page: a deep link to a cold server runs that page alone."""
+def start(title: str, *, hold_link: bool = False) -> None:
+    """Call first on every page: a deep link to a cold server runs that page alone.
+
+    Each new link is an entry in the browser's history, so `hold_link` keeps the old one during a gesture.
+    """
     _prepare_process()
     st.set_page_config(f"{title} · SLLC Explorer", _icon(), layout="wide")
     state.read_url(title)
     apply_finished_search()
-    if not play.is_running(title):
+    if not hold_link:
         state.write_url()
     st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")
     with st.container(horizontal=True, gap="xxsmall", key="menu"):
         for name, path in ({"Explore": "app.py"} | PAGES).items():
             st.page_link(path, label=name)
+        if state.presenting():
+            presenter_toggle()
     warnings([*state.link_notices(), *overrides.unusable()], key="link-notices")
+
+
+def presenter_toggle() -> None:
+    st.toggle(
+        "Presenter mode",
+        help="Large type, with only the three main controls and the charts.",
+        **widgets.bound(
+            "presenter", state.presenting(), lambda on: state.set_view("presenter", "1" if on else None)
+        ),
+    )
 
 
 @contextmanager
@@ -44,7 +59,6 @@ def refusals() -> Iterator[None]:
         yield
     except SLLCError as error:
         refuse(error)
-        play.stop()
         st.stop()
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from sllc_core.experiments.link import from_query, to_query
 from sllc_core.experiments.settings import FIELDS, Settings
+from sllc_core.figures.stage.view import OPTIONS
 
 
 @dataclass
@@ -88,6 +89,12 @@ def set_view(name: str, value: str | None, *, page_only: bool = False, dataset: 
         state.page_only.add(name)
     if dataset:
         state.dataset_only[name] = dataset
+
+
+def reset_views() -> None:
+    """Release the singled-out class, the anchors and the colour lock, which suit one dataset's fits alone."""
+    for name in OPTIONS:
+        set_view(name, None)
 
 
 def presenting() -> bool:

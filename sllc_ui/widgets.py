@@ -38,8 +38,7 @@ def slider(
 
     def moved() -> None:
         stop = st.session_state[name]
-        if not disabled:  # while Play drives a slider, the browser's value lags and is no move
-            state.update(**{name: (stop or None) if automatic else stop})
+        state.update(**{name: (stop or None) if automatic else stop})
 
     # Unlike `bound`, assign only on a difference, or the slider would jump back under a moving hand.
     if st.session_state.get(name, value) != value:

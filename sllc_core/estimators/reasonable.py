@@ -10,15 +10,22 @@ from sllc_core.arrays import Indices, Rows, Vector, squared_norms
 
 def draw_reasonable(signs: Vector, fraction: float, random_state: Any) -> Indices:
     """A stratified sample of at least one row. With one seed, a larger one holds every smaller one."""
-    count = max(1, round(fraction * len(signs)))
-    if count == len(signs):
-        return np.arange(count)
+    count = reasonable_count(fraction, len(signs))
+    return np.arange(count) if count == len(signs) else np.sort(reasonable_order(signs, random_state)[:count])
+
+
+def reasonable_count(fraction: float, n_rows: int) -> int:
+    return max(1, round(fraction * n_rows))
+
+
+def reasonable_order(signs: Vector, random_state: Any) -> Indices:
+    """The rows in the order in which they join R."""
     generator = check_random_state(random_state)
     # Each class is shuffled and spread evenly over [0, 1], so every prefix of the merged order is stratified.
     position = np.empty(len(signs))
     for members in (np.flatnonzero(signs < 0), np.flatnonzero(signs > 0)):
         position[generator.permutation(members)] = (np.arange(len(members)) + 0.5) / len(members)
-    return np.sort(np.argsort(position, kind="stable")[:count])
+    return np.argsort(position, kind="stable")
 
 
 def signed_mean(signed_rows: Rows, reasonable: Indices) -> Vector:

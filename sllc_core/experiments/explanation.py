@@ -1,60 +1,86 @@
 """A run in plain words: what the controls did, and what deserves a warning."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum
+from typing import Self
 
 import numpy as np
 
+from sllc_core.arrays import Vector
+from sllc_core.data.wording import quoted
 from sllc_core.estimators.sllc import ZERO_MEAN
 from sllc_core.experiments.outcome import Outcome
 from sllc_core.experiments.run import Run
+from sllc_core.experiments.settings import Settings
+from sllc_core.goodness import hinge_goodness, margin_goodness
 
 CERTIFIED_GAP = 1e-6
 
 
 class Regime(Enum):
-    NOTHING = "μ = 0, so nothing can be learned"
-    NEAREST_MEAN = "the model is near the nearest-mean classifier"
-    PENALTY_RULES = "the penalty outweighs the data"
-    BETWEEN = "the model is between the nearest-mean classifier and a hard margin"
-    HARD_MARGIN = "the model is at a hard margin, and a smaller β changes nothing"
-    HARD_LIMIT = "the margin is as hard as overlapping classes allow, and a smaller β changes little"
+    """Each value is a sentence, with the shares of the training rows `inside` and `outside` the margin."""
+
+    NOTHING = "The classes' reasonable points cancel out, so there is nothing for A to learn."
+    NEAREST_MEAN = (
+        "A sees little more than the two class means: {inside} of the training rows miss the margin."
+    )
+    PENALTY_RULES = "The penalty outweighs the data: {inside} of the training rows miss the margin."
+    BETWEEN = (
+        "A bends to the data: {outside} of the training rows are clearly more like their own class "
+        "than the other."
+    )
+    HARD_MARGIN = (
+        "Every training row is clearly more like its own class than the other, so a smaller β changes "
+        "nothing."
+    )
+    HARD_LIMIT = (
+        "A follows the rows as closely as it can: {inside} still miss the margin, and a smaller β changes "
+        "little."
+    )
 
 
-def share_inside_margin(run: Run, problem: int = 0) -> float:
+@dataclass(frozen=True)
+class Standing:
+    """Where a fit stands between the nearest-mean classifier and a hard margin."""
+
+    regime: Regime
+    inside: float
     """The share of training rows whose hinge loss is not zero."""
-    learner = run.similarities[problem]
-    signs = np.where(run.data.train_labels == run.positive_class(problem), 1.0, -1.0)
-    margins = signs * (run.data.train @ learner.matrix_.times(learner.mean_))
-    return float(np.mean(margins < learner.gamma * (1 - 1e-4)))
+
+    @classmethod
+    def of(cls, margins: Vector, objective: float, settings: Settings) -> Self:
+        """`margins` are yᵢ xᵢᵀAμ / γ. When all are under 1, v = C Σ yᵢxᵢ: the nearest-mean classifier."""
+        inside = margin_goodness(margins, 1.0)
+        if inside >= 0.9:
+            is_mean = settings.regularizer == "frobenius"
+            return cls(Regime.NEAREST_MEAN if is_mean else Regime.PENALTY_RULES, inside)
+        if inside == 0:
+            return cls(Regime.HARD_MARGIN, inside)
+        penalty_is_negligible = not settings.balanced and hinge_goodness(margins, 1.0) > 0.995 * objective
+        return cls(Regime.HARD_LIMIT if penalty_is_negligible else Regime.BETWEEN, inside)
+
+    def sentence(self, run: Run, problem: int) -> str:
+        """Each of many classes has a model of its own, and the sentence is true of that one alone."""
+        whose = (
+            f"{quoted(run.dataset.classes[problem])} against the rest. " if len(run.similarities) > 1 else ""
+        )
+        style = ".1%" if self.inside < 0.01 else ".0%"
+        return whose + self.regime.value.format(
+            inside=format(self.inside, style), outside=format(1 - self.inside, style)
+        )
 
 
-def regime(run: Run, problem: int = 0) -> Regime:
-    """When every row is inside the margin, v = C Σ yᵢxᵢ, which is the nearest-mean classifier."""
+def standing(run: Run, problem: int = 0) -> Standing:
     learner = run.similarities[problem]
     if not learner.mean_.any():
-        return Regime.NOTHING
-    inside = share_inside_margin(run, problem)
-    if inside >= 0.9:
-        return Regime.NEAREST_MEAN if learner.regularizer == "frobenius" else Regime.PENALTY_RULES
-    if inside == 0:
-        return Regime.HARD_MARGIN
-    penalty_is_negligible = learner.class_weight is None and learner.goodness_ > 0.995 * learner.objective_
-    return Regime.HARD_LIMIT if penalty_is_negligible else Regime.BETWEEN
+        return Standing(Regime.NOTHING, 1.0)
+    margins = run.signs(problem) * (run.data.train @ learner.matrix_.times(learner.mean_)) / learner.gamma
+    return Standing.of(margins, learner.objective_, run.settings)
 
 
 def regime_sentence(run: Run, problem: int = 0) -> str:
-    learner = run.similarities[problem]
-    cost = f"C = {float(f'{learner.cost_:.3g}'):,g}"
-    cause = (
-        f"β, γ and R act only through {cost}"
-        if learner.regularizer == "frobenius"
-        else f"{cost}, though with the {learner.regularizer} regulariser C is not all that matters"
-    )
-    share = share_inside_margin(run, problem)
-    rounded = "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
-    inside = f"{rounded} of the training rows are inside the margin"
-    return f"{cause}: {inside}, so {regime(run, problem).value}."
+    return standing(run, problem).sentence(run, problem)
 
 
 def kept_features(run: Run, problem: int = 0) -> list[str]:
@@ -92,7 +118,7 @@ def _similarity_warnings(run: Run) -> Iterator[str]:
 def _one_answer_warning(run: Run) -> Iterator[str]:
     """On wide data ‖μ‖ is small, so the default β already gives a tiny C, and the larger class wins."""
     answers = np.count_nonzero(run.sllc.confusion.sum(axis=0))
-    if answers == 1 and len(run.sllc.landmarks) and regime(run) is Regime.NEAREST_MEAN:
+    if answers == 1 and len(run.sllc.landmarks) and standing(run).regime is Regime.NEAREST_MEAN:
         yield "SLLC gives every test row the same class, because C is so small. Lower β, or tune it."
 
 

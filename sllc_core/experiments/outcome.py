@@ -45,10 +45,14 @@ class Outcome:
         return accuracy_interval(int(np.trace(self.confusion)), len(self.predictions))
 
 
-def evaluate(name: str, classifiers: Sequence[SparseSimilarityClassifier], data: Embedded) -> Outcome:
+def confusion_of(predictions: Indices, data: Embedded) -> Indices:
     count = len(data.dataset.classes)
+    return np.bincount(data.test_labels * count + predictions, minlength=count**2).reshape(count, count)
+
+
+def evaluate(name: str, classifiers: Sequence[SparseSimilarityClassifier], data: Embedded) -> Outcome:
     predictions = winners(class_scores(classifiers, data.test))
-    confusion = np.bincount(data.test_labels * count + predictions, minlength=count**2).reshape(count, count)
+    confusion = confusion_of(predictions, data)
     train_accuracy = float(np.mean(winners(class_scores(classifiers, data.train)) == data.train_labels))
     return Outcome(
         name, tuple(classifiers), all_landmarks(classifiers), predictions, confusion, train_accuracy

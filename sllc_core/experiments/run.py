@@ -5,6 +5,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+
+from sllc_core.arrays import Vector
 from sllc_core.data.dataset import Dataset
 from sllc_core.errors import SLLCWarning
 from sllc_core.estimators.cosine import CosineSimilarity
@@ -51,6 +54,10 @@ class Run:
     def positive_class(self, problem: int) -> int:
         """The class that is the label +1 for `similarities[problem]`."""
         return 1 if len(self.similarities) == 1 else problem
+
+    def signs(self, problem: int) -> Vector:
+        """The training rows' labels, as ±1, for `similarities[problem]`."""
+        return np.where(self.data.train_labels == self.positive_class(problem), 1.0, -1.0)
 
 
 def fit_run(

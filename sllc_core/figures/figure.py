@@ -42,7 +42,7 @@ class Figure:
     @cached_property
     def json(self) -> str:
         """The traces and layout for plotly.js, with float arrays packed in binary."""
-        return json.dumps({"data": self.data, "layout": self.layout}, default=_packed, separators=(",", ":"))
+        return packed_json({"data": self.data, "layout": self.layout})
 
     def to_plotly(self) -> Any:
         """A `plotly.graph_objects.Figure`, with its own title and legend."""
@@ -54,6 +54,10 @@ class Figure:
 
     def _ipython_display_(self) -> None:
         self.to_plotly().show()
+
+
+def packed_json(value: Spec) -> str:
+    return json.dumps(value, default=_packed, separators=(",", ":"))
 
 
 def _packed(value: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sllc_core.arrays import Indices, Matrix, squared_norms
+from sllc_core.arrays import Indices, squared_norms
 from sllc_core.experiments.run import Run
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec, literal
@@ -24,7 +24,7 @@ def matrix_heatmap(run: Run, problem: int = 0, limit: float | None = None) -> Fi
 def heatmap(
     matrix: FactoredMatrix, names: Sequence[str], limit: float | None = None, name: str = "A"
 ) -> Figure:
-    rows, columns = _shown(matrix)
+    rows = columns = _shown(matrix)
     limit = limit or colour_limit(matrix)
     row_names, column_names = ([names[index] for index in chosen] for chosen in (rows, columns))
     trace = {
@@ -59,17 +59,18 @@ def heatmap(
 
 def colour_limit(matrix: FactoredMatrix) -> float:
     """The largest magnitude in the heatmap, or 1 for A = 0."""
-    return float(np.abs(matrix.block(*_shown(matrix))).max()) or 1.0
+    return float(np.abs(matrix.block(_shown(matrix), _shown(matrix))).max()) or 1.0
 
 
-def _shown(matrix: FactoredMatrix) -> tuple[Indices, Indices]:
-    if matrix.size <= _MAX_WHOLE:
-        return np.arange(matrix.size), np.arange(matrix.size)
-    return _heaviest(matrix.left), _heaviest(matrix.right @ np.linalg.qr(matrix.left).R.T)
+def heaviest_coordinates(matrix: FactoredMatrix, count: int) -> Indices:
+    """In rising order: those whose row or column of A, or of A − I, is among the longest, taken in turn."""
+    sides = (matrix.left, matrix.right @ np.linalg.qr(matrix.left).R.T)
+    in_turn = np.column_stack([np.argsort(-squared_norms(side), kind="stable")[:count] for side in sides])
+    return np.sort(list(dict.fromkeys(in_turn.ravel()))[:count])
 
 
-def _heaviest(factor: Matrix) -> Indices:
-    return np.argsort(-squared_norms(factor), kind="stable")[:_HEAVIEST]
+def _shown(matrix: FactoredMatrix) -> Indices:
+    return heaviest_coordinates(matrix, matrix.size if matrix.size <= _MAX_WHOLE else _HEAVIEST)
 
 
 def _ticks(names: list[str]) -> Spec:

@@ -23,6 +23,11 @@ def drawn_rows(data: Embedded) -> Indices:
     return np.arange(count) if count <= MAX_DRAWN else np.sort(_sample(count, _SAMPLE))
 
 
+def drawn_test_rows(data: Embedded) -> Indices:
+    count = len(data.split.test)
+    return np.arange(count) if count <= _TEST_ROWS else np.sort(_sample(count, _TEST_ROWS))
+
+
 def _sample(count: int, size: int) -> Indices:
     return np.random.default_rng(0).choice(count, size, replace=False)
 
@@ -101,8 +106,7 @@ class Marks:
 
 
 def marks(data: Embedded, outcome: Outcome, reasonable: Indices) -> Marks:
-    count = len(data.split.test)
-    tested = np.arange(count) if count <= _TEST_ROWS else np.sort(_sample(count, _TEST_ROWS))
+    tested = drawn_test_rows(data)
     errors = tested[outcome.predictions[tested] != data.test_labels[tested]]
     return Marks(data, drawn_rows(data), reasonable, outcome.landmarks, errors)
 

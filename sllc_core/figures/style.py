@@ -10,7 +10,7 @@ INK = "#1f2430"
 PAPER = "#fefefd"
 MUTED = "#8a8f99"
 
-_CLASS_COLOURS = (
+CLASS_COLOURS = (
     "#2f8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
     "#56c4e9", "#999933", "#aa4499", "#8877dd", "#8a8f99",
 )  # fmt: skip
@@ -24,7 +24,7 @@ METHOD_SYMBOLS = {"SLLC": "circle", "Cosine": "square", "LMNN": "triangle-up", "
 
 
 def class_colour(position: int) -> str:
-    return _CLASS_COLOURS[position % len(_CLASS_COLOURS)]
+    return CLASS_COLOURS[position % len(CLASS_COLOURS)]
 
 
 def class_symbol(position: int) -> str:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sllc_core.experiments.link import to_query
-from sllc_ui import controls, shell, state, widgets
+from sllc_ui import shell, state, widgets
 from sllc_ui.lessons.course import LESSONS, open_lesson
 from sllc_ui.lessons.lesson import MOONS, Lesson, pinned
 from sllc_ui.text import plain
@@ -15,10 +15,10 @@ _CONCLUSION = (
 
 
 def contents() -> None:
-    with st.sidebar:
-        if not state.presenting():
+    if not state.presenting():
+        with st.sidebar:
             st.title("SLLC Explorer", anchor=False)
-        controls.presenter_toggle()
+            shell.presenter_toggle()
     if unknown := state.view("lesson"):
         st.warning(plain(f"There is no lesson called “{unknown[:60]}”. Choose one below."))
     st.subheader("The paper, one experiment at a time", anchor=False)

@@ -128,8 +128,7 @@ def _set_options(upload: Upload, options: ReadOptions) -> None:
 
 def _forget_classes() -> None:
     state.update(classes=())
-    for name in ("class", "anchors"):
-        state.set_view(name, None)
+    state.reset_views()
 
 
 def _hold(upload: Upload | None) -> None:

@@ -10,8 +10,8 @@ from sllc_core.experiments.explanation import fit_warnings
 from sllc_core.experiments.run import Run
 from sllc_core.experiments.theory.problem import Problem
 from sllc_core.figures.figure import Figure
-from sllc_ui import charts, shell, state
-from sllc_ui.explore import view as views
+from sllc_core.figures.stage.view import View
+from sllc_ui import charts, shell, state, widgets
 from sllc_ui.text import plain
 
 Item: TypeAlias = Figure | charts.Table
@@ -63,11 +63,16 @@ def introduce(idea: str, formulas: Sequence[str]) -> None:
 
 def chosen_problem(run: Run) -> Problem:
     """With more than two classes, a picker chooses the one that stands against the rest."""
-    view = views.current(run)
+    view, classes = View.from_options(run, {"class": state.view("class")}), run.dataset.classes
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(run.similarities) > 1:
-            with st.container(width=260):
-                views.class_picker(run, view)
+            st.selectbox(
+                "A for the class",
+                classes,
+                help="Each class has its own A, learned against all the others.",
+                width=260,
+                **widgets.bound("class", classes[view.problem], lambda name: state.set_view("class", name)),
+            )
             st.caption("The theory is for two classes, so this class is set against all the others.")
     return Problem(run, view.problem)
 

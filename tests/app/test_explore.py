@@ -7,6 +7,7 @@ from sllc_core.experiments.settings import FIELDS, Settings
 from sllc_core.experiments.tuning.choice import Tuning
 from sllc_ui.jobs.job import Job
 from sllc_ui.paths import APP
+from tests.app import stage
 
 
 def opened(**query):
@@ -27,22 +28,20 @@ def link(app):
 
 def test_it_opens_on_a_finished_result_for_moons():
     app, run = opened(), fit_run(load_builtin("moons"), Settings())
-    assert app.metric[0].value == f"{run.sllc.accuracy:.1%} · 1 landmark"
-    assert app.metric[1].value.startswith(f"{run.cosine.accuracy:.1%}")
+    assert stage.accuracy(app) == run.sllc.accuracy
     assert set(link(app)) == {"v", *FIELDS}
 
 
-def test_a_moved_slider_reaches_the_link_and_the_link_gives_the_same_numbers():
+def test_the_scene_and_the_path_are_sent_once():
     app = opened()
-    before = app.metric[0].value
-    finished(app.select_slider(key="beta").set_value(10.0).run())
-    assert link(app)["beta"] == "10.0"
-    assert opened(**link(app)).metric[0].value == app.metric[0].value != before
+    assert (bool(stage.message(app)["scene"]), len(app.get("bidi_component"))) == (True, 2)
+    finished(app.run())
+    assert (bool(stage.message(app)["scene"]), len(app.get("bidi_component"))) == (False, 1)
 
 
 def test_a_value_between_the_stops_is_kept():
     app = opened(beta="0.00123456789", sigma="0.777")
-    finished(app.select_slider(key="gamma").set_value(0.5).run())
+    finished(app.select_slider(key="l1_penalty").set_value(0.5).run())
     assert (link(app)["beta"], link(app)["sigma"]) == ("0.00123456789", "0.777")
     assert link(finished(app.select_slider(key="sigma").set_value(0).run()))["sigma"] == "auto"
 
@@ -50,7 +49,7 @@ def test_a_value_between_the_stops_is_kept():
 def test_an_unusable_value_in_a_link_gets_a_notice():
     app = opened(beta="-3", anchors="x", colour_limit="nan", **{"class": "?"})
     assert "beta must be" in app.warning[0].value
-    assert app.metric
+    assert stage.fit(app)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +62,7 @@ def test_an_unusable_value_in_a_link_gets_a_notice():
 def test_a_refusal_is_a_message_and_leaves_the_controls(query, words):
     app = opened(**query)
     assert words in [*app.error, *app.info][0].value
-    assert finished(app.multiselect(key="classes").set_value([]).run()).metric
+    assert stage.fit(finished(app.multiselect(key="classes").set_value([]).run()))
 
 
 def test_another_dataset_drops_the_settings_of_the_last():
@@ -84,9 +83,9 @@ def test_every_control_has_help():
     assert [control.label for control in controls if not control.help] == []
 
 
-def test_presenter_mode_keeps_only_the_three_main_controls():
+def test_presenter_mode_keeps_only_the_stage():
     app = opened(presenter="1")
-    assert [slider.key for slider in app.select_slider] == ["beta", "gamma", "reasonable_fraction"]
+    assert not app.sidebar.children
     assert not app.selectbox
     assert link(app)["presenter"] == "1"
 
@@ -95,14 +94,6 @@ def test_the_check_with_cvxpy_shows_both_solvers():
     app = opened()
     finished(next(button for button in app.button if button.label == "Check with cvxpy").click().run())
     assert any("| the reduction |" in text.value and "| cvxpy" in text.value for text in app.markdown)
-
-
-def test_a_lagging_browser_cannot_move_beta_during_play():
-    app = finished(opened().button(key="play").click().run())
-    app.session_state["beta"] = 0.5
-    finished(app.button(key="play").click().run())
-    assert link(app)["beta"] == "100.0"
-    assert app.select_slider(key="beta").value == 100
 
 
 def test_a_search_that_ends_on_another_page_still_sets_the_controls():
@@ -114,11 +105,12 @@ def test_a_search_that_ends_on_another_page_still_sets_the_controls():
 
 def test_with_many_classes_the_sentence_names_the_class_that_it_is_about():
     app = opened(dataset="iris", **{"class": "virginica"})
-    assert any("For “virginica” against the rest" in text.value for text in app.markdown)
+    assert stage.message(app)["options"]["class"] == "virginica"
+    assert stage.fit(app)["sentences"][2].startswith("“virginica” against the rest")
 
 
 def test_the_first_class_picked_is_no_mistake():
     app = finished(opened(dataset="iris").multiselect(key="classes").select("setosa").run())
     assert not app.error
     assert "two classes" in app.info[0].value
-    assert finished(app.multiselect(key="classes").select("virginica").run()).metric
+    assert stage.fit(finished(app.multiselect(key="classes").select("virginica").run()))

@@ -11,6 +11,7 @@ def settle(page):
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     page.wait_for_timeout(200)
     page.wait_for_function("[...document.querySelectorAll('.sllc-plot')].every((plot) => plot.data)")
+    expect(page.locator('.sllc-stage[data-exact="false"], .st-key-stage:not(:has(text))')).to_have_count(0)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
@@ -36,3 +37,32 @@ def cell(page, title):
 
 def headline(page):
     return page.get_by_test_id("stMetricValue").all_inner_texts()
+
+
+def next_frames(page):
+    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def picture(page, step, method="SLLC"):
+    return page.locator(f'.picture[data-step="{step}"][data-method="{method}"]')
+
+
+def slider(page, name):
+    return page.get_by_role("slider", name=name)
+
+
+def drag_slider(page, name, share):
+    """Drag one of the stage's sliders to a share of its track, and keep hold of it."""
+    box = slider(page, name).bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=5)
+
+
+def figures(page):
+    """The stage's accuracy and landmarks, for SLLC and for cosine."""
+    next_frames(page)
+    return [
+        " ".join(each.locator(".accuracy, .landmark-count").all_inner_texts())
+        for each in page.locator(".headline").all()
+    ]

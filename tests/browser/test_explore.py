@@ -1,145 +1,297 @@
+import json
 import re
 
+import psutil
 import pytest
 from playwright.sync_api import expect
+from typer.testing import CliRunner
 
-from tests.browser.driving import cell, headline, press_slider, settle
+from sllc_core import Settings, fit_run, load_builtin
+from sllc_ui.cli.commands import app as command
+from tests.browser.driving import choose, drag_slider, figures, next_frames, picture, settle, slider
 
-
-def plot(page, title):
-    return cell(page, title).locator(".sllc-plot")
-
-
-def heatmap(page):
-    return plot(page, "A: rank").locator("image").get_attribute("href"), cell(page, "A: rank").inner_text()
+STEPS = ("matrix", "similarity", "map", "decision")
 
 
-def drag(page, chart, *corners):
-    box = chart.locator(".nsewdrag").first.bounding_box()
-    points = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in corners]
-    page.mouse.move(*points[0])
+def pixels(page, step, method="SLLC"):
+    next_frames(page)
+    return picture(page, step, method).locator("canvas").evaluate("(canvas) => canvas.toDataURL()")
+
+
+def place(page, step, x, y, method="SLLC"):
+    box = picture(page, step, method).bounding_box()
+    return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+
+def drag(page, step, *corners, method="SLLC"):
+    page.mouse.move(*place(page, step, *corners[0], method))
     page.mouse.down()
-    for point in points[1:]:
-        page.mouse.move(*point, steps=4)
+    for corner in corners[1:]:
+        page.mouse.move(*place(page, step, *corner, method), steps=3)
     page.mouse.up()
-    page.wait_for_timeout(500)
 
 
-def selected_count(chart):
-    return chart.evaluate("(plot) => plot.data.flatMap((trace) => trace.selectedpoints ?? []).length")
+def history(page):
+    return page.evaluate("history.length")
 
 
-@pytest.fixture
-def page(visit):
-    page = visit()
+def opened(visit, address="/", **options):
+    page = visit(address, **options)
     settle(page)
     return page
 
 
-def test_move_beta_reopen_the_link_and_upload_a_table(page, visit):
-    for title in ("SLLC: decision surface", "A: rank", "SLLC: similarity map", "Cosine: similarity map"):
-        expect(cell(page, title)).to_be_in_viewport(ratio=1)
-    figures, matrix = headline(page), heatmap(page)
-    press_slider(page, "beta", "End")
-    assert headline(page)[0] != figures[0]
-    assert all(now != before for now, before in zip(heatmap(page), matrix, strict=True))
+@pytest.fixture
+def page(visit):
+    return opened(visit)
 
-    tab = visit(page.url)
-    settle(tab)
-    assert (headline(tab), heatmap(tab)) == (headline(page), heatmap(page))
 
-    rows = [f"{row % 2 * 5 + row % 7 / 10},{row % 11},{['ripe', 'raw'][row % 2]}" for row in range(60)]
-    table = "\n".join(["sugar,weight,state", *rows]).encode()
-    tab.locator(".st-key-shortcut").get_by_text("Upload a file").click()
-    tab.locator("input[type=file]").set_input_files(
-        {"name": "fruit.csv", "mimeType": "text/csv", "buffer": table}
+@pytest.mark.parametrize(("name", "share"), [("β", 0.72), ("γ", 0.97), ("Reasonable", 0.1)])
+def test_the_pictures_follow_a_drag_while_the_server_is_paused(page, server, name, share):
+    before, entries, process = (
+        [pixels(page, step) for step in STEPS],
+        history(page),
+        psutil.Process(server.pid),
     )
-    expect(cell(tab, "SLLC: landmarks")).to_contain_text("sugar")
-    assert headline(tab)[0] == "100.0% · 1 landmark"
-
-
-def test_charts_update_in_place_and_keep_their_zoom(page):
-    surface = plot(page, "SLLC: decision surface")
-    x_range = "(plot) => plot.layout.xaxis.range"
-    whole = surface.evaluate(x_range)
-    drag(page, surface, (0.3, 0.3), (0.7, 0.7))
-    zoomed, element = surface.evaluate(x_range), surface.element_handle()
-    press_slider(page, "beta", "End")
-    assert whole != zoomed == surface.evaluate(x_range)
-    assert element.evaluate("(plot) => plot.isConnected")
-    surface.locator(".nsewdrag").dblclick(force=True)
-    page.wait_for_timeout(500)
-    assert surface.evaluate(x_range) == whole
-
-
-def test_a_selection_shows_in_every_view(page):
-    surface, cloud = plot(page, "SLLC: decision surface"), plot(page, "Cosine: similarity map")
-    cell(page, "SLLC: landmarks").locator("tbody tr").press("Enter")
-    cloud.scroll_into_view_if_needed()
-    page.wait_for_timeout(1200)
-    assert selected_count(surface) == 2  # the point and its star
-    assert selected_count(cloud) >= 1
-
-    cloud.hover()
-    cloud.get_by_role("button", name="Lasso Select").click()
-    drag(page, cloud, (0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99))
-    page.wait_for_timeout(1000)
-    assert selected_count(surface) > 300
-    expect(cell(page, "Cosine: landmarks").locator("tbody tr:not(.selected)")).to_have_count(0)
-
-
-def test_the_maps_can_use_two_clicked_points(page):
-    page.get_by_text("Map by two points").click()
+    process.suspend()
+    try:
+        drag_slider(page, name, share)
+        expect(page.locator(".accuracy").first).to_contain_text("≈")
+        assert all(pixels(page, step) != each for step, each in zip(STEPS, before, strict=True))
+        layout = [picture(page, step).bounding_box() for step in STEPS]
+        page.mouse.up()
+        expect(page.locator(".accuracy").first).to_contain_text("≈")
+    finally:
+        process.resume()
     settle(page)
-    star = plot(page, "SLLC: decision surface").locator(".trace").last.locator(".point").bounding_box()
-    page.mouse.move(star["x"] + star["width"] / 2, star["y"] + star["height"] / 2, steps=3)
-    page.wait_for_timeout(300)
-    page.mouse.down()
+    assert "≈" not in figures(page)[0]
+    assert [picture(page, step).bounding_box() for step in STEPS] == layout
+    assert history(page) == entries + 1
+
+
+def test_released_numbers_equal_the_command_and_the_link_and_back_undoes_them(page, visit):
+    before = figures(page)
+    drag_slider(page, "β", 0.7)
     page.mouse.up()
-    row = cell(page, "SLLC: landmarks").locator("tbody td").first.inner_text()
-    expect(plot(page, "Cosine: similarity map").locator(".ytitle")).to_have_text(f"K(x, row {row})")
+    settle(page)
+    beta = page.get_by_label("Value of Regularisation β").input_value()
+    assert f"beta={beta}&" in page.url
+    fitted = json.loads(CliRunner().invoke(command, ["fit", "moons", "--beta", beta, "--json"]).stdout)
+    assert figures(page)[0].startswith(f"{fitted['accuracy']['sllc']:.1%}")
+    tab = opened(visit, page.url)
+    assert (figures(tab), pixels(tab, "matrix")) == (figures(page), pixels(page, "matrix"))
+    page.go_back()
+    expect(page.get_by_label("Value of Regularisation β")).to_have_value("0.001")
+    assert figures(page) == before
 
 
-def test_a_figure_downloads_as_svg_and_png(page):
+def test_another_penalty_follows_by_exact_fits_and_the_last_value_wins(visit):
+    page = opened(visit, "/?regularizer=l21")
+    before, entries, link = pixels(page, "matrix"), history(page), page.url
+    drag_slider(page, "β", 0.68)
+    settle(page)
+    assert (pixels(page, "matrix") != before, page.url) == (True, link)
+    page.mouse.up()
+    beta = page.get_by_label("Value of Regularisation β").input_value()
+    page.wait_for_url(re.compile(f"beta={beta}&"))
+    run = fit_run(load_builtin("moons"), Settings(regularizer="l21", beta=float(beta)))
+    assert figures(page)[0].startswith(f"{run.sllc.accuracy:.1%}")
+    assert history(page) == entries + 1
+
+
+def test_a_run_of_key_presses_and_a_play_are_one_history_entry_each(page):
+    entries = history(page)
+    slider(page, "β").focus()
+    for _ in range(20):
+        page.keyboard.press("ArrowRight")
+    page.wait_for_url(re.compile(r"beta=0\.01&"))
+    assert history(page) == entries + 1
+    page.get_by_role("button", name="Play β").click()
+    expect(page.get_by_label("Value of Regularisation β")).to_have_value(re.compile(r"^0\.\d+$"))
+    page.get_by_role("button", name="■ Stop").click()
+    page.wait_for_function(f"history.length === {entries + 2}")
+    assert f"beta={float(page.get_by_label('Value of Regularisation β').input_value())}&" in page.url
+    page.get_by_role("button", name="Play β").click()
+    page.wait_for_url(re.compile("beta=1e-08&"))
+    assert history(page) == entries + 3
+
+
+def test_a_value_can_be_typed_and_a_bad_one_is_refused(page):
+    def typed(label, text):
+        box = page.get_by_label(f"Value of {label}")
+        box.fill(text)
+        box.press("Enter")
+        return box.evaluate("(box) => box.validationMessage")
+
+    assert typed("Regularisation β", "0,0123") == typed("Reasonable points", "12.5%") == ""
+    page.wait_for_url(re.compile(r"beta=0\.0123&gamma=0\.1&reasonable_fraction=0\.125&"))
+    for text in ("-1", "much", "", "1,000"):
+        assert typed("Margin γ", text).startswith("Type a number from 1e-6 to 1000")
+    assert "gamma=0.1&" in page.url
+
+
+def test_a_zoom_outlives_a_slider_move_and_a_double_click_only_undoes_it(visit):
+    page = opened(visit, "/?anchors=1,2")
+    whole, ticks = (
+        pixels(page, "decision", "Cosine"),
+        picture(page, "decision").locator("text").all_text_contents(),
+    )
+    drag(page, "decision", (0.3, 0.2), (0.7, 0.6))
+    zoomed = pixels(page, "decision", "Cosine")
+    drag_slider(page, "β", 0.6)
+    page.mouse.up()
+    settle(page)
+    assert whole != zoomed == pixels(page, "decision", "Cosine")
+    assert picture(page, "decision").locator("text").all_text_contents() != ticks
+    link, entries = page.url, history(page)
+    page.mouse.dblclick(*place(page, "decision", 0.4, 0.3))
+    settle(page)
+    assert (pixels(page, "decision", "Cosine"), page.url, history(page)) == (whole, link, entries)
+
+
+def test_a_selected_row_is_marked_everywhere_and_shown_up_close(visit):
+    page = opened(visit, "/?dataset=pima")
+    marked = [(step, method) for step in STEPS[1:] for method in ("SLLC", "Cosine")]
+    before = [pixels(page, *each) for each in marked]
+    page.locator(".landmarks button").first.press("Enter")
+    run = fit_run(load_builtin("pima"), Settings())
+    row = run.data.split.train[run.sllc.landmarks[0]]
+    close_up = page.locator(".close-up")
+    expect(close_up.locator(".row-heading")).to_contain_text(f"row {row + 1}")
+    assert [float(cell) for cell in close_up.locator("dd").all_inner_texts()] == run.dataset.features.iloc[
+        row
+    ].tolist()
+    assert all(pixels(page, *each) != old for each, old in zip(marked, before, strict=True))
+    distances = ((run.data.train - run.data.train[run.sllc.landmarks[0]]) ** 2).sum(axis=1)
+    nearest = run.data.split.train[distances.argsort()[1]]
+    expect(close_up.locator(".neighbours button").first).to_contain_text(f"row {nearest + 1}")
+
+    page.locator(".confusion button").nth(1).click()
+    expect(close_up).to_contain_text(f"1 of {run.sllc.confusion[0, 1]} selected")
+    expect(close_up.locator(".verdicts div").first).to_contain_text("wrong")
+
+
+def test_the_lasso_the_keyboard_and_the_colouring(page):
+    page.get_by_role("button", name="Lasso").click()
+    drag(page, "map", (0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99), method="Cosine")
+    expect(page.locator(".close-up")).to_contain_text(re.compile(r"of 35\d selected"))
+    expect(page.locator(".landmarks tbody tr:not(.selected)")).to_have_count(0)
+    picture(page, "decision").press("Escape")
+    expect(page.locator(".landmarks .selected")).to_have_count(0)
+    plain = pixels(page, "decision")
+    page.get_by_label("Colour the rows by").select_option("Colour: x2")
+    assert pixels(page, "decision") != plain
+    picture(page, "decision").press("ArrowRight")
+    expect(page.locator(".close-up dd")).to_have_count(2)
+
+
+def test_the_field_follows_the_pointer_and_a_pin_leaves_a_ghost(page):
+    field = pixels(page, "similarity", "Cosine")
+    page.mouse.move(*place(page, "similarity", 0.65, 0.6))
+    expect(picture(page, "similarity").locator(".tip")).to_contain_text("orange")
+    assert pixels(page, "similarity", "Cosine") != field
+    accuracy = figures(page)[0].split()[0]
+    page.get_by_role("button", name="Pin").click()
+    drag_slider(page, "β", 0.9)
+    page.mouse.up()
+    settle(page)
+    expect(page.locator(".pinned").first).to_have_text(f"pinned: {accuracy}")
+    with_ghost = pixels(page, "decision")
+    page.get_by_role("button", name="Pin").click()
+    assert pixels(page, "decision") != with_ghost
+
+
+def test_the_colour_lock_holds_until_a_reset_or_a_new_dataset(page):
+    lock, limit = (
+        page.get_by_role("button", name="Lock colours"),
+        picture(page, "matrix").locator("text").first,
+    )
+    before = limit.text_content()
+    lock.click()
+    drag_slider(page, "β", 0.9)
+    page.mouse.up()
+    settle(page)
+    assert (limit.text_content(), "colour_limit=" in page.url) == (before, True)
+    choose(page, "dataset", "Rings")
+    expect(lock).to_have_attribute("aria-pressed", "false")
+    lock.click()
+    page.wait_for_url(re.compile("colour_limit="))
+    page.get_by_text("More settings").click()
+    page.get_by_role("button", name="Reset all settings").click()
+    expect(lock).to_have_attribute("aria-pressed", "false")
+
+
+def test_an_anchor_outside_the_sample_is_fetched(visit):
+    page = opened(visit, "/?n_samples=20000&anchors=1,2")
+    page.get_by_label("Row for the vertical axis").fill("19998")
+    page.keyboard.press("Enter")
+    expect(picture(page, "map", "Cosine")).to_contain_text("K(x, row 19998)")
+
+
+def test_digits_are_images_and_a_class_can_be_singled_out(visit):
+    page = opened(visit, "/?dataset=digits&classes=" + '["1","7","8"]&n_components=6')
+    assert page.locator(".gallery canvas").count() > 0
+    expect(page.locator(".landmarks").first.locator("canvas")).to_have_count(6)
+    page.locator(".key").get_by_role("button", name="7").click()
+    page.wait_for_url(re.compile("class=7"))
+    expect(page.locator(".sentence")).to_contain_text("“7” against the rest")
+    page.mouse.move(*place(page, "similarity", 0.5, 0.5))
+    expect(page.locator(".tip canvas")).to_be_visible()
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_a_picture_downloads_as_svg_and_png(page, step):
     for name, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
         with page.expect_download() as download:
-            cell(page, "A: rank").get_by_role("button", name=name).click()
-        assert download.value.path().read_bytes().startswith(start)
+            page.locator(f'.options[data-step="{step}"]').get_by_role("button", name=name).click()
+        content = download.value.path().read_bytes()
+        assert content.startswith(start)
+        assert len(content) > 5000
 
 
-def test_the_charts_follow_a_change_of_theme(page):
-    colour = "(plot) => plot.layout.template.layout.font.color"
-    light = plot(page, "A: rank").evaluate(colour)
+def test_the_pictures_follow_a_change_of_theme(page):
+    light = pixels(page, "decision")
     page.emulate_media(color_scheme="dark")
-    page.wait_for_function(f"({colour})(document.querySelector('.sllc-plot')) !== '{light}'")
+    page.wait_for_function(
+        "(light) => document.querySelector('[data-step=decision] canvas').toDataURL() !== light", arg=light
+    )
 
 
-def test_back_undoes_a_slider_move(page):
-    before = headline(page)
-    press_slider(page, "beta", "End")
-    page.go_back()
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text(before[0])
+@pytest.mark.parametrize(
+    ("address", "width", "height"), [("/", 1440, 900), ("/?presenter=1&dataset=wine", 1280, 720)]
+)
+def test_both_rows_and_the_sliders_fit_the_screen(visit, address, width, height):
+    page = opened(visit, address, viewport={"width": width, "height": height})
+    parts = page.locator(".picture, .headline, .slider, .sentence").all()
+    assert len(parts) == 14
+    for part in parts:
+        expect(part).to_be_in_viewport(ratio=0.99)
 
 
-def test_play_sweeps_beta_stops_where_it_is_and_ends_at_the_lowest(page):
-    slider = page.locator(".st-key-beta").get_by_test_id("stSliderThumbValue")
-    page.get_by_role("button", name="Play β").click()
-    expect(slider).to_have_text(re.compile(r"^0\.\d+$"))
-    page.get_by_role("button", name="Stop").click()
-    expect(page.get_by_role("button", name="Play β")).to_be_visible()
-    settle(page)
-    assert f"beta={float(slider.inner_text())}&" in page.url
-    page.get_by_role("button", name="Play β").click()
-    page.wait_for_url(re.compile("beta=1e-08&"), timeout=120_000)
-    expect(slider).to_have_text("1e-8")
+def test_on_a_phone_a_slider_and_a_picture_show_together_and_touch_works(visit):
+    page = opened(visit, viewport={"width": 390, "height": 740}, has_touch=True, is_mobile=True)
+    for part in (slider(page, "β"), picture(page, "decision")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.touchscreen.tap(*place(page, "decision", 0.3, 0.35))
+    expect(page.locator(".row-heading")).to_contain_text("blue")
+    page.get_by_role("button", name="3 Map").tap()
+    page.get_by_role("button", name="Map by two points").tap()
+    page.wait_for_url(re.compile("anchors="))
+    link = page.url
+    page.get_by_role("button", name="4 Decision").tap()
+    next_frames(page)
+    page.touchscreen.tap(*place(page, "decision", 0.65, 0.6))
+    page.wait_for_url(lambda url: url != link and "anchors=" in url)
 
 
-def test_every_training_row_is_drawn_and_follows_a_zoom(page):
-    surface = plot(page, "SLLC: decision surface")
-    places = """(plot) => [...plot.querySelectorAll('.sllc-stamp polyline')]
-        .flatMap((line) => [...line.points].map((point) => point.x))"""
-    before = surface.evaluate(places)
-    assert 340 <= len(before) <= 350  # two rows may share a pixel
-    drag(page, surface, (0.25, 0.25), (0.75, 0.75))
-    after = surface.evaluate(places)
-    assert max(after) - min(after) == pytest.approx(2 * (max(before) - min(before)), rel=0.05)
+def test_drawing_and_uploading_are_one_click_away(page):
+    rows = [f"{row % 2 * 5 + row % 7 / 10},{row % 11},{['ripe', 'raw'][row % 2]}" for row in range(60)]
+    table = "\n".join(["sugar,weight,state", *rows]).encode()
+    page.locator(".st-key-shortcut").get_by_text("Upload a file").click()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "fruit.csv", "mimeType": "text/csv", "buffer": table}
+    )
+    expect(page.locator(".landmarks").first).to_contain_text("sugar")
+    assert figures(page)[0] == "100.0% ★ 1 landmark"
+    page.locator(".st-key-shortcut").get_by_text("Draw your own").click()
+    expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()

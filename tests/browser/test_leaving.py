@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from sllc_core import load_model
 from sllc_core.export.report import report_html
-from tests.browser.driving import cell, choose, headline, press_slider, settle
-from tests.export.samples import hostile_source, mixed_frame, run_on
+from tests.browser.driving import cell, choose, drag_slider, figures, headline, picture, settle
+from tests.export.samples import HOSTILE_COLUMNS, hostile_source, mixed_frame, run_on
 
 
 def write_messy(path):
@@ -35,14 +35,13 @@ def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
     write_messy(tmp_path / "arbres.csv")
     page = visit("/?dataset=upload")
     upload(page, "upload", tmp_path / "arbres.csv")
-    expect(page.locator(".sllc-key").first).to_contain_text("north")
+    expect(page.locator(".key").first).to_contain_text("north")
     choose(page, "label_column", "arbre")
-    expect(page.locator(".sllc-key").first).to_contain_text("chêne")
-    title = cell(page, "rank").locator(".sllc-title")
-    before = title.inner_text()
-    press_slider(page, "beta", "ArrowRight", times=2)
-    expect(title).not_to_have_text(before)
-    accuracy = headline(page)[0].split()[0]
+    expect(page.locator(".key").first).to_contain_text("chêne")
+    drag_slider(page, "β", 0.6)
+    page.mouse.up()
+    settle(page)
+    accuracy = figures(page)[0].split()[0]
     page.get_by_text("Download the model").click()
     model_path = download(page, "Model", tmp_path)
     model = load_model(model_path)
@@ -66,7 +65,7 @@ def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
     )
 
 
-def test_the_report_draws_from_a_file_and_asks_for_nothing(browser, tmp_path):
+def test_the_report_is_live_from_a_file_and_asks_for_nothing(browser, tmp_path):
     (path := tmp_path / "report.html").write_text(
         report_html(run_on(hostile_source(), kernel="none")), "utf-8"
     )
@@ -77,7 +76,14 @@ def test_the_report_draws_from_a_file_and_asks_for_nothing(browser, tmp_path):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.goto(path.as_uri())
-        expect(page.locator(".plot .cartesianlayer")).to_have_count(10)
-        expect(page.locator(".plot").nth(4)).to_contain_text("</script><b>é")
+        expect(page.locator(".key")).to_contain_text("<img src=x")
+        labels = picture(page, "matrix").locator("svg").first
+        before = labels.text_content()
+        drag_slider(page, "β", 0.9)
+        page.mouse.up()
+        expect(labels).not_to_have_text(before)
+        assert figures(page)[0].startswith("≈")
+        page.locator(".landmarks button").first.click()
+        expect(page.locator(".close-up dt")).to_have_text(list(HOSTILE_COLUMNS))
         assert page.evaluate("window.hacked") is None
     assert not faults

@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driving import cell, choose, headline, press_slider, settle
+from tests.browser.driving import cell, choose, drag_slider, figures, settle
 
 AWKWARD = ["![x](/nope.png)", "<b>x</b>", ":red[x]", "$x$", "=1+1"]
 
@@ -35,12 +35,14 @@ def place(page, x, y):
 def test_an_upload_lasts_for_its_visitor_and_is_hidden_from_another(visit):
     page = visit("/?dataset=upload")
     upload(page, "upload", [["height", "weight", "fruit"], *rows(["quince", "medlar"])])
-    press_slider(page, "beta", "ArrowRight", 3)
-    numbers = headline(page)
+    drag_slider(page, "β", 0.6)
+    page.mouse.up()
+    settle(page)
+    numbers = figures(page)
     go_to(page, "Data", ".st-key-verdict")
     expect(cell(page, "Classes")).to_contain_text("quince")
-    go_to(page, "Explore", ".st-key-headline")
-    assert headline(page) == numbers != []
+    go_to(page, "Explore", ".sllc-stage")
+    assert figures(page) == numbers != []
 
     other = visit(page.url)
     expect(other.get_by_text("the file is needed")).to_be_visible()

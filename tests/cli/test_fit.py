@@ -84,7 +84,7 @@ def test_the_app_is_private_unless_asked():
 def test_heavy_modules_wait_until_they_are_needed():
     script = (
         "import sys, sllc_ui.cli; assert 'sklearn' not in sys.modules;"
-        "import sllc_ui.controls, sllc_ui.shell, sllc_ui.explore.panels;"
+        "import sllc_ui.controls, sllc_ui.shell, sllc_ui.explore.stage;"
         "assert not {'cvxpy', 'pooch', 'dask'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=APP.parent, check=False).returncode == 0

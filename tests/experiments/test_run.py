@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 
 from sllc_core.data.assembly import dataset_from_points
 from sllc_core.data.catalogue import load_builtin
-from sllc_core.experiments.explanation import Regime, fit_warnings, kept_features, regime
+from sllc_core.experiments.explanation import Regime, fit_warnings, kept_features, standing
 from sllc_core.experiments.reference_check import solve_both_ways
 from sllc_core.experiments.run import fit_run
 from sllc_core.experiments.settings import Settings
@@ -81,7 +81,7 @@ def test_the_interval_is_clopper_pearson(name):
     ],
 )
 def test_regimes(name, beta, expected):
-    assert regime(run_on(name, beta=beta)) is expected
+    assert standing(run_on(name, beta=beta)).regime is expected
 
 
 def test_a_huge_beta_gives_the_nearest_mean_direction():

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 import runpy
 import sys
 from html.parser import HTMLParser
@@ -24,6 +23,7 @@ from sllc_core.export.report import report_html
 from sllc_core.export.script import Origin, script_text
 from sllc_core.export.spreadsheet import csv_file, csv_text, inert
 from sllc_core.figures.scores import score_chart
+from sllc_core.figures.stage.view import View
 from tests.export.samples import (
     HOSTILE_CLASSES,
     HOSTILE_COLUMNS,
@@ -171,18 +171,17 @@ class Page(HTMLParser):
 
 
 def test_the_report_is_whole_and_names_stay_text(hostile):
-    page = Page(report_html(hostile, problem=1, anchors=(1, 2)))
+    page = Page(report_html(hostile, View(1, (1, 2))))
     text, tags = "".join(page.text), [tag for tag, _ in page.tags]
-    for expected in (*HOSTILE_CLASSES, *HOSTILE_COLUMNS, hostile.dataset.name, *hostile.dataset.notices):
+    for expected in (*HOSTILE_CLASSES, hostile.dataset.name, *hostile.dataset.notices):
         assert expected in text
     assert f"{hostile.sllc.accuracy:.1%}" in text
     assert "reasonable_fraction" in text
-    assert tags.count("script") == 2
+    assert tags.count("script") == 3
     assert "img" not in tags
     links = [value for _, each in page.tags for key, value in each.items() if key in ("src", "href")]
     assert links == ["data:,"]
-    figures = [json.loads(each["data-figure"]) for _, each in page.tags if "data-figure" in each]
-    assert len(figures) == 2 + 2 + 3 + 3
+    assert f"contains {len(hostile.dataset)} of the {len(hostile.dataset)} data rows" in text
 
 
 @pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
@@ -190,4 +189,4 @@ def test_the_report_is_whole_and_names_stay_text(hostile):
 def test_a_run_with_no_landmark_exports(source):
     run = run_on(source, l1_penalty=1e9, kernel="none")
     assert [len(read_back(make(run))) > 0 for make in MAKERS] == [True, True, False, True]
-    assert "None is left." in report_html(run)
+    assert "SLLC has no landmark left" in report_html(run)

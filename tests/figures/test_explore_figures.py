@@ -14,9 +14,12 @@ from sllc_core.experiments.landmarks import describe_landmarks
 from sllc_core.experiments.run import fit_run
 from sllc_core.experiments.settings import Settings
 from sllc_core.experiments.stage_cache import StageCache
-from sllc_core.figures.accuracy import accuracy_chart, confusion_matrix
 from sllc_core.figures.maps import map_view, similarity_map
 from sllc_core.figures.matrix import matrix_heatmap
+from sllc_core.figures.stage.cast import cast_of
+from sllc_core.figures.stage.fits import fit_json
+from sllc_core.figures.stage.scene import scene_json
+from sllc_core.figures.stage.view import View
 from sllc_core.figures.surface import decision_surface
 from sllc_ui import scales
 
@@ -49,9 +52,9 @@ def run_on(name, cache=None, **changes):
 
 def every_figure(run):
     anchors = tuple(run.dataset.source_rows[:2].tolist())
-    figures = [matrix_heatmap(run), accuracy_chart(run)]
+    figures = [matrix_heatmap(run)]
     for outcome in run.outcomes:
-        figures += [decision_surface(run, outcome), confusion_matrix(run, outcome)]
+        figures += [decision_surface(run, outcome)]
         figures += [similarity_map(run, outcome), similarity_map(run, outcome, anchors=anchors)]
     return figures
 
@@ -71,6 +74,10 @@ def check_every_end(name):
                 continue
             assert all(
                 json.loads(each.json, parse_constant=refuse_constants)["data"] for each in every_figure(run)
+            )
+            cast = cast_of(run, View())
+            assert all(
+                json.loads(part(cast), parse_constant=refuse_constants) for part in (scene_json, fit_json)
             )
             assert "nan" not in regime_sentence(run)
             for outcome in run.outcomes:

@@ -9,6 +9,7 @@ from sllc_core.experiments.settings import Settings
 from sllc_core.experiments.sketch import Point, Sketch, first_sketch
 from sllc_core.figures.canvas import bare_canvas, fitted_canvas
 from sllc_ui.own_data.drawing import MOST_LINKED
+from tests.app import stage
 
 DRAWN = {"dataset": "drawn"}
 points = st.builds(Point.at, st.floats(-1, 11), st.floats(-1, 11), st.integers(0, 1))
@@ -99,7 +100,7 @@ def test_a_link_carries_a_small_drawing_and_owns_up_to_a_large_one(open_page):
     app = open_page(DRAWN | {"points": scattered(MOST_LINKED).code})
     explored = open_page(dict(app.query_params), page=None)
     right, _, tested = app.metric[0].value.split()
-    assert explored.metric[0].value.startswith(f"{int(right) / int(tested):.1%}")
+    assert stage.accuracy(explored) == int(right) / int(tested)
     add(app, "blue", 5.0, 5.0)
     assert app.metric
     assert any("not in the link" in caption.value for caption in app.caption)

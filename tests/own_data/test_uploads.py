@@ -8,6 +8,7 @@ import pytest
 from sllc_core.data.reading import Source, read_dataset
 from sllc_ui.own_data import reading
 from sllc_ui.own_data.file_widgets import GUESS
+from tests.app import stage
 
 UPLOAD = {"dataset": "upload"}
 
@@ -101,7 +102,7 @@ def test_the_same_file_from_the_link_gives_the_same_numbers(open_page):
     assert not second.error and not second.metric
     upload(second, csv(table()), "renamed.csv", key="upload")
     assert settings(second).sigma == 2
-    assert [metric.value for metric in second.metric] == [metric.value for metric in first.metric] != []
+    assert stage.fit(second)["sllc"] == stage.fit(first)["sllc"]
 
 
 def test_another_file_than_the_links_is_read_afresh_and_said_to_be_another(open_page):
@@ -155,7 +156,7 @@ def test_the_sidebars_label_picker_works_when_the_guess_is_refused(open_page):
     app = upload(open_page(UPLOAD, page=None), csv(frame), key="upload")
     assert "continuous" in said(app.error)
     app.selectbox(key="label_column").select("fruit").run()
-    assert not app.error and app.metric
+    assert not app.error and stage.fit(app)
 
 
 def test_another_sheet_can_be_picked_after_one_is_refused(open_page):

@@ -1,0 +1,141 @@
+"""The rows and coordinates that the browser is given, and so can draw and take dot products with."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from sllc_core.arrays import Indices, Matrix, Rows, dense
+from sllc_core.experiments.outcome import Outcome
+from sllc_core.experiments.run import Run
+from sllc_core.experiments.slider_path import has_path, reasonable_sets
+from sllc_core.figures.matrix import heaviest_coordinates
+from sllc_core.figures.points import drawn_rows, drawn_test_rows
+from sllc_core.figures.stage.view import View, first_anchors, nearest_rows
+
+_MOST_WHOLE = 320
+"""Embedded rows with more coordinates than this are wide: fewer are drawn, in a basis of their own."""
+_WIDE_ROWS = 450
+_WIDE_COORDINATES = 60
+_MOST_LANDMARKS = 150
+_CELL_EXAMPLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    run: Run
+    sample: Indices
+    """The rows that are always drawn, as positions in the dataset."""
+    rows: Indices
+    """Those, and the rows that a user can reach otherwise: landmarks, anchors and rare errors. Sorted."""
+    coordinates: Indices
+    """Those of A that can be shown."""
+
+    @property
+    def model_key(self) -> str:
+        return digest((self.run.stages.key, self.run.settings.l1_penalty, self.run.settings.balanced))
+
+    @cached_property
+    def key(self) -> str:
+        """Tells scenes apart, in the caches of the server and of the browser."""
+        return digest((self.model_key, self.rows.tobytes(), self.coordinates.tobytes()))
+
+    @cached_property
+    def is_test(self) -> np.ndarray:
+        return np.isin(self.rows, self.run.data.split.test)
+
+    @cached_property
+    def train_positions(self) -> Indices:
+        """Where the cast's training rows stand among all the training rows."""
+        return np.searchsorted(self.run.data.split.train, self.rows[~self.is_test])
+
+    @cached_property
+    def embedded(self) -> Rows:
+        data = self.run.data
+        parts = [
+            data.train[self.train_positions],
+            data.test[_among(data.split.test, self.rows[self.is_test])],
+        ]
+        stacked = sparse.vstack(parts, format="csr") if sparse.issparse(data.train) else np.vstack(parts)
+        return stacked[np.argsort(np.argsort(self.is_test, kind="stable"))]
+
+    def places(self, train_positions: Indices) -> Indices:
+        """Where some training rows stand in the cast, or −1."""
+        return _among(self.rows, self.run.data.split.train[train_positions])
+
+    def __call__(self, vectors: Rows) -> Matrix:
+        """Vectors as the browser gets them. Their dot products with the cast's rows are unchanged."""
+        shown = dense(vectors[:, self.coordinates])
+        if len(self.coordinates) == vectors.shape[1]:
+            return shown
+        rest, whitening = self.run.stages.get(("stage basis", self.key), self._basis_of_the_rest)
+        return np.hstack([shown, dense(vectors @ rest.T) @ whitening])
+
+    def _basis_of_the_rest(self) -> tuple[Rows, Matrix]:
+        """restᵀ @ whitening is an orthonormal basis of what the rows hold in the coordinates not shown."""
+        hidden = np.ones(self.embedded.shape[1])
+        hidden[self.coordinates] = 0
+        rest = self.embedded @ sparse.diags_array(hidden)
+        values, vectors = np.linalg.eigh(dense(rest @ rest.T))
+        kept = values > 1e-10
+        return rest, vectors[:, kept] / np.sqrt(values[kept])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def is_plane(run: Run) -> bool:
+    return len(run.data.preparation.output_names) <= 2
+
+
+def cast_of(run: Run, view: View) -> Cast:
+    data = run.data
+    coordinates = np.arange(data.train.shape[1])
+    sample = run.stages.get("stage sample", lambda: _sample(run))
+    if _is_wide(run):
+        count = max(_WIDE_COORDINATES // len(run.similarities), 12)
+        coordinates = np.unique([heaviest_coordinates(each.matrix_, count) for each in run.similarities])
+    if len(sample) == len(run.dataset):
+        return Cast(run, sample, sample, coordinates)
+    landmarks = [_heaviest_landmarks(outcome) for outcome in run.outcomes]
+    landmarks += [each.landmarks for each in reasonable_sets(run)] if has_path(run) else []
+    reachable = [
+        data.split.train[np.concatenate(landmarks)],
+        first_anchors(run),
+        nearest_rows(run, view.anchors or ()),
+        *(_rare_answers(run, outcome, sample) for outcome in run.outcomes),
+    ]
+    return Cast(run, sample, np.unique(np.concatenate([sample, *reachable])), coordinates)
+
+
+def _is_wide(run: Run) -> bool:
+    return run.data.train.shape[1] > _MOST_WHOLE and not is_plane(run)
+
+
+def _sample(run: Run) -> Indices:
+    split = run.data.split
+    rows = np.union1d(split.train[drawn_rows(run.data)], split.test[drawn_test_rows(run.data)])
+    return np.sort(np.random.default_rng(0).permutation(rows)[:_WIDE_ROWS]) if _is_wide(run) else rows
+
+
+def _heaviest_landmarks(outcome: Outcome) -> Indices:
+    weights = sum(np.abs(each.alpha_[outcome.landmarks]) for each in outcome.classifiers)
+    return outcome.landmarks[np.argsort(np.negative(weights), kind="stable")[:_MOST_LANDMARKS]]
+
+
+def _rare_answers(run: Run, outcome: Outcome, sample: Indices) -> Indices:
+    """A few test rows for each cell of the confusion matrix that the sample misses."""
+    test = run.data.split.test
+    cells = run.data.test_labels * len(outcome.confusion) + outcome.predictions
+    drawn = _among(test, sample)
+    missed = np.setdiff1d(np.flatnonzero(outcome.confusion), cells[drawn[drawn >= 0]])[:_MOST_LANDMARKS]
+    return np.concatenate([test[:0], *(test[cells == cell][:_CELL_EXAMPLES] for cell in missed)])
+
+
+def _among(rising: Indices, wanted: Indices) -> Indices:
+    """The position of each wanted value in a sorted array, or −1."""
+    positions = np.searchsorted(rising, wanted).clip(max=len(rising) - 1)
+    return np.where(rising[positions] == wanted, positions, -1)

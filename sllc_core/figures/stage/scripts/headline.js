@@ -1,0 +1,40 @@
+// One method's name and figures, beside its row of pictures.
+
+import { accuracy } from "./arithmetic.js";
+import { html, percent, say, whole, write } from "./elements.js";
+
+export class Headline {
+  /**
+   * @param {Scene} scene
+   * @param {Model} model
+   */
+  constructor({ words }, { name, colour }) {
+    this.lines = ["accuracy", "caption aside", "interval aside", "landmark-count", "balanced aside", "pinned"].map(
+      (kind) => html("div", { class: kind }),
+    );
+    const title = html("div", {}, html("b", {}, name), html("span", { class: "aside" }, ` ${words[name]}`));
+    const attributes = { class: "headline", "data-method": name, style: `--method: ${colour}` };
+    this.element = html("div", attributes, title, ...this.lines);
+  }
+
+  /** @type {(look: Look, model: Model) => void} */
+  update({ scene, exact, pin, pinnedScene }, model) {
+    const { words } = scene;
+    const { confusion, interval, landmarkCount } = model;
+    const recalls = confusion
+      .map((line, label) => line[label] / line.reduce((sum, count) => sum + count))
+      .filter(Number.isFinite);
+    const pinned = model.isCosine ? pinnedScene?.cosine : pin?.sllc;
+    const texts = [
+      (exact || model.isCosine ? "" : "≈") + percent(accuracy(model, scene)),
+      words.accuracy,
+      say(words.interval, { low: percent(interval[0]).slice(0, -1), high: percent(interval[1]) }),
+      `★ ${whole(landmarkCount)} landmark${landmarkCount === 1 ? "" : "s"}`,
+      say(words.balanced, { share: percent(recalls.reduce((sum, each) => sum + each) / recalls.length) }),
+      pinned && pinnedScene && pinned !== scene.cosine
+        ? say(words.pinned, { accuracy: percent(accuracy(pinned, pinnedScene)) })
+        : "",
+    ];
+    this.lines.forEach((line, at) => write(line, texts[at]));
+  }
+}

@@ -1,0 +1,105 @@
+// The rows as marks: a shape and colour a class, hollow unless reasonable, with errors, landmarks and the selection.
+
+import { answers, clamp, drawn, remembered } from "./arithmetic.js";
+import { MUTED, RAMP, rowImage } from "./colours.js";
+import { rectangle } from "./plot.js";
+
+const known = new Map();
+
+/**
+ * Like marks are one object, so that they share a sprite.
+ * @type {(mark: Mark) => Mark}
+ */
+export function markOf(mark) {
+  const key = JSON.stringify(mark) + devicePixelRatio;
+  if (!known.has(key)) known.set(key, mark);
+  return known.get(key);
+}
+
+/** The ends of a column's colour scale, which leave out its extremes. */
+export const colourRange = remembered((/** @type {Column} */ { cells }) => {
+  const present = Array.from(cells)
+    .filter(Number.isFinite)
+    .sort((first, second) => first - second);
+  const at = (/** @type {number} */ share) => present[Math.round(share * (present.length - 1))] ?? 0;
+  return at(0.02) < at(0.98) ? [at(0.02), at(0.98)] : [at(0), at(1)];
+});
+
+/** @type {(look: Look, row: number) => string} */
+function colourOf({ scene, colourBy }, row) {
+  if (colourBy === null) return scene.classes[scene.rows.label[row]].colour;
+  const column = scene.columns[colourBy];
+  const cell = column.cells[row];
+  if (!Number.isFinite(cell)) return MUTED;
+  if (column.categories) return scene.palette[cell % scene.palette.length];
+  const [low, high] = colourRange(column);
+  return RAMP[clamp(Math.floor(((cell - low) / (high - low) || 0) * RAMP.length), 0, RAMP.length - 1)];
+}
+
+/** @type {(look: Look, model: Model) => number[]} */
+function landmarksShown({ single }, model) {
+  return [...new Set((single === null ? model.problems : [model.problems[single]]).flatMap((each) => each.landmarks))];
+}
+
+/**
+ * Draw rows, and make them the plot's targets. The selection is drawn wherever `place` gives it a place.
+ * @param {import("./plot.js").Plot} plot
+ * @param {Look} look
+ * @param {Model} model
+ * @param {(row: number) => number[]} place in the axes' units
+ * @param {{rows?: number[], verdict?: boolean, stars?: boolean}} options `verdict` marks the errors
+ */
+export function drawRows(plot, look, model, place, { rows, verdict = true, stars = verdict } = {}) {
+  const { scene, single, selected } = look;
+  const { pen, theme } = plot;
+  const { label, isTest, ranks } = scene.rows;
+  const shown = rows ?? drawn(scene).train;
+  const unit = Math.round(Math.sqrt(plot.outer.width * plot.outer.height) / 24) / 10;
+  const size = unit * (shown.length > 600 ? 1.9 : shown.length > 120 ? 2.4 : 3.2);
+  /** @type {(row: number, mark: Mark) => Pair} */
+  const put = (row, mark) => {
+    const at = place(row);
+    const [x, y] = [plot.x(at[0]), plot.y(at[1])];
+    pen.mark(mark, x, y);
+    if (plot.contains(x, y)) plot.targets.push({ row, x, y });
+    return [x, y];
+  };
+  const chosen = new Set(selected);
+  const marks = new Map();
+  /** @type {(row: number) => Mark} */
+  const markFor = (row) => {
+    const colour = colourOf(look, row);
+    const isHollow = !isTest[row] && ranks[look.problem][row] >= look.frame.reasonable;
+    const isFaint = !chosen.has(row) && (chosen.size > 1 || (single !== null && label[row] !== single));
+    const key = `${colour}${label[row]}${isHollow}${isFaint}`;
+    if (!marks.has(key)) {
+      const paint = isHollow ? { stroke: colour, width: 0.8, size: 0.8 * size } : { fill: colour, size };
+      const opacity = (isFaint ? 0.2 : 0.9) * (isHollow ? 0.6 : 1);
+      marks.set(key, markOf({ symbol: scene.classes[label[row]].symbol, opacity, ...paint }));
+    }
+    return marks.get(key);
+  };
+  for (const row of new Set([...shown, ...selected])) put(row, markFor(row));
+  if (verdict) {
+    const { predicted, errors } = answers(model, scene);
+    const arm = unit * (errors.length > 40 ? 1.9 : 2.8);
+    const mark = markOf({ symbol: "x", size: arm, stroke: theme.ink, width: arm / 2 });
+    for (const row of errors) if (single === null || label[row] === single || predicted[row] === single) put(row, mark);
+  }
+  const landmarks = stars ? landmarksShown(look, model) : [];
+  const ray = unit * (landmarks.length > 60 ? 3 : landmarks.length > 12 ? 5.5 : 8.5);
+  const rim = landmarks.length > 60 ? { opacity: 0.6 } : { stroke: theme.paper, width: ray / 3 };
+  const mark = markOf({ symbol: "star", size: ray, fill: theme.ink, ...rim });
+  for (const row of landmarks) {
+    const [x, y] = put(row, mark);
+    if (scene.pixels && landmarks.length <= 12) {
+      const box = { x: x + 5 * unit, y: y - 20 * unit, width: 16 * unit, height: 16 * unit };
+      pen.image(rowImage(scene, row), box);
+      pen.path(rectangle(box), { stroke: MUTED });
+    }
+  }
+  const ring = markOf({ symbol: "circle", size: 7 * unit, stroke: theme.ink, width: 2 });
+  if (look.current !== null) put(look.current, ring);
+  const square = markOf({ symbol: "square", size: 7 * unit, stroke: theme.ink, width: 1.5 });
+  for (const row of look.anchors ?? []) put(row, square);
+}

@@ -1,0 +1,123 @@
+// Step 1: A, with what each axis stands for.
+
+import { peak, remembered, upTo } from "./arithmetic.js";
+import { diverging, imageOf, MUTED } from "./colours.js";
+import { say, short } from "./elements.js";
+import { bitmap } from "./pens.js";
+import { rectangle } from "./plot.js";
+
+/** @type {(look: Look) => number[]} */
+export const axesShown = ({ showAll, scene, fit, problem }) =>
+  showAll ? upTo(scene.axes.length) : fit.heaviest[problem];
+
+/**
+ * The shown part of A, line by line.
+ * @type {(look: Look, model: Model) => Float64Array}
+ */
+export function entries(look, model) {
+  const { left, right, identity } = model.problems[look.problem];
+  const axes = axesShown(look);
+  const values = new Float64Array(axes.length ** 2);
+  axes.forEach((row, line) => {
+    values[line * (axes.length + 1)] = Number(identity);
+    left.forEach((factor, rank) => {
+      for (let at = 0; at < axes.length; at++) values[line * axes.length + at] += factor[row] * right[rank][axes[at]];
+    });
+  });
+  return values;
+}
+
+const thumbnails = remembered((/** @type {Scene} */ scene) =>
+  scene.axes.map(({ field, pattern }, axis) => {
+    const values = pattern ?? (field ? scene.plane?.probes.map((probe) => probe[axis]) : null);
+    if (!values) return null;
+    const limit = peak(values) || 1;
+    const colour = (/** @type {number} */ at) => diverging((values[at] / limit) * Math.abs(values[at] / limit) ** 0.4);
+    if (!scene.plane) return imageOf(scene, colour, 0);
+    const { size } = scene.plane;
+    return bitmap(size, size, (at) => colour((size - 1 - Math.floor(at / size)) * size + (at % size)));
+  }),
+);
+
+/** @type {(axis: Scene["axes"][number]) => string} */
+const fullName = ({ name, follows }) => (follows ? `${name} ≈ ${follows}` : name);
+
+/**
+ * A component that is named after a column goes by its number, to leave room for that name.
+ * @type {(axis: Scene["axes"][number]) => string}
+ */
+const topName = ({ name, follows }) => (follows ? name.replace("PC", "") : name.replace("(constant)", "const"));
+
+/** @type {(axis: Scene["axes"][number]) => string} */
+const sideName = (axis) => (axis.follows ? `${topName(axis)} ≈ ${axis.follows}` : axis.name);
+
+/** @typedef {import("./plot.js").Plot} Plot */
+
+/** @type {(plot: Plot, look: Look, model: Model) => void} */
+export function drawMatrix(plot, look, model) {
+  const { scene } = look;
+  const { pen, zoom, outer } = plot;
+  const { em } = plot.theme;
+  const axes = axesShown(look);
+  const count = axes.length;
+  const values = entries(look, model);
+  const limit = (model.isCosine ? 1 : look.limit) ?? (peak(values) || 1);
+  const inView = count * Math.max(zoom[1] - zoom[0], zoom[3] - zoom[2]);
+  const pictured = thumbnails(scene).some(Boolean) && inView <= 20;
+  /** @type {(name: (axis: Scene["axes"][number]) => string, most: number) => number} */
+  const room = (name, most) =>
+    Math.min(0.52 * peak(axes.map((axis) => name(scene.axes[axis]).length)) + 0.5, most / em);
+  const side = Math.min(outer.width / (inView + 1) / em, 2.4) + 0.2;
+  const [left, top] = pictured
+    ? [side, side]
+    : [room(sideName, 0.48 * outer.width), room(topName, 0.26 * outer.height)];
+  const isForOne = scene.classes.length > 2 && !model.isCosine;
+  plot.frame([0, count], [0, count], [left, top + (isForOne ? 1.2 : 0), 1.5]);
+  const image = bitmap(count, count, (at) => diverging(values[at] / limit));
+  plot.inside(() => pen.image(image, plot.area(0, count, 0, count)));
+  plot.colourKey(short(-limit, 2), `+${short(limit, 2)}`);
+  if (isForOne) plot.note(say(scene.words.matrixOf, { name: scene.classes[look.problem].name }));
+  (pictured ? pictureAxes : nameAxes)(plot, scene, axes, top * em);
+  plot.find = (x, y) => {
+    const cell = plot.cellAt(x, y, count);
+    if (!cell) return {};
+    const names = cell.map((at) => fullName(scene.axes[axes[at]]));
+    return { text: `${names.join(" × ")}: ${short(values[cell[0] * count + cell[1]])}` };
+  };
+}
+
+/** @type {(plot: Plot, scene: Scene, axes: number[], depth: number) => void} */
+function pictureAxes(plot, scene, axes, depth) {
+  const { box, pen } = plot;
+  axes.forEach((axis, at) => {
+    const { x, y, width, height } = plot.area(at, at + 1, axes.length - at - 1, axes.length - at);
+    const [across, down] = [Math.min(width - 1, 2 * depth), Math.min(height - 1, depth - 3)];
+    const places = [
+      { x: x + (width - across) / 2, y: box.y - depth, width: across, height: depth - 3 },
+      { x: box.x - depth, y: y + (height - down) / 2, width: depth - 3, height: down },
+    ];
+    const inView = [plot.contains(x + width / 2, box.y + 1), plot.contains(box.x + 1, y + height / 2)];
+    for (const place of places.filter((_, side) => inView[side])) {
+      const picture = thumbnails(scene)[axis];
+      if (picture) pen.image(picture, place, true);
+      else pen.text("1", place.x + place.width / 2, place.y + place.height / 2);
+      pen.path(rectangle(place), { stroke: MUTED, opacity: 0.35 });
+    }
+  });
+}
+
+/** @type {(plot: Plot, scene: Scene, axes: number[], depth: number) => void} */
+function nameAxes(plot, scene, axes, depth) {
+  const { box, pen } = plot;
+  const cell = plot.area(0, 1, 0, 1);
+  const [everyColumn, everyLine] = [cell.width, cell.height].map((size) => Math.ceil((0.66 * plot.theme.em) / size));
+  axes.forEach((axis, at) => {
+    const [x, y] = [plot.x(at + 0.5), plot.y(axes.length - at - 0.5)];
+    if (at % everyColumn === 0 && plot.contains(x, box.y + 1)) {
+      pen.text(plot.fitted(topName(scene.axes[axis]), depth), x, box.y - 3, { upright: true, anchor: "start" });
+    }
+    if (at % everyLine === 0 && plot.contains(box.x + 1, y)) {
+      pen.text(plot.fitted(sideName(scene.axes[axis]), box.x), box.x - 4, y, { anchor: "end" });
+    }
+  });
+}

@@ -1,0 +1,122 @@
+// One row, up close: its values, both methods' scores, and its nearest rows.
+
+import { answers, neighbours } from "./arithmetic.js";
+import { rowImage } from "./colours.js";
+import { html, rebuild, say, short, svg, whole, write } from "./elements.js";
+import { markElement } from "./pens.js";
+
+/** @typedef {import("./state.js").State} State */
+
+/** @type {(mark: Omit<Mark, "size">) => SVGElement} */
+export function glyph(mark) {
+  const drawn = markElement({ ...mark, size: mark.symbol === "star" ? 6.5 : mark.symbol === "x" ? 3.5 : 4.4 }, 7, 7);
+  return svg("svg", { class: "glyph", viewBox: "0 0 14 14", "aria-hidden": true }, drawn);
+}
+
+/** @type {(scene: Scene, label: number) => (Node | string)[]} */
+export function className({ classes }, label) {
+  const { name, symbol, colour } = classes[label];
+  return [glyph({ symbol, fill: colour }), name];
+}
+
+/** @type {(scene: Scene, row: number) => HTMLElement[]} */
+const picture = (scene, row) => (scene.pixels ? [html("span", { class: "image" }, rowImage(scene, row))] : []);
+
+/** @type {(scene: Scene, row: number) => string} */
+const rowName = ({ rows }, row) => `${rows.isTest[row] ? "test row" : "row"} ${rows.number[row]}`;
+
+/** @type {(scene: Scene, row: number) => HTMLElement} */
+export function rowLabel(scene, row) {
+  const parts = [...picture(scene, row), rowName(scene, row), ...className(scene, scene.rows.label[row])];
+  return html("span", { class: "row-label" }, ...parts);
+}
+
+/** @type {(state: State, row: number, ...content: (Node | string)[]) => HTMLElement} */
+export function rowButton(state, row, ...content) {
+  const { scene } = state;
+  const shown = content.length ? content : scene.pixels ? picture(scene, row) : [rowLabel(scene, row)];
+  return html(
+    "button",
+    { class: "row-button", title: rowName(scene, row), onclick: () => state.select([row]) },
+    ...shown,
+  );
+}
+
+/** @type {(column: Column, row: number) => string} */
+export function cellText({ cells, categories }, row) {
+  return Number.isFinite(cells[row]) ? (categories?.[cells[row]] ?? short(cells[row], 6)) : "missing";
+}
+
+export class CloseUp {
+  /** @param {State} state */
+  constructor(state) {
+    this.state = state;
+    this.place = html("span");
+    const arrow = (/** @type {number} */ step, /** @type {string} */ sign, /** @type {string} */ label) =>
+      html("button", { "aria-label": label, onclick: () => this.step(step) }, sign);
+    this.stepper = html(
+      "span",
+      { class: "aside" },
+      arrow(-1, "‹", "Previous row"),
+      this.place,
+      arrow(1, "›", "Next row"),
+    );
+    this.heading = html("div", { class: "row-heading", "aria-live": "polite" });
+    this.verdicts = html("div", { class: "verdicts" });
+    this.body = html("div");
+    const title = html("h3", {}, "One row, up close", this.stepper);
+    this.element = html("section", { class: "close-up" }, title, this.heading, this.verdicts, this.body);
+  }
+
+  /** @param {number} step */
+  step(step) {
+    const { selected, current } = this.state.choices;
+    this.state.choose({
+      current: selected[(selected.indexOf(current ?? -1) + step + selected.length) % selected.length],
+    });
+  }
+
+  /** @param {Look} look */
+  update({ scene, frame, selected, current: row }) {
+    this.stepper.hidden = selected.length < 2;
+    write(
+      this.place,
+      say(scene.words.selected, { place: selected.indexOf(row ?? -1) + 1, count: whole(selected.length) }),
+    );
+    rebuild(this.heading, [scene, row], () => [
+      row === null ? html("p", { class: "aside" }, scene.words.hint) : rowLabel(scene, row),
+    ]);
+    rebuild(this.body, [scene, row], () => (row === null ? [] : this.surroundings(scene, row)));
+    rebuild(this.verdicts, [scene, row, frame], () =>
+      row === null
+        ? []
+        : [frame.sllc, scene.cosine].map((model) => {
+            const { scores, predicted } = answers(model, scene);
+            const score = short(scores[scores.length === 2 ? 1 : predicted[row]][row]);
+            const verdict = predicted[row] === scene.rows.label[row] ? "right" : "wrong";
+            return html(
+              "div",
+              {},
+              html("b", {}, model.name),
+              " says ",
+              ...className(scene, predicted[row]),
+              `: ${verdict}, score ${score}`,
+            );
+          }),
+    );
+  }
+
+  /** @type {(scene: Scene, row: number) => HTMLElement[]} */
+  surroundings(scene, row) {
+    const columns = scene.columns.filter(({ cells }) => !scene.isSparse || cells[row]);
+    const values = columns.map((column) =>
+      html("div", {}, html("dt", {}, column.name), html("dd", {}, cellText(column, row))),
+    );
+    return [
+      html("dl", { tabindex: 0, "aria-label": "The row's values" }, ...values),
+      html("p", { class: "aside" }, scene.words.otherColumns),
+      html("p", { class: "aside" }, scene.words.neighbours),
+      html("div", { class: "neighbours" }, ...neighbours(scene, row, 5).map((other) => rowButton(this.state, other))),
+    ];
+  }
+}

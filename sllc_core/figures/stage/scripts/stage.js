@@ -1,0 +1,162 @@
+// The stage: sliders over two rows of four pictures. A host puts `element` on its page, and talks to `state`.
+
+import { changed, html, rebuild, say, short, write } from "./elements.js";
+import { Headline } from "./headline.js";
+import { keyElements } from "./key.js";
+import { axesShown } from "./matrix.js";
+import { Controls } from "./options.js";
+import { Panel, STEPS } from "./panel.js";
+import { CloseUp } from "./row.js";
+import { save } from "./save.js";
+import { Curve, Player, Slider } from "./sliders.js";
+import { State } from "./state.js";
+import { Tables } from "./tables.js";
+
+export { unpack } from "./unpack.js";
+
+const STEP_NAMES = /** @type {import("./panel.js").Step[]} */ (Object.keys(STEPS));
+
+export class Stage {
+  /**
+   * @param {Scene} scene
+   * @param {Fit} fit
+   * @param {Options} options
+   */
+  constructor(scene, fit, options) {
+    const state = new State(scene, fit, options);
+    const betas = scene.sliders[0].stops;
+    this.state = state;
+    this.player = new Player(state, betas);
+    this.curve = new Curve(state, betas);
+    this.sliders = scene.sliders.map(
+      (spec) => new Slider(state, spec, () => spec.name === "beta" && this.player.stop()),
+    );
+    this.controls = new Controls(state);
+    this.closeUp = new CloseUp(state);
+    this.methods = [fit.sllc, scene.cosine].map((model) => ({
+      headline: new Headline(scene, model),
+      panels: STEP_NAMES.map((step) => new Panel(state, step, model.name)),
+      tables: new Tables(state, model.name),
+    }));
+    this.subtitles = STEP_NAMES.map(() => html("div", { class: "aside" }));
+    this.name = html("div", { class: "name" });
+    this.key = html("div", { class: "key" });
+    this.sentence = html("p", { class: "sentence" });
+    this.reminder = html("p", { class: "reminder aside" });
+    this.finePrint = html("p");
+    // No event tells of a new theme or type size, but either ends a transition of this element.
+    this.probe = html("span", { class: "probe", ontransitionend: () => this.retheme() });
+    /** @type {Theme | null} */
+    this.theme = null;
+    this.element = this.layOut(scene.words);
+    this.timer = 0;
+    state.onChange = () => {
+      this.timer ||= requestAnimationFrame(() => this.draw());
+    };
+  }
+
+  /** @type {(words: Scene["words"]) => HTMLElement} */
+  layOut(words) {
+    const [beta] = this.sliders;
+    beta.range.before(this.curve.element);
+    const lines = ["test", "training", "cosine"].map((name) => html("span", { class: `line ${name}` }, name));
+    beta.head.append(html("span", { class: "aside" }, ...lines));
+    const headings = STEP_NAMES.map((step, at) => {
+      const title = html("h3", {}, html("span", { class: "number" }, String(at + 1)), words.titles[at]);
+      return html("div", { class: "step", "data-step": step }, title, this.subtitles[at]);
+    });
+    const tabs = STEP_NAMES.map((step, at) => {
+      const onclick = () => this.element.setAttribute("data-shown", step);
+      return html("button", { "data-tab": step, onclick }, `${at + 1} ${words.tabs[at]}`);
+    });
+    const footers = STEP_NAMES.map((step, at) => {
+      const savers = ["png", "svg"].map((format) => {
+        const onclick = () => save(this.state.look(), step, words.titles[at], format);
+        return html("button", { class: "save", title: `Save “${words.titles[at]}”`, onclick }, format.toUpperCase());
+      });
+      return html(
+        "div",
+        { class: "options", "data-step": step },
+        ...this.controls.byStep[step],
+        html("span", {}, ...savers),
+      );
+    });
+    const rows = this.methods.flatMap(({ headline, panels }) => [
+      headline.element,
+      ...panels.map(({ element }) => element),
+    ]);
+    const actions = html("div", { class: "actions" }, this.player.element, this.controls.pin);
+    const top = html(
+      "div",
+      { class: "above" },
+      html("div", { class: "sliders" }, actions, ...this.sliders.map(({ element }) => element)),
+      html("div", { class: "tabs" }, ...tabs),
+      html("div", { class: "pictures" }, this.name, ...headings, ...rows, html("div", { class: "spare" }), ...footers),
+      this.key,
+      this.sentence,
+      this.reminder,
+    );
+    const below = html(
+      "div",
+      { class: "below" },
+      this.closeUp.element,
+      ...this.methods.map(({ tables }) => tables.element),
+    );
+    const fold = html("details", {}, html("summary", {}, "C, rank and duality gap"), this.finePrint);
+    return html("div", { class: "sllc-stage", "data-shown": "decision" }, this.probe, top, below, fold);
+  }
+
+  retheme() {
+    this.theme = null;
+    this.state.onChange();
+  }
+
+  draw() {
+    this.timer = 0;
+    if (!this.element.isConnected) return;
+    const { state } = this;
+    const look = state.look();
+    const { scene, frame, fit, problem, exact } = look;
+    const { words } = scene;
+    this.theme ??= themeOf(this.probe);
+    for (const slider of this.sliders) slider.update(state.wanted[slider.spec.name], look);
+    this.curve.update(look, this.theme);
+    this.controls.update(look);
+    this.closeUp.update(look);
+    for (const [at, model] of [frame.sllc, scene.cosine].entries()) {
+      const { headline, panels, tables } = this.methods[at];
+      headline.update(look, model);
+      for (const panel of panels) panel.update(look, model, this.theme);
+      tables.update(look, model);
+    }
+    const count = axesShown(look).length;
+    const special = [count < words.size ? say(words.heaviest, { count }) : "", "", look.anchors && words.byAnchors];
+    this.subtitles.forEach((element, at) => write(element, special[at] || words.subtitles[at]));
+    write(this.name, words.name);
+    write(this.sentence, frame.sentences[problem]);
+    write(this.reminder, exact || state.send ? words.majority : `${words.majority} ${words.approximate}`);
+    write(this.finePrint, `${say(words.cost, { cost: short(frame.costs[problem]) })} ${fit.finePrint[problem]}`);
+    rebuild(this.key, [scene, look.colourBy, look.pin, Boolean(look.anchors)], () => keyElements(state, look));
+    const isLive = Boolean(state.usablePath);
+    if (!changed(this, [scene, exact, isLive, look.single, look.lasso, this.key.firstChild])) return;
+    Object.assign(this.element.dataset, { exact, live: isLive, lasso: look.lasso });
+    this.key
+      .querySelectorAll("button")
+      .forEach((button, at) => button.setAttribute("aria-pressed", String(at === look.single)));
+    for (const [at, { panels }] of this.methods.entries()) {
+      const { name } = at ? scene.cosine : frame.sllc;
+      panels.forEach(({ element }, step) =>
+        element.setAttribute("aria-label", `${name}: ${words.titles[step]}. ${words.keys}`),
+      );
+    }
+    // Alone, with no path and no host, nothing could follow a slider.
+    for (const { range, typed } of this.sliders) range.disabled = typed.disabled = !isLive && !state.send;
+    this.player.element.disabled = !isLive && !state.send;
+  }
+}
+
+/** @type {(probe: Element) => Theme} */
+function themeOf(probe) {
+  const { color, backgroundColor, fontSize } = getComputedStyle(probe);
+  return { ink: color, paper: backgroundColor, em: Number.parseFloat(fontSize) };
+}

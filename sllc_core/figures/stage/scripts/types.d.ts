@@ -1,0 +1,213 @@
+// What Python sends, and what the modules pass each other. A "row" is a position among the scene's rows.
+
+type Vector = ArrayLike<number> & Iterable<number>;
+type Pair = [number, number];
+type SliderName = "beta" | "gamma" | "reasonable_fraction";
+type Values = Record<SliderName, number>;
+/** Spelled as in a link. */
+type Options = Record<"class" | "anchors" | "colour_limit", string | null>;
+type Changes = Partial<Values & Options>;
+
+interface Scene {
+  id: string;
+  /** The same for every embedding of one split of one dataset. */
+  dataId: string;
+  /** The same for scenes that differ only in the rows that they hold. */
+  modelId: string;
+  classes: { name: string; colour: string; symbol: string }[];
+  palette: string[];
+  trainCount: number;
+  testCount: number;
+  rows: {
+    number: number[];
+    label: number[];
+    isTest: number[];
+    isDrawn: number[];
+    ranks: number[][];
+    embedded: Vector[];
+  };
+  paired: number[];
+  firstAnchors: Pair;
+  columns: Column[];
+  isSparse: boolean;
+  hasTestFile: boolean;
+  /** Each pixel's column, or −1, when rows are images. */
+  pixels: number[] | null;
+  axes: { name: string; follows?: string; field?: boolean; pattern?: Vector }[];
+  plane: Plane | null;
+  cosine: Model;
+  sliders: SliderSpec[];
+  words: Record<string, string> & { titles: string[]; tabs: string[]; subtitles: string[]; size: number };
+}
+
+interface Column {
+  name: string;
+  cells: Vector;
+  categories?: string[];
+}
+/** `probes` are the embedded nodes of a size × size grid, line by line from the bottom. */
+interface Plane {
+  names: string[];
+  size: number;
+  range: [Pair, Pair];
+  probes: Vector[];
+  places: Vector[];
+}
+interface SliderSpec {
+  name: SliderName;
+  label: string;
+  ends: string[];
+  stops: number[];
+  low: number;
+  high: number;
+}
+
+/** One class against the rest. A = Σ left rightᵀ, plus I with `identity`. A row's score is its product with `weights`. */
+interface Problem {
+  left: Vector[];
+  right: Vector[];
+  identity: boolean;
+  scale: number;
+  weights: Vector;
+  /** The score at the edge of the margin band. */
+  margin: number;
+  landmarks: number[];
+  alphas: Vector;
+}
+
+interface Model {
+  name: string;
+  colour: string;
+  /** Rows are scaled to length 1 before every product. */
+  isCosine: boolean;
+  problems: Problem[];
+  landmarkCount: number;
+  confusion: number[][];
+  interval: Vector;
+  trainAccuracy: number;
+}
+
+interface MapAxes {
+  weights: Vector[];
+  shift: Vector;
+  explained: Vector;
+  isLine: boolean;
+}
+
+/** All that the sliders change. */
+interface Frame {
+  values: Values;
+  sllc: Model;
+  reasonable: number;
+  costs: number[];
+  sentences: string[];
+  /** SLLC's and cosine's, for two classes. */
+  maps: MapAxes[] | null;
+}
+
+interface Fit extends Frame {
+  scene: string;
+  regularizer: string;
+  hasPath: boolean;
+  heaviest: number[][];
+  finePrint: string[];
+}
+
+/** The first six have an entry for each knot, and the rest for each fraction. */
+interface ClassPath {
+  costs: number[];
+  weights: Vector[];
+  gains: Vector;
+  peaks: Vector;
+  centres: Vector;
+  sentences: string[];
+  means: Vector[];
+  squaredLengths: number[];
+  landmarks: number[];
+  alignments: Vector;
+  spreads: Vector;
+}
+
+interface Path {
+  scene: string;
+  fractions: number[];
+  counts: number[];
+  problems: ClassPath[];
+  confusions: number[][][];
+  trainAccuracies: Vector;
+  intervals: { right: number[]; ends: Vector[] };
+  cosineMaps: MapAxes[] | null;
+}
+
+/** What a host is asked for. Only a `final` request belongs in the link. */
+interface StageRequest {
+  serial: string;
+  changes: Changes;
+  final: boolean;
+  scene: string;
+  path: string | null;
+}
+
+/** The user's choices that no slider changes. A change makes a new object. */
+interface Choices {
+  selected: number[];
+  /** The selected row that is shown up close. */
+  current: number | null;
+  colourBy: number | null;
+  showAll: boolean;
+  lasso: boolean;
+  /** As shares of a picture's whole range: left, right, bottom, top. */
+  zooms: Record<string, number[]>;
+  pin: Frame | null;
+  pinnedScene: Scene | null;
+}
+
+/** Everything that a picture may depend on. */
+interface Look extends Choices {
+  scene: Scene;
+  frame: Frame;
+  fit: Fit;
+  exact: boolean;
+  single: number | null;
+  problem: number;
+  anchors: Pair | null;
+  limit: number | null;
+  pointed: number;
+}
+
+interface Theme {
+  ink: string;
+  paper: string;
+  em: number;
+}
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+interface Paint {
+  fill?: string;
+  stroke?: string;
+  width?: number;
+  opacity?: number;
+  dash?: number[];
+}
+interface Mark extends Paint {
+  symbol: string;
+  size: number;
+}
+interface Lettering {
+  anchor?: string;
+  upright?: boolean;
+  colour?: string;
+  bold?: boolean;
+}
+
+interface Pen {
+  path(outline: string, paint: Paint): void;
+  mark(mark: Mark, x: number, y: number): void;
+  image(bitmap: HTMLCanvasElement, box: Box, smooth?: boolean): void;
+  text(text: string, x: number, y: number, lettering?: Lettering): void;
+  clipped(box: Box, draw: () => void): void;
+}

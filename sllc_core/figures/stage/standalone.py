@@ -1,0 +1,36 @@
+"""The stage with no server: its scripts, style and data as one piece of HTML."""
+
+import base64
+import json
+
+from sllc_core.experiments.slider_path import has_path
+from sllc_core.figures.stage import SCRIPTS
+from sllc_core.figures.stage.cast import Cast
+from sllc_core.figures.stage.fits import fit_json, path_json
+from sllc_core.figures.stage.scene import scene_json
+from sllc_core.figures.stage.view import View
+
+
+def stage_html(cast: Cast, view: View) -> str:
+    """For a page that sets the variables named in `stage.css`, and has no other stage or import map."""
+    path = path_json(cast) if has_path(cast.run) else "null"
+    parts = f"[{scene_json(cast)},{fit_json(cast)},{json.dumps(view.options(cast.run))},{path}]"
+    inert = parts.replace("<", r"\u003c")  # so that users' text cannot end the element
+    return (
+        f"<style>{(SCRIPTS / 'stage.css').read_text(encoding='utf-8')}</style>"
+        f'<script type="importmap">{json.dumps({"imports": _modules()})}</script>'
+        f'<script type="application/json" id="sllc-stage-parts">{inert}</script>'
+        '<script type="module">import "sllc/standalone.js";</script>'
+    )
+
+
+def _modules() -> dict[str, str]:
+    """A module at a data: address can import another only by a name in the import map."""
+    sources = {
+        f"sllc/{path.name}": path.read_bytes().replace(b'from "./', b'from "sllc/')
+        for path in SCRIPTS.glob("*.js")
+    }
+    return {
+        name: f"data:text/javascript;base64,{base64.b64encode(sources[name]).decode()}"
+        for name in sorted(sources)
+    }

@@ -1,0 +1,109 @@
+"""The stage's sliders and sentences. The browser fills in the names in braces, and words nothing itself."""
+
+from dataclasses import asdict, dataclass
+
+from sllc_core.data.catalogue import CATALOGUE
+from sllc_core.data.cautions import is_imbalanced
+from sllc_core.data.wording import counted
+from sllc_core.estimators.sllc import SLLC
+from sllc_core.experiments.settings import SPANS
+from sllc_core.experiments.slider_path import FRACTIONS
+from sllc_core.figures.figure import Spec
+from sllc_core.figures.stage.cast import Cast, is_plane
+
+_STEPS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
+
+
+@dataclass(frozen=True)
+class Slider:
+    label: str
+    ends: tuple[str, str]
+    stops: tuple[float, ...]
+
+
+def _decades(lowest: int, highest: int) -> tuple[float, ...]:
+    return (*(float(f"{step}e{power}") for power in range(lowest, highest) for step in _STEPS), 10.0**highest)
+
+
+SLIDERS = {
+    "beta": Slider("Regularisation β", ("follows every row", "only the class means"), _decades(-8, 2)),
+    "gamma": Slider("Margin γ", ("easy to meet", "demanding"), _decades(-2, 0)),
+    "reasonable_fraction": Slider("Reasonable points", ("a few", "all rows"), FRACTIONS),
+}
+
+_FIXED = {
+    "SLLC": "learned",
+    "Cosine": "not learned",
+    "rankOne": "One line is enough: A has rank one",
+    "line": "The rows vary in one direction only",
+    "point": "Every row has the same similarities",
+    "separator": "The line agrees on {share} of rows",
+    "matrixOf": "For “{name}” against the rest",
+    "accuracy": "of test rows right",
+    "interval": "95% CI {low}–{high}",
+    "apart": "A sets “{name}” apart",
+    "keys": "Arrow keys select rows, + and − zoom, Enter sets an anchor, and Escape clears.",
+    "byAnchors": "by similarity to two rows; click to choose",
+    "says": "says {name}",
+    "lead": "own score − best other",
+    "badNumber": "Type a number from {low} to {high}, such as {example}.",
+    "noRow": "Row {row} is not in this page. Click a point instead.",
+    "approximate": "≈ marks figures that are interpolated between exact fits.",
+    "pinned": "pinned: {accuracy}",
+    "hint": "Click a point, a landmark or a count to see its row here.",
+    "selected": "{place} of {count} selected",
+    "mostLike": "“{name}” is what is most like this row",
+    "leastLike": "“{name}” is what is least like this row",
+    "typical": "Its top score:",
+    "noLandmark": "None is left.",
+    "someLandmarks": "The heaviest are listed. The download has them all.",
+    "confusion": "{wrong} of {count} test rows wrong",
+    "cost": "C = ‖μ‖² / (2Nβγ²) = {cost}.",
+}
+
+
+def sliders() -> list[Spec]:
+    return [
+        {"name": name, "low": SPANS[name].low, "high": SPANS[name].high, **asdict(slider)}
+        for name, slider in SLIDERS.items()
+    ]
+
+
+def words(cast: Cast, n_columns: int) -> Spec:
+    run, plane = cast.run, is_plane(cast.run)
+    dataset, size = run.dataset, run.data.train.shape[1]
+    many, sampled = len(dataset.classes) > 2, len(cast.sample) < len(dataset)
+    hidden = len(dataset.feature_names) - n_columns
+    built_in = CATALOGUE.get(dataset.name)
+    return _FIXED | {
+        "name": built_in.title.split(" (")[0] if built_in else dataset.name,
+        "titles": ["The matrix A", "What counts as similar", "The similarity map", "The decision"],
+        "tabs": ["Matrix", "Similar", "Map", "Decision"],
+        "subtitles": [
+            "how much each pair of axes counts",
+            "to the ringed row; point at any" if plane else "row against row, sorted by class",
+            "each score pulls a row to its class" if many else "each row, placed by its similarities",
+            "by similarity to the landmarks ★" if plane else "test rows, by score and class",
+        ],
+        "heaviest": f"the {{count}} heaviest of {size:,} axes",
+        "size": size,
+        "majority": f"Always guessing the commonest class gets {run.data.majority_rate:.1%} of the "
+        f"{counted(len(run.data.test_labels), 'test row')}. Tuning by eye on them flatters the figures.",
+        "sample": f"{len(cast.sample):,} of {len(dataset):,} rows are drawn" if sampled else "",
+        "neighbours": f"Nearest training rows in the embedding{', of those drawn' if sampled else ''}. "
+        "A of rank one would give every row the same ones.",
+        "otherColumns": f"{counted(hidden, 'more column')} not shown" if hidden else "",
+        "balanced": "balanced {share}" if run.settings.balanced or is_imbalanced(dataset) else "",
+    }
+
+
+def fine_print(learner: SLLC) -> str:
+    role = (
+        "β, γ and the reasonable points act only through C, the cost of the SVM that SLLC equals."
+        if learner.regularizer == "frobenius"
+        else f"With the {learner.regularizer} regulariser, C is not all that matters."
+    )
+    return (
+        f"{role} In the last exact fit, A has rank {learner.matrix_.rank():,} and norm "
+        f"{learner.matrix_.norm():.3g}, and the relative duality gap is {learner.duality_gap_:.1e}."
+    )

@@ -1,0 +1,131 @@
+"""The browser's interpolation and dot products, held to Python's exact fits."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sllc_core import Settings, fit_run, load_builtin
+from sllc_core.experiments.explanation import regime_sentence
+from sllc_core.experiments.slider_path import slider_path
+from sllc_core.figures.maps import map_view
+from sllc_core.figures.stage.cast import cast_of
+from sllc_core.figures.stage.fits import fit_json, path_json
+from sllc_core.figures.stage.scene import scene_json
+from sllc_core.figures.stage.standalone import stage_html
+from sllc_core.figures.stage.view import View
+from tests.figures.test_explore_figures import wide_dataset
+
+DRAWN_NUMBERS = """async ([texts, values, method]) => {
+  const [{ unpack }, { frameAt }, { answers, similarities }, { entries }, { mapOf }] = await Promise.all(
+    ["unpack", "path", "arithmetic", "matrix", "map"].map((name) => import(`sllc/${name}.js`)));
+  const [scene, fit, path] = texts.map(unpack);
+  const frame = values ? frameAt(scene, path, fit, values) : fit;
+  const model = method === "cosine" ? scene.cosine : frame.sllc;
+  const look = { scene, frame, fit, problem: 0, showAll: true };
+  const { embedded } = scene.rows;
+  return {
+    scores: answers(model, scene).scores.slice(-model.problems.length).map((each) => [...each]),
+    similarities: [...similarities(model, model.problems[0], embedded, embedded[3])],
+    matrix: [...entries(look, model)],
+    map: mapOf(look, model)?.places.map((each) => [...each]),
+    landmarks: model.problems[0].landmarks,
+    alphas: [...model.problems[0].alphas],
+    confusion: model.confusion,
+    interval: [...model.interval],
+    reasonable: frame.reasonable,
+    sentence: frame.sentences[0],
+  };
+}"""
+CASES = {
+    "moons": lambda: (load_builtin("moons"), Settings()),
+    "ionosphere": lambda: (load_builtin("ionosphere"), Settings(balanced=True, normalization="global")),
+    "wine": lambda: (load_builtin("wine"), Settings()),
+    "sampled": lambda: (load_builtin("moons", n_samples=6000, noise=0.5), Settings()),
+    "wide": lambda: (wide_dataset(), Settings()),
+}
+
+
+@pytest.fixture(scope="module")
+def drawn(browser):
+    with browser.new_page() as page:
+        page.set_content(stage_html(cast_of(fit_run(load_builtin("iris"), Settings()), View()), View()))
+
+        def numbers(run, values=None, method="sllc"):
+            cast = cast_of(run, View())
+            texts = [scene_json(cast), fit_json(cast), path_json(cast) if values else "null"]
+            return cast, page.evaluate(DRAWN_NUMBERS, [texts, values, method])
+
+        yield numbers
+
+
+def assert_close(shown, expected, tolerance):
+    assert (
+        np.abs(np.reshape(shown, np.shape(expected)) - expected).max() <= tolerance * np.abs(expected).max()
+    )
+
+
+def assert_same_pictures(shown, cast, run, outcome, tolerance):
+    rows, first = cast.embedded, outcome.classifiers[0]
+    for scores, classifier in zip(shown["scores"], outcome.classifiers, strict=True):
+        # The landmark's α jumps about between knots. It sets the scores' size, but not their pattern.
+        expected = classifier.decision_function(rows)
+        assert_close(scores / np.linalg.norm(scores), expected / np.linalg.norm(expected), tolerance)
+        assert_close(scores, expected, 5 * tolerance)
+    assert_close(
+        shown["similarities"], first.similarity_.similarity(rows, rows[[3]]) / first.scale_, tolerance
+    )
+    if outcome is run.sllc:
+        assert_close(
+            shown["matrix"], run.similarities[0].matrix_.block(cast.coordinates, cast.coordinates), tolerance
+        )
+    if len(outcome.classifiers) == 1:
+        assert_close(shown["map"], map_view(run, outcome)(rows).T, tolerance)
+    assert shown["landmarks"] == cast.places(first.landmark_indices_).tolist()
+    assert_close(shown["alphas"], first.alpha_[first.landmark_indices_], 5 * tolerance)
+
+
+@pytest.mark.parametrize("regularizer", ["frobenius", "l21", "symmetric", "identity"])
+@pytest.mark.parametrize("case", ["ionosphere", "wine", "wide"])
+def test_an_exact_fit_is_drawn_as_python_computes_it(drawn, case, regularizer):
+    dataset, settings = CASES[case]()
+    run = fit_run(dataset, replace(settings, regularizer=regularizer, reasonable_fraction=0.5))
+    for method, outcome in zip(("sllc", "cosine"), run.outcomes, strict=True):
+        cast, shown = drawn(run, method=method)
+        assert_same_pictures(shown, cast, run, outcome, 1e-4)
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    ("knot", "fraction", "tolerance"),
+    [(-9, 1.0, 1e-3), (22, 1.0, 2e-3), (34, 1.0, 2e-3), (22.5, 0.3, 0.06), (33.5, 0.05, 0.06)],
+    ids=["below the path", "at a knot", "at a later knot", "between knots", "between later knots"],
+)
+def test_the_interpolated_fit_is_the_exact_one(drawn, case, knot, fraction, tolerance):
+    dataset, settings = CASES[case]()
+    start = fit_run(dataset, settings)
+    moved = fit_run(dataset, replace(settings, gamma=0.3, reasonable_fraction=fraction), start.stages.cache)
+    cost = slider_path(start).classes[0].costs[0] * 10 ** (knot / 6)
+    beta = settings.beta * moved.similarities[0].cost_ / cost
+    exact = fit_run(dataset, replace(moved.settings, beta=beta), start.stages.cache)
+    cast, shown = drawn(start, {"beta": beta, "gamma": 0.3, "reasonable_fraction": fraction})
+    assert_same_pictures(shown, cast, exact, exact.sllc, tolerance)
+    assert shown["reasonable"] == len(exact.similarities[0].reasonable_indices_)
+    if knot % 1:
+        assert np.trace(shown["confusion"]) / len(exact.data.test_labels) == pytest.approx(
+            exact.sllc.accuracy, abs=0.02
+        )
+    else:
+        assert shown["confusion"] == exact.sllc.confusion.tolist()
+        assert shown["interval"] == pytest.approx(exact.sllc.interval, abs=2e-4)
+        assert shown["sentence"][:25] == regime_sentence(exact)[:25]
+
+
+def test_percentages_round_as_in_python(browser):
+    shares = [right / count for count in (16, 80, 400, 2000) for right in range(count + 1)]
+    with browser.new_page() as page:
+        page.set_content(stage_html(cast_of(fit_run(load_builtin("iris"), Settings()), View()), View()))
+        written = page.evaluate(
+            "async (shares) => shares.map((await import('sllc/elements.js')).percent)", shares
+        )
+    assert written == [f"{share:.1%}" for share in shares]

@@ -1,0 +1,144 @@
+"""What Python hands to the stage. The browser's side is in browser/test_stage_arithmetic.py."""
+
+import base64
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_digits
+
+from sllc_core import Settings, fit_run, load_builtin, read_dataset
+from sllc_core.data.source import Source
+from sllc_core.experiments.slider_path import has_path, reasonable_sets, slider_path
+from sllc_core.figures.stage.cast import cast_of
+from sllc_core.figures.stage.fits import fit_json, path_json
+from sllc_core.figures.stage.scene import scene_json
+from sllc_core.figures.stage.view import View
+from sllc_core.progress import Cancelled
+from tests.figures.test_explore_figures import run_on, wide_dataset
+
+
+def unpacked(text):
+    def array(value):
+        if "bdata" not in value:
+            return value
+        flat = np.frombuffer(base64.b64decode(value["bdata"]), value["dtype"])
+        return flat.reshape([int(size) for size in value["shape"].split(",")]) if "shape" in value else flat
+
+    return json.loads(text, object_hook=array)
+
+
+def parts(run, **view):
+    cast = cast_of(run, View(**view))
+    return cast, unpacked(scene_json(cast)), unpacked(fit_json(cast))
+
+
+def scene_of_table(frame):
+    dataset = read_dataset(Source("table.csv", frame.to_csv(index=False).encode()))
+    return parts(fit_run(dataset, Settings(n_components=8)))[1]
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+@pytest.mark.parametrize("name", ["pima", "iris"])
+def test_a_knot_is_the_exact_fit_at_its_beta(name, balanced):
+    run = run_on(name, balanced=balanced)
+    path, first = slider_path(run), run.similarities[0]
+    for knot in (0, 25, 38):
+        exact = run_on(name, balanced=balanced, beta=first.beta * first.cost_ / path.classes[0].costs[knot])
+        assert np.array_equal(path.confusions[knot], exact.sllc.confusion)
+        for each, sets, classifier in zip(
+            path.classes, reasonable_sets(run), exact.sllc.classifiers, strict=True
+        ):
+            scores = run.data.test @ each.weights[knot] * each.gains[knot]
+            assert scores == pytest.approx(classifier.decision_function(run.data.test), abs=2e-3)
+            assert [sets.landmarks[-1]] == classifier.landmark_indices_.tolist()
+
+
+def test_a_path_can_be_stopped_and_is_then_not_kept():
+    def stop(share, message):
+        raise Cancelled
+
+    cast = cast_of(run_on("moons"), View())
+    with pytest.raises(Cancelled):
+        path_json(cast, stop)
+    assert unpacked(path_json(cast))["scene"] == cast.key
+
+
+def test_only_the_frobenius_penalty_has_a_path():
+    assert has_path(run_on("moons"))
+    assert not has_path(run_on("moons", regularizer="l21"))
+
+
+@pytest.mark.parametrize("regularizer", ["frobenius", "symmetric", "identity"])
+def test_wide_rows_are_sent_short_with_the_same_scores_and_the_true_matrix(regularizer):
+    run = fit_run(wide_dataset(), Settings(regularizer=regularizer))
+    cast, scene, fit = parts(run)
+    rows, (problem,) = scene["rows"]["embedded"], fit["sllc"]["problems"]
+    assert rows.shape[1] < 200
+    scores = run.sllc.classifiers[0].decision_function(cast.embedded)
+    assert rows @ problem["weights"] == pytest.approx(scores, abs=1e-4)
+    shown = len(cast.coordinates)
+    block = (problem["left"].T @ problem["right"])[:shown, :shown] + problem["identity"] * np.eye(shown)
+    assert block == pytest.approx(
+        run.similarities[0].matrix_.block(cast.coordinates, cast.coordinates), abs=1e-4
+    )
+    assert {"feature 8", "feature 9"} <= {scene["axes"][axis]["name"] for axis in fit["heaviest"][0]}
+
+
+def test_large_data_is_sampled_but_landmarks_anchors_and_rare_errors_are_sent():
+    run = run_on("blobs", n_samples=20_000, noise=0.15)
+    outside = np.setdiff1d(np.arange(20_000), cast_of(run, View()).rows)[:2]
+    cast, scene, fit = parts(run, anchors=tuple(run.dataset.source_rows[outside].tolist()))
+    assert scene["words"]["sample"] == "2,200 of 20,000 rows are drawn"
+    assert set(outside) <= set(cast.rows)
+    (landmark,) = fit["sllc"]["problems"][0]["landmarks"]
+    assert cast.rows[landmark] == run.data.split.train[run.sllc.landmarks[0]]
+    held = np.isin(run.data.split.test, cast.rows)
+    cells = set(zip(run.data.test_labels[held], run.sllc.predictions[held], strict=True))
+    assert cells == set(zip(*np.nonzero(run.sllc.confusion), strict=True))
+
+
+def test_moving_a_slider_leaves_the_scene_as_it_is():
+    runs = (
+        run_on("blobs", n_samples=5000),
+        run_on("blobs", n_samples=5000, beta=0.1, reasonable_fraction=0.3),
+    )
+    assert len({cast_of(run, View()).key for run in runs}) == 1
+
+
+def test_an_axis_says_what_it_stands_for():
+    assert parts(run_on("iris", kernel="none"))[1]["axes"][2] == {"name": "petal length (cm)"}
+    assert parts(run_on("moons"))[1]["axes"][0] == {"name": "PC1", "field": True}
+    assert parts(run_on("iris"))[1]["axes"][1] == {"name": "PC2", "follows": "sepal width (cm)"}
+
+
+def test_pixel_columns_make_an_image_despite_blank_pixels_and_an_identifier():
+    digits = load_digits(n_class=3)
+    frame = pd.DataFrame(digits.data).add_prefix("p").assign(digit=digits.target)
+    frame.insert(0, "id", range(1, len(frame) + 1))
+    scene = scene_of_table(frame)
+    image = [scene["columns"][column]["cells"][7] if column >= 0 else 0 for column in scene["pixels"]]
+    assert image == digits.data[7].tolist()
+    assert len(scene["axes"][0]["pattern"]) == len(scene["columns"])
+
+
+@pytest.mark.parametrize("smooth", [False, True], ids=["table", "spectrum"])
+def test_a_square_number_of_other_columns_is_no_image(smooth):
+    cells = np.random.default_rng(0).normal(size=(200, 36))
+    frame = pd.DataFrame(cells.cumsum(axis=1) if smooth else cells).add_prefix("band ")
+    assert scene_of_table(frame.assign(kind=["a", "b"] * 100))["pixels"] is None
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"class": "virginica", "anchors": "3,9999", "colour_limit": "2.5"}, View(2, (3, 150), 2.5)),
+        ({"class": "?", "colour_limit": "nan"}, View()),
+        ({"anchors": "x"}, View(anchors=(1, 51))),
+        ({"anchors": "4,5,6"}, View(anchors=(1, 51))),
+    ],
+)
+def test_a_view_from_a_link(options, expected):
+    run = fit_run(load_builtin("iris"), Settings("iris", test_share=0.02))
+    assert View.from_options(run, options) == expected
