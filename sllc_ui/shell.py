@@ -22,17 +22,13 @@ _STYLE = (Path(__file__).parent / "shell.css").read_text(encoding="utf-8")
 _LARGE_TYPE = "html { font-size: 135% !important; --stage-type: 17px; }"
 
 
-def start(title: str, *, hold_link: bool = False) -> None:
-    """Call first on every page: a deep link to a cold server runs that page alone.
-
-    Each new link is an entry in the browser's history, so `hold_link` keeps the old one during a gesture.
-    """
+def start(title: str) -> None:
+    """Call first on every page: a deep link to a cold server runs that page alone."""
     _prepare_process()
     st.set_page_config(f"{title} · SLLC Explorer", _icon(), layout="wide")
     state.read_url(title)
     apply_finished_search()
-    if not hold_link:
-        state.write_url()
+    state.write_url()
     st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")
     with st.container(horizontal=True, gap="xxsmall", key="menu"):
         for name, path in ({"Explore": "app.py"} | PAGES).items():

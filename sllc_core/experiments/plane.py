@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
-from scipy.spatial import KDTree
-from sklearn.decomposition import PCA
+from scipy import sparse, spatial
 
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense
 from sllc_core.estimators.one_against_rest import class_scores
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
 from sllc_core.experiments.embedded import Embedded
+
+if TYPE_CHECKING:
+    from sklearn.decomposition import PCA
 
 _GRID = 56
 _NEIGHBOURS = 12
@@ -32,7 +34,7 @@ class Plane:
     """The embedded points whose scores make the surface."""
     averaging: Rows | None
     """For a projection: grid nodes × probes."""
-    projection: PCA | None
+    projection: "PCA | None"
 
     def scores(self, classifiers: Sequence[SparseSimilarityClassifier]) -> Matrix:
         """Indexed by two-class problem, then y, then x."""
@@ -71,18 +73,20 @@ def fit_plane(data: Embedded, drawn: Indices, bounds: tuple[Vector, Vector] | No
     return Plane((first, second), x, y, data.train[drawn], _averaging(points, nodes), projection)
 
 
-def _principal_components(scaled: Rows) -> PCA:
+def _principal_components(scaled: Rows) -> "PCA":
+    from sklearn.decomposition import PCA  # slow to import, and Explore never projects
+
     if sparse.issparse(scaled) and scaled.shape[0] > 2 and scaled.count_nonzero():
         return PCA(2, svd_solver="arpack", random_state=0).fit(scaled)
     with np.errstate(invalid="ignore", divide="ignore"):
         return PCA(2, random_state=0).fit(dense(scaled))
 
 
-def _shares(projection: PCA) -> Vector:
+def _shares(projection: "PCA") -> Vector:
     return np.nan_to_num(projection.explained_variance_ratio_)
 
 
-def _place(data: Embedded, rows: Indices, projection: PCA | None) -> Matrix:
+def _place(data: Embedded, rows: Indices, projection: "PCA | None") -> Matrix:
     values = data.prepared(rows)
     if projection is not None:
         return projection.transform(data.steps.scaling(values))
@@ -97,7 +101,7 @@ def _padded(points: Matrix) -> tuple[Vector, Vector]:
 
 def _averaging(points: Matrix, nodes: Matrix) -> Rows:
     count = min(_NEIGHBOURS, len(points))
-    distances, neighbours = KDTree(points).query(nodes, k=count)
+    distances, neighbours = spatial.KDTree(points).query(nodes, k=count)
     weights = np.exp(-3 * (distances / np.maximum(distances[:, -1:], 1e-300)) ** 2)
     weights /= weights.sum(axis=1, keepdims=True)
     starts = np.arange(0, weights.size + 1, count)

@@ -1,7 +1,9 @@
 // Mounts the stage in Streamlit. Streamlit calls this for every message, so the stage lives outside the call.
 
 /** @typedef {typeof import("../../sllc_core/figures/stage/scripts/stage.js")} StageModule */
-/** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage"]>, path?: Path}} Kept */
+/** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage"]>, timer?: number, hasAsked?: boolean}} Kept */
+
+const POLL_MS = 250;
 
 /** @type {Kept} */
 const kept = Reflect.get(window, "sllcStage") ?? {};
@@ -24,29 +26,26 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   const message = JSON.parse(new TextDecoder().decode(data));
   kept.loaded ??= load(message.folder);
   const { Stage, unpack } = await kept.loaded;
-  if (message.path) kept.path = unpack(message.path);
-  else {
-    const held = kept.stage?.state.scene;
-    const scene = held?.id === message.sceneId ? held : message.scene && unpack(message.scene);
-    if (!scene)
-      return setTriggerValue("request", {
-        serial: message.answered,
-        changes: {},
-        final: true,
-        scene: null,
-        path: null,
-      });
-    const fit = unpack(message.fit);
-    kept.stage ??= new Stage(scene, fit, message.options);
-    const { element, state } = kept.stage;
-    if (element.parentElement !== parentElement) {
-      state.forgetRequests();
-      parentElement.append(element);
-    }
-    state.send = (request) => element.isConnected && setTriggerValue("request", request);
-    state.receive(scene, fit, message.options, message.answered);
+  const held = kept.stage?.state.scene;
+  const scene = held?.id === message.sceneId ? held : message.scene && unpack(message.scene);
+  if (!scene) {
+    return setTriggerValue("request", { serial: message.answered, changes: {}, final: true, scene: null, path: null });
   }
-  if (!kept.stage) return;
-  kept.stage.state.path = kept.path ?? null;
+  const fit = unpack(message.fit);
+  kept.stage ??= new Stage(scene, fit, message.options);
+  const { element, state } = kept.stage;
+  if (element.parentElement !== parentElement) {
+    state.forgetRequests();
+    parentElement.append(element);
+  }
+  if (message.path) state.path = unpack(message.path);
+  state.send = (request) => element.isConnected && setTriggerValue("request", request);
+  state.receive(scene, fit, message.options, message.answered);
   kept.stage.draw();
+
+  // The path is computed after the first picture. If the server thinks that it was sent, asking puts that right.
+  clearTimeout(kept.timer);
+  const isMissing = fit.hasPath && !state.usablePath && (message.pathIsComing || !kept.hasAsked);
+  kept.hasAsked = isMissing;
+  if (isMissing) kept.timer = setTimeout(() => state.awaited || state.request(!state.isUncommitted), POLL_MS);
 }

@@ -1,8 +1,8 @@
 """The live stage as a Streamlit component: it sends what the browser lacks, and takes its requests."""
 
 import json
+import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,11 +12,10 @@ import streamlit as st
 import streamlit.components.v2
 from streamlit.runtime import Runtime
 
-from sllc_core.errors import SLLCError
 from sllc_core.experiments.run import Run
 from sllc_core.experiments.slider_path import has_path
 from sllc_core.figures.stage import SCRIPTS
-from sllc_core.figures.stage.cast import cast_of
+from sllc_core.figures.stage.cast import Cast, cast_of
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import OPTIONS, View
@@ -35,48 +34,59 @@ class _Browser:
     serial: str = ""
     is_moving: bool = False
     model: str = ""
+    worker: threading.Thread | None = None
+    """Follows the path for the scene that it is named after, which can take seconds."""
+    ready: tuple[str, str] = ("", "")
+    """A scene, and its path."""
 
 
 def _browser() -> _Browser:
     return st.session_state.setdefault("stage_browser", _Browser())
 
 
-def is_moving() -> bool:
-    """Whether this run answers a step of a gesture that has not ended."""
-    browser = _browser()
-    moving, browser.is_moving = browser.is_moving, False
-    return moving
-
-
 def show(run: Run) -> View:
     browser, view = _browser(), View.from_options(run, {name: state.view(name) for name in OPTIONS})
     cast = cast_of(run, view)
+    lacks_path = has_path(run) and browser.path != cast.key
+    is_new = browser.worker is None or browser.worker.name != cast.key
+    is_coming = is_new or bool(browser.worker and browser.worker.is_alive())
+    path = browser.ready[1] if lacks_path and browser.ready[0] == cast.key else None
+    component, folder = _registered(Runtime.instance())
     message = {
+        "folder": folder,
         "sceneId": cast.key,
         "scene": None if browser.scene == cast.key else scene_json(cast),
         "fit": fit_json(cast),
+        "path": path,
+        "pathIsComing": lacks_path and is_coming and not path,
         "options": view.options(run),
         "answered": browser.serial,
     }
-    _deliver("stage", message, on_request_change=_take_request)
+    # As bytes, or Streamlit would search every value for a data frame.
+    component(key="stage", data=json.dumps(message).encode(), on_request_change=_take_request)
     browser.scene, browser.model = cast.key, cast.model_key
+    if path:
+        browser.path = cast.key
+    elif lacks_path and is_new:
+        browser.worker = threading.Thread(
+            target=_follow_path, args=(browser, cast), name=cast.key, daemon=True
+        )
+        browser.worker.start()
+    if not browser.is_moving:  # each new link is an entry in the browser's history
+        state.write_url()
     return view
 
 
-def send_path(run: Run, view: View) -> None:
-    """Call last: the path can take seconds, and the page is complete without it."""
-    browser = _browser()
-    if not has_path(run) or browser.path == browser.scene:
-        return
-    cast = cast_of(run, view)
-
+def _follow_path(browser: _Browser, cast: Cast) -> None:
     def stop_if_unwanted(share: float, message: str) -> None:
         if browser.model != cast.model_key:
             raise Cancelled
 
-    with suppress(Cancelled):
-        _deliver("stage-path", {"path": path_json(cast, stop_if_unwanted)})
-        browser.path = cast.key
+    try:
+        browser.ready = cast.key, path_json(cast, stop_if_unwanted)
+    except Cancelled:
+        if browser.worker is threading.current_thread():
+            browser.worker = None
 
 
 def _take_request() -> None:
@@ -85,17 +95,11 @@ def _take_request() -> None:
     browser, changes = _browser(), request["changes"]
     browser.scene, browser.path = request["scene"], request["path"]
     browser.serial, browser.is_moving = request["serial"], not request["final"]
-    with suppress(SLLCError):  # the stage refuses a bad value itself, and shows what the answer holds
-        state.update(**{name: float(changes[name]) for name in SLIDERS if name in changes})
+    if values := {name: float(changes[name]) for name in SLIDERS if name in changes}:
+        state.update(**values)
     for name in OPTIONS:
         if name in changes:
             state.set_view(name, changes[name])
-
-
-def _deliver(key: str, message: dict[str, Any], **callbacks: Callable[[], None]) -> None:
-    component, folder = _registered(Runtime.instance())
-    # As bytes, or Streamlit would search every value for a data frame.
-    component(key=key, data=json.dumps(message | {"folder": folder}).encode(), **callbacks)
 
 
 @lru_cache(maxsize=1)

@@ -34,9 +34,10 @@ def test_it_opens_on_a_finished_result_for_moons():
 
 def test_the_scene_and_the_path_are_sent_once():
     app = opened()
-    assert (bool(stage.message(app)["scene"]), len(app.get("bidi_component"))) == (True, 2)
-    finished(app.run())
-    assert (bool(stage.message(app)["scene"]), len(app.get("bidi_component"))) == (False, 1)
+    sent = [stage.message(app)]
+    app.session_state["stage_browser"].worker.join()
+    sent += [stage.message(finished(app.run())) for _ in range(2)]
+    assert [(bool(each["scene"]), bool(each["path"])) for each in sent] == [(1, 0), (0, 1), (0, 0)]
 
 
 def test_a_value_between_the_stops_is_kept():

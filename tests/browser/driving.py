@@ -10,8 +10,13 @@ def settle(page):
     expect(page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]')).to_be_attached()
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     page.wait_for_timeout(200)
+    expect(
+        page.locator('[data-testid="stBidiComponentRegular"]:not(:has(.sllc-grid, .sllc-stage))')
+    ).to_have_count(0)
     page.wait_for_function("[...document.querySelectorAll('.sllc-plot')].every((plot) => plot.data)")
     expect(page.locator('.sllc-stage[data-exact="false"], .st-key-stage:not(:has(text))')).to_have_count(0)
+    if "regularizer=frobenius" in page.url:
+        expect(page.locator('.sllc-stage[data-live="false"]')).to_have_count(0)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

@@ -14,7 +14,7 @@ def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
     expect(cancel).to_be_visible()
 
     page.get_by_role("link", name="Explore").click()
-    expect(page.get_by_test_id("stMetricValue").first).to_be_visible()
+    expect(page.locator(".accuracy").first).to_be_visible()
     page.get_by_role("link", name="Compare").click()
     expect(page.get_by_text(re.compile(r"Provisional, with [1-9]\d? of 100 splits"))).to_be_visible()
     expect(cell(page, "in percent").locator("tbody tr")).to_have_count(8)

@@ -204,7 +204,7 @@ def test_the_field_follows_the_pointer_and_a_pin_leaves_a_ghost(page):
 def test_the_colour_lock_holds_until_a_reset_or_a_new_dataset(page):
     lock, limit = (
         page.get_by_role("button", name="Lock colours"),
-        picture(page, "matrix").locator("text").first,
+        picture(page, "matrix").locator("text", has_text="+"),
     )
     before = limit.text_content()
     lock.click()
@@ -230,13 +230,13 @@ def test_an_anchor_outside_the_sample_is_fetched(visit):
 
 def test_digits_are_images_and_a_class_can_be_singled_out(visit):
     page = opened(visit, "/?dataset=digits&classes=" + '["1","7","8"]&n_components=6')
-    assert page.locator(".gallery canvas").count() > 0
-    expect(page.locator(".landmarks").first.locator("canvas")).to_have_count(6)
+    assert page.locator(".gallery img").count() > 0
+    expect(page.locator(".landmarks").first.locator("img")).to_have_count(6)
     page.locator(".key").get_by_role("button", name="7").click()
     page.wait_for_url(re.compile("class=7"))
     expect(page.locator(".sentence")).to_contain_text("“7” against the rest")
     page.mouse.move(*place(page, "similarity", 0.5, 0.5))
-    expect(page.locator(".tip canvas")).to_be_visible()
+    expect(page.locator(".tip img")).to_be_visible()
 
 
 @pytest.mark.parametrize("step", STEPS)

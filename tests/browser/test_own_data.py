@@ -69,7 +69,7 @@ def test_names_stay_text(visit):
         expect(cell(page, "Columns")).to_contain_text(name)
     page.get_by_role("button", name="Explore this data").click()
     for name in AWKWARD[1:]:
-        expect(page.locator(".ytick", has_text=name).first).to_be_visible()
+        expect(page.get_by_label("Colour the rows by")).to_contain_text(name)
     expect(page.locator('img[src*="nope"], .katex')).to_have_count(0)
 
 
@@ -78,6 +78,7 @@ def test_clicks_add_and_remove_a_point_and_the_boundary_follows(visit):
     settle(page)
     status = page.locator(".st-key-drawing_status")
     surface = "JSON.stringify(document.querySelector('.st-key-canvas .sllc-plot').data[0].z)"
+    expect(page.locator(".st-key-canvas .nsewdrag")).to_be_visible()
     before = page.evaluate(surface)
     page.mouse.click(*place(page, 9, 9))
     expect(status).to_contain_text("13 blue and 12 orange")

@@ -1,17 +1,32 @@
 // Scores, similarities and neighbours, all by dot products with the scene's embedded rows.
 
+// The first three run thousands of times a frame, so they are plain loops.
+
 /** @type {(first: Vector, second: Vector) => number} */
 export function dot(first, second) {
-  let sum = 0;
-  for (let at = 0; at < first.length; at++) sum += first[at] * second[at];
-  return sum;
+  let even = 0;
+  let odd = 0;
+  let at = 1;
+  for (; at < first.length; at += 2) {
+    even += first[at - 1] * second[at - 1];
+    odd += first[at] * second[at];
+  }
+  return even + odd + (at === first.length ? first[at - 1] * second[at - 1] : 0);
 }
 
 /** @type {(vector: Vector, factor: number) => Float64Array} */
-export const scaled = (vector, factor) => Float64Array.from(vector).map((value) => value * factor);
+export function scaled(vector, factor) {
+  const result = new Float64Array(vector.length);
+  for (let at = 0; at < result.length; at++) result[at] = vector[at] * factor;
+  return result;
+}
 
 /** @type {(count: number) => number[]} */
-export const upTo = (count) => Array.from({ length: count }, (_, at) => at);
+export function upTo(count) {
+  const numbers = [];
+  for (let at = 0; at < count; at++) numbers.push(at);
+  return numbers;
+}
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -84,6 +99,19 @@ export function similarities(model, problem, points, z) {
   });
   return products(model, points, scaled(image, 1 / problem.scale));
 }
+
+/**
+ * The same for every pair of the points: a list for each z. Rank one needs only two products a point.
+ * @type {(model: Model, problem: Problem, points: Vector[]) => Float64Array[]}
+ */
+export function allSimilarities(model, problem, points) {
+  if (!isRankOne(problem)) return points.map((z) => similarities(model, problem, points, z));
+  const queries = products(model, points, problem.left[0]);
+  return points.map((z) => scaled(queries, dot(problem.right[0], z) / problem.scale));
+}
+
+/** @type {(problem: Problem) => boolean} */
+export const isRankOne = ({ left, identity }) => left.length === 1 && !identity;
 
 /**
  * A list of scores for each class. With two classes, the first has the second's, negated.

@@ -1,6 +1,6 @@
 // Step 3: the rows placed by their similarities.
 
-import { answers, dot, drawn, extent, products, scaled, similarities, upTo } from "./arithmetic.js";
+import { answers, dot, drawn, extent, isRankOne, lead, products, similarities, upTo } from "./arithmetic.js";
 import { MUTED } from "./colours.js";
 import { say, whole } from "./elements.js";
 import { drawRows } from "./marks.js";
@@ -68,13 +68,15 @@ function line(plot, look, model, places) {
 /** @type {(plot: Plot, look: Look, model: Model, places: Vector[], names: string[]) => void} */
 function cloud(plot, look, model, places, names) {
   const { words } = look.scene;
-  const { left, identity } = model.problems[look.problem];
   plot.frame(padded(places[0]), padded(places[1]), MARGINS);
   plot.inside(() => {
     const share = separator(plot, look, model, places);
     drawRows(plot, look, model, (row) => [places[0][row], places[1][row]]);
-    const isRankOne = left.length === 1 && !identity;
-    plot.note(isRankOne ? words.rankOne : say(words.separator, { share: `${Math.round(100 * share)}%` }));
+    plot.note(
+      isRankOne(model.problems[look.problem])
+        ? words.rankOne
+        : say(words.separator, { share: `${Math.round(100 * share)}%` }),
+    );
   });
   plot.axes(names[0], names[1]);
 }
@@ -109,24 +111,16 @@ function separator(plot, { scene, problem }, model, places) {
  */
 function corners(plot, look, model) {
   const { scene } = look;
-  const { scores } = answers(model, scene);
+  const { scores, predicted } = answers(model, scene);
   const angles = scores.map((_, label) => (2 * Math.PI * label) / scores.length);
   const tips = [angles.map(Math.sin), angles.map(Math.cos)];
-  const gaps = drawn(scene).train.map((row) => {
-    const [best, second] = Float64Array.from(scores, (each) => -each[row]).sort();
-    return second - best;
-  });
-  // A typical row then gives its best class about three quarters of the weight.
-  const sharpness = Math.log(1.5 * scores.length) / (Float64Array.from(gaps).sort()[gaps.length >> 1] || 1);
+  const gaps = Float64Array.from(drawn(scene).train.map((row) => lead(scores, row, predicted[row]))).sort();
+  // A typical row then gives its best class about two thirds of the weight.
+  const sharpness = Math.log(1.5 * scores.length) / (gaps[gaps.length >> 1] || 1);
   const place = (/** @type {number} */ row) => {
-    const own = scaled(
-      scores.map((each) => each[row]),
-      sharpness,
-    );
-    const [, best] = extent(own);
-    const weights = own.map((score) => Math.exp(score - best));
+    const weights = scores.map((each) => Math.exp(sharpness * (each[row] - scores[predicted[row]][row])));
     const total = weights.reduce((sum, weight) => sum + weight);
-    return tips.map((axis) => dot(axis, weights) / total);
+    return tips.map((axis) => axis.reduce((sum, tip, label) => sum + tip * weights[label], 0) / total);
   };
   plot.frame(padded(tips[0], 0.12), padded(tips[1], 0.12), [0, 0.2, 0.2]);
   plot.inside(() => {

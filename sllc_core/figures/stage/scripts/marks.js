@@ -59,7 +59,8 @@ export function drawRows(plot, look, model, place, { rows, verdict = true, stars
   /** @type {(row: number, mark: Mark) => Pair} */
   const put = (row, mark) => {
     const at = place(row);
-    const [x, y] = [plot.x(at[0]), plot.y(at[1])];
+    const x = plot.x(at[0]);
+    const y = plot.y(at[1]);
     pen.mark(mark, x, y);
     if (plot.contains(x, y)) plot.targets.push({ row, x, y });
     return [x, y];
@@ -71,7 +72,7 @@ export function drawRows(plot, look, model, place, { rows, verdict = true, stars
     const colour = colourOf(look, row);
     const isHollow = !isTest[row] && ranks[look.problem][row] >= look.frame.reasonable;
     const isFaint = !chosen.has(row) && (chosen.size > 1 || (single !== null && label[row] !== single));
-    const key = `${colour}${label[row]}${isHollow}${isFaint}`;
+    const key = `${colour}${4 * label[row] + 2 * Number(isHollow) + Number(isFaint)}`;
     if (!marks.has(key)) {
       const paint = isHollow ? { stroke: colour, width: 0.8, size: 0.8 * size } : { fill: colour, size };
       const opacity = (isFaint ? 0.2 : 0.9) * (isHollow ? 0.6 : 1);
@@ -90,13 +91,11 @@ export function drawRows(plot, look, model, place, { rows, verdict = true, stars
   const ray = unit * (landmarks.length > 60 ? 3 : landmarks.length > 12 ? 5.5 : 8.5);
   const rim = landmarks.length > 60 ? { opacity: 0.6 } : { stroke: theme.paper, width: ray / 3 };
   const mark = markOf({ symbol: "star", size: ray, fill: theme.ink, ...rim });
-  for (const row of landmarks) {
-    const [x, y] = put(row, mark);
-    if (scene.pixels && landmarks.length <= 12) {
-      const box = { x: x + 5 * unit, y: y - 20 * unit, width: 16 * unit, height: 16 * unit };
-      pen.image(rowImage(scene, row), box);
-      pen.path(rectangle(box), { stroke: MUTED });
-    }
+  const places = landmarks.map((row) => put(row, mark));
+  for (const [at, [x, y]] of scene.pixels && landmarks.length <= 3 ? places.entries() : []) {
+    const box = { x: x + 5 * unit, y: y - 20 * unit, width: 16 * unit, height: 16 * unit };
+    pen.image(rowImage(scene, landmarks[at]), box);
+    pen.path(rectangle(box), { stroke: MUTED });
   }
   const ring = markOf({ symbol: "circle", size: 7 * unit, stroke: theme.ink, width: 2 });
   if (look.current !== null) put(look.current, ring);

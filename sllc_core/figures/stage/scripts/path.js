@@ -32,7 +32,7 @@ function interpolate(path, stop, cost, place, gamma) {
   const [below, above] = [Math.floor(place), Math.ceil(place)];
   const share = place - below;
   const shrink = Math.min(cost / path.costs[0], 1); // below the first knot, v is proportional to C
-  const v = Float64Array.from(path.weights[below]).map(
+  const v = scaled(path.weights[below], 1).map(
     (value, at) => shrink * (value + share * (path.weights[above][at] - value)),
   );
   const peak = shrink * between(path.peaks, place) || 1;

@@ -36,17 +36,35 @@ function paintPath(context, outline, { fill, stroke, width = 1, opacity = 1, das
   context.globalAlpha = 1;
 }
 
-/** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
-const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+/** @type {(canvas: HTMLCanvasElement, willReadFrequently?: boolean) => CanvasRenderingContext2D} */
+const contextOf = (canvas, willReadFrequently = false) =>
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently }));
 
-/** Copying a small bitmap is several times quicker than filling a path. */
 const sprite = remembered((/** @type {Mark} */ mark, /** @type {number} */ density) => {
-  const side = 2 * Math.ceil(density * (1.25 * mark.size + (mark.width ?? 1)));
-  const canvas = html("canvas", { width: side, height: side });
-  contextOf(canvas).setTransform(density * mark.size, 0, 0, density * mark.size, side / 2, side / 2);
-  paintPath(contextOf(canvas), SYMBOLS[mark.symbol], mark, mark.size);
-  return canvas;
+  const side = 2 * Math.ceil(density * (1.25 * mark.size + (mark.width ?? 1) / 2));
+  const context = contextOf(html("canvas", { width: side, height: side }), true);
+  context.setTransform(density * mark.size, 0, 0, density * mark.size, side / 2, side / 2);
+  paintPath(context, SYMBOLS[mark.symbol], mark, mark.size);
+  return context.getImageData(0, 0, side, side);
 });
+
+/**
+ * Lay a sprite over a sheet. Without a GPU, this is several times quicker than a canvas call for each mark.
+ * @type {(sheet: ImageData, sprite: ImageData, left: number, top: number) => void}
+ */
+function stamp({ data, width, height }, { data: ink, width: side }, left, top) {
+  for (let y = Math.max(-top, 0); y < side && top + y < height; y++) {
+    for (let x = Math.max(-left, 0); x < side && left + x < width; x++) {
+      const from = 4 * (y * side + x);
+      const over = ink[from + 3];
+      if (!over) continue;
+      const to = 4 * ((top + y) * width + left + x);
+      const opacity = over + data[to + 3] * (1 - over / 255);
+      for (let part = 0; part < 3; part++) data[to + part] += ((ink[from + part] - data[to + part]) * over) / opacity;
+      data[to + 3] = opacity;
+    }
+  }
+}
 
 /**
  * `colourAt` gives each pixel, line by line from the top, as 0xAABBGGRR.
@@ -76,7 +94,13 @@ export class ScreenPen {
     this.labels = svg("svg", { class: "labels" });
     /** @type {Parameters<Pen["text"]>[]} */
     this.texts = [];
+    /** @type {Map<string, SVGElement>} */
+    this.written = new Map();
     this.density = 1;
+    /** Marks gather here until something else is drawn. */
+    this.sheet = new ImageData(1, 1);
+    this.carrier = html("canvas");
+    this.hasMarks = false;
   }
 
   /**
@@ -86,36 +110,53 @@ export class ScreenPen {
   redraw({ width, height }, draw) {
     this.density = devicePixelRatio;
     if (changed(this.canvas, [width, height, this.density])) {
-      Object.assign(this.canvas, {
-        width: Math.round(width * this.density),
-        height: Math.round(height * this.density),
-      });
+      this.sheet = new ImageData(Math.ceil(width * this.density), Math.ceil(height * this.density) || 1);
+      for (const canvas of [this.canvas, this.carrier]) {
+        Object.assign(canvas, { width: this.sheet.width, height: this.sheet.height });
+      }
     }
     this.context.setTransform(this.density, 0, 0, this.density, 0, 0);
     this.context.clearRect(0, 0, width, height);
     this.texts = [];
     draw();
-    if (changed(this.labels, [JSON.stringify(this.texts)])) {
-      this.labels.replaceChildren(...this.texts.map((each) => textElement(...each)));
+    this.flush();
+    // Laying out text is slow, so the elements that are as they were stay.
+    const labels = new Map(this.texts.map((text) => [JSON.stringify(text), text]));
+    for (const [key, element] of this.written) {
+      if (labels.delete(key)) continue;
+      element.remove();
+      this.written.delete(key);
     }
+    for (const [key, text] of labels) this.written.set(key, this.labels.appendChild(textElement(...text)));
+  }
+
+  flush() {
+    if (!this.hasMarks) return;
+    const { sheet, density } = this;
+    contextOf(this.carrier).putImageData(sheet, 0, 0);
+    this.context.imageSmoothingEnabled = false;
+    this.context.drawImage(this.carrier, 0, 0, sheet.width / density, sheet.height / density);
+    sheet.data.fill(0);
+    this.hasMarks = false;
   }
 
   /** @type {Pen["path"]} */
   path(outline, paint) {
+    this.flush();
     paintPath(this.context, outline, paint);
   }
 
   /** @type {Pen["mark"]} */
   mark(mark, x, y) {
-    const { density } = this;
-    const image = sprite(mark, density);
-    const side = image.width / density;
-    const snapped = (/** @type {number} */ centre) => Math.round(centre * density) / density - side / 2;
-    this.context.drawImage(image, snapped(x), snapped(y), side, side);
+    const image = sprite(mark, this.density);
+    const half = image.width / 2;
+    stamp(this.sheet, image, Math.round(x * this.density) - half, Math.round(y * this.density) - half);
+    this.hasMarks = true;
   }
 
   /** @type {Pen["image"]} */
   image(image, { x, y, width, height }, smooth = false) {
+    this.flush();
     this.context.imageSmoothingEnabled = smooth;
     this.context.drawImage(image, x, y, width, height);
   }
@@ -127,11 +168,13 @@ export class ScreenPen {
 
   /** @type {Pen["clipped"]} */
   clipped({ x, y, width, height }, draw) {
+    this.flush();
     this.context.save();
     this.context.beginPath();
     this.context.rect(x, y, width, height);
     this.context.clip();
     draw();
+    this.flush();
     this.context.restore();
   }
 }

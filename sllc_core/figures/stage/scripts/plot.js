@@ -16,7 +16,7 @@ export function padded(values, share = 0.07) {
 
 /** @type {(range: Pair, room: number) => number[]} */
 function ticks([low, high], room) {
-  const rough = (high - low) / Math.max(room, 2);
+  const rough = (high - low) / Math.max(room, 4);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const first = Math.ceil(low / step);
@@ -84,7 +84,8 @@ export class Plot {
 
   /** @type {(x: number, y: number) => boolean} */
   contains(x, y) {
-    return this.shares(x, y).every((share) => share >= 0 && share <= 1);
+    const { box } = this;
+    return x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
   }
 
   /**

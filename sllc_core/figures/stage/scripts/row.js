@@ -1,6 +1,6 @@
 // One row, up close: its values, both methods' scores, and its nearest rows.
 
-import { answers, neighbours } from "./arithmetic.js";
+import { answers, neighbours, remembered } from "./arithmetic.js";
 import { rowImage } from "./colours.js";
 import { html, rebuild, say, short, svg, whole, write } from "./elements.js";
 import { markElement } from "./pens.js";
@@ -19,8 +19,14 @@ export function className({ classes }, label) {
   return [glyph({ symbol, fill: colour }), name];
 }
 
-/** @type {(scene: Scene, row: number) => HTMLElement[]} */
-const picture = (scene, row) => (scene.pixels ? [html("span", { class: "image" }, rowImage(scene, row))] : []);
+const addressOf = remembered((/** @type {HTMLCanvasElement} */ image) => image.toDataURL());
+
+/**
+ * Not the canvas itself, since the browser composites each canvas apart in every frame.
+ * @type {(scene: Scene, row: number) => HTMLElement[]}
+ */
+const picture = (scene, row) =>
+  scene.pixels ? [html("img", { class: "image", src: addressOf(rowImage(scene, row)), alt: rowName(scene, row) })] : [];
 
 /** @type {(scene: Scene, row: number) => string} */
 const rowName = ({ rows }, row) => `${rows.isTest[row] ? "test row" : "row"} ${rows.number[row]}`;

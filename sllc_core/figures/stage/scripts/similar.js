@@ -1,6 +1,6 @@
 // Step 2: the similarity itself, as a field around one row or as rows against rows.
 
-import { similarities } from "./arithmetic.js";
+import { allSimilarities, similarities } from "./arithmetic.js";
 import { diverging } from "./colours.js";
 import { say, short } from "./elements.js";
 import { drawRows, markOf } from "./marks.js";
@@ -49,7 +49,7 @@ function rowsAgainstRows(plot, look, model) {
   const rows = [...new Set([...scene.paired, current ?? scene.paired[0]])].sort((a, b) => label[a] - label[b]);
   const count = rows.length;
   const points = rows.map((row) => embedded[row]);
-  const columns = points.map((z) => similarities(model, model.problems[look.problem], points, z));
+  const columns = allSimilarities(model, model.problems[look.problem], points);
   const isForOne = scene.classes.length > 2 && !model.isCosine;
   plot.frame([0, count], [0, count], [1.4, isForOne ? 2.6 : 1.4, 1.5]);
   if (isForOne) plot.note(say(scene.words.apart, { name: scene.classes[look.problem].name }));

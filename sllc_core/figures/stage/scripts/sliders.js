@@ -1,6 +1,6 @@
 // β, γ and the reasonable fraction, with accuracy drawn along β, and Play.
 
-import { accuracy, extent, least, upTo } from "./arithmetic.js";
+import { accuracy, extent } from "./arithmetic.js";
 import { GHOST } from "./decision.js";
 import { changed, html, say, short, whole, write } from "./elements.js";
 import { markOf } from "./marks.js";
@@ -12,6 +12,13 @@ import { Plot } from "./plot.js";
 
 const KEY_RUN_MS = 1000;
 const PLAY_MS = 9000;
+
+/** @type {(stops: number[], value: number) => number} */
+function stopNear(stops, value) {
+  const above = stops.findIndex((stop) => stop >= value);
+  if (above < 0) return stops.length - 1;
+  return value ** 2 < stops[above - 1] * stops[above] ? above - 1 : above;
+}
 
 export class Slider {
   /**
@@ -90,7 +97,7 @@ export class Slider {
   update(value, { frame, scene }) {
     const { stops } = this.spec;
     if (changed(this, [value])) {
-      const stop = least(upTo(stops.length), (at) => Math.abs(Math.log(stops[at] / value)));
+      const stop = stopNear(stops, value);
       if (this.range.valueAsNumber !== stop) this.range.valueAsNumber = stop;
       this.range.setAttribute("aria-valuetext", this.written(value));
       this.typed.value = this.written(value);
@@ -142,8 +149,7 @@ export class Curve {
     const cosine = accuracy(scene.cosine, scene);
     const [low, high] = extent([cosine, ...this.points.flatMap(({ train, test }) => [train, test])]);
     const [bottom, top] = [Math.floor(20 * low - 0.2) / 20, Math.min(Math.ceil(20 * high) / 20, 1)];
-    const along = (/** @type {number} */ value) =>
-      least(upTo(betas.length), (at) => Math.abs(Math.log(betas[at] / value)));
+    const along = (/** @type {number} */ value) => stopNear(betas, value);
     const plot = new Plot(pen, { width: size.width - 7, height: size.height }, theme);
     plot.frame([0, betas.length - 1], [bottom, top], [8 / theme.em, 0.5, 0.3]);
     /** @type {(value: number, share: number, fill: string) => void} */

@@ -178,7 +178,7 @@ export class State {
   forgetRequests() {
     clearTimeout(this.retryTimer);
     clearTimeout(this.commitTimer);
-    Object.assign(this, { changes: {}, awaited: null, wantsFit: false, commitTimer: 0 });
+    Object.assign(this, { changes: {}, awaited: null, wantsFit: false, isUncommitted: false, commitTimer: 0 });
   }
 
   /** @param {Partial<Choices>} choices */

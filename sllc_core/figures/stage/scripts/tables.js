@@ -26,10 +26,19 @@ export class Tables {
     const parts = [html("h3", {}, `${name}: answers`), this.wrong, scrolls(this.confusion), this.gallery];
     parts.push(html("h3", {}, `${name}: landmarks`), scrolls(this.landmarks), this.remark);
     this.element = html("section", { "data-method": name, onkeydown: walkWithArrows }, ...parts);
+    this.isInView = false;
+    new IntersectionObserver(
+      (entries) => {
+        this.isInView = entries[entries.length - 1].isIntersecting;
+        state.onChange();
+      },
+      { rootMargin: "0px 0px -100px" },
+    ).observe(this.element);
   }
 
   /** @type {(look: Look, model: Model) => void} */
   update({ scene, single, selected }, model) {
+    if (this.state.isUncommitted && !this.isInView) return; // a drag's frames are kept for what can be seen
     if (!changed(this, [model, single, selected])) return;
     this.model = model;
     this.showConfusion(scene, model);
