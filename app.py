@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from sllc_ui import cache, controls, downloads, shell, state
-from sllc_ui.explore import notes, stage
-from sllc_ui.tune.button import tune_button
-from sllc_ui.turns import in_turn
+from sllc_ui.components import controls, downloads, shell
+from sllc_ui.pages.explore import notes, stage
+from sllc_ui.pages.tune.button import tune_button
+from sllc_ui.session import cache, state
+from sllc_ui.session.rerun_queue import in_turn
 
 
 @st.fragment

@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -51,18 +51,19 @@ _FIRST_PICTURE = '.sllc-stage .picture text, [data-testid="stText"]'
 def measure() -> Iterator[Row]:
     with chromium() as browser:
         starts = [[_cold_start(browser, app) for app in (ROOT / "app.py", _EMPTY_APP)] for _ in range(5)]
-        yield _ratio("cold start to the first picture", *np.median(starts, axis=0), 2.5)
+        yield _ratio("cold start to the first picture", starts, 2.5)
         with serving() as server, serving(_EMPTY_APP) as yardstick, _open(browser, yardstick.url) as empty:
             for name, target in _TARGETS.items():
                 with _open(browser, f"{server.url}/?dataset={name}") as ours:
                     ours.wait_for_selector(".sllc-stage[data-live=true]", timeout=300_000)
                     # They take turns, so that a busy moment slows both.
                     laps = [(_lap(ours, stop), _lap(empty, stop)) for stop in _STOPS]
-                    yield _ratio(f"release to exact numbers, {name}", *np.median(laps[2:], axis=0), target)
-                    yield _ratio(f"90th-percentile frame of a drag, {name}", *_frame_seconds(ours), 2)
+                    yield _ratio(f"release to exact numbers, {name}", laps[2:], target)
+                    yield _ratio(f"90th-percentile frame of a drag, {name}", [_frame_seconds(ours)], 2)
 
 
-def _ratio(what: str, ours: float, other: float, target: float) -> Row:
+def _ratio(what: str, pairs: Sequence[Sequence[float]], target: float) -> Row:
+    ours, other = np.median(pairs, axis=0)
     ratio = round(ours / other, 1)  # frame times are whole multiples of one, up to the clock's rounding
     return Row(
         what, duration(ours), duration(other), f"{ratio}× its time", f"at most {target}×", ratio <= target

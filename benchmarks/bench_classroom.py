@@ -21,7 +21,7 @@ from websockets.typing import Subprotocol
 
 from benchmarks.app_server import Server, serving
 from benchmarks.harness import Row, duration
-from sllc_ui import scales
+from sllc_ui.components import scales
 
 _VISITORS = 30
 _MOVES = 30

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Row, duration, median_seconds
-from sllc_core.data.reading import read_dataset
+from sllc_core.reading.read import read_dataset
 
 SIZE = 100_000_000
 BLOCK_ROWS = 20_000

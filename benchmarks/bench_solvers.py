@@ -16,13 +16,13 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.harness import Row, duration
 from sllc_core.arrays import Indices, Matrix, unit_rows
-from sllc_core.data.catalogue import load_builtin
+from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
-from sllc_core.solvers.hinge import solve_hinge, solve_hinge_path
-from sllc_core.solvers.l1_program import solve_l1_program
-from sllc_core.solvers.regularizers import effective_cost
+from sllc_core.solvers.l1.solve import solve_l1_program
+from sllc_core.solvers.learn_matrix import effective_cost
+from sllc_core.solvers.svm.solve import solve_hinge, solve_hinge_path
 
 SETS = ("pima", "splice", "svmguide1", "cod-rna")
 COSTS = (1.0, 100.0, 1e4)

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 from threadpoolctl import threadpool_limits
 
-from sllc_core.data.catalogue import CATALOGUE, load_builtin
-from sllc_core.data.preparation import Preparation
-from sllc_core.data.split import split_rows
+from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
+from sllc_core.datasets.preparation import Preparation
+from sllc_core.datasets.split import split_rows
 from sllc_core.estimators.tuned import SLLCClassifierCV
-from sllc_core.experiments.comparison.published import PUBLISHED
+from sllc_core.studies.comparison.published import PUBLISHED
 
 BEST_PUBLISHED = {
     name: max(filter(None, (*figures.linear_percent, *figures.knn_percent)))

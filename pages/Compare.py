@@ -1,7 +1,8 @@
 """Compare: SLLC against cosine, LMNN, ITML and two SVMs, and the experiments of the paper's slides."""
 
-from sllc_ui import cache, controls, shell, state
-from sllc_ui.compare import accuracy, choices, maps, overfitting, paper
+from sllc_ui.components import controls, shell
+from sllc_ui.pages.compare import accuracy, choices, maps, overfitting, paper
+from sllc_ui.session import cache, state
 
 ON_THE_CHOSEN_DATA = {"accuracy": accuracy.section, "maps": maps.section, "overfitting": overfitting.section}
 

@@ -1,8 +1,9 @@
 """Data: a built-in set, a file of your own, or points that you draw."""
 
-from sllc_core.experiments.settings import DRAWN, UPLOAD
-from sllc_ui import controls, shell, state
-from sllc_ui.data_page import builtin, canvas, own_file, source
+from sllc_core.run.settings import DRAWN, UPLOAD
+from sllc_ui.components import controls, shell
+from sllc_ui.pages.data import builtin, canvas, own_file, source
+from sllc_ui.session import state
 
 shell.start("Data")
 settings = controls.sidebar(model=state.settings().dataset == DRAWN)

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from sllc_ui import cache, controls, shell
-from sllc_ui.lessons import course, panels
-from sllc_ui.theory import exhibit
+from sllc_ui.components import controls, shell
+from sllc_ui.pages.lessons import course, panels
+from sllc_ui.pages.theory import exhibit
+from sllc_ui.session import cache
 
 course.expand_short_link()
 shell.start("Lessons")

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from sllc_core.export.capture import as_model
-from sllc_core.export.prediction import predict_test_rows
-from sllc_ui import controls, downloads, shell
-from sllc_ui.predict import explanation, held, inputs, results
+from sllc_core.model.from_fit import as_model
+from sllc_core.model.prediction import predict_test_rows
+from sllc_ui.components import controls, downloads, shell
+from sllc_ui.pages.predict import explanation, held, inputs, results
 
 shell.start("Predict")
 settings = controls.sidebar()

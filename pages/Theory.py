@@ -1,7 +1,8 @@
 """Theory: goodness, Balcan's theorem, the bounds and stability, measured on the present data and settings."""
 
-from sllc_ui import cache, controls, shell
-from sllc_ui.theory import exhibit, online, sections
+from sllc_ui.components import controls, shell
+from sllc_ui.pages.theory import exhibit, online, sections
+from sllc_ui.session import cache
 
 shell.start("Theory")
 exhibit.keep_on_page("section", "delta", "rescale")

@@ -1,8 +1,9 @@
 """Tune: how validation accuracy answers to β, γ, the reasonable fraction and λ."""
 
-from sllc_ui import cache, controls, shell, state
-from sllc_ui.tune import panels
-from sllc_ui.tune.button import tune_button
+from sllc_ui.components import controls, shell
+from sllc_ui.pages.tune import panels
+from sllc_ui.pages.tune.button import tune_button
+from sllc_ui.session import cache, state
 
 shell.start("Tune")
 actions = controls.draw_sidebar()

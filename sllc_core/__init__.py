@@ -7,7 +7,10 @@ The names in `__all__` are the public interface. Each is imported on first use, 
 from importlib import import_module
 from typing import Any
 
+from sllc_core import _old_paths
+
 __version__ = "1.0.0"
+_old_paths.keep_alive()
 
 _HOMES = {
     "ITML": "baselines.itml",
@@ -19,15 +22,15 @@ _HOMES = {
     "SparseSimilarityClassifier": "estimators.sparse_classifier",
     "SLLCError": "errors",
     "SLLCWarning": "errors",
-    "ReadOptions": "data.options",
-    "Settings": "experiments.settings",
-    "dataset_from_points": "data.assembly",
-    "fit_run": "experiments.run",
-    "load_builtin": "data.catalogue",
-    "load_model": "export.model_file",
-    "read_dataset": "data.reading",
-    "save_model": "export.model_file",
-    "select_classes": "data.assembly",
+    "ReadOptions": "reading.options",
+    "Settings": "run.settings",
+    "dataset_from_points": "datasets.rules",
+    "fit_run": "run.fit",
+    "load_builtin": "datasets.catalogue",
+    "load_model": "model.file",
+    "read_dataset": "reading.read",
+    "save_model": "model.file",
+    "select_classes": "datasets.rules",
     "stability_bound": "bounds",
 }
 

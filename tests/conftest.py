@@ -1,9 +1,16 @@
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
+
+from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.run.fit import fit_run
+from sllc_core.run.stage_cache import StageCache
+from sllc_core.studies.theory.problem import Problem
+from tests.model.samples import as_source, hostile_source, mixed_frame, run_on
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 MAIN = sys.modules["__main__"]
@@ -36,3 +43,28 @@ def shared():
 def downloaded_sets(shared, monkeypatch):
     """Makes Splice, Svmguide1 and Cod-RNA available without a network."""
     monkeypatch.setenv("SLLC_DATA_DIR", str(shared / "datasets"))
+
+
+@pytest.fixture(scope="session")
+def trees():
+    return run_on(as_source(mixed_frame()))
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    return run_on(hostile_source(), kernel="none")
+
+
+@pytest.fixture(scope="session")
+def fitted():
+    """Gives the problem for some settings on a built-in set."""
+    stages = StageCache()
+
+    @cache
+    def fit(settings):
+        dataset = load_builtin(
+            settings.dataset, n_samples=settings.n_samples, noise=settings.noise, seed=settings.seed
+        )
+        return Problem(fit_run(dataset, settings, stages))
+
+    return fit

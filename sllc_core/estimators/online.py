@@ -14,8 +14,8 @@ from sllc_core.estimators import checks
 from sllc_core.estimators.reasonable import draw_reasonable
 from sllc_core.estimators.sllc import DEFAULT_BETA, DEFAULT_GAMMA
 from sllc_core.similarity import FactoredSimilarity
+from sllc_core.solvers.learn_matrix import factor_matrix
 from sllc_core.solvers.online import Stream
-from sllc_core.solvers.regularizers import factor_matrix
 
 
 class OnlineSLLC(FactoredSimilarity, ClassifierMixin, BaseEstimator):

@@ -15,8 +15,8 @@ from sllc_core.estimators import checks
 from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
 from sllc_core.goodness import hinge_goodness
 from sllc_core.similarity import FactoredMatrix, FactoredSimilarity
+from sllc_core.solvers.learn_matrix import REGULARIZERS, effective_cost, learn_matrix
 from sllc_core.solvers.reference import solve_reference
-from sllc_core.solvers.regularizers import REGULARIZERS, effective_cost, learn_matrix
 
 DEFAULT_BETA = 1e-3
 DEFAULT_GAMMA = 0.1

@@ -23,7 +23,7 @@ from sllc_core.estimators.search.space import Space, configured, rounded
 from sllc_core.estimators.sllc import DEFAULT_GAMMA, SLLC
 from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
 from sllc_core.progress import Progress, silent
-from sllc_core.solvers.regularizers import REGULARIZERS
+from sllc_core.solvers.learn_matrix import REGULARIZERS
 
 _EMBEDDING_FIXED = ("kernel", "degree", "intercept", "max_basis")
 _LEARNER_FIXED = ("gamma", "reasonable_fraction", "regularizer", "class_weight")

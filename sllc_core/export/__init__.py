@@ -1,1 +1,1 @@
-"""What a user takes away: the model and its file, predictions, tables, a report and a script."""
+"""What a user takes away beside the model: the report, the script and tables."""

@@ -5,16 +5,16 @@ from pathlib import Path
 import jinja2
 
 from sllc_core import __version__
-from sllc_core.data.wording import counted
-from sllc_core.experiments.explanation import run_notices
-from sllc_core.experiments.link import to_query
-from sllc_core.experiments.run import Run
-from sllc_core.experiments.slider_path import has_path
-from sllc_core.export.capture import as_model
-from sllc_core.export.cost import prediction_cost
 from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.standalone import stage_html
 from sllc_core.figures.stage.view import DEFAULT_VIEW, View
+from sllc_core.messages import counted
+from sllc_core.model.cost import prediction_cost
+from sllc_core.model.from_fit import as_model
+from sllc_core.run.explanation import run_notices
+from sllc_core.run.fit import Run
+from sllc_core.run.link import to_query
+from sllc_core.run.slider_path import has_path
 
 
 def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:

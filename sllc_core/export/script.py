@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from sllc_core import __version__
-from sllc_core.data.options import ReadOptions
-from sllc_core.data.wording import counted
 from sllc_core.errors import SettingsError
-from sllc_core.experiments.outcome import Outcome
-from sllc_core.experiments.run import Run
-from sllc_core.experiments.settings import DRAWN, UPLOAD
+from sllc_core.messages import counted
+from sllc_core.reading.options import ReadOptions
+from sllc_core.run.fit import Run
+from sllc_core.run.outcome import Outcome
+from sllc_core.run.settings import DRAWN, UPLOAD
 
 _TEMPLATE = '''\
 """Reproduces a run of SLLC Explorer {version}, which gave:

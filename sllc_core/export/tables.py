@@ -5,10 +5,10 @@ import pandas as pd
 from scipy import sparse
 
 from sllc_core.arrays import Indices
-from sllc_core.experiments.landmarks import describe_landmarks
-from sllc_core.experiments.run import Run
-from sllc_core.export.prediction import Predictions, predict_test_rows
 from sllc_core.figures.maps import map_view
+from sllc_core.model.prediction import Predictions, predict_test_rows
+from sllc_core.run.fit import Run
+from sllc_core.run.landmarks import describe_landmarks
 from sllc_core.similarity import FactoredMatrix
 
 _MOST_MATRIX_CELLS = 1_100_000

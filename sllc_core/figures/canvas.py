@@ -3,11 +3,11 @@
 import numpy as np
 
 from sllc_core.arrays import Indices, Matrix
-from sllc_core.experiments.run import Run
-from sllc_core.experiments.sketch import CLASSES, SIDE, Sketch
+from sllc_core.datasets.sketch import CLASSES, SIDE, Sketch
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, KeyEntry, Spec
 from sllc_core.figures.surface import decision_surface
+from sllc_core.run.fit import Run
 
 _SQUARE = (-0.02 * SIDE, 1.02 * SIDE)
 """A little wider than the points can be, so that none is cut in half."""

@@ -3,15 +3,15 @@
 import numpy as np
 
 from sllc_core.arrays import Matrix, dense
-from sllc_core.experiments.lessons.contest import Growth
-from sllc_core.experiments.lessons.geometry import Spectra
-from sllc_core.experiments.lessons.knobs import DRAWS, GAMMAS, PRODUCTS, Draws
-from sllc_core.experiments.theory.problem import Problem
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.points import marks
 from sllc_core.figures.theory.parts import GREEN, curve, log_axis, mean_curve, upright, with_legend
 from sllc_core.figures.theory.plane import Backdrop
+from sllc_core.studies.lessons.contest import Growth
+from sllc_core.studies.lessons.geometry import Spectra
+from sllc_core.studies.lessons.knobs import DRAWS, GAMMAS, PRODUCTS, Draws
+from sllc_core.studies.theory.problem import Problem
 
 _GAMMA_LOOKS = (("#2f8fd6", "square-open", 16), ("#d55e00", "circle-open", 11), (GREEN, "diamond", 6))
 

@@ -8,13 +8,13 @@ import numpy as np
 from sllc_core.arrays import Indices, Matrix
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.one_against_rest import class_scores, winners
-from sllc_core.experiments.embedded import Embedded
-from sllc_core.experiments.outcome import Outcome
-from sllc_core.experiments.run import Run
-from sllc_core.experiments.similarity_map import MapView, anchored_view, principal_view
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec, literal
 from sllc_core.figures.points import marks
+from sllc_core.run.embedded import Embedded
+from sllc_core.run.fit import Run
+from sllc_core.run.outcome import Outcome
+from sllc_core.run.similarity_map import MapView, anchored_view, principal_view
 
 _BINS = 36
 _WHY_A_LINE = (

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from sllc_core.arrays import Indices, squared_norms
-from sllc_core.experiments.run import Run
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec, literal
+from sllc_core.run.fit import Run
 from sllc_core.similarity import FactoredMatrix
 
 _MAX_WHOLE = 200

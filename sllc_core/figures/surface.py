@@ -3,12 +3,12 @@
 import numpy as np
 
 from sllc_core.arrays import Matrix, Vector
-from sllc_core.experiments.outcome import Outcome
-from sllc_core.experiments.plane import Plane, fit_plane
-from sllc_core.experiments.run import Run
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.figures.points import drawn_rows, marks
+from sllc_core.run.fit import Run
+from sllc_core.run.outcome import Outcome
+from sllc_core.run.plane import Plane, fit_plane
 
 
 def decision_surface(

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from sllc_core.arrays import Vector
-from sllc_core.experiments.settings import Settings
-from sllc_core.experiments.tuning.plan import DRAWS, Plan, Point
-from sllc_core.experiments.tuning.sweep import Results
-from sllc_core.experiments.tuning.validation import Score
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
+from sllc_core.run.settings import Settings
+from sllc_core.studies.tuning.plan import DRAWS, Plan, Point
+from sllc_core.studies.tuning.sweep import Results
+from sllc_core.studies.tuning.validation import Score
 
 _ONE_KNOB = "Only βγ² matters, so the bands are straight."
 _BANDS = {

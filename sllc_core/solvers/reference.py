@@ -8,8 +8,8 @@ import numpy as np
 from sllc_core.arrays import Matrix, Rows, Vector, row_norms
 from sllc_core.errors import SolverError
 from sllc_core.solvers.certificate import relative_gap, warn_if_unmet
+from sllc_core.solvers.learn_matrix import check_regularizer
 from sllc_core.solvers.normal_equations import weighted_gram
-from sllc_core.solvers.regularizers import check_regularizer
 
 TOLERANCE = 1e-6
 MAX_SOLVES = 5

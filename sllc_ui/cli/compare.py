@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sllc_core.errors import DataError, SettingsError
-from sllc_core.experiments.comparison.workers import Workers
+from sllc_core.studies.comparison.workers import Workers
 from sllc_ui.cli.experiments import JsonFlag, MethodsFlag, follow, items, print_tables, worker_flags
 from sllc_ui.cli.flags import data_flags, model_flags, reading_flags, with_flags
 
 if TYPE_CHECKING:
-    from sllc_core.data.options import ReadOptions
+    from sllc_core.reading.options import ReadOptions
     from sllc_ui.cli.inputs import Loaded
 
 _TUNED_OR_FIXED = ("beta", "gamma", "reasonable_fraction", "regularizer", "l1_penalty", "normalization")
@@ -50,7 +50,7 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Tune and test SLLC and its rivals on the same splits."""
-    from sllc_core.experiments.comparison.protocol import Protocol
+    from sllc_core.studies.comparison.protocol import Protocol
     from sllc_ui.cli.inputs import load
 
     if components and not overfitting:
@@ -67,8 +67,8 @@ def compare(
 
 
 def _comparison(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
-    from sllc_core.experiments.comparison import records, results, tables
-    from sllc_core.experiments.comparison.published import paper_set
+    from sllc_core.studies.comparison import records, results, tables
+    from sllc_core.studies.comparison.published import paper_set
     from sllc_ui.cli.inputs import progress_bar
 
     with progress_bar() as progress:
@@ -86,7 +86,7 @@ def _comparison(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> Non
 
 
 def _overfitting(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
-    from sllc_core.experiments.comparison import overfitting, records, tables
+    from sllc_core.studies.comparison import overfitting, records, tables
     from sllc_ui.cli.inputs import progress_bar
 
     with progress_bar() as progress:

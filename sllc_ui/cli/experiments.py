@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 import typer
 from typer.core import TyperCommand
 
-from sllc_core.experiments.comparison.methods import METHODS
-from sllc_core.experiments.comparison.workers import Workers
+from sllc_core.studies.comparison.methods import METHODS
+from sllc_core.studies.comparison.workers import Workers
 
 if TYPE_CHECKING:
-    from sllc_core.experiments.comparison.tables import TextTable
+    from sllc_core.studies.comparison.tables import TextTable
 
 Result = TypeVar("Result")
 

@@ -11,9 +11,9 @@ from sllc_ui.cli.flags import data_flags, model_flags, reading_flags, with_flags
 from sllc_ui.cli.outputs import Outputs, output_flags
 
 if TYPE_CHECKING:
-    from sllc_core.data.options import ReadOptions
-    from sllc_core.data.table import Table
-    from sllc_core.experiments.run import Run
+    from sllc_core.reading.options import ReadOptions
+    from sllc_core.reading.table import Table
+    from sllc_core.run.fit import Run
 
 
 @with_flags(outputs=output_flags, reading=reading_flags, data_fields=data_flags, model_fields=model_flags)
@@ -30,7 +30,7 @@ def fit(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Fit SLLC and the cosine baseline, and print their test accuracy."""
-    from sllc_core.experiments.run import fit_run
+    from sllc_core.run.fit import fit_run
     from sllc_ui.cli.inputs import load, progress_bar
 
     outputs.check(inputs=[Path(data), test])
@@ -38,7 +38,7 @@ def fit(
     settings = loaded.settings
     with progress_bar() as progress:
         if tune:
-            from sllc_core.experiments.tuning import tune_settings
+            from sllc_core.studies.tuning import tune_settings
 
             settings = tune_settings(loaded.dataset, settings, progress)
         run = fit_run(loaded.dataset, settings, progress=progress)
@@ -48,7 +48,7 @@ def fit(
 
 
 def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
-    from sllc_core.experiments.explanation import kept_features, run_notices
+    from sllc_core.run.explanation import kept_features, run_notices
 
     def each(figure: Any) -> dict[str, Any]:
         return {outcome.name.lower(): figure(outcome) for outcome in run.outcomes}
@@ -81,8 +81,8 @@ def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
 
 
 def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
-    from sllc_core.data.wording import counted
-    from sllc_core.experiments.explanation import regime_sentence
+    from sllc_core.messages import counted
+    from sllc_core.run.explanation import regime_sentence
 
     classes = ", ".join(f"{name} ({count:,})" for name, count in summary["classes"].items())
     lines = [

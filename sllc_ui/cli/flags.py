@@ -10,7 +10,7 @@ import typer
 from sllc_core.errors import SettingsError
 
 if TYPE_CHECKING:
-    from sllc_core.data.options import ReadOptions
+    from sllc_core.reading.options import ReadOptions
 
 
 def with_flags(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -63,7 +63,7 @@ def reading_flags(
     sheet: Annotated[str | None, _flag("The sheet, by name or by number from 1.")] = None,
 ) -> "ReadOptions":
     """Overrides of the reader's guesses."""
-    from sllc_core.data.options import ReadOptions
+    from sllc_core.reading.options import ReadOptions
 
     if bad := [text for text in types or () if "=" not in text]:
         raise SettingsError(f"--type takes COLUMN=number or COLUMN=category, not {bad[0]!r}.")

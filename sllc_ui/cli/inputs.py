@@ -10,9 +10,11 @@ from typing import Any
 from rich import progress as bars
 from rich.console import Console
 
-from sllc_core.data.catalogue import CATALOGUE, load_builtin
-from sllc_core.data.dataset import Dataset
-from sllc_core.data.reading import (
+from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.errors import DataError, SettingsError
+from sllc_core.progress import Progress
+from sllc_core.reading.read import (
     ReadOptions,
     Source,
     make_dataset,
@@ -20,11 +22,9 @@ from sllc_core.data.reading import (
     read_test_table,
     select_classes,
 )
-from sllc_core.data.table import Table
-from sllc_core.errors import DataError, SettingsError
-from sllc_core.experiments.run import leave_warnings_to_notices
-from sllc_core.experiments.settings import UPLOAD, Settings
-from sllc_core.progress import Progress
+from sllc_core.reading.table import Table
+from sllc_core.run.fit import leave_warnings_to_notices
+from sllc_core.run.settings import UPLOAD, Settings
 
 
 @dataclass(frozen=True)

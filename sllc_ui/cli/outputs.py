@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sllc_core.data.wording import quoted
 from sllc_core.errors import SLLCError
-from sllc_core.export.files import check_destination, write_atomically
+from sllc_core.messages import quoted
+from sllc_core.model.atomic_write import check_destination, write_atomically
 
 if TYPE_CHECKING:
-    from sllc_core.data.options import ReadOptions
-    from sllc_core.experiments.run import Run
+    from sllc_core.reading.options import ReadOptions
+    from sllc_core.run.fit import Run
 
 _TABLES = ("A.csv", "map.csv", "landmarks.csv", "predictions.csv")
 
@@ -34,7 +34,7 @@ class Outputs:
 
     def write(self, run: "Run", data: str, reading: "ReadOptions", test: Path | None) -> None:
         if self.model:
-            from sllc_core.export.model_file import save_model
+            from sllc_core.model.file import save_model
 
             save_model(run, self.model)
         if self.report:

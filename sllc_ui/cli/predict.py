@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sllc_core.errors import SettingsError, SLLCError
-from sllc_core.export.files import write_atomically
+from sllc_core.model.atomic_write import write_atomically
 from sllc_ui.cli.flags import reading_flags, with_flags
 from sllc_ui.cli.outputs import check_outputs
 
 if TYPE_CHECKING:
-    from sllc_core.data.options import ReadOptions
+    from sllc_core.reading.options import ReadOptions
 
 
 @with_flags(reading=reading_flags)
@@ -29,12 +29,12 @@ def predict(
     ] = None,
 ) -> None:
     """Predict a file's rows with a saved model, and print CSV."""
-    from sllc_core.data.reading import Source
     from sllc_core.export import tables
-    from sllc_core.export.cost import prediction_cost
-    from sllc_core.export.model_file import load_model
-    from sllc_core.export.prediction import predict_rows, read_rows
     from sllc_core.export.spreadsheet import csv_file, csv_text
+    from sllc_core.model.cost import prediction_cost
+    from sllc_core.model.file import load_model
+    from sllc_core.model.prediction import predict_rows, read_rows
+    from sllc_core.reading.read import Source
 
     if reading.drop or reading.types:
         raise SettingsError("The model decides the columns and their types. Leave out --drop and --type.")

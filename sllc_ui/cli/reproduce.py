@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from sllc_core.errors import DataError
-from sllc_core.experiments.comparison.methods import METHODS
-from sllc_core.experiments.comparison.published import PAPER_SETS, PUBLISHED_RUNS
-from sllc_core.experiments.comparison.workers import Workers
+from sllc_core.studies.comparison.methods import METHODS
+from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
+from sllc_core.studies.comparison.workers import Workers
 from sllc_ui.cli.experiments import JsonFlag, MethodsFlag, follow, items, print_tables, worker_flags
 from sllc_ui.cli.flags import with_flags
 
@@ -33,9 +33,9 @@ def reproduce(
     as_json: JsonFlag = False,
 ) -> None:
     """Run the paper's experiments. An interrupted run resumes."""
-    from sllc_core.experiments.comparison import records, reproduction, tables
-    from sllc_core.experiments.comparison.protocol import Protocol
-    from sllc_core.experiments.comparison.store import Store
+    from sllc_core.studies.comparison import records, reproduction, tables
+    from sllc_core.studies.comparison.protocol import Protocol
+    from sllc_core.studies.comparison.store import Store
     from sllc_ui.cli.inputs import progress_bar
 
     store = Store(fresh=fresh)

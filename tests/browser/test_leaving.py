@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from sllc_core import load_model
 from sllc_core.export.report import report_html
 from tests.browser.driving import cell, choose, drag_slider, figures, headline, picture, settle
-from tests.export.samples import HOSTILE_COLUMNS, hostile_source, mixed_frame, run_on
+from tests.model.samples import HOSTILE_COLUMNS, hostile_source, mixed_frame, run_on
 
 
 def write_messy(path):

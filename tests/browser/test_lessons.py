@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from benchmarks import app_server
-from sllc_ui.lessons.course import LESSONS
+from sllc_ui.pages.lessons.course import LESSONS
 from tests.browser.driving import press_slider, settle
 
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from sllc_core import Settings, fit_run, load_builtin
-from sllc_core.experiments.explanation import regime_sentence
-from sllc_core.experiments.slider_path import slider_path
 from sllc_core.figures.maps import map_view
 from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.standalone import stage_html
 from sllc_core.figures.stage.view import View
+from sllc_core.run.explanation import regime_sentence
+from sllc_core.run.slider_path import slider_path
 from tests.figures.test_explore_figures import wide_dataset
 
 DRAWN_NUMBERS = """async ([texts, values, method]) => {

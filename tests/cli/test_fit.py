@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from sllc_core.data.catalogue import load_builtin
-from sllc_core.experiments.run import fit_run
-from sllc_core.experiments.settings import Settings
+from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.run.fit import fit_run
+from sllc_core.run.settings import Settings
 from sllc_ui.cli import main
 from sllc_ui.cli.serve import streamlit_arguments
 from sllc_ui.paths import APP
@@ -84,7 +84,7 @@ def test_the_app_is_private_unless_asked():
 def test_heavy_modules_wait_until_they_are_needed():
     script = (
         "import sys, sllc_ui.cli; assert 'sklearn' not in sys.modules;"
-        "import sllc_ui.controls, sllc_ui.shell, sllc_ui.explore.stage;"
+        "import sllc_ui.components.controls, sllc_ui.components.shell, sllc_ui.pages.explore.stage;"
         "assert not {'cvxpy', 'pooch', 'dask'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=APP.parent, check=False).returncode == 0

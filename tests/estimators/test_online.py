@@ -7,7 +7,7 @@ from sklearn.datasets import make_moons
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sllc_core import SLLC, OnlineSLLC, SLLCError, SparseSimilarityClassifier
-from sllc_core.data.catalogue import load_builtin
+from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.estimators.embedding import Embedding
 
 

@@ -18,13 +18,13 @@ from sllc_core import (
     select_classes,
 )
 from sllc_core.export import tables
-from sllc_core.export.prediction import predict_test_rows
 from sllc_core.export.report import report_html
 from sllc_core.export.script import Origin, script_text
 from sllc_core.export.spreadsheet import csv_file, csv_text, inert
 from sllc_core.figures.scores import score_chart
 from sllc_core.figures.stage.view import View
-from tests.export.samples import (
+from sllc_core.model.prediction import predict_test_rows
+from tests.model.samples import (
     HOSTILE_CLASSES,
     HOSTILE_COLUMNS,
     as_source,

@@ -6,14 +6,9 @@ import pytest
 from scipy import sparse
 from sklearn.decomposition import PCA
 
-from sllc_core.data.catalogue import CATALOGUE, load_builtin
-from sllc_core.data.dataset import Dataset
+from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
+from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
-from sllc_core.experiments.explanation import regime_sentence, run_notices
-from sllc_core.experiments.landmarks import describe_landmarks
-from sllc_core.experiments.run import fit_run
-from sllc_core.experiments.settings import Settings
-from sllc_core.experiments.stage_cache import StageCache
 from sllc_core.figures.maps import map_view, similarity_map
 from sllc_core.figures.matrix import matrix_heatmap
 from sllc_core.figures.stage.cast import cast_of
@@ -21,7 +16,12 @@ from sllc_core.figures.stage.fits import fit_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import View
 from sllc_core.figures.surface import decision_surface
-from sllc_ui import scales
+from sllc_core.run.explanation import regime_sentence, run_notices
+from sllc_core.run.fit import fit_run
+from sllc_core.run.landmarks import describe_landmarks
+from sllc_core.run.settings import Settings
+from sllc_core.run.stage_cache import StageCache
+from sllc_ui.components import scales
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 

@@ -9,13 +9,13 @@ import pytest
 from sklearn.datasets import load_digits
 
 from sllc_core import Settings, fit_run, load_builtin, read_dataset
-from sllc_core.data.source import Source
-from sllc_core.experiments.slider_path import has_path, reasonable_sets, slider_path
 from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import View
 from sllc_core.progress import Cancelled
+from sllc_core.reading.source import Source
+from sllc_core.run.slider_path import has_path, reasonable_sets, slider_path
 from tests.figures.test_explore_figures import run_on, wide_dataset
 
 

@@ -14,9 +14,9 @@ from sllc_core.estimators.search.folds import Fold
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.estimators.sparse_classifier import similarity_bound
 from sllc_core.similarity import FactoredMatrix
-from sllc_core.solvers.hinge import solve_hinge_path
-from sllc_core.solvers.l1_program import solve_l1_program
-from sllc_core.solvers.regularizers import effective_cost, factor_matrix, learn_matrix
+from sllc_core.solvers.l1.solve import solve_l1_program
+from sllc_core.solvers.learn_matrix import effective_cost, factor_matrix, learn_matrix
+from sllc_core.solvers.svm.solve import solve_hinge_path
 
 _TOLERANCE = 1e-5
 """The duality gap of a fit that is only compared with others. A chosen model is refitted in full."""

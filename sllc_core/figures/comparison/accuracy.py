@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sllc_core.experiments.comparison.methods import REFERENCE, Entrant, entrants
-from sllc_core.experiments.comparison.published import published
-from sllc_core.experiments.comparison.results import Comparison, Summary
-from sllc_core.experiments.comparison.statistics import Estimate
 from sllc_core.figures import style
 from sllc_core.figures.comparison import parts
 from sllc_core.figures.figure import Figure, Spec
+from sllc_core.studies.comparison.methods import REFERENCE, Entrant, entrants
+from sllc_core.studies.comparison.published import published
+from sllc_core.studies.comparison.results import Comparison, Summary
+from sllc_core.studies.comparison.statistics import Estimate
 
 _SIZES = (
     "Landmarks for a sparse linear classifier, stored rows for k-NN, support vectors for the RBF SVM and "

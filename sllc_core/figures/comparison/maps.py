@@ -6,21 +6,21 @@ from functools import cache
 
 import numpy as np
 
-from sllc_core.data.dataset import Dataset
-from sllc_core.data.wording import counted
-from sllc_core.experiments.comparison.maps import FittedSimilarity, fit_similarities
-from sllc_core.experiments.comparison.methods import SIMILARITIES, TITLES
-from sllc_core.experiments.comparison.protocol import Protocol
-from sllc_core.experiments.comparison.scores import Chosen
-from sllc_core.experiments.embedded import Embedded, embed
-from sllc_core.experiments.outcome import evaluate
-from sllc_core.experiments.settings import Settings
-from sllc_core.experiments.similarity_map import principal_view
+from sllc_core.datasets.dataset import Dataset
 from sllc_core.figures import style
 from sllc_core.figures.comparison import parts
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.maps import map_figure
+from sllc_core.messages import counted
 from sllc_core.progress import Progress, silent
+from sllc_core.run.embedded import Embedded, embed
+from sllc_core.run.outcome import evaluate
+from sllc_core.run.settings import Settings
+from sllc_core.run.similarity_map import principal_view
+from sllc_core.studies.comparison.maps import FittedSimilarity, fit_similarities
+from sllc_core.studies.comparison.methods import SIMILARITIES, TITLES
+from sllc_core.studies.comparison.protocol import Protocol
+from sllc_core.studies.comparison.scores import Chosen
 
 
 @dataclass(frozen=True, eq=False)

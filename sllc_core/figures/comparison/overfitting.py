@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from sllc_core.arrays import Vector
-from sllc_core.experiments.comparison.methods import CLASSIFIER_TITLES, TITLES, Entrant
-from sllc_core.experiments.comparison.overfitting import Overfitting
 from sllc_core.figures import style
 from sllc_core.figures.comparison import parts
 from sllc_core.figures.figure import Figure, Spec
+from sllc_core.studies.comparison.methods import CLASSIFIER_TITLES, TITLES, Entrant
+from sllc_core.studies.comparison.overfitting import Overfitting
 
 _LEVELS = "Solid: test rows. Dotted: training rows. Click a name to hide a method."
 _GAPS = "A gap that widens to the right is overfitting."

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sllc_core.experiments.comparison.methods import TITLES
-from sllc_core.experiments.comparison.protocol import Protocol
-from sllc_core.experiments.comparison.statistics import Estimate
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec
+from sllc_core.studies.comparison.methods import TITLES
+from sllc_core.studies.comparison.protocol import Protocol
+from sllc_core.studies.comparison.statistics import Estimate
 
 
 def measure(protocol: Protocol) -> str:

@@ -8,12 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from sllc_core.arrays import Indices, Matrix, Rows, dense
-from sllc_core.experiments.outcome import Outcome
-from sllc_core.experiments.run import Run
-from sllc_core.experiments.slider_path import has_path, reasonable_sets
 from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.points import drawn_rows, drawn_test_rows
 from sllc_core.figures.stage.view import View, first_anchors, nearest_rows
+from sllc_core.run.fit import Run
+from sllc_core.run.outcome import Outcome
+from sllc_core.run.slider_path import has_path, reasonable_sets
 
 _MOST_WHOLE = 320
 """Embedded rows with more coordinates than this are wide: fewer are drawn, in a basis of their own."""

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from sllc_core.arrays import Indices, Matrix, Rows, dense
-from sllc_core.data.dataset import Dataset
+from sllc_core.datasets.dataset import Dataset
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.cast import Cast, is_plane
 

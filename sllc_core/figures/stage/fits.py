@@ -4,16 +4,6 @@ import numpy as np
 
 from sllc_core.arrays import Indices, squared_norms
 from sllc_core.bounds import accuracy_interval
-from sllc_core.experiments.explanation import regime_sentence
-from sllc_core.experiments.outcome import Outcome
-from sllc_core.experiments.similarity_map import MapView, principal_view
-from sllc_core.experiments.slider_path import (
-    FRACTIONS,
-    has_path,
-    reasonable_counts,
-    reasonable_sets,
-    slider_path,
-)
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.maps import map_view
@@ -21,6 +11,10 @@ from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.figures.stage.words import SLIDERS, fine_print
 from sllc_core.progress import Progress, silent
+from sllc_core.run.explanation import regime_sentence
+from sllc_core.run.outcome import Outcome
+from sllc_core.run.similarity_map import MapView, principal_view
+from sllc_core.run.slider_path import FRACTIONS, has_path, reasonable_counts, reasonable_sets, slider_path
 
 _HEAVIEST = 12
 _HEAVIEST_IN_THE_PLANE = 9

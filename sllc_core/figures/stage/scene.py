@@ -4,8 +4,6 @@ import numpy as np
 from scipy import sparse
 
 from sllc_core.arrays import Indices, dense
-from sllc_core.experiments.plane import fit_plane
-from sllc_core.experiments.slider_path import reasonable_ranks
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.points import drawn_rows
@@ -14,6 +12,8 @@ from sllc_core.figures.stage.columns import axis_labels, image_layout, source_co
 from sllc_core.figures.stage.fits import model_of
 from sllc_core.figures.stage.view import first_anchors
 from sllc_core.figures.stage.words import sliders, words
+from sllc_core.run.plane import fit_plane
+from sllc_core.run.slider_path import reasonable_ranks
 
 _PAIRED_ROWS = 100
 

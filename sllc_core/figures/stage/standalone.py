@@ -3,12 +3,12 @@
 import base64
 import json
 
-from sllc_core.experiments.slider_path import has_path
 from sllc_core.figures.stage import SCRIPTS
 from sllc_core.figures.stage.cast import Cast
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import View
+from sllc_core.run.slider_path import has_path
 
 
 def stage_html(cast: Cast, view: View) -> str:

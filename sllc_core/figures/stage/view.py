@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from sllc_core.arrays import Indices
-from sllc_core.experiments.run import Run
+from sllc_core.run.fit import Run
 
 OPTIONS = ("class", "anchors", "colour_limit")
 """The view's names in a link."""

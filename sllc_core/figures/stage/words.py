@@ -2,14 +2,14 @@
 
 from dataclasses import asdict, dataclass
 
-from sllc_core.data.catalogue import CATALOGUE
-from sllc_core.data.cautions import is_imbalanced
-from sllc_core.data.wording import counted
+from sllc_core.datasets.catalogue import CATALOGUE
+from sllc_core.datasets.cautions import is_imbalanced
 from sllc_core.estimators.sllc import SLLC
-from sllc_core.experiments.settings import SPANS
-from sllc_core.experiments.slider_path import FRACTIONS
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.cast import Cast, is_plane
+from sllc_core.messages import counted
+from sllc_core.run.settings import SPANS
+from sllc_core.run.slider_path import FRACTIONS
 
 _STEPS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from sllc_core.bounds import StabilityBound
-from sllc_core.experiments.theory.generalisation import DRAWS, Gaps, HeldOut
-from sllc_core.experiments.theory.stability import Stability
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.figures.theory.parts import GREEN, WARNING, curve, level, log_axis, upright, with_legend
+from sllc_core.studies.theory.generalisation import DRAWS, Gaps, HeldOut
+from sllc_core.studies.theory.stability import Stability
 
 _FLOOR = 1e-4
 """A logarithmic axis has no 0, so smaller measurements are drawn here."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sllc_core.experiments.theory.random_landmarks import LEARNED_DRAWS, VOTED_DRAWS, LandmarkCurve
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.theory.parts import WARNING, curve, level, log_axis, with_legend
+from sllc_core.studies.theory.random_landmarks import LEARNED_DRAWS, VOTED_DRAWS, LandmarkCurve
 
 
 def landmark_errors(curves: Sequence[LandmarkCurve]) -> list[Figure]:

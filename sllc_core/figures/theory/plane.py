@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sllc_core.arrays import Indices, Matrix, Vector
-from sllc_core.experiments.plane import Plane, fit_plane
-from sllc_core.experiments.run import Run
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.figures.points import Marks, drawn_rows
+from sllc_core.run.fit import Run
+from sllc_core.run.plane import Plane, fit_plane
 
 _NONE = np.empty(0, dtype=np.intp)
 

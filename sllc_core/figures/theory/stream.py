@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from sllc_core.experiments.theory.problem import Problem
-from sllc_core.experiments.theory.stream import Frame, Stream
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.matrix import colour_limit, heatmap
 from sllc_core.figures.theory.parts import GREEN, curve, log_axis, with_legend
 from sllc_core.figures.theory.plane import Backdrop
+from sllc_core.studies.theory.problem import Problem
+from sllc_core.studies.theory.stream import Frame, Stream
 
 
 def boundaries(problem: Problem, stream: Stream, frame: Frame) -> Figure:

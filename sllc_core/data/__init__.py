@@ -1,1 +1,0 @@
-"""Built-in data, file readers, and the preparation of a table for learning."""

@@ -1,0 +1,1 @@
+"""`Dataset`, the built-in sets, splitting and preparation."""

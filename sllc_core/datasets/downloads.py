@@ -1,0 +1,139 @@
+"""The paper's three larger sets: found in SLLC_DATA_DIR or the cache, or else downloaded into the cache."""
+
+import os
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sllc_core.datasets import limits
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.errors import DataError, DownloadError
+from sllc_core.progress import Progress
+from sllc_core.reading.building import make_dataset
+from sllc_core.reading.options import ReadOptions
+from sllc_core.reading.source import Source
+from sllc_core.reading.table import Table, read_table
+
+PUBLISHER = "https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary"
+TIMEOUT_SECONDS = 20
+_LIBSVM = ReadOptions(format="libsvm")
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a file must hold. Mirrors differ in their bytes, so a hash would refuse good copies."""
+
+    rows: int
+    features: int
+    positives: int
+
+
+SHAPES = {
+    "splice": Shape(1_000, 60, 517),
+    "splice.t": Shape(2_175, 60, 1_131),
+    "svmguide1": Shape(3_089, 4, 2_000),
+    "svmguide1.t": Shape(4_000, 4, 2_000),
+    "cod-rna": Shape(59_535, 8, 19_845),
+    "cod-rna.t": Shape(271_617, 8, 90_539),
+}
+
+
+def load_downloaded(name: str, progress: Progress) -> Dataset:
+    training = _table(name, lambda share, message: progress(0.3 * share, message))
+    test = _table(f"{name}.t", lambda share, message: progress(0.3 + 0.7 * share, message))
+    dataset = replace(make_dataset(training, test_table=test), name=name)
+    progress(1.0, f"Read {name}")
+    return dataset
+
+
+def cache_folder() -> Path:
+    if folder := os.environ.get("SLLC_CACHE_DIR"):
+        return Path(folder).expanduser()
+    import pooch
+
+    return Path(pooch.os_cache("sllc-explorer"))
+
+
+def _table(file: str, progress: Progress) -> Table:
+    given = os.environ.get("SLLC_DATA_DIR")
+    path = (_find(Path(given).expanduser(), file) if given else None) or _find(cache_folder(), file)
+    if path is None:
+        return _download(file, progress)
+    progress(0.0, f"Reading {file}")
+    if (table := _checked(path, file)) is None:
+        raise DownloadError(f"{path} is not the published {file}: {_expected(file)}. Delete or replace it.")
+    return table
+
+
+def _find(folder: Path, file: str) -> Path | None:
+    return next((path for path in (folder / file, folder / f"{file}.gz") if path.is_file()), None)
+
+
+def _checked(path: Path, file: str) -> Table | None:
+    try:
+        table = read_table(Source.from_path(path), _LIBSVM)
+    except DataError:
+        return None
+    positives = int((table.columns[-1].values == 1).sum()) if table.columns[-1].values is not None else 0
+    return table if Shape(len(table), len(table.columns) - 1, positives) == SHAPES[file] else None
+
+
+def _expected(file: str) -> str:
+    shape = SHAPES[file]
+    return f"it should have {shape.rows:,} rows of {shape.features} features, {shape.positives:,} labelled 1"
+
+
+def _download(file: str, progress: Progress) -> Table:
+    """The file enters the cache only once it is whole and checked."""
+    import pooch
+    import requests
+
+    url = f"{(os.environ.get('SLLC_DATA_URL') or PUBLISHER).rstrip('/')}/{file}"
+    cache, stem = cache_folder(), file.removesuffix(".t")
+    by_hand = (
+        f"Get {url.removesuffix('.t')} and {stem}.t, and put both in {cache} "
+        "or in a folder named by SLLC_DATA_DIR."
+    )
+    progress(0.0, f"Downloading {file}")
+    downloader = pooch.HTTPDownloader(
+        progressbar=_Bar(file, progress), chunk_size=2**16, timeout=TIMEOUT_SECONDS
+    )
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            path = Path(scratch) / file
+            downloader(url, str(path), None)
+            if (table := _checked(path, file)) is None:
+                raise DownloadError(
+                    f"The download of {file} is incomplete or wrong: {_expected(file)}. {by_hand}"
+                )
+            path.replace(cache / file)
+            return table
+    except requests.RequestException as error:
+        cause = "the server cannot be reached, or the connection broke"
+        if error.response is not None:
+            cause = f"the server answered {error.response.status_code}"
+    except OSError as error:
+        cause = f"the cache cannot be written ({error.strerror}); SLLC_CACHE_DIR moves it"
+    raise DownloadError(f"Cannot download {file}: {cause}. {by_hand}")
+
+
+@dataclass
+class _Bar:
+    """Passes pooch's progress on, through the methods of a tqdm bar."""
+
+    file: str
+    progress: Progress
+    total: int = 0
+    done: int = 0
+
+    def update(self, size: int) -> None:
+        self.done += size
+        limits.check_bytes(self.done)
+        self.progress(min(self.done / self.total, 1.0) if self.total else 0.0, f"Downloading {self.file}")
+
+    def reset(self) -> None:
+        self.done = 0
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,191 @@
+"""From a table to numbers: imputation and one-hot encoding, learned from training rows alone."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sllc_core.arrays import Indices, Matrix, Rows
+from sllc_core.datasets import limits
+from sllc_core.datasets.dataset import Layout
+from sllc_core.datasets.spelling import in_order, value_key
+from sllc_core.errors import DataError, ModelFileError
+from sllc_core.messages import counted, named, quoted
+
+
+def indexed_names(width: int, index_base: int) -> tuple[str, ...]:
+    """Names for features that a file knows only by their index."""
+    return tuple(f"feature {index}" for index in range(index_base, index_base + width))
+
+
+@dataclass(frozen=True)
+class NumberInput:
+    name: str
+    fill: float
+    """The training median, which stands in for missing cells."""
+
+    @classmethod
+    def fit(cls, name: str, cells: pd.Series) -> "NumberInput":
+        values = cells.to_numpy(dtype=np.float64)
+        present = values[~np.isnan(values)]
+        return cls(name, float(np.median(present)) if len(present) else 0.0)
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    def write(self, cells: pd.Series, into: Matrix) -> None:
+        values = cells.to_numpy(dtype=np.float64)
+        into[:, 0] = np.where(np.isnan(values), self.fill, values)
+
+
+@dataclass(frozen=True)
+class CategoryInput:
+    name: str
+    categories: tuple[str, ...]
+    fill: int
+    """The position of the commonest training category, which stands in for missing cells."""
+
+    @classmethod
+    def fit(cls, name: str, cells: pd.Series) -> "CategoryInput":
+        counts = {str(value): count for value, count in cells.value_counts().items() if count}
+        categories = tuple(in_order(counts)) or ("",)
+        return cls(name, categories, int(np.argmax([counts.get(value, 0) for value in categories])))
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        return tuple(f"{self.name} = {category}" for category in self.categories)
+
+    def positions(self, cells: pd.Series) -> Indices:
+        """Each cell's place among the categories, or −1 if it was not seen in training."""
+        exact = {category: position for position, category in enumerate(self.categories)}
+        loose = {value_key(category): position for category, position in exact.items()}
+        values = pd.Categorical(cells)
+        found = [exact.get(text, loose.get(value_key(text), -1)) for text in map(str, values.categories)]
+        return np.array([*found, self.fill], dtype=np.intp)[values.codes]
+
+    def write(self, cells: pd.Series, into: Matrix) -> None:
+        positions = self.positions(cells)
+        known = np.flatnonzero(positions >= 0)
+        into[known, positions[known]] = 1.0
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """A fitted map from a dataset's features to rows of numbers. Sparse rows pass through unchanged."""
+
+    inputs: tuple[NumberInput | CategoryInput, ...]
+    sparse_width: int | None = None
+    layout: Layout = field(default_factory=Layout)
+
+    @classmethod
+    def fit(cls, features: pd.DataFrame | Rows, layout: Layout | None = None) -> "Preparation":
+        """Learn from training rows. With the dataset's `layout`, files without a header can be matched."""
+        layout = layout or Layout()
+        if sparse.issparse(features):
+            return cls((), int(features.shape[1]), layout)
+        inputs = tuple(
+            (NumberInput if pd.api.types.is_numeric_dtype(cells) else CategoryInput).fit(str(name), cells)
+            for name, cells in features.items()
+        )
+        return cls(inputs, None, layout)
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        """The source columns that are used, before encoding."""
+        return tuple(column.name for column in self.inputs) or self.output_names
+
+    @cached_property
+    def output_names(self) -> tuple[str, ...]:
+        if self.sparse_width is not None:
+            return indexed_names(self.sparse_width, self.layout.index_base)
+        return tuple(name for column in self.inputs for name in column.output_names)
+
+    def transform(self, features: pd.DataFrame | Rows) -> Rows:
+        if self.sparse_width is not None:
+            if features.shape[1] != self.sparse_width:
+                raise DataError(f"The model needs {self.sparse_width:,} features, not {features.shape[1]:,}.")
+            return sparse.csr_array(features, dtype=np.float64)
+        self._check_size(len(features))
+        rows = np.zeros((len(features), len(self.output_names)))
+        start = 0
+        for column, cells in self._paired(features):
+            stop = start + len(column.output_names)
+            column.write(cells, rows[:, start:stop])
+            start = stop
+        return rows
+
+    def unseen(self, features: pd.DataFrame | Rows) -> list[str]:
+        """A notice for each column that holds categories which no training row had."""
+        notices = []
+        for column, cells in self._paired(features):
+            if isinstance(column, CategoryInput) and len(new := cells[column.positions(cells) < 0]):
+                notices.append(
+                    f"Column {quoted(column.name)} has categories not seen in training, in "
+                    f"{counted(len(new), 'row')}: {named(new.unique())}. They match no known category."
+                )
+        return notices
+
+    def _paired(self, features: pd.DataFrame) -> Iterator[tuple[NumberInput | CategoryInput, pd.Series]]:
+        if missing := [column.name for column in self.inputs if column.name not in features.columns]:
+            raise DataError(f"Columns that the model needs are missing: {named(missing)}. Add them.")
+        return ((column, features[column.name]) for column in self.inputs)
+
+    def _check_size(self, n_rows: int) -> None:
+        if n_rows * len(self.output_names) > limits.MAX_CELLS:
+            widest = max(self.inputs, key=lambda column: len(column.output_names))
+            raise DataError(
+                f"Encoding the categories would give {n_rows:,} rows × {len(self.output_names):,} columns, "
+                f"over the limit of {limits.MAX_CELLS:,} cells. Use fewer rows, or leave out "
+                f"{quoted(widest.name)}, which takes {counted(len(widest.output_names), 'column')}."
+            )
+
+    def to_json(self) -> dict[str, Any]:
+        def plain(part: NumberInput | CategoryInput | Layout) -> dict[str, Any]:
+            return {key: list(v) if isinstance(v, tuple) else v for key, v in asdict(part).items()}
+
+        inputs = [plain(column) for column in self.inputs]
+        return {"inputs": inputs, "sparse_width": self.sparse_width, "layout": plain(self.layout)}
+
+    @classmethod
+    def from_json(cls, saved: object) -> "Preparation":
+        match saved:
+            case {"inputs": [_, *_] as inputs, "sparse_width": None, "layout": layout}:
+                return cls(tuple(map(_input_from_json, inputs)), None, _layout_from_json(layout))
+            case {"inputs": [], "sparse_width": int(width), "layout": layout}:
+                if 0 < width <= limits.MAX_SPARSE_FEATURES:
+                    return cls((), width, _layout_from_json(layout))
+        raise _damaged()
+
+
+def _input_from_json(saved: object) -> NumberInput | CategoryInput:
+    match saved:
+        case {"name": str(name), "categories": list(categories), "fill": int(position)}:
+            if all(isinstance(category, str) for category in categories) and 0 <= position < len(categories):
+                return CategoryInput(name, tuple(categories), position)
+        case {"name": str(name), "fill": float(median), **rest} if math.isfinite(median) and not rest:
+            return NumberInput(name, median)
+    raise _damaged()
+
+
+def _layout_from_json(saved: object) -> Layout:
+    match saved:
+        case {
+            "columns": list(columns),
+            "label": str() | None as label,
+            "index_base": 0 | 1 as base,
+            "decimal": "." | "," as decimal,
+        } if all(isinstance(column, str) for column in columns):
+            return Layout(tuple(columns), label, int(base), decimal)
+    raise _damaged()
+
+
+def _damaged() -> ModelFileError:
+    return ModelFileError(
+        "The model file is damaged: its description of the columns is not valid. Save it again."
+    )

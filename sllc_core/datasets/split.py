@@ -1,0 +1,45 @@
+"""Training and test rows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from sllc_core.arrays import Indices
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.errors import DataError, SettingsError
+from sllc_core.messages import counted, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Positions in the dataset, each in increasing order."""
+
+    train: Indices
+    test: Indices
+
+
+def split_rows(dataset: Dataset, test_share: float, seed: int) -> Split:
+    """The data's own split if it has one; otherwise a seeded one, stratified by class.
+
+    A class of n rows gives ⌊(1 − test_share)·n⌋ of them to training, and at least one to each side.
+    At 0.3 these are the paper's sizes.
+    """
+    rows = np.arange(len(dataset))
+    if dataset.n_train is not None:
+        return Split(rows[: dataset.n_train], rows[dataset.n_train :])
+    if not 0 < test_share < 1:
+        raise SettingsError(f"The test share must be above 0 and below 1, not {test_share}.")
+    shuffled = np.random.default_rng(seed).permutation(rows)
+    shuffled_labels = dataset.labels[shuffled]
+    in_training = np.zeros(len(rows), dtype=bool)
+    for position, name in enumerate(dataset.classes):
+        members = shuffled[shuffled_labels == position]
+        if len(members) < 2:
+            raise DataError(
+                f"Class {quoted(name)} has only {counted(len(members), 'row')}, too small to split into "
+                "training and test rows. Add rows to it, or leave it out."
+            )
+        size = math.floor(round((1 - test_share) * len(members), 6))
+        in_training[members[: min(max(size, 1), len(members) - 1)]] = True
+    return Split(rows[in_training], rows[~in_training])

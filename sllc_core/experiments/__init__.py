@@ -1,1 +1,0 @@
-"""Settings, fitted runs, and the experiments built on them."""

@@ -1,0 +1,1 @@
+"""The saved model: its file, its predictions and their explanations."""

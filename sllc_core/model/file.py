@@ -1,0 +1,110 @@
+"""Saving and loading a whole model as one file."""
+
+import io
+import zipfile
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+from sllc_core import __version__
+from sllc_core.errors import ModelFileError
+from sllc_core.messages import quoted
+from sllc_core.model import version_1
+from sllc_core.model.archive import MANIFEST, Archive, Flaw, pack
+from sllc_core.model.atomic_write import write_atomically
+from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import Model
+
+FORMAT = "sllc-model"
+VERSION = 1
+MAX_UNPACKED_BYTES = 2000 * 2**20
+
+
+def save_model(fitted: Any, path: str | PathLike[str]) -> None:
+    """Write a run, a fitted `SLLCClassifier` or `SLLCClassifierCV`, or a loaded model, to one file.
+
+    The file is replaced atomically. It holds the landmarks and kernel PCA's basis, which are training rows.
+    """
+    write_atomically(path, model_bytes(fitted))
+
+
+def load_model(path: str | PathLike[str]) -> Model:
+    """Read a saved model, which has `predict`, `decision_function`, `classes` and `feature_names`.
+
+    No code in the file is run. A file that is not a whole, valid model raises `ModelFileError`.
+    """
+    shown = quoted(path, longest=200)
+    try:
+        stream = Path(path).expanduser().open("rb")
+    except (FileNotFoundError, ValueError, RuntimeError):
+        raise ModelFileError(f"There is no model file {shown}. Check the path.") from None
+    except OSError as error:
+        raise ModelFileError(f"The model file {shown} cannot be opened: {error.strerror}.") from None
+    with stream:
+        seekable = stream if stream.seekable() else io.BytesIO(stream.read(MAX_UNPACKED_BYTES))
+        return read_model(seekable, Path(path).name)
+
+
+def model_bytes(fitted: Any) -> bytes:
+    model = as_model(fitted)
+    heading = {"format": FORMAT, "version": VERSION, "written_by": f"sllc-explorer {__version__}"}
+    content = pack(heading | version_1.describe(model), version_1.arrays(model))
+    if Archive(zipfile.ZipFile(io.BytesIO(content))).unpacked_bytes > MAX_UNPACKED_BYTES:
+        raise ModelFileError(
+            f"The model is over the limit of {MAX_UNPACKED_BYTES // 2**20:,} MB, so it could not be loaded "
+            "again. Use fewer features or a smaller basis."
+        )
+    return content
+
+
+def read_model(stream: IO[bytes], name: str, most_bytes: int = MAX_UNPACKED_BYTES) -> Model:
+    """`most_bytes` bounds the unpacked size, and is checked before anything is unpacked."""
+    try:
+        archive = _opened(stream, name)
+        if archive.unpacked_bytes > most_bytes:
+            raise ModelFileError(
+                f"The model file {quoted(name)} is over the limit of {most_bytes // 2**20:,} MB once "
+                "unpacked. Save a model with fewer features or a smaller basis."
+            )
+        return version_1.read(_manifest(archive, name), archive)
+    except Flaw as flaw:
+        raise ModelFileError(
+            f"The model file {quoted(name)} is damaged: {flaw}. Copy it again, or save the model again."
+        ) from None
+
+
+def _opened(stream: IO[bytes], name: str) -> Archive:
+    start = stream.read(4)
+    if not start:
+        raise Flaw("it is empty")
+    if start != b"PK\x03\x04"[: len(start)]:
+        raise _foreign(name)
+    try:
+        archive = Archive(zipfile.ZipFile(stream))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
+        raise Flaw("it is truncated, or its table of contents is broken") from None
+    if MANIFEST not in archive.names:
+        raise _foreign(name)
+    return archive
+
+
+def _manifest(archive: Archive, name: str) -> dict[str, Any]:
+    saved = archive.manifest()
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise _foreign(name)
+    version = saved.get("version")
+    if type(version) is not int or version < 1:
+        raise Flaw("it has no format version")
+    if version > VERSION:
+        raise ModelFileError(
+            f"The model file {quoted(name)} comes from a newer SLLC Explorer: its format is version "
+            f"{version}, and this one reads up to {VERSION}. Upgrade SLLC Explorer to use it."
+        )
+    return saved
+
+
+def _foreign(name: str) -> ModelFileError:
+    return ModelFileError(
+        f"{quoted(name)} is not an SLLC model file. Give one that was downloaded from the app, or written "
+        "by sllc fit --save."
+    )

@@ -1,0 +1,169 @@
+"""A model's answers for some rows: how many are right, and why each was given."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from sllc_core.arrays import Indices, Matrix, Rows
+from sllc_core.datasets.spelling import value_key
+from sllc_core.errors import SettingsError
+from sllc_core.estimators.one_against_rest import winners
+from sllc_core.messages import counted, listed, named, quoted
+from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import Model
+from sllc_core.reading.formats.grid import as_text
+from sllc_core.reading.read import NewRows, ReadOptions, Source, read_features
+from sllc_core.run.fit import Run
+
+
+@dataclass(frozen=True)
+class Term:
+    """One landmark's part in one class's score."""
+
+    speaks_for: str
+    source_row: int
+    label: str | None
+    similarity: float
+    """xᵀAxⱼ, scaled to lie in [−1, 1] on the training rows."""
+    alpha: float
+
+    @property
+    def value(self) -> float:
+        return self.alpha * self.similarity
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    model: Model
+    features: pd.DataFrame | Rows
+    source_rows: Indices
+    scores: Matrix
+    labels: pd.Categorical | None = None
+    """The rows' own labels. The model's classes come first among the categories."""
+    identifiers: pd.DataFrame | None = None
+    notices: tuple[str, ...] = ()
+
+    @cached_property
+    def predicted(self) -> Indices:
+        return winners(self.scores)
+
+    @property
+    def n_labelled(self) -> int:
+        return 0 if self.labels is None else int((self.labels.codes >= 0).sum())
+
+    @property
+    def wrong(self) -> Indices:
+        """The positions of the errors. A label that the model has never seen counts as one."""
+        if self.labels is None:
+            return np.empty(0, np.intp)
+        return np.flatnonzero((self.labels.codes >= 0) & (self.labels.codes != self.predicted))
+
+    @property
+    def accuracy(self) -> float | None:
+        """On the rows that have a label. None when no label is one of the model's classes."""
+        if self.labels is None or not np.isin(self.labels.codes, range(len(self.model.classes))).any():
+            return None
+        return (self.n_labelled - len(self.wrong)) / self.n_labelled
+
+    def accuracy_sentence(self) -> str:
+        if self.accuracy is None:
+            return ""
+        rows = counted(self.n_labelled, "labelled row")
+        return f"The accuracy is {self.accuracy:.1%}, with {len(self.wrong):,} wrong of {rows}."
+
+    def position(self, source_row: int) -> int:
+        if not len(found := np.flatnonzero(self.source_rows == source_row)):
+            first, last = self.source_rows[[0, -1]]
+            raise SettingsError(f"There is no row {source_row}. Choose one from {first:,} to {last:,}.")
+        return int(found[0])
+
+    def verdict(self, position: int) -> str:
+        """One row's prediction, and the rule that gave it."""
+        names, scores, answer = self.model.class_names, self.scores[position], self.predicted[position]
+        if len(scores) == 1:
+            side = "above" if answer else "below" if scores[0] else "not above"
+            reason = f"its score, {scores[0]:.4g}, is {side} 0"
+        else:
+            second = np.argsort(-scores, kind="stable")[1]
+            reason = (
+                f"that class has the highest score, {scores[answer]:.4g}, and the next is "
+                f"{quoted(names[second])} with {scores[second]:.4g}"
+            )
+        label = None if self.labels is None else self.labels[position]
+        truth = f" Its label is {quoted(label)}." if isinstance(label, str) else ""
+        return f"Row {self.source_rows[position]} is predicted {quoted(names[answer])}: {reason}.{truth}"
+
+    def explain(self, position: int) -> list[Term]:
+        """The terms of one row's scores: for each class, they sum to its score. The largest come first."""
+        model = self.model
+        point = model.embed(self.features[position : position + 1])
+        names = (*model.class_names, None)
+        terms = [
+            Term(name, int(row), names[label], float(similarity), float(alpha))
+            for name, scorer in zip(model.scored_classes, model.scorers, strict=True)
+            for row, label, similarity, alpha in zip(
+                scorer.source_rows,
+                scorer.landmark_classes,
+                scorer.similarities(point)[0],
+                scorer.alpha,
+                strict=True,
+            )
+        ]
+        scores = dict(zip(model.scored_classes, self.scores[position], strict=True))
+        return sorted(terms, key=lambda term: (-scores[term.speaks_for], term.speaks_for, -abs(term.value)))
+
+
+def predict_test_rows(run: Run) -> Predictions:
+    model, test = as_model(run), run.data.split.test
+    scores = np.column_stack([scorer.scores(run.data.test) for scorer in model.scorers])
+    labels = pd.Categorical.from_codes(run.data.test_labels, pd.Index(model.class_names))
+    return Predictions(model, run.dataset.take(test), run.dataset.source_rows[test], scores, labels)
+
+
+def read_rows(model: Model, source: Source, options: ReadOptions) -> NewRows:
+    """`options.label` names the column of true classes, when it is not called as in training."""
+    return read_features(source, model.preparation, options, model.class_names)
+
+
+def predict_rows(model: Model, rows: NewRows) -> Predictions:
+    labels = None if rows.labels is None else _in_model_terms(rows.labels, model.class_names)
+    identifiers = {
+        column.name: as_text(column.raw.cells).to_pandas()
+        for column in rows.table.columns
+        if column.kind == "identifier" and column.name not in model.feature_names
+    }
+    notices = (*rows.notices, *_blank_rows(rows), *_strange_labels(labels, model.class_names))
+    scores = model.scores(rows.features)
+    return Predictions(
+        model, rows.features, rows.source_rows, scores, labels, pd.DataFrame(identifiers), notices
+    )
+
+
+def _blank_rows(rows: NewRows) -> list[str]:
+    if not isinstance(rows.features, pd.DataFrame):
+        return []
+    blank = rows.source_rows[rows.features.isna().all(axis=1).to_numpy()]
+    where = f"{'row' if len(blank) == 1 else 'rows'} {listed(blank[:6].tolist(), total=len(blank))}"
+    notice = f"Every value that the model uses is missing in {where}, so the prediction there means nothing."
+    return [notice] * bool(len(blank))
+
+
+def _in_model_terms(labels: pd.Categorical, classes: tuple[str, ...]) -> pd.Categorical:
+    known = {value_key(name): name for name in classes}
+    spelt = [name if name in classes else known.get(value_key(name), name) for name in labels.categories]
+    position = {name: at for at, name in enumerate(dict.fromkeys([*classes, *spelt]))}
+    codes = np.array([*(position[name] for name in spelt), -1])[labels.codes]
+    return pd.Categorical.from_codes(codes, pd.Index(list(position)))
+
+
+def _strange_labels(labels: pd.Categorical | None, classes: tuple[str, ...]) -> list[str]:
+    if labels is None or not len(strange := labels.categories[len(classes) :]):
+        return []
+    count = int((labels.codes >= len(classes)).sum())
+    effect = "They count as errors." if count < (labels.codes >= 0).sum() else "No accuracy can be given."
+    return [
+        f"The model knows only the classes {named(classes)}, and the label is another in "
+        f"{counted(count, 'row')}: {named(strange)}. {effect}"
+    ]

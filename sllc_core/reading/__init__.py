@@ -1,0 +1,1 @@
+"""A file in, a `Dataset` out: bytes, then cells, then typed columns, then the label."""

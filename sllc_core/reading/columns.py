@@ -1,0 +1,138 @@
+"""What kind of thing a column holds."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from sllc_core.arrays import Vector
+from sllc_core.datasets.spelling import value_key, words
+from sllc_core.messages import quoted
+from sllc_core.reading.categories import read_categories
+from sllc_core.reading.formats.grid import RawColumn
+from sllc_core.reading.notation import is_date, readings, unit_of
+from sllc_core.reading.numeric import Numbers, common_unit, plain_numbers, read_numbers, sample_of
+
+MAX_CATEGORIES = 1_000
+_IDENTIFIER = re.compile(
+    r"(.* )?(id|uuid|guid)|id .*|idx|#|nr|n°|serial|rowid|rownames?|level 0"
+    r"|(row|record|case|sample|serial|obs|s|sr|sl)( code)? (number|num|no|nr)"
+    r"|unnamed \d+( \d+)?|index level \d+"
+)
+_PERHAPS_IDENTIFIER = re.compile(r"index|no|num|number|key|row|record|obs|observation")
+"""These may name a measurement too, so the values must hardly repeat, or else count the rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    raw: RawColumn
+    kind: str
+    """number or category; or identifier, date, text or empty, which are left out."""
+    values: Vector | pd.Categorical | None = None
+    notices: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.raw.name
+
+    @property
+    def number(self) -> int:
+        """Its place in the file, from 1."""
+        return self.raw.number
+
+    @property
+    def n_missing(self) -> int:
+        return 0 if self.values is None else int(pd.isna(self.values).sum())
+
+
+def typed_column(raw: RawColumn, kind: str, decimal: str, *, insist: bool = False) -> Column:
+    """The column read as a kind that is already known."""
+    if kind == "number":
+        return _of_numbers(raw, read_numbers(raw.cells, decimal, insist=insist))
+    if kind == "category":
+        categories = read_categories(raw.cells, declared=raw.declared == "category")
+        return Column(raw, kind, categories.values, tuple(categories.notices(raw.name)))
+    return Column(raw, kind)
+
+
+def guess_column(raw: RawColumn, decimal: str, *, insist: bool = False) -> Column:
+    if raw.declared:
+        return typed_column(raw, raw.declared, decimal)
+    numbers = plain_numbers(raw.cells, decimal)
+    if numbers is None:
+        kind = _kind_of_text(raw)
+        if kind != "number":
+            column = typed_column(raw, kind, decimal)
+            too_many = (
+                isinstance(column.values, pd.Categorical) and len(column.values.categories) > MAX_CATEGORIES
+            )
+            return Column(raw, "text") if too_many else column
+        numbers = read_numbers(raw.cells, decimal, insist=insist)
+    return _judge_numbers(_of_numbers(raw, numbers), numbers.values)
+
+
+def _of_numbers(raw: RawColumn, numbers: Numbers) -> Column:
+    return Column(raw, "number", numbers.values, tuple(numbers.notices(raw.name, raw.cells)))
+
+
+def _kind_of_text(raw: RawColumn) -> str:
+    sample = sample_of(raw.cells, 1000)
+    if not sample:
+        return "empty"
+    distinct = set(sample)
+    dates = set(filter(is_date, distinct))
+    if sum(text in dates for text in sample) > 0.6 * len(sample):
+        return "date"
+    unit = common_unit(sample) if any(map(unit_of, distinct)) else None
+    numeric = {text for text in distinct if readings(text.removesuffix(unit or ""))}
+    if _mostly_numbers(sample, numeric):
+        return "number"
+    n_values = len(set(map(value_key, distinct)))
+    if n_values > max(10, len(sample) / 2) or n_values == len(raw.cells) >= 6:
+        return "text" if sum(" " in text for text in distinct) > len(distinct) / 2 else "identifier"
+    return "category"
+
+
+def _mostly_numbers(sample: list[str], numeric: set[str]) -> bool:
+    """Measurements with some remarks among them, as against a few codes such as 2, 4 and “more”."""
+    strays = [text for text in sample if text not in numeric]
+    if len(strays) <= len(sample) / 2:
+        return len(strays) <= max(3, len(sample) / 10) or len(numeric) > 7
+    return len(numeric) > 20 and len(set(strays)) <= 3
+
+
+def _first_present(values: Vector, most: int) -> Vector:
+    head = values[: 4 * most]
+    head = values if np.isnan(head).mean() > 0.75 else head
+    return head[~np.isnan(head)][:most]
+
+
+def _judge_numbers(column: Column, values: Vector) -> Column:
+    """Numbers are left out only on the evidence of their name or place, never just for being distinct."""
+    raw, head = column.raw, _first_present(values, 5000)
+    if not len(head):
+        return Column(raw, "empty", notices=column.notices)
+    if (head != np.round(head)).any():
+        return column
+    name = " ".join(words(raw.name))
+    n_distinct, steps_of_one = len(np.unique(head)), np.diff(head) == 1
+    mostly_distinct = n_distinct > max(3, len(head) / 2)
+    # The count starts again where tables were joined.
+    counts_rows = len(head) >= 4 and steps_of_one.mean() > 0.9 and (mostly_distinct or n_distinct > 15)
+    nameless_first = raw.number == raw.margin + 1 and not raw.named
+    perhaps = _PERHAPS_IDENTIFIER.fullmatch(name)
+    if (nameless_first and raw.under_header) or _IDENTIFIER.fullmatch(name):
+        is_identifier = counts_rows or mostly_distinct
+    elif perhaps:
+        is_identifier = counts_rows or n_distinct > max(3, 0.95 * len(head))
+    else:
+        is_identifier = nameless_first and counts_rows and head[0] in (0, 1) and steps_of_one.all()
+    if is_identifier:
+        return Column(raw, "identifier")
+    if re.search(r"\b(date|datetime|timestamp)\b", name) and head.min() > 10_000:
+        return Column(raw, "date")
+    if counts_rows or (mostly_distinct and (perhaps or (nameless_first and np.median(head) >= 100_000))):
+        notice = f"Column {quoted(raw.name)} may be a row or sample number. Drop it if it measures nothing."
+        return replace(column, notices=(*column.notices, notice))
+    return column

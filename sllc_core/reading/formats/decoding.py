@@ -1,0 +1,136 @@
+"""From the bytes of a text file to UTF-8."""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from sllc_core.errors import DataError, SettingsError
+from sllc_core.messages import quoted
+from sllc_core.reading.formats.grid import PREVIEW_ROWS
+
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "latin-1", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+"""Common choices. Any of Python's text encodings may be given."""
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e\x7f]")
+_LONE_RETURN = re.compile(rb"\r[^\n]")
+_HEAD = 8192
+LARGE = 2**22
+"""Text of more bytes than this takes the short cuts that only pay on large files."""
+
+
+@dataclass(frozen=True)
+class Text:
+    content: bytes = field(repr=False)
+    encoding: str
+
+    def plain(self) -> "Text":
+        """With every line ending in a line feed alone."""
+        if b"\r" not in self.content:
+            return self
+        content = self.content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return Text(content, self.encoding)
+
+    def lines(self, most: int, start: int = 0) -> list[str]:
+        """Whole lines from a byte offset: up to `most`, and fewer if they are very long."""
+        stop = start
+        for count in range(most):
+            if stop >= len(self.content) or (stop - start > 2**17 and count >= 30) or stop - start > 2**23:
+                break
+            stop = self.content.find(b"\n", stop) + 1 or len(self.content)
+        return self.content[start:stop].decode().replace("\r", "").removesuffix("\n").split("\n")
+
+    def offset(self, n_lines: int) -> int:
+        """Where the text goes on after some lines."""
+        position = 0
+        for _ in range(n_lines):
+            position = self.content.find(b"\n", position) + 1
+            if not position:
+                return len(self.content)
+        return position
+
+    def count_lines(self, start: int = 0) -> int:
+        codes = np.frombuffer(self.content, dtype=np.uint8)
+        feeds = sum(np.count_nonzero(codes[at : at + 2**18] == 10) for at in range(start, len(codes), 2**18))
+        return int(feeds) + (not self.content.endswith(b"\n"))
+
+    def count_filled_lines(self, start: int = 0) -> int:
+        """Exact where empty lines come singly, and otherwise too high."""
+        empty = sum(self.content.count(mark, max(start - 1, 0)) for mark in (b"\n\n", b"\n\r\n"))
+        return self.count_lines(start) - empty
+
+    @property
+    def preview(self) -> tuple[str, ...]:
+        return tuple(line[:300] for line in self.lines(PREVIEW_ROWS))
+
+
+def decode(content: bytes, encoding: str | None) -> Text:
+    is_utf8 = encoding in (None, "utf-8") and b"\0" not in content[:_HEAD] and _is_utf8(content)
+    encoding = "utf-8" if is_utf8 else encoding or _guess_encoding(content)
+    content = content if is_utf8 else _transcode(content, encoding)
+    content = content.removeprefix(codecs.BOM_UTF8)
+    head = content[:_HEAD]
+    if len(_CONTROL.findall(head)) > max(1, len(head) / 50):
+        raise _binary()
+    content = content.rstrip(b"\x1a\0").replace(b"\0", "\ufffd".encode())
+    if not content or content.isspace():
+        raise DataError("The file is empty. Choose one that holds a table.")
+    text = Text(content, encoding)
+    # Rewriting the line ends of a large Windows file would take as long as parsing it.
+    return text if len(content) > LARGE and not _LONE_RETURN.search(content, 0, 2**20) else text.plain()
+
+
+def _is_utf8(content: bytes) -> bool:
+    offsets = pa.array([0, len(content)], pa.int64()).buffers()[1]
+    try:
+        pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(content)]).validate(
+            full=True
+        )
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _guess_encoding(content: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if content.startswith(mark):
+            return encoding
+    even, odd = content[0:_HEAD:2].count(0), content[1:_HEAD:2].count(0)
+    if max(even, odd) > min(len(content), _HEAD) / 4 > 10 * min(even, odd):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    for encoding in ("utf-8", "cp1252"):
+        try:
+            content.decode(encoding)
+        except UnicodeDecodeError as error:
+            if error.reason != "unexpected end of data" or content[: error.start].isascii():
+                continue
+        return encoding
+    return "latin-1"
+
+
+def _transcode(content: bytes, encoding: str) -> bytes:
+    try:
+        return content.decode(encoding).encode()
+    except UnicodeError as error:
+        cut_short = isinstance(error, UnicodeDecodeError) and error.end == len(content)
+        cause = "is truncated in the middle of a character" if cut_short else f"is not {encoding} text"
+        raise DataError(f"The file {cause}. Set its encoding, or save it again as UTF-8.") from None
+    except (LookupError, ValueError):
+        raise SettingsError(
+            f"There is no encoding {quoted(encoding)}. Try utf-8, utf-16 or cp1252."
+        ) from None
+
+
+def _binary() -> DataError:
+    return DataError(
+        "The file is binary, not a table in a known format. Save the table as CSV, xlsx or Parquet."
+    )

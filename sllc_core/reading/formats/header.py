@@ -1,0 +1,244 @@
+"""Where the table begins among the first rows of a text file or a sheet, and whether it has a header."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, pairwise
+
+from sllc_core.datasets import limits
+from sllc_core.datasets.spelling import LABEL_WORDS, name_key, value_key
+from sllc_core.errors import DataError
+from sllc_core.messages import counted, quoted
+from sllc_core.reading.formats.rows import Row, body_of, extent, filled, is_comment
+from sllc_core.reading.notation import is_date, is_missing, is_quantity, readings
+from sllc_core.reading.options import WHITESPACE, ReadOptions
+
+SAMPLE_ROWS = 400
+_COLUMNS_EXAMINED = 60
+_UNIT = re.compile(r"[(\[].*[)\]]|[%$€£°].?|[kcmµn]?(m|g|s|l)[23²³]?(/\w+)?|units?|years?|days?|count", re.I)
+
+
+@dataclass(frozen=True)
+class Top:
+    """Positions among the sampled rows."""
+
+    start: int
+    """The header, or the first row of data if there is none."""
+    data: int
+    names: list[str] | None
+    width: int
+    """The cells that a row needs. More may follow, if they are empty."""
+    length: int
+    """The cells that a row usually has."""
+    notices: tuple[str, ...]
+
+
+def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -> Top:
+    """`rows` begin after those that the options say to skip."""
+    sample = _Sample(rows, body_of(rows), options.separator == WHITESPACE)
+    limits.check_shape(1, sample.length if sample.body else 0)
+    occupied = [at for at, row in enumerate(rows) if any(map(str.strip, row))]
+    if not occupied:
+        raise DataError("The table is empty: no rows are left to read. Check the file and the rows to skip.")
+    if options.skip_rows is not None:
+        start = occupied[0]
+        has_header = sample.matches(start, known) > 0 or sample.is_header(start, known)
+    else:
+        start, has_header = sample.find_start(occupied, known)
+    notices = []
+    if options.header is not None:
+        has_header = options.header
+    elif has_header and sample.is_data(rows[start]) and not sample.matches(start, known):
+        notices.append(
+            f"The row {quoted(', '.join(rows[start]))} is taken as the header, although it holds numbers. "
+            "Turn the header off if it is data."
+        )
+    if above := [rows[at] for at in occupied if at < start]:
+        if not has_header and options.header is None and not sample.spaced:
+            _refuse_misfit_header(rows[start - 1], sample.width)
+        title = next(cell for cell in above[0] if cell.strip())
+        notices.append(f"Skipped {counted(len(above), 'line')} above the table, from {quoted(title)}.")
+    if not has_header:
+        return Top(start, start, None, sample.width, sample.length, tuple(notices))
+    names, data = sample.names(start), start + 1
+    if sample.spaced and extent(names) > sample.length:
+        _refuse_misfit_header(names, sample.width)
+    while data < min(start + 3, len(rows) - 1) and sample.continues_header(rows[data]):
+        notices.append(f"Skipped a second header row or a row of units: {quoted(', '.join(rows[data]))}.")
+        data += 1
+    width = max(sample.width, min(extent(names), sample.length))
+    return Top(start, data, names, width, sample.length, tuple(notices))
+
+
+def _refuse_misfit_header(row: Row, width: int) -> None:
+    names = [cell.strip() for cell in row if cell.strip()]
+    like_names = len(names) > 2 or (len(names) == 2 and " " not in "".join(names))
+    if like_names and not is_comment(row) and not any(is_quantity(name) or is_date(name) for name in names):
+        raise DataError(
+            f"The header has {len(names)} names, but the rows below it have {width} cells. Check the "
+            "separator and any decimal commas; if that line is a title, set the rows to skip."
+        )
+
+
+@dataclass(frozen=True)
+class _Sample:
+    rows: Sequence[Row]
+    body: list[Row]
+    spaced: bool
+    """Whether spaces separate the cells, so that a line of too many words cannot be the header."""
+
+    @cached_property
+    def length(self) -> int:
+        """The usual number of cells in a row, empty ones too."""
+        return Counter(map(len, self.body)).most_common(1)[0][0]
+
+    @cached_property
+    def width(self) -> int:
+        return max(extent(row) for row in self.body if len(row) == self.length)
+
+    @cached_property
+    def fewest_filled(self) -> int:
+        return min(map(filled, self.body))
+
+    @cached_property
+    def cells(self) -> dict[int, list[str]]:
+        """The body's cells that are not missing, for the first and last columns that have any."""
+        places = [at for at in range(self.width) if min(at, self.width - at) <= _COLUMNS_EXAMINED // 2]
+        found = {at: [row[at] for row in self.body if row[at:] and not is_missing(row[at])] for at in places}
+        return {at: cells for at, cells in found.items() if cells}
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        return [at for at, cells in self.cells.items() if sum(map(_is_datum, cells)) > len(cells) / 2]
+
+    def find_start(self, occupied: list[int], known: frozenset[str]) -> tuple[int, bool]:
+        best = max(occupied[:50], key=lambda at: self.matches(at, known))
+        if self.matches(best, known) > filled(self.rows[best]) / 2:
+            return best, True
+        fitting = list(islice(filter(self._fits, occupied), 50)) or occupied
+        data = next((at for at in fitting if self.is_data(self.rows[at])), fitting[0] + 1)
+        if headers := [at for at in fitting if at < data and self.is_header(at, known)]:
+            return max(headers, key=self._merit), True
+        start = next((at for at in fitting if not is_comment(self.rows[at])), fitting[0])
+        if self.is_header(start, known):
+            return start, True
+        while start > 0 and self._is_gappy_data(self.rows[start - 1]):
+            start -= 1
+        return start, False
+
+    def matches(self, at: int, known: frozenset[str]) -> int:
+        return sum(name_key(cell) in known and not readings(cell) for cell in self.rows[at]) if known else 0
+
+    def names(self, at: int) -> list[str]:
+        names = [cell.strip() for cell in self.rows[at]]
+        if names[0] == "#" and extent(names) > self.length:
+            names = names[1:]
+        names[0] = names[0].removeprefix("# ")
+        # R writes no name above its row names.
+        if len(names) == self.width - 1 == self.length - 1 and self._starts_with_row_names():
+            names.insert(0, "")
+        return names
+
+    def is_header(self, at: int, known: frozenset[str]) -> bool:
+        row = self.names(at)
+        numbers, texts = self._count(row)
+        if texts > numbers:
+            return True
+        if known and not self.numeric:
+            return self.matches(at, known) > 0
+        values = [value for cell in row for value in list(readings(cell).values())[:1]]
+        if len(values) >= 3 and values == list(range(len(values))) and not self._counts_up_too(at):
+            return True
+        # A later file has other numbers for names only if the training file had them.
+        if self.numeric and known and not any(name_key(cell) in known for cell in row):
+            return False
+        counts_from_one = filled(row) >= 4 and values == list(range(1, filled(row) + 1))
+        if (counts_from_one and not self._counts_up_too(at)) or self._is_another_kind(row):
+            return True
+        places = [place for place in self.cells if row[place:] and not _is_datum(row[place])]
+        new = [place for place in places if not is_missing(row[place]) and not self._recurs(at, place, row)]
+        if not self.numeric:
+            return len(new) > len(places) / 2
+        if any(name_key(row[place]) in LABEL_WORDS for place in new):
+            return True
+        # Years or wavelengths in order, beside a word that its column of few categories never repeats.
+        few = list(filter(self._has_few_values, places))
+        return _in_order(values) and bool(few) and set(few) <= set(new)
+
+    def _has_few_values(self, place: int) -> bool:
+        return place in self.cells and len(set(self.cells[place])) <= len(self.cells[place]) / 3
+
+    def _is_another_kind(self, row: Row) -> bool:
+        """Dates, or quantities such as “400nm”, above columns of bare numbers."""
+        above = [row[p] for p in self.numeric if row[p:] and all(map(readings, self.cells[p][:5]))]
+        return sum(_is_datum(cell) and not readings(cell) for cell in above) > max(1, len(above) / 2)
+
+    def continues_header(self, row: Row) -> bool:
+        numbers, texts = self._count(row)
+        if numbers or not texts:
+            return False
+        return not self._has_known_category(row) and (texts > 1 or self._units(row) > 0)
+
+    def _has_known_category(self, row: Row) -> bool:
+        places = [place for place in self.cells if place not in self.numeric and row[place:]]
+        return any(value_key(row[place]) in map(value_key, self.cells[place]) for place in places)
+
+    def _is_gappy_data(self, row: Row) -> bool:
+        """Whether a row that is too empty to start the table belongs to it all the same."""
+        return len(row) >= self.width and (self._count(row)[0] > 0 or self._has_known_category(row))
+
+    def _fits(self, at: int) -> bool:
+        names = self.names(at)
+        present = sum(bool(names[place].strip()) for place in self.cells if place < len(names))
+        wide_enough = len(names) >= self.width and (present > len(self.cells) / 2 or self.width == 1)
+        return wide_enough and (
+            extent(names) <= self.length or not (self.spaced or is_comment(self.rows[at]))
+        )
+
+    def is_data(self, row: Row) -> bool:
+        numbers, texts = self._count(row)
+        return not is_comment(row) and numbers > texts and filled(row) >= self.fewest_filled
+
+    def _count(self, row: Row) -> tuple[int, int]:
+        """How many numbers, and how many words, the row has in the columns of numbers."""
+        cells = [row[place] for place in self.numeric if row[place:] and not is_missing(row[place])]
+        numbers = sum(map(_is_datum, cells))
+        return numbers, len(cells) - numbers
+
+    def _merit(self, at: int) -> tuple[bool, int, int, int]:
+        names = self.names(at)
+        distinct = len({name for name in names if name})
+        return extent(names) <= self.length, -(self._units(names) > distinct / 2), distinct, at
+
+    def _units(self, row: Row) -> int:
+        return sum(bool(_UNIT.fullmatch(cell.strip())) for cell in row)
+
+    def _recurs(self, at: int, place: int, row: Row) -> bool:
+        key = value_key(row[place])
+        return any(value_key(later[place]) == key for later in self.rows[at + 1 :] if later[place:])
+
+    def _counts_up_too(self, at: int) -> bool:
+        """Whether 0, 1, 2… might be a row of data, because the other rows are small whole numbers too."""
+        cells = [cell.strip() for place in self.numeric for cell in self.cells[place]]
+        whole = all(cell.isdecimal() and len(cell) < 3 for cell in cells)
+        last = self.width - 1
+        if self._has_few_values(last) and self.rows[at][last:] and not self._recurs(at, last, self.rows[at]):
+            return False
+        return whole and len(self.numeric) < 8 and bool(self.rows[at][0].strip())
+
+    def _starts_with_row_names(self) -> bool:
+        first = [row[0].strip() for row in self.body]
+        return len(set(first)) == len(first) and all(cell.isdecimal() or not readings(cell) for cell in first)
+
+
+def _in_order(values: list[float]) -> bool:
+    steps = [b - a for a, b in pairwise(values)]
+    if len(steps) >= 3 and (min(steps) > 0 or max(steps) < 0):
+        return True
+    return bool(steps) and min(steps) > 0 and all(value.is_integer() for value in values)
+
+
+def _is_datum(cell: str) -> bool:
+    return is_quantity(cell) or is_date(cell)

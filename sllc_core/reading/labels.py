@@ -1,0 +1,110 @@
+"""Which column is the label, and whether it can be one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from sllc_core.datasets import limits
+from sllc_core.datasets.spelling import LABEL_WORDS, name_key
+from sllc_core.errors import DataError
+from sllc_core.messages import named, quoted
+from sllc_core.reading.columns import Column, typed_column
+from sllc_core.reading.formats.grid import Cells, as_text
+
+_LIKELY_WORDS = ("outcome", "species", "diagnosis", "survived", "churn", "variety", "cultivar")
+_POSSIBLE_WORDS = ("y", "result", "response", "category", "group", "type", "status")
+FEW_CLASSES = 10
+
+
+def guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
+    """By name, then by place. Failing both, the last column, so that its refusal names the cause."""
+    usable = [column for column in columns if column.values is not None] or list(columns)
+    by_name = {name_key(column.name): column for column in usable}
+    any_by_name = {name_key(column.name): column for column in columns}
+    surely = [found[word] for found in (by_name, any_by_name) for word in LABEL_WORDS if word in found]
+    likely = (by_name[word] for word in _LIKELY_WORDS if word in by_name)
+    if by_word := [*surely, *filter(could_be_label, likely)]:
+        return by_word[0], _doubt(by_word[0], by_word)
+    first = usable[0]
+    last = next((column for column in reversed(usable) if not _holds_remarks(column)), usable[-1])
+    others = [by_name[word] for word in _POSSIBLE_WORDS if word in by_name]
+    is_named = last in others
+    if first.kind == "category" or not first.raw.named or _n_values(first) == 2:
+        others.append(first)
+    if len(categorical := [column for column in usable if column.kind == "category"]) == 1:
+        others += categorical
+    if last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last)):
+        return last, [] if is_named else _doubt(last, others)
+    for column in filter(could_be_label, others):
+        return column, [
+            f"The label is taken to be {quoted(column.name)}, because the last column, {quoted(last.name)}, "
+            f"has {_n_values(last):,} different numbers. Choose another if that is wrong."
+        ]
+    return last, []
+
+
+def _holds_remarks(column: Column) -> bool:
+    """Such a column is often the last, and is not the label."""
+    is_named = name_key(column.name).removesuffix("s") in ("remark", "comment", "note")
+    return column.n_missing > 0.75 * len(column.raw.cells) or (is_named and _n_values(column) == 1)
+
+
+def _doubt(label: Column, candidates: Sequence[Column]) -> list[str]:
+    """A notice, if another column has a claim to be the label."""
+    rivals = dict.fromkeys(other.name for other in candidates if other is not label and could_be_label(other))
+    notice = f"The label is taken to be {quoted(label.name)}. Choose another if that is wrong"
+    return [f"{notice} (possible: {named(list(rivals))})."] if rivals else []
+
+
+def could_be_label(column: Column) -> bool:
+    return 2 <= _n_values(column) <= limits.MAX_CLASSES and not _is_continuous(column)
+
+
+def read_label(column: Column, others: Sequence[Column]) -> tuple[pd.Categorical, tuple[str, ...]]:
+    """The labels, and notices about their spelling. A refusal suggests `others` that would do."""
+
+    def refusal(problem: str, remedy: str = "Choose another label column") -> DataError:
+        fitting = [other.name for other in others[:500] if other is not column and could_be_label(other)]
+        hint = f" (possible: {named(fitting)})" if fitting else ""
+        return DataError(f"The label column {quoted(column.name)} {problem}. {remedy}{hint}.")
+
+    if _is_continuous(column):
+        raise refusal(
+            f"is continuous, with {_n_values(column):,} different numbers, and SLLC predicts classes",
+            "Group its values into classes, or choose another label column",
+        )
+    typed = column if column.kind == "category" else typed_column(column.raw, "category", ".")
+    labels = pd.Categorical(typed.values)
+    classes = labels.categories
+    if len(classes) == 0:
+        raise refusal("is empty")
+    if len(classes) == 1:
+        problem = f"has only one class, {quoted(classes[0])}{marks_in(column.raw.cells, labels.codes < 0)}"
+        raise refusal(problem, "Add rows of a second class, or choose another label column")
+    if len(classes) > limits.MAX_CLASSES:
+        problem = f"has {len(classes):,} classes, over the limit of {limits.MAX_CLASSES}"
+        raise refusal(problem, "Merge some, or choose another label column")
+    return labels, typed.notices
+
+
+def marks_in(cells: Cells, is_missing: NDArray[np.bool_]) -> str:
+    """A remark in brackets on the marks that made labels missing, in case one was meant as a class."""
+    marks = sorted({text.strip() for text in as_text(cells.filter(is_missing)).unique().to_pylist()} - {""})
+    return f" ({named(marks)} {'counts' if len(marks) == 1 else 'count'} as missing)" if marks else ""
+
+
+def _n_values(column: Column) -> int:
+    return 0 if column.values is None else pd.Series(column.values).nunique()
+
+
+def _is_continuous(column: Column) -> bool:
+    if not isinstance(column.values, np.ndarray):
+        return False
+    present = column.values[~np.isnan(column.values)]
+    distinct = pd.unique(present)
+    rarely_repeated = len(distinct) > len(present) / 2
+    if (distinct != np.round(distinct)).any():
+        return len(distinct) > FEW_CLASSES or (rarely_repeated and len(distinct) > 2)
+    return len(distinct) > 4 * limits.MAX_CLASSES or (rarely_repeated and len(distinct) > FEW_CLASSES)

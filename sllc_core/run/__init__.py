@@ -1,0 +1,1 @@
+"""`Settings`, their links, and the `Run` that they give, in cached stages."""

@@ -1,0 +1,156 @@
+"""A run in plain words: what the controls did, and what deserves a warning."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Self
+
+import numpy as np
+
+from sllc_core.arrays import Vector
+from sllc_core.estimators.sllc import ZERO_MEAN
+from sllc_core.goodness import hinge_goodness, margin_goodness
+from sllc_core.messages import quoted
+from sllc_core.run.fit import Run
+from sllc_core.run.outcome import Outcome
+from sllc_core.run.settings import Settings
+
+CERTIFIED_GAP = 1e-6
+
+
+class Regime(Enum):
+    """Each value is a sentence, with the shares of the training rows `inside` and `outside` the margin."""
+
+    NOTHING = "The classes' reasonable points cancel out, so there is nothing for A to learn."
+    NEAREST_MEAN = (
+        "A sees little more than the two class means: {inside} of the training rows miss the margin."
+    )
+    PENALTY_RULES = "The penalty outweighs the data: {inside} of the training rows miss the margin."
+    BETWEEN = (
+        "A bends to the data: {outside} of the training rows are clearly more like their own class "
+        "than the other."
+    )
+    HARD_MARGIN = (
+        "Every training row is clearly more like its own class than the other, so a smaller β changes "
+        "nothing."
+    )
+    HARD_LIMIT = (
+        "A follows the rows as closely as it can: {inside} still miss the margin, and a smaller β changes "
+        "little."
+    )
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a fit stands between the nearest-mean classifier and a hard margin."""
+
+    regime: Regime
+    inside: float
+    """The share of training rows whose hinge loss is not zero."""
+
+    @classmethod
+    def of(cls, margins: Vector, objective: float, settings: Settings) -> Self:
+        """`margins` are yᵢ xᵢᵀAμ / γ. When all are under 1, v = C Σ yᵢxᵢ: the nearest-mean classifier."""
+        inside = margin_goodness(margins, 1.0)
+        if inside >= 0.9:
+            is_mean = settings.regularizer == "frobenius"
+            return cls(Regime.NEAREST_MEAN if is_mean else Regime.PENALTY_RULES, inside)
+        if inside == 0:
+            return cls(Regime.HARD_MARGIN, inside)
+        penalty_is_negligible = not settings.balanced and hinge_goodness(margins, 1.0) > 0.995 * objective
+        return cls(Regime.HARD_LIMIT if penalty_is_negligible else Regime.BETWEEN, inside)
+
+    def sentence(self, run: Run, problem: int) -> str:
+        """Each of many classes has a model of its own, and the sentence is true of that one alone."""
+        whose = (
+            f"{quoted(run.dataset.classes[problem])} against the rest. " if len(run.similarities) > 1 else ""
+        )
+        style = ".1%" if self.inside < 0.01 else ".0%"
+        return whose + self.regime.value.format(
+            inside=format(self.inside, style), outside=format(1 - self.inside, style)
+        )
+
+
+def standing(run: Run, problem: int = 0) -> Standing:
+    learner = run.similarities[problem]
+    if not learner.mean_.any():
+        return Standing(Regime.NOTHING, 1.0)
+    margins = run.signs(problem) * (run.data.train @ learner.matrix_.times(learner.mean_)) / learner.gamma
+    return Standing.of(margins, learner.objective_, run.settings)
+
+
+def regime_sentence(run: Run, problem: int = 0) -> str:
+    return standing(run, problem).sentence(run, problem)
+
+
+def kept_features(run: Run, problem: int = 0) -> list[str]:
+    """The features, or kernel components, whose row of A is not zero, heaviest first."""
+    weights = np.abs(run.similarities[problem].matrix_.left[: len(run.data.steps.ball.factor)]).sum(axis=1)
+    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+    return [run.data.coordinate_names[index] for index in order]
+
+
+def fit_warnings(run: Run) -> list[str]:
+    """Why the fitted models may not be what the user expects."""
+    found = [
+        *_similarity_warnings(run),
+        *_one_answer_warning(run),
+        *(text for each in run.outcomes for text in _landmark_warnings(run, each)),
+    ]
+    return list(dict.fromkeys(found))
+
+
+def run_notices(run: Run) -> list[str]:
+    """Everything worth saying about a run, from reading the data to the fit."""
+    return [*run.dataset.notices, *run.data.notices, *fit_warnings(run)]
+
+
+def _similarity_warnings(run: Run) -> Iterator[str]:
+    for problem, learner in enumerate(run.similarities):
+        if not learner.mean_.any():
+            yield ZERO_MEAN
+        positive = run.data.train_labels[learner.reasonable_indices_] == run.positive_class(problem)
+        if positive.all() or not positive.any():
+            yield "The reasonable points all come from one side. A larger fraction takes in both."
+        yield from _gap_warning("The search for A", learner.duality_gap_)
+
+
+def _one_answer_warning(run: Run) -> Iterator[str]:
+    """On wide data ‖μ‖ is small, so the default β already gives a tiny C, and the larger class wins."""
+    answers = np.count_nonzero(run.sllc.confusion.sum(axis=0))
+    if answers == 1 and len(run.sllc.landmarks) and standing(run).regime is Regime.NEAREST_MEAN:
+        yield "SLLC gives every test row the same class, because C is so small. Lower β, or tune it."
+
+
+def _landmark_warnings(run: Run, outcome: Outcome) -> Iterator[str]:
+    for problem, classifier in enumerate(outcome.classifiers):
+        if not len(classifier.landmark_indices_):
+            yield _no_landmark(run, outcome, problem)
+        if classifier.n_candidates_:
+            yield (
+                f"The data is too wide for an exact search, so {outcome.name}'s landmarks were chosen among "
+                f"{classifier.n_candidates_:,} of the {run.data.train.shape[0]:,} training rows. That is "
+                f"approximate (relative duality gap {classifier.duality_gap_:.2g}): it might do better."
+            )
+        else:
+            yield from _gap_warning(f"The search for {outcome.name}'s landmarks", classifier.duality_gap_)
+
+
+def _no_landmark(run: Run, outcome: Outcome, problem: int) -> str:
+    classes = run.dataset.classes
+    effect = (
+        f", so it answers “{classes[0]}” for every row"
+        if len(classes) == 2
+        else f" for the class “{classes[problem]}”"
+    )
+    learner = run.similarities[problem]
+    if outcome is run.sllc and not learner.matrix_.norm():
+        remedy = "A is 0; lower β." if learner.mean_.any() else "A is 0, because μ is."
+    else:
+        remedy = f"Lower λ, which is {run.settings.l1_penalty:g}."
+    return f"{outcome.name} has no landmark left{effect}. {remedy}"
+
+
+def _gap_warning(subject: str, gap: float) -> Iterator[str]:
+    if gap > CERTIFIED_GAP:
+        yield f"{subject} stopped up to {gap:.1e} (relative) from the optimum, by its duality gap."

@@ -1,0 +1,115 @@
+"""One fitted run: SLLC beside cosine, on one split of one dataset."""
+
+import warnings
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from sllc_core.arrays import Vector
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.errors import SLLCWarning
+from sllc_core.estimators.cosine import CosineSimilarity
+from sllc_core.estimators.one_against_rest import learn_similarities, select_landmarks
+from sllc_core.estimators.sllc import SLLC
+from sllc_core.progress import Progress, silent
+from sllc_core.run.embedded import Embedded, embed
+from sllc_core.run.outcome import Outcome, evaluate
+from sllc_core.run.settings import EMBEDDING_FIELDS, LEARNER_FIELDS, Settings
+from sllc_core.run.stage_cache import StageCache
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """Where results are kept that depend on the embedded data, but on no later setting."""
+
+    cache: StageCache
+    key: Hashable
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self.cache.get((self.key, key), compute)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    settings: Settings
+    data: Embedded
+    similarities: tuple[SLLC, ...]
+    """One for two classes, else one a class."""
+    sllc: Outcome
+    cosine: Outcome
+    stages: Stages
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.data.dataset
+
+    @property
+    def outcomes(self) -> tuple[Outcome, Outcome]:
+        return self.sllc, self.cosine
+
+    def positive_class(self, problem: int) -> int:
+        """The class that is the label +1 for `similarities[problem]`."""
+        return 1 if len(self.similarities) == 1 else problem
+
+    def signs(self, problem: int) -> Vector:
+        """The training rows' labels, as ±1, for `similarities[problem]`."""
+        return np.where(self.data.train_labels == self.positive_class(problem), 1.0, -1.0)
+
+
+def fit_run(
+    dataset: Dataset, settings: Settings, cache: StageCache | None = None, progress: Progress = silent
+) -> Run:
+    """Fit the stages that `SLLCClassifier` chains, each cached apart.
+
+    With a cache, a change of β repeats neither kernel PCA nor the cosine baseline.
+    """
+    key = (dataset.fingerprint, *settings.values(("test_share", "seed", *EMBEDDING_FIELDS)))
+    stages = Stages(cache or StageCache(), key)
+    learner_key = settings.values((*LEARNER_FIELDS, "balanced"))
+    landmark_key = settings.values(("l1_penalty", "balanced"))
+
+    def stage(key: Hashable, share: float, message: str, compute: Callable[[], T]) -> T:
+        def announced() -> T:
+            progress(share, message)
+            return compute()
+
+        return stages.get(key, announced)
+
+    def outcome(name: str, similarities: tuple[SLLC, ...] | CosineSimilarity) -> Outcome:
+        classifiers = select_landmarks(
+            similarities, data.train, data.train_labels, settings.l1_penalty, settings.class_weight
+        )
+        return evaluate(name, classifiers, data)
+
+    data = stage("data", 0.0, "Embedding the rows", lambda: embed(dataset, settings))
+    learned = stage(
+        ("A", learner_key),
+        0.3,
+        "Learning A",
+        lambda: tuple(learn_similarities(settings.learner(), data.train, data.train_labels)),
+    )
+    sllc = stage(
+        ("SLLC", learner_key, landmark_key),
+        0.5,
+        "Choosing SLLC's landmarks",
+        lambda: outcome("SLLC", learned),
+    )
+    cosine = stage(
+        ("cosine", landmark_key),
+        0.6,
+        "Choosing cosine's landmarks",
+        lambda: outcome("Cosine", CosineSimilarity().fit(data.train)),
+    )
+    return Run(settings, data, learned, sllc, cosine, stages)
+
+
+def leave_warnings_to_notices() -> None:
+    """For front ends, which show `run_notices` instead of the estimators' warnings."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    for category in (SLLCWarning, ConvergenceWarning):
+        warnings.filterwarnings("ignore", category=category)

@@ -1,0 +1,132 @@
+"""Every fit that the three sliders can reach under the Frobenius penalty, as one path a class.
+
+There A = γ v μᵀ / ‖μ‖², and β, γ and R reach v only through C = ‖μ‖² / (2Nβγ²). So v at some knots of C, and
+μ at each size of R, give every A. The classifier is then gain · xᵀv, where the gain too depends on C alone.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sllc_core.arrays import Indices, Matrix, Vector, scale_rows
+from sllc_core.estimators.checks import hinge_weights
+from sllc_core.estimators.one_against_rest import winners
+from sllc_core.estimators.reasonable import reasonable_count, reasonable_order
+from sllc_core.progress import Progress, silent
+from sllc_core.run.explanation import Standing
+from sllc_core.run.fit import Run
+from sllc_core.run.outcome import confusion_of
+from sllc_core.solvers.l1.solve import solve_l1_program
+from sllc_core.solvers.svm.solve import solve_hinge_path
+
+FRACTIONS = (0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, *(step / 20 for step in range(2, 21)))
+_KNOTS_A_DECADE = 6
+_HIGHEST_POWER = 7
+"""Beyond C = 10⁷ the classifier hardly changes."""
+_MOST = (500_000, 150_000, 30_000_000)
+"""Training rows, coordinates and cells, each counted once a class. More takes minutes or gigabytes."""
+
+
+@dataclass(frozen=True, eq=False)
+class ReasonableSets:
+    """One two-class problem's R, at each of `FRACTIONS`."""
+
+    ranks: Indices
+    """A training row is in every R of more rows than its rank."""
+    means: Matrix
+    landmarks: Indices
+    """The training row with the largest |μᵀx|, which is the one landmark."""
+    alignments: Vector
+    """That row's μᵀx."""
+    spreads: Vector
+    """The root mean square of μᵀx over R."""
+
+
+@dataclass(frozen=True, eq=False)
+class ClassPath:
+    """One two-class problem's fits, a knot a row."""
+
+    costs: Vector
+    weights: Matrix
+    gains: Vector
+    peaks: Vector
+    """The largest |xᵀv| on the training rows."""
+    standings: list[Standing]
+
+
+@dataclass(frozen=True, eq=False)
+class SliderPath:
+    """With all rows reasonable, the classes' knots of one number belong to one β, and are scored together."""
+
+    classes: list[ClassPath]
+    confusions: Indices
+    train_accuracies: Vector
+
+
+def has_path(run: Run) -> bool:
+    train, count = run.data.train, len(run.similarities)
+    affordable = all(
+        size * count <= most for size, most in zip((*train.shape, train.size), _MOST, strict=True)
+    )
+    return run.settings.regularizer == "frobenius" and affordable
+
+
+def reasonable_counts(run: Run) -> list[int]:
+    return [reasonable_count(fraction, len(run.data.train_labels)) for fraction in FRACTIONS]
+
+
+def reasonable_ranks(run: Run, problem: int) -> Indices:
+    return np.argsort(reasonable_order(run.signs(problem), run.settings.seed))
+
+
+def reasonable_sets(run: Run) -> list[ReasonableSets]:
+    problems = range(len(run.similarities))
+    return run.stages.get("reasonable sets", lambda: [_reasonable_sets(run, each) for each in problems])
+
+
+def slider_path(run: Run, progress: Progress = silent) -> SliderPath:
+    key = ("slider path", run.settings.l1_penalty, run.settings.balanced)
+    return run.stages.get(key, lambda: _slider_path(run, progress))
+
+
+def _reasonable_sets(run: Run, problem: int) -> ReasonableSets:
+    train, ranks, counts = run.data.train, reasonable_ranks(run, problem), np.array(reasonable_counts(run))
+    members = ranks < counts[:, None]
+    means = (members * run.signs(problem)) @ train / counts[:, None]
+    along = means @ train.T
+    landmarks = np.abs(along).argmax(axis=1)
+    spreads = np.sqrt((along**2 * members).sum(axis=1) / counts)
+    return ReasonableSets(ranks, means, landmarks, along[np.arange(len(counts)), landmarks], spreads)
+
+
+def _slider_path(run: Run, progress: Progress) -> SliderPath:
+    data = run.data
+    # Below C = 1/N every row is inside the margin, so v is proportional to C.
+    lowest = -int(np.log10(len(data.train_labels))) - 2
+    costs = np.logspace(lowest, _HIGHEST_POWER, (_HIGHEST_POWER - lowest) * _KNOTS_A_DECADE + 1)
+    squared = np.array([np.sum(each.means[-1] ** 2) for each in reasonable_sets(run)]).clip(1e-30)
+    shares = squared / squared.max()
+    paths = [_class_path(run, problem, costs * share, progress) for problem, share in enumerate(shares)]
+    scorers = np.stack([path.weights * path.gains[:, None] for path in paths], axis=2)
+    return SliderPath(
+        paths,
+        np.array([confusion_of(winners(data.test @ each), data) for each in scorers]),
+        np.array([np.mean(winners(data.train @ each) == data.train_labels) for each in scorers]),
+    )
+
+
+def _class_path(run: Run, problem: int, costs: Vector, progress: Progress) -> ClassPath:
+    settings, signs = run.settings, run.signs(problem)
+    rows, row_weights = scale_rows(run.data.train, signs), hinge_weights(settings.class_weight, signs)
+    fits = solve_hinge_path(rows, costs, row_weights=row_weights, tol=1e-7, progress=progress)
+    gains, peaks, standings = [], [], []
+    for cost, fit in zip(costs, fits, strict=True):
+        margins = rows @ fit.weights
+        peaks.append(np.abs(margins).max() or 1.0)
+        queries = margins[:, None] / peaks[-1]
+        alpha = solve_l1_program(queries, None, settings.l1_penalty, row_weights=row_weights).alpha
+        gains.append(alpha[0] / peaks[-1])
+        standings.append(Standing.of(margins, fit.objective / (cost * len(signs)), settings))
+    return ClassPath(
+        costs, np.array([fit.weights for fit in fits]), np.array(gains), np.array(peaks), standings
+    )

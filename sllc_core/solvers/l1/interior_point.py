@@ -1,0 +1,139 @@
+"""An interior-point method for a dense landmark program. It finds the optimal face, not yet a vertex.
+
+The two long vectors pair each constraint with its multiplier:
+
+dual      a         cap − a    λ − Kᵀa    λ + Kᵀa
+primal    surplus   loss       α⁺         α⁻
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import lapack
+
+from sllc_core.arrays import Vector
+from sllc_core.solvers.hinge_terms import Mask
+from sllc_core.solvers.l1.problem import L1Point, L1Problem
+from sllc_core.solvers.mehrotra import Step, mehrotra_step
+from sllc_core.solvers.normal_equations import cholesky_factor, cholesky_solver, weighted_gram
+
+MAX_STEPS = 150
+PATIENCE = 4
+
+
+@dataclass(frozen=True)
+class Iterate(L1Point):
+    """A point, with a guess at the face that the method is heading for."""
+
+    progress: float
+    """Complementarity as a share of the objective: what the gap would be without rounding or residuals."""
+    support: Mask
+    on_margin: Mask
+    losing: Mask
+
+    @property
+    def face(self) -> tuple[int, int]:
+        """How many rows are on the margin, and how many columns in the support."""
+        return int(np.count_nonzero(self.on_margin)), int(np.count_nonzero(self.support))
+
+
+def iterates(problem: L1Problem) -> Iterator[Iterate]:
+    """Ever better points, until rounding stops the progress."""
+    problem = _well_posed(problem)
+    count, caps = len(problem.terms), problem.terms.caps
+    dual, primal = _starting_point(problem)
+    least, stalled = np.inf, 0
+    for _ in range(MAX_STEPS):
+        step = _step(problem, dual, primal)
+        # In each pair, the member that falls by the smaller proportion is the one that will stay positive.
+        stays = step.primal / primal > step.dual / dual
+        dual, primal = dual + step.dual, primal + step.primal
+        plus, minus = primal[2 * count :].reshape(2, -1)
+        progress = dual @ primal / (caps @ primal[count : 2 * count] + problem.penalty * (plus + minus).sum())
+        stalled = stalled + 1 if progress > 0.9 * least and least < 1e-4 else 0
+        least = min(least, progress)
+        if not np.isfinite(progress):
+            return
+        yield Iterate(
+            alpha=plus - minus,
+            shares=np.minimum(dual[:count] / caps, 1.0),
+            progress=progress,
+            support=np.logical_or(*stays[2 * count :].reshape(2, -1)),
+            on_margin=~(stays[:count] | stays[count : 2 * count]),
+            losing=stays[count : 2 * count],
+        )
+        if progress < 1e-12 or stalled >= PATIENCE:
+            return
+
+
+def _well_posed(problem: L1Problem) -> L1Problem:
+    """The same K with orthonormal columns in L, and a λ large enough for the dual to have an interior."""
+    penalty = max(problem.penalty, 100 * problem.rounding_error(problem.origin().shares), 1e-300)
+    if problem.landmarks is None:
+        return replace(problem, penalty=penalty)
+    lengths = np.linalg.norm(problem.landmarks, axis=0)
+    balanced = problem.landmarks / np.where(lengths > 0, lengths, 1.0)
+    values, vectors = np.linalg.eigh(balanced.T @ balanced)
+    # Largest first, so that Cholesky does not spread the rounding of the large directions over the small.
+    kept = np.flatnonzero(values > 1e-14 * values[-1])[::-1]
+    roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
+    queries = problem.terms.rows @ (lengths[:, None] * vectors * roots)
+    return L1Problem(replace(problem.terms, rows=queries), balanced @ (vectors / roots), penalty)
+
+
+def _starting_point(problem: L1Problem) -> tuple[Vector, Vector]:
+    halves = problem.terms.caps / 2
+    slack = problem.penalty + 0.002 * problem.steepest()
+    slacks = np.full(2 * problem.n_columns, slack)
+    primal = np.concatenate([np.ones(len(halves)), np.full(len(halves), 2.0), halves.mean() / slacks])
+    return np.concatenate([halves, halves, slacks]), primal
+
+
+def _step(problem: L1Problem, dual: Vector, primal: Vector) -> Step:
+    terms, count = problem.terms, len(problem.terms)
+    ratios = primal / dual
+    stiffness = 1 / (ratios[:count] + ratios[count : 2 * count])
+    ratio_plus, ratio_minus = ratios[2 * count :].reshape(2, -1)
+    plus, minus = primal[2 * count :].reshape(2, -1)
+    alpha, correlations = plus - minus, problem.correlations(dual[:count] / terms.caps)
+    residual_plus, residual_minus = problem.penalty - dual[2 * count :].reshape(2, -1)
+    residual_plus, residual_minus = residual_plus - correlations, residual_minus + correlations
+    drift = ratio_minus * residual_minus - ratio_plus * residual_plus - alpha
+    shortfalls = problem.shortfalls(alpha)
+    solve_system = _system_solver(problem, stiffness, ratio_plus + ratio_minus)
+
+    def solve(target: Vector) -> tuple[Vector, Vector]:
+        wanted = shortfalls + target[:count] - target[count : 2 * count]
+        target_plus, target_minus = target[2 * count :].reshape(2, -1)
+        move, shift = solve_system((stiffness * wanted) @ terms.rows, drift + target_plus - target_minus)
+        change = stiffness * (wanted - terms.rows @ move)
+        return np.concatenate([change, -change, residual_plus - shift, residual_minus + shift]), move
+
+    return mehrotra_step(dual, primal, solve, same_length=False)
+
+
+def _system_solver(
+    problem: L1Problem, stiffness: Vector, freedom: Vector
+) -> Callable[[Vector, Vector], tuple[Vector, Vector]]:
+    """Solves FᵀWF·move + g = pull and move = Lᵀ(drift + D·Lg), for move and Lg, through r × r systems."""
+    gram, landmarks = weighted_gram(problem.terms.rows, stiffness), problem.landmarks
+    if landmarks is None:
+        solve_plain = cholesky_solver(gram, 1 / freedom)
+
+        def plain(pull: Vector, drift: Vector) -> tuple[Vector, Vector]:
+            move = solve_plain(pull + drift / freedom)
+            return move, (move - drift) / freedom
+
+        return plain
+    root = cholesky_factor(weighted_gram(landmarks, freedom), 0.0)
+    solve_factored = cholesky_solver(root.T @ gram @ root, 1.0)
+
+    def factored(pull: Vector, drift: Vector) -> tuple[Vector, Vector]:
+        move, pushed = drift @ landmarks, np.zeros(len(pull))
+        for _ in range(2):  # the second pass removes the rounding error of the first
+            scaled = solve_factored((pull - pushed - gram @ move) @ root)
+            move, pushed = move + root @ scaled, pushed + lapack.dtrtrs(root, scaled, lower=True, trans=1)[0]
+        return move, landmarks @ pushed
+
+    return factored

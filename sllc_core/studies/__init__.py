@@ -1,0 +1,1 @@
+"""Tuning, comparison and theory: a `Run` or a `Dataset` in, plain results out."""

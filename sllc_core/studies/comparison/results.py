@@ -1,0 +1,172 @@
+"""A comparison of methods on one dataset, and its summary."""
+
+from collections import Counter
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+
+from sllc_core.arrays import Indices
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.split import split_rows
+from sllc_core.messages import counted
+from sllc_core.progress import Progress, silent
+from sllc_core.studies.comparison import statistics
+from sllc_core.studies.comparison.methods import METHODS, REFERENCE, TITLES, Entrant, chosen_from, entrants
+from sllc_core.studies.comparison.protocol import PAPER, Protocol, runs_for
+from sllc_core.studies.comparison.scores import Outcome, Score
+from sllc_core.studies.comparison.statistics import Estimate
+from sllc_core.studies.comparison.store import Store
+from sllc_core.studies.comparison.sweep import Sweep
+from sllc_core.studies.comparison.workers import IN_PROCESS, Workers
+
+DEFAULT_RUNS = 10
+
+
+@dataclass(frozen=True)
+class Summary:
+    """One entrant over the runs that it has finished. Sizes and times are means."""
+
+    entrant: Entrant
+    runs: int
+    accuracy: Estimate
+    difference: Estimate | None
+    """This entrant minus SLLC's linear classifier, on the runs that both have finished."""
+    train_accuracy: float
+    size: float
+    learn_seconds: float
+    fit_seconds: float
+    notes: tuple[str, ...]
+    scores: tuple[Score, ...]
+    """In order of run."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """What is known so far. It keeps no features, so it is cheap to hold on to."""
+
+    dataset: str
+    protocol: Protocol
+    methods: tuple[str, ...]
+    runs: int
+    n_train: int
+    test_labels: Indices
+    """Sorted, as the hits of a score are. Every run has the same number of each class."""
+    outcomes: tuple[Outcome, ...] = ()
+
+    @classmethod
+    def of(cls, sweep: Sweep, protocol: Protocol, outcomes: tuple[Outcome, ...]) -> "Comparison":
+        data = sweep.dataset
+        split = split_rows(data, protocol.test_share, protocol.seed_of(0))
+        ordered = tuple(sorted(outcomes, key=lambda outcome: (outcome.run, METHODS.index(outcome.method))))
+        return cls(
+            data.name,
+            protocol,
+            sweep.methods,
+            sweep.runs,
+            len(split.train),
+            np.sort(data.labels[split.test]),
+            ordered,
+        )
+
+    @property
+    def n_test(self) -> int:
+        return len(self.test_labels)
+
+    @property
+    def complete(self) -> bool:
+        return len(self.outcomes) == self.runs * len(self.methods)
+
+    @property
+    def splits_done(self) -> str:
+        """Such as “10 splits”, or “4 of 10 splits” while some method has not finished them all."""
+        done = min(sum(each.method == method for each in self.outcomes) for method in self.methods)
+        return ("" if self.complete else f"{done} of ") + counted(self.runs, "split")
+
+    @cached_property
+    def summaries(self) -> dict[Entrant, Summary]:
+        """For each entrant that has a result, in the order of a table."""
+        return {
+            entrant: self._summary(entrant) for entrant in entrants(self.methods) if self._by_run(entrant)
+        }
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Any subsampling, each statement once."""
+        return tuple(dict.fromkeys(note for summary in self.summaries.values() for note in summary.notes))
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """Why some methods have no result on some runs."""
+        counts = Counter((outcome.method, outcome.problem) for outcome in self.outcomes if outcome.problem)
+        return tuple(
+            f"{TITLES[method]} was skipped"
+            + (f" on {count} of {self.runs} splits" if count < self.runs else "")
+            + f". {problem}"
+            for (method, problem), count in counts.items()
+        )
+
+    def _by_run(self, entrant: Entrant) -> dict[int, Score]:
+        return {
+            each.run: score for each in self.outcomes for score in each.scores if score.entrant == entrant
+        }
+
+    def _summary(self, entrant: Entrant) -> Summary:
+        scores, difference = tuple(self._by_run(entrant).values()), self._difference(entrant)
+        return Summary(
+            entrant,
+            len(scores),
+            self._accuracy(scores).as_accuracy(),
+            difference.as_difference() if difference else None,
+            fmean(score.train_accuracy for score in scores),
+            fmean(score.size for score in scores),
+            fmean(score.learn_seconds for score in scores),
+            fmean(score.fit_seconds for score in scores),
+            tuple(dict.fromkeys(note for score in scores for note in score.notes)),
+            scores,
+        )
+
+    def _accuracy(self, scores: tuple[Score, ...]) -> Estimate:
+        if len(scores) > 1:
+            return self._over_splits(score.accuracy for score in scores)
+        right = scores[0].right()
+        if self.protocol.balanced:
+            return statistics.within_classes(right.astype(float), self.test_labels)
+        return statistics.binomial(int(right.sum()), len(right))
+
+    def _difference(self, entrant: Entrant) -> Estimate | None:
+        reference = self._by_run(REFERENCE)
+        pairs = [(score, reference[run]) for run, score in self._by_run(entrant).items() if run in reference]
+        if entrant == REFERENCE or not pairs:
+            return None
+        if len(pairs) > 1:
+            return self._over_splits(ours.accuracy - theirs.accuracy for ours, theirs in pairs)
+        ours, theirs = (score.right() for score in pairs[0])
+        if self.protocol.balanced:
+            return statistics.within_classes(ours.astype(float) - theirs, self.test_labels)
+        return statistics.mcnemar(ours, theirs)
+
+    def _over_splits(self, values: Iterable[float]) -> Estimate:
+        return statistics.over_splits(np.fromiter(values, float), self.n_train, self.n_test)
+
+
+def compare(
+    dataset: Dataset,
+    protocol: Protocol = PAPER,
+    *,
+    methods: Iterable[str] = METHODS,
+    runs: int = DEFAULT_RUNS,
+    workers: Workers = IN_PROCESS,
+    progress: Progress = silent,
+    store: Store | None = None,
+) -> Generator[Comparison, None, None]:
+    """Tune and test each method on the same splits. Yields the comparison so far; the last is complete."""
+    sweep = Sweep(
+        dataset, [protocol], chosen_from(methods, METHODS, "method"), runs_for(dataset, runs), store
+    )
+    with closing(sweep.outcomes(workers, progress)) as stages:
+        for finished in stages:
+            yield Comparison.of(sweep, protocol, finished[protocol])

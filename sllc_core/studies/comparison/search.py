@@ -1,0 +1,157 @@
+"""Tune a similarity for each classifier on validation rows, refit it on all training rows, and score it."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sllc_core.arrays import Indices
+from sllc_core.errors import SolverError
+from sllc_core.estimators.one_against_rest import all_landmarks
+from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.studies.comparison.folds import Fold, Trial, accuracy
+from sllc_core.studies.comparison.learners import Learned, Setting, learn, penalties_to_try, settings_to_try
+from sllc_core.studies.comparison.methods import TITLES, Entrant
+from sllc_core.studies.comparison.scores import Score, best_of, packed_hits
+
+COLLAPSE = 0.05
+"""A refit has collapsed if its training accuracy is this far below the accuracy that validation promised."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    setting: Setting
+    validation_accuracy: float
+    l1_penalty: float = 0.0
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Refit:
+    learned: Learned
+    seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class LinearFit:
+    classifiers: list[SparseSimilarityClassifier]
+    l1_penalty: float
+    train_predictions: Indices
+    seconds: float
+
+
+def tune(method: str, trial: Trial, *, knn: bool = True) -> dict[str, Choice]:
+    """The best settings for `linear` and, unless it is turned off, for `knn`."""
+    fold = trial.validation
+    linear: list[tuple[float, tuple[Setting, float]]] = []
+    neighbours: list[tuple[float, Setting]] = []
+    settings = settings_to_try(method, trial.protocol)
+    for setting in settings:
+        trial.checkpoint()
+        with suppress(SolverError):
+            learned = learn(method, fold, setting)
+            linear += [
+                (score, (setting, penalty)) for score, penalty in _along_penalties(method, trial, learned)
+            ]
+            if knn:
+                neighbours.append((fold.accuracy(learned.knn_predictions(learned.points.held_out)), setting))
+    score, (setting, penalty) = best_of(linear)
+    all_solved = len(linear) == len(settings) * len(penalties_to_try(method, trial.protocol))
+    note = f"Some of {TITLES[method]}'s settings could not be solved, and were passed over."
+    choices = {"linear": Choice(setting, score, penalty, () if all_solved else (note,))}
+    if knn:
+        score, setting = best_of(neighbours)
+        choices["knn"] = Choice(setting, score)
+    return choices
+
+
+def _along_penalties(method: str, trial: Trial, learned: Learned) -> list[tuple[float, float]]:
+    scored = []
+    for penalty in penalties_to_try(method, trial.protocol):
+        with suppress(SolverError):
+            predicted = learned.linear_predictions(learned.select_landmarks(penalty), learned.points.held_out)
+            scored.append((learned.fold.accuracy(predicted), penalty))
+        trial.checkpoint()
+    return scored
+
+
+def refit_linear(method: str, learned: Learned, choice: Choice) -> LinearFit:
+    """Fit with the chosen λ, or with the next smaller one for as long as the model collapses.
+
+    The best λ often lies just short of one that removes the landmarks, and a refit can move that edge.
+    """
+    fold = learned.fold
+    for penalty in sorted(penalties_to_try(method, fold.protocol), reverse=True):
+        if penalty > choice.l1_penalty:
+            continue
+        started = time.thread_time()
+        classifiers = learned.select_landmarks(penalty)
+        seconds = time.thread_time() - started
+        predicted = learned.linear_predictions(classifiers, learned.points.train)
+        fit = LinearFit(classifiers, penalty, predicted, seconds)
+        if (
+            accuracy(predicted, fold.train_labels, fold.protocol.balanced)
+            >= choice.validation_accuracy - COLLAPSE
+        ):
+            break
+    return fit
+
+
+def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
+    choices = tune(method, trial)
+    refits = {}
+    for setting in dict.fromkeys(choice.setting for choice in choices.values()):
+        trial.checkpoint()
+        trial.final.embedded(setting.normalization)  # shared by all methods, so not part of the time
+        started = time.thread_time()
+        refits[setting] = Refit(learn(method, trial.final, setting), time.thread_time() - started)
+    scores = []
+    for classifier, choice in choices.items():
+        trial.checkpoint()
+        scores.append(_score(Entrant(method, classifier), choice, refits[choice.setting]))
+    return tuple(scores)
+
+
+def _score(entrant: Entrant, choice: Choice, refit: Refit) -> Score:
+    learned, points = refit.learned, refit.learned.points
+    chosen, notes, seconds = learned.chosen, learned.notes + choice.notes, refit.seconds
+    if entrant.classifier == "knn":
+        size = points.train.shape[0]
+        on_train, on_test = learned.knn_predictions(None), learned.knn_predictions(points.held_out)
+    else:
+        fit = refit_linear(entrant.method, learned, choice)
+        seconds += fit.seconds
+        size, chosen = len(all_landmarks(fit.classifiers)), chosen | {"l1_penalty": fit.l1_penalty}
+        notes += _sampled_candidates(fit.classifiers)
+        on_train, on_test = (
+            fit.train_predictions,
+            learned.linear_predictions(fit.classifiers, points.held_out),
+        )
+    kernel_map = points.embedding.steps_.kernel_map
+    if kernel_map and (basis := kernel_map.basis.shape[0]) < len(on_train):
+        notes += (f"Kernel PCA was fitted on {basis:,} of the {len(on_train):,} training rows.",)
+    return Score(
+        entrant,
+        **measured(learned.fold, on_train, on_test),
+        validation_accuracy=choice.validation_accuracy,
+        size=size,
+        chosen=chosen,
+        learn_seconds=refit.seconds,
+        fit_seconds=seconds,
+        n_components=len(kernel_map.shift) if kernel_map else None,
+        notes=notes,
+    )
+
+
+def measured(fold: Fold, on_train: Indices, on_test: Indices) -> dict:
+    """The fields of a `Score` that follow from its predictions."""
+    return {
+        "accuracy": fold.accuracy(on_test),
+        "train_accuracy": accuracy(on_train, fold.train_labels, fold.protocol.balanced),
+        "n_test": len(on_test),
+        "hits": packed_hits((on_test == fold.held_out_labels)[fold.held_out_labels.argsort(kind="stable")]),
+    }
+
+
+def _sampled_candidates(classifiers: list[SparseSimilarityClassifier]) -> tuple[str, ...]:
+    counts = [each.n_candidates_ for each in classifiers if each.n_candidates_]
+    return (f"Only {min(counts):,} training rows were tried as landmarks.",) if counts else ()

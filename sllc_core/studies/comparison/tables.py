@@ -1,0 +1,150 @@
+"""Results as tables of plain text, for any front end to lay out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sllc_core.studies.comparison.methods import CLASSIFIER_TITLES, SIMILARITIES, TITLES, Entrant, entrants
+from sllc_core.studies.comparison.overfitting import Overfitting
+from sllc_core.studies.comparison.published import Published, published
+from sllc_core.studies.comparison.reproduction import Reproduction
+from sllc_core.studies.comparison.results import Comparison, Summary
+from sllc_core.studies.comparison.statistics import Estimate
+
+ABSENT = "–"
+
+
+@dataclass(frozen=True)
+class TextTable:
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    notes: tuple[str, ...] = ()
+
+
+def comparison_table(comparison: Comparison, published_as: str | None = None) -> TextTable:
+    """`published_as` names the paper's set that this is, so that its figures stand beside ours."""
+    header = ("method", "accuracy", "95% interval", "vs SLLC", "its interval", "p", "size", "fit, s")
+    rows: list[tuple[str, ...]] = []
+    for entrant, summary in comparison.summaries.items():
+        row = (entrant.title, _percent(summary.accuracy.value), _interval(summary.accuracy))
+        rows.append(
+            (*row, *_difference(summary.difference), _size(summary.size), _seconds(summary.fit_seconds))
+        )
+        if published_as:
+            figures = published(published_as, entrant)
+            rows[-1] += (_percent(figures.accuracy) if figures else ABSENT,)
+    tests = sorted({each.difference.test or "" for each in comparison.summaries.values() if each.difference})
+    tested = (
+        (f"Differences are in points, from SLLC's linear classifier; p is from the {tests[0]}.",)
+        if tests
+        else ()
+    )
+    title = (
+        f"{comparison.dataset}: {_measure(comparison)} in percent, on {comparison.splits_done} "
+        f"of {comparison.n_train:,} training and {comparison.n_test:,} test rows"
+    )
+    notes = (*tested, *comparison.notes, *comparison.problems)
+    return TextTable(title, (*header, "published") if published_as else header, tuple(rows), notes)
+
+
+def slide_tables(reproduction: Reproduction) -> list[TextTable]:
+    """The slides' three tables, with a row of published figures under each of ours."""
+    every = entrants(reproduction.methods)
+    linear, knn = ([each for each in every if each.classifier == kind] for kind in CLASSIFIER_TITLES)
+    svms = [each for each in every if each.classifier == "svm"]
+    tables = [
+        _beside_published(
+            "Linear classification: accuracy in percent (landmarks)",
+            reproduction,
+            linear,
+            lambda ours: f"{_percent(ours.accuracy.value)} ({_size(ours.size)})",
+            lambda theirs: f"{_percent(theirs.accuracy)} ({_size(theirs.landmarks or 0)})",
+        ),
+        _beside_published(
+            "k-NN, and the SVMs for scale: accuracy in percent" if svms else "k-NN: accuracy in percent",
+            reproduction,
+            knn + svms,
+            lambda ours: _percent(ours.accuracy.value),
+            lambda theirs: _percent(theirs.accuracy),
+        ),
+        _beside_published(
+            "Seconds to learn the similarity once (ours: CPU time here; published: the authors' machine)",
+            reproduction,
+            [each for each in linear if each.method != "cosine"],
+            lambda ours: _seconds(ours.learn_seconds),
+            lambda theirs: f"{theirs.learn_seconds:,.2f}",
+        ),
+    ]
+    return [table for table in tables if table.rows and len(table.header) > 2]
+
+
+def _beside_published(
+    title: str,
+    reproduction: Reproduction,
+    columns: Sequence[Entrant],
+    our_cell: Callable[[Summary], str],
+    their_cell: Callable[[Published], str],
+) -> TextTable:
+    rows: list[tuple[str, ...]] = []
+    for name, comparison in reproduction.comparisons.items():
+        ours = (comparison.summaries.get(entrant) for entrant in columns)
+        rows.append((name, "ours", *(our_cell(each) if each else ABSENT for each in ours)))
+        theirs = (published(name, entrant) for entrant in columns)
+        rows.append(("", "published", *(their_cell(each) if each else ABSENT for each in theirs)))
+    return TextTable(title, ("set", "figures", *(TITLES[entrant.method] for entrant in columns)), tuple(rows))
+
+
+def reproduction_notes(reproduction: Reproduction) -> list[str]:
+    """What the slides' tables leave unsaid: the number of splits, subsampling, and what is missing."""
+    notes = [
+        " ".join((f"{name}: {each.splits_done}.", *each.notes, *each.problems))
+        for name, each in reproduction.comparisons.items()
+    ]
+    return notes + [f"{name} was not run. {reason}" for name, reason in reproduction.unavailable.items()]
+
+
+def overfitting_tables(curves: Overfitting) -> list[TextTable]:
+    """One table for each classifier."""
+    *_, last = curves.comparisons.values()
+    methods = [method for method in SIMILARITIES if method in last.methods]
+    tables = []
+    for classifier, name in CLASSIFIER_TITLES.items():
+        lines = [curves.curve(Entrant(method, classifier)) for method in methods]
+        rows = tuple(
+            (str(count), *(_both(line.get(count)) for line in lines)) for count in curves.comparisons
+        )
+        title = f"{last.dataset}, {name}: training / test {_measure(last)} on {last.splits_done}"
+        header = ("components", *(TITLES[method] for method in methods))
+        tables.append(TextTable(title, header, rows, curves.notes if classifier == "knn" else ()))
+    return tables
+
+
+def _measure(comparison: Comparison) -> str:
+    return "balanced accuracy" if comparison.protocol.balanced else "accuracy"
+
+
+def _both(summary: Summary | None) -> str:
+    return f"{100 * summary.train_accuracy:.1f} / {100 * summary.accuracy.value:.1f}" if summary else ABSENT
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.2f}"
+
+
+def _interval(estimate: Estimate) -> str:
+    return f"{100 * estimate.low:z.1f} to {100 * estimate.high:z.1f}"
+
+
+def _difference(estimate: Estimate | None) -> tuple[str, str, str]:
+    if estimate is None or estimate.p_value is None:
+        return ABSENT, ABSENT, ABSENT
+    p_value = "<0.001" if estimate.p_value < 0.001 else f"{estimate.p_value:.3f}"
+    return f"{100 * estimate.value:+z.2f}", _interval(estimate), p_value
+
+
+def _size(size: float) -> str:
+    return f"{size:,.2f}".removesuffix(".00")
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:.3f}" if seconds < 1 else f"{seconds:,.2f}"

@@ -1,0 +1,136 @@
+"""One of a run's two-class problems, as the theory sees it: rows, signs and a way to learn again."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from sllc_core.arrays import Indices, Rows, Vector, scale_rows
+from sllc_core.estimators.checks import hinge_weights
+from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
+from sllc_core.estimators.sllc import SLLC
+from sllc_core.run.fit import Run
+from sllc_core.run.settings import LEARNER_FIELDS, Settings
+from sllc_core.solvers.learn_matrix import learn_matrix
+
+T = TypeVar("T")
+_MOST_TEST_ROWS = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    rows: Rows
+    signs: Vector
+
+    def __len__(self) -> int:
+        return len(self.signs)
+
+    @property
+    def signed(self) -> Rows:
+        return scale_rows(self.rows, self.signs)
+
+    def take(self, positions: Indices) -> "Sample":
+        return Sample(self.rows[positions], self.signs[positions])
+
+    def positions(self, most: int, seed: int = 0) -> Indices:
+        """A stratified sample of at most `most` rows."""
+        return draw_reasonable(self.signs, min(most / len(self), 1.0), seed)
+
+    def at_most(self, most: int, seed: int = 0) -> "Sample":
+        return self if len(self) <= most else self.take(self.positions(most, seed))
+
+    def margins(self, image: Vector) -> Vector:
+        """y·xᵀAμ for each row, given `image` = Aμ."""
+        return self.signs * (self.rows @ image)
+
+    def accuracy(self, scores: Vector) -> float:
+        """A score of 0 answers −1, as the classifiers do."""
+        return float(np.mean((scores > 0) == (self.signs > 0)))
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Experiments that learn many times do so on `few_train`, and score on `few_test`."""
+
+    run: Run
+    index: int = 0
+
+    @property
+    def settings(self) -> Settings:
+        return self.run.settings
+
+    @property
+    def learner(self) -> SLLC:
+        return self.run.similarities[self.index]
+
+    @cached_property
+    def train(self) -> Sample:
+        return Sample(self.run.data.train, self._signs(self.run.data.train_labels))
+
+    @cached_property
+    def test(self) -> Sample:
+        return Sample(self.run.data.test, self._signs(self.run.data.test_labels))
+
+    @property
+    def most_rows(self) -> int:
+        return 2000 if self.train.rows.shape[1] <= 64 else 500
+
+    @cached_property
+    def few_train(self) -> Sample:
+        return self.train.at_most(self.most_rows)
+
+    @cached_property
+    def few_test(self) -> Sample:
+        return self.test.at_most(_MOST_TEST_ROWS)
+
+    @property
+    def tau(self) -> float:
+        return len(self.learner.reasonable_indices_) / len(self.train)
+
+    @property
+    def image(self) -> Vector:
+        """Aμ, which is all that the loss sees of A."""
+        return self.learner.matrix_.times(self.learner.mean_)
+
+    def cached(self, key: Hashable, compute: Callable[[], T], using: tuple[str, ...] = LEARNER_FIELDS) -> T:
+        """`using` names the settings, after the embedding's, on which the result depends."""
+        settings = self.settings.values((*using, "balanced"))
+        return self.run.stages.get(("theory", key, self.index, settings), compute)
+
+    def sampling_note(self, train: Sample | None = None) -> str:
+        """What the experiments leave out of large data, or nothing."""
+        parts = [
+            f"{len(part):,} of the {len(whole):,} {name} rows"
+            for name, part, whole in (
+                ("training", train or self.few_train, self.train),
+                ("test", self.few_test, self.test),
+            )
+            if len(part) < len(whole)
+        ]
+        return f"To stay quick, the experiments use a sample: {' and '.join(parts)}." if parts else ""
+
+    def _signs(self, labels: Indices) -> Vector:
+        return np.where(labels == self.run.positive_class(self.index), 1.0, -1.0)
+
+
+def reasonable_mean(sample: Sample, fraction: float, seed: int) -> Vector:
+    """μ, for the reasonable points that `SLLC` would draw."""
+    return signed_mean(sample.signed, draw_reasonable(sample.signs, fraction, seed))
+
+
+def learn_image(sample: Sample, settings: Settings, mean: Vector | None = None) -> Vector:
+    """Aμ for the A that `settings` learn on the sample, which may hold one class only. `mean` fixes μ."""
+    if mean is None:
+        mean = reasonable_mean(sample, settings.reasonable_fraction, settings.seed)
+    weights = hinge_weights(settings.class_weight, sample.signs)
+    solution = learn_matrix(
+        sample.signed, mean, settings.beta, settings.gamma, settings.regularizer, row_weights=weights
+    )
+    return solution.matrix.times(mean)
+
+
+def counts_up_to(lowest: int, highest: int, steps: int) -> Indices:
+    """Whole numbers spread evenly on a log scale, ending at `highest`."""
+    return np.unique(np.geomspace(min(lowest, highest), highest, steps).round().astype(np.intp))

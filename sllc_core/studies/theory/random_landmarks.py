@@ -1,0 +1,87 @@
+"""Balcan's theorem as an experiment: the test error of a linear separator over landmarks drawn at random."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, scale_rows
+from sllc_core.estimators.checks import hinge_weights
+from sllc_core.estimators.sparse_classifier import similarity_bound
+from sllc_core.goodness import margin_goodness
+from sllc_core.run.settings import LEARNER_FIELDS
+from sllc_core.solvers.l1.solve import solve_l1_program
+from sllc_core.studies.theory.margins import measure_goodness, similarities
+from sllc_core.studies.theory.problem import Problem, counts_up_to
+
+VOTED_DRAWS = 30
+LEARNED_DRAWS = 4
+_MOST_LANDMARKS = 128
+
+
+@dataclass(frozen=True, eq=False)
+class LandmarkCurve:
+    """Test errors, by number of landmarks (rows) and draw (columns)."""
+
+    name: str
+    counts: Indices
+    voted: Matrix
+    """The theorem's own separator: each reasonable landmark votes with its label, and nothing is learned."""
+    learned: Matrix
+    """α from the L1 program over the drawn landmarks."""
+    epsilon: float
+    """The share of test rows that miss the margin γ."""
+
+
+def random_landmarks(problem: Problem) -> list[LandmarkCurve]:
+    """For SLLC, then cosine."""
+    goodness = measure_goodness(problem)
+    return [
+        _curve(problem, each.name, margin_goodness(each.test, goodness.gamma)) for each in goodness.methods
+    ]
+
+
+def _curve(problem: Problem, name: str, epsilon: float) -> LandmarkCurve:
+    counts = counts_up_to(1, min(_MOST_LANDMARKS, len(problem.train)), 8)
+    using = LEARNER_FIELDS if name == "SLLC" else ()
+    voted = problem.cached(("voted", name), lambda: _voted(problem, name, counts))
+    learned = problem.cached(
+        ("learned", name), lambda: _learned(problem, name, counts), (*using, "l1_penalty")
+    )
+    return LandmarkCurve(name, counts, voted, learned, epsilon)
+
+
+def _draw(problem: Problem, count: int, number: int) -> Indices:
+    """Within one draw, a larger count keeps the landmarks of a smaller one."""
+    generator = np.random.default_rng([problem.settings.seed, number])
+    return generator.choice(len(problem.train), count, replace=False)
+
+
+def _voted(problem: Problem, name: str, counts: Indices) -> Matrix:
+    similarity, test = similarities(problem)[name], problem.few_test
+    queries, errors = similarity.query_factor(test.rows), []
+    for number in range(VOTED_DRAWS):
+        drawn = _draw(problem, counts[-1], number)
+        votes = problem.train.signs[drawn] * np.isin(drawn, problem.learner.reasonable_indices_)
+        landmarks = similarity.landmark_factor(problem.train.rows[drawn])
+        errors.append([1 - test.accuracy(queries @ (votes[:n] @ landmarks[:n])) for n in counts])
+    return np.array(errors).T
+
+
+def _learned(problem: Problem, name: str, counts: Indices) -> Matrix:
+    similarity, train, test = similarities(problem)[name], problem.few_train, problem.few_test
+    fitted, tested = similarity.query_factor(train.rows), similarity.query_factor(test.rows)
+    scale = similarity_bound(fitted, similarity.landmark_factor(train.rows))
+    signed, errors = scale_rows(fitted, train.signs / scale), []
+    for number in range(LEARNED_DRAWS):
+        landmarks = similarity.landmark_factor(problem.train.rows[_draw(problem, counts[-1], number)])
+        separators = (_alpha(problem, signed, landmarks[:n]) @ landmarks[:n] for n in counts)
+        errors.append([1 - test.accuracy(tested @ separator) for separator in separators])
+    return np.array(errors).T
+
+
+def _alpha(problem: Problem, signed: Rows, landmarks: Rows) -> Vector:
+    """With fewer landmarks than factors, K itself is the smaller program."""
+    count, rank = landmarks.shape
+    queries, factor = (dense(signed @ landmarks.T), None) if count < rank else (signed, landmarks)
+    weights = hinge_weights(problem.settings.class_weight, problem.few_train.signs)
+    return solve_l1_program(queries, factor, problem.settings.l1_penalty, row_weights=weights).alpha

@@ -1,0 +1,1 @@
+"""Controls, charts and downloads that several pages share."""

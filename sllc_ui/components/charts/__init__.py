@@ -1,0 +1,104 @@
+"""Charts that update in place, keep their zoom, and share a selection with each other; and plain tables.
+
+`st.plotly_chart` remounts at every change, so this is a small component of our own around `Plotly.react`.
+"""
+
+import importlib.util
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+import streamlit.components.v2
+from streamlit.runtime import Runtime
+
+from sllc_core.figures import style
+from sllc_core.figures.figure import Figure
+from sllc_ui.components.served import served
+
+_HERE = Path(__file__).parent
+_LOADER = """
+const loaded = import(new URL("%smount.js", document.baseURI));
+export default (call) => {
+  const mounted = loaded.then(({ mount }) => mount(call));
+  return () => mounted.then((unmount) => unmount());
+};
+"""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Plain text throughout."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Click:
+    """A click in the plotting area of the grid's `chart`-th item, in the units of its axes."""
+
+    chart: int
+    x: float
+    y: float
+
+
+def grid(
+    key: str,
+    items: Sequence[Figure | Table],
+    *,
+    columns: int = 2,
+    height: int = 300,
+    scope: str = "",
+    on_click: Callable[[Click], None] | None = None,
+) -> None:
+    """Draw the items in up to `columns` columns, fewer on a narrow screen. `height` is in pixels, for each.
+
+    Zoom and selection last until `scope` changes. With `on_click`, a click goes there instead of selecting.
+    """
+    keys = [item.key for item in items if isinstance(item, Figure) and item.key]
+    component, plotly_url = _registered(Runtime.instance())
+    data = {
+        "key": key,
+        "items": [_described(item) for item in items],
+        "legend": [asdict(entry) for entry in keys[0]] if keys else [],
+        "columns": columns,
+        "height": height,
+        "scope": scope,
+        "reportClicks": on_click is not None,
+        "plotly": plotly_url,
+        "ink": style.INK,
+        "paper": style.PAPER,
+    }
+
+    def clicked() -> None:
+        for time, click in (st.session_state[key].get("clicked") or {}).get("clicks", ()):
+            if on_click and time > st.session_state.get("last_click_time", 0):
+                st.session_state["last_click_time"] = time
+                on_click(Click(**click))
+
+    # As bytes, or Streamlit would search every value for a data frame.
+    component(key=key, data=json.dumps(data).encode(), on_clicked_change=clicked)
+
+
+def _described(item: Figure | Table) -> dict[str, Any]:
+    if isinstance(item, Table):
+        return {"title": item.title, "caption": item.caption, "table": [item.columns, item.rows]}
+    return {"title": item.title, "caption": item.caption, "figure": item.json, "sharesKey": bool(item.key)}
+
+
+@lru_cache(maxsize=1)
+def _registered(runtime: Runtime) -> tuple[Callable[..., Any], str]:
+    """Components belong to a runtime. Returns ours, and the address of plotly.js."""
+    package = importlib.util.find_spec("plotly")
+    assert package and package.origin
+    plotly = served(Path(package.origin).parent / "package_data")
+    script = _LOADER % served(_HERE / "scripts")
+    css = (_HERE / "charts.css").read_text(encoding="utf-8")
+    component = st.components.v2.component("sllc_charts", js=script, css=css, isolate_styles=False)
+    return component, f"{plotly}plotly.min.js"

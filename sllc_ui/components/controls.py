@@ -1,0 +1,152 @@
+"""The sidebar: the data, the three main controls, and the rest folded away."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from sllc_core.datasets.catalogue import CATALOGUE
+from sllc_core.errors import SLLCError
+from sllc_core.run.settings import DRAWN, UPLOAD, Settings
+from sllc_ui.components import more_settings, scales, shell, widgets
+from sllc_ui.session import cache, state
+from sllc_ui.session.own_data import drawing, uploads
+
+DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
+    UPLOAD: "Your file",
+    DRAWN: "Your drawing",
+}
+_SHORTCUTS = {
+    "moons": "Moons",
+    "rings": "Rings",
+    "digits": "Digits",
+    UPLOAD: "Upload a file",
+    DRAWN: "Draw your own",
+}
+
+
+def sidebar(*, model: bool = True, embedding: bool = False) -> Settings:
+    """Without `model`, only what decides the data and its split is shown, and with `embedding` the kernel."""
+    draw_sidebar(model=model, embedding=embedding)
+    return state.settings()
+
+
+def draw_sidebar(*, model: bool = True, embedding: bool = False, sliders: bool = True) -> DeltaGenerator:
+    """Returns the place under the main controls, for the page's own buttons."""
+    with st.sidebar:
+        if not state.presenting():
+            st.title("SLLC Explorer", anchor=False)
+            data_controls()
+        if model and sliders:
+            main_controls()
+        actions = st.container()
+        if not state.presenting():
+            more_settings.expander(model=model, embedding=model or embedding)
+            shell.presenter_toggle()
+    return actions
+
+
+def choose_dataset(name: str | None) -> None:
+    if name and name != state.settings().dataset:
+        state.set_settings(state.settings().with_dataset(name))
+        state.forget_aside()
+        state.reset_views()
+
+
+def data_controls() -> None:
+    name = state.settings().dataset
+    st.selectbox(
+        "Dataset",
+        list(DATASETS),
+        format_func=DATASETS.__getitem__,
+        help=CATALOGUE[name].description if name in CATALOGUE else "A built-in set, or data of your own.",
+        **widgets.bound("dataset", name, choose_dataset),
+    )
+    st.pills(
+        "Shortcuts",
+        list(_SHORTCUTS),
+        format_func=_SHORTCUTS.__getitem__,
+        label_visibility="collapsed",
+        **widgets.bound("shortcut", name if name in _SHORTCUTS else None, _take_shortcut),
+    )
+    if st.session_state.pop("wants_canvas", False):
+        st.switch_page(shell.PAGES["Data"])
+    with st.container():
+        if name == UPLOAD:
+            uploads.sidebar_controls()
+        elif name == DRAWN:
+            drawing.sidebar_controls()
+        elif name in CATALOGUE and CATALOGUE[name].generated:
+            _generator_controls()
+        _class_controls()
+        _restore_button()
+
+
+def main_controls() -> None:
+    widgets.slider(
+        "beta",
+        "β, regularisation",
+        scales.BETAS,
+        "A larger β shrinks A and gives a simpler, smoother model.",
+    )
+    widgets.slider(
+        "gamma",
+        "γ, margin",
+        scales.GAMMAS,
+        "How much more similar, on average, a row must be to the reasonable points of its own class.",
+    )
+    widgets.slider(
+        "reasonable_fraction",
+        "Reasonable fraction",
+        scales.FRACTIONS,
+        "The share of the training rows against which similarity is measured while A is learned.",
+        written=scales.percent,
+    )
+
+
+def _take_shortcut(name: str | None) -> None:
+    st.session_state["wants_canvas"] = (name or state.settings().dataset) == DRAWN
+    choose_dataset(name)
+
+
+def _restore_button() -> None:
+    """A lesson's settings follow the visitor to the other pages, so offer the way back."""
+    own = state.settings_aside()
+    if own and not state.view("lesson") and own not in (state.settings(), Settings()):
+        st.button(
+            "Back to my settings",
+            key="restore",
+            on_click=state.restore,
+            help="Return to the data and settings that you had before the lesson.",
+            width="stretch",
+        )
+
+
+def _generator_controls() -> None:
+    size, noise = st.columns(2)
+    with size:
+        widgets.slider(
+            "n_samples", "Rows", scales.SIZES, "How many points to generate.", written="{:,}".format
+        )
+    with noise:
+        stops = [step / 20 for step in range(21)]
+        widgets.slider("noise", "Noise", stops, "How far points scatter from their shape.")
+
+
+def _class_controls() -> None:
+    settings = state.settings()
+    if settings.dataset in CATALOGUE and CATALOGUE[settings.dataset].downloaded:
+        classes: tuple[str, ...] = ()  # all have two, and the download's progress belongs on the page
+    else:
+        try:
+            classes = cache.whole_dataset(settings).classes
+        except SLLCError:
+            return  # the page shows the refusal
+    if len(classes) > 2 or settings.classes:
+        st.multiselect(
+            "Classes",
+            list(dict.fromkeys([*classes, *settings.classes])),
+            placeholder="All, one against the rest",
+            help="Pick two or more classes to leave the others out.",
+            **widgets.bound(
+                "classes", list(settings.classes), lambda names: state.update(classes=tuple(names))
+            ),
+        )

@@ -1,0 +1,96 @@
+"""What every page starts with: configuration, the menu, the URL, and the handling of refusals."""
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from sllc_core.errors import SLLCError
+from sllc_core.messages import counted
+from sllc_core.run.fit import leave_warnings_to_notices
+from sllc_ui.components import widgets
+from sllc_ui.components.text import plain
+from sllc_ui.pages.tune.button import apply_finished_search
+from sllc_ui.session import state
+from sllc_ui.session.own_data import NeedsData, overrides
+
+PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
+_STYLE = (Path(__file__).parent / "shell.css").read_text(encoding="utf-8")
+_LARGE_TYPE = "html { font-size: 135% !important; --stage-type: 17px; }"
+
+
+def start(title: str) -> None:
+    """Call first on every page: a deep link to a cold server runs that page alone."""
+    _prepare_process()
+    st.set_page_config(f"{title} · SLLC Explorer", _icon(), layout="wide")
+    state.read_url(title)
+    apply_finished_search()
+    state.write_url()
+    st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")
+    with st.container(horizontal=True, gap="xxsmall", key="menu"):
+        for name, path in ({"Explore": "app.py"} | PAGES).items():
+            st.page_link(path, label=name)
+        if state.presenting():
+            presenter_toggle()
+    warnings([*state.link_notices(), *overrides.unusable()], key="link-notices")
+
+
+def presenter_toggle() -> None:
+    st.toggle(
+        "Presenter mode",
+        help="Large type, with only the three main controls and the charts.",
+        **widgets.bound(
+            "presenter", state.presenting(), lambda on: state.set_view("presenter", "1" if on else None)
+        ),
+    )
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Show an `SLLCError` as a plain message, and end the page there."""
+    try:
+        yield
+    except SLLCError as error:
+        refuse(error)
+        st.stop()
+
+
+def refuse(error: SLLCError) -> None:
+    """Data yet to come is no mistake, and nor is the first class picked on the way to two."""
+    unfinished = isinstance(error, NeedsData) or len(state.settings().classes) == 1
+    (st.info if unfinished else st.error)(plain(error))
+
+
+def warnings(messages: Iterable[str], key: str) -> None:
+    """The container is there even when empty, so that the elements after it keep their place."""
+    with st.container(key=key, gap="xsmall"):
+        for message in messages:
+            st.warning(plain(message))
+
+
+def notes(messages: Iterable[str], *, expanded: bool = False) -> None:
+    """Notices about the data, folded away."""
+    if listed := [f"- {plain(message)}" for message in messages]:
+        with st.expander(f"{counted(len(listed), 'note')} on this data", expanded=expanded):
+            st.markdown("\n".join(listed))
+
+
+def _icon() -> str:
+    """Inline, since Streamlit fetches its named icons from another host."""
+    cells = "".join(
+        f'<rect x="{x}" y="{y}" width="15" height="15" rx="3" fill="{"#1b9e62" if x == y else "#9a4fb5"}"/>'
+        for x in (0, 17)
+        for y in (0, 17)
+    )
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">{cells}</svg>'
+
+
+@cache
+def _prepare_process() -> None:
+    threadpool_limits(1)  # visitors are the parallel work; BLAS threads would only fight them for cores
+    leave_warnings_to_notices()
+    gc.freeze()  # the collector need never again walk the imported libraries

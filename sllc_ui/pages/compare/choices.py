@@ -1,0 +1,96 @@
+"""The page's own controls. Their values live in the URL, and one that cannot be used gives the default."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.studies.comparison.methods import METHODS, REFERENCE, TITLES
+from sllc_ui.components import widgets
+from sllc_ui.session import state
+
+_SECTIONS = {
+    "accuracy": "Accuracy",
+    "maps": "Maps",
+    "overfitting": "Overfitting",
+    "paper": "The paper",
+}
+_SPLITS = (1, 2, 3, 5, 10, 20, 50, 100)
+
+
+def section() -> str:
+    chosen = state.view("compare") if state.view("compare") in _SECTIONS else "accuracy"
+    st.segmented_control(
+        "Experiment",
+        list(_SECTIONS),
+        format_func=_SECTIONS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **widgets.bound("compare", chosen, lambda name: state.set_view("compare", name)),
+    )
+    return chosen
+
+
+def several(
+    name: str, label: str, titles: Mapping[str, str], default: Sequence[str], help: str
+) -> tuple[str, ...]:
+    written = state.view(name).split(",")
+    chosen = [each for each in titles if each in written] or ([] if written == ["none"] else list(default))
+    st.pills(
+        label,
+        list(titles),
+        selection_mode="multi",
+        wrap=True,
+        format_func=titles.__getitem__,
+        help=help,
+        **widgets.bound(name, chosen, lambda new: state.set_view(name, ",".join(new) or "none")),
+    )
+    return tuple(chosen)
+
+
+def count(
+    name: str,
+    label: str,
+    stops: Sequence[int],
+    default: int,
+    help: str,
+    *,
+    written: str = "{}",
+    disabled: bool = False,
+) -> int:
+    """Any whole number in the range of the stops can come from a link, and then joins them."""
+    allowed = {str(number): number for number in range(stops[0], stops[-1] + 1)}
+    chosen = default if disabled else allowed.get(state.view(name), default)
+    st.selectbox(
+        label,
+        sorted({*stops, chosen}),
+        format_func=written.format,
+        help=help,
+        disabled=disabled,
+        width=175 if state.presenting() else 130,
+        **widgets.bound(name, chosen, lambda new: state.set_view(name, str(new))),
+    )
+    return chosen
+
+
+def methods(name: str, offered: Sequence[str], default: Sequence[str]) -> tuple[str, ...]:
+    """SLLC, from which every difference is taken, and the chosen rivals."""
+    titles = {method: TITLES[method] for method in offered if method != REFERENCE.method}
+    rivals = several(
+        name,
+        "Compare SLLC with",
+        titles,
+        [method for method in default if method in titles],
+        "Each method is tuned on validation rows, then tested on the same splits as SLLC.",
+    )
+    return tuple(method for method in METHODS if method in (REFERENCE.method, *rivals))
+
+
+def splits(name: str, default: int, dataset: Dataset | None = None) -> int:
+    given = dataset is not None and dataset.n_train is not None
+    help = (
+        "This data comes with its own test rows, so it is run once, on those."
+        if given
+        else "How many random splits into training and test rows to average over; the paper used 100."
+    )
+    return count(name, "Splits", _SPLITS, 1 if given else default, help, disabled=given)

@@ -1,0 +1,44 @@
+"""What the sections share in showing results: tables, notes, and which settings count."""
+
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from sllc_core.studies.comparison.tables import TextTable
+from sllc_ui.components import charts
+from sllc_ui.components.text import plain
+from sllc_ui.session import state
+
+_WHOLE_TABLE = 2000
+"""A height in pixels that no table reaches, so none scrolls within the page."""
+
+
+def control_row() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def chart_height(rows: int = 10) -> int:
+    return round((60 + 24 * max(rows, 5)) * (1.3 if state.presenting() else 1))
+
+
+def tables(key: str, found: Sequence[TextTable], *, columns: int = 1) -> None:
+    items = [charts.Table(table.title, table.header, table.rows) for table in found]
+    charts.grid(key, items, columns=columns, height=_WHOLE_TABLE)
+
+
+def notes(messages: Iterable[str]) -> None:
+    """Always in view, since sampling changes what a result means."""
+    with st.container():
+        if lines := [f"- {plain(message)}" for message in messages]:
+            st.caption("\n".join(lines))
+
+
+def settings_in_use(*, components: bool = True) -> None:
+    if not state.presenting():
+        kernel = "kernel, σ, degree, components" if components else "σ (or a polynomial kernel)"
+        st.caption(
+            "**From the sidebar:** the data, test share, seed and class balance; for the similarities also "
+            f"{kernel}, scaling and intercept. **Tuned here, on training rows:** SLLC's β, the unit ball, "
+            "and each rival's own settings. Other pages' β, γ, λ, fraction and regulariser are not used."
+        )

@@ -1,0 +1,69 @@
+"""Overfitting: training and test accuracy as kernel PCA keeps more components."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.split import split_rows
+from sllc_core.figures.comparison.overfitting import overfitting_figures
+from sllc_core.run.settings import Settings
+from sllc_core.studies.comparison.methods import SIMILARITIES
+from sllc_core.studies.comparison.overfitting import COMPONENTS, DEFAULT_RUNS, Overfitting, overfitting
+from sllc_core.studies.comparison.tables import overfitting_tables
+from sllc_ui.components import charts
+from sllc_ui.components.text import plain
+from sllc_ui.pages.compare import choices, display, downloads, verdict
+from sllc_ui.pages.compare.request import Request
+from sllc_ui.pages.compare.runner import Runner
+
+_DEFAULT_MOST = 100
+_CLAIM = "The slides say that LMNN and ITML overfit as the dimension grows."
+_RETUNED = "Every method is tuned afresh at each number of components, which holds overfitting back."
+
+
+def section(dataset: Dataset, settings: Settings) -> None:
+    with display.control_row():
+        methods = choices.methods("curve_rivals", SIMILARITIES, SIMILARITIES)
+        counts = _components(dataset, settings)
+        runs = choices.splits("curve_splits", DEFAULT_RUNS, dataset)
+        used = replace(settings, n_components=None)
+        request = Request.on(dataset, used, methods=methods, runs=runs, components=counts)
+        work = partial(overfitting, dataset, request.protocol, components=counts, methods=methods, runs=runs)
+        runner = Runner[Overfitting]("overfitting", request, work)
+        runner.button("Run the experiment", "Runs in the background; many components take the longest.")
+    display.settings_in_use(components=False)
+    runner.show(_show, Overfitting(dict.fromkeys(counts, request.blank_comparison())))
+
+
+def _components(dataset: Dataset, settings: Settings) -> tuple[int, ...]:
+    rows = len(split_rows(dataset, settings.test_share, settings.seed).train)
+    stops = [count for count in COMPONENTS if count < rows] or [COMPONENTS[0]]
+    help = "The largest number of kernel PCA components to try."
+    most = choices.count(
+        "up_to", "Components", stops, min(_DEFAULT_MOST, stops[-1]), help, written="up to {}"
+    )
+    return (*(count for count in stops if count < most), most)
+
+
+def _show(request: Request, curves: Overfitting) -> None:
+    with st.container(gap="xxsmall"):
+        most = max(curves.comparisons)
+        if curves.complete and (gaps := verdict.overfitting_gaps(most, curves.comparisons[most])):
+            st.markdown(f"**{_CLAIM} {plain(gaps)}**")
+            st.caption(plain(f"On the test rows there: {verdict.verdict(curves.comparisons[most])}"))
+        else:
+            st.markdown(f"**{_CLAIM} Does that happen on this data?**")
+    figures = overfitting_figures(curves)
+    charts.grid("overfitting-charts", figures, height=display.chart_height(8), scope=request.scope)
+    display.notes([*_unfinished(curves), _RETUNED, *curves.notes])
+    if any(comparison.summaries for comparison in curves.comparisons.values()):
+        display.tables("overfitting-tables", overfitting_tables(curves), columns=2)
+        downloads.buttons("overfitting", curves.comparisons.values())
+
+
+def _unfinished(curves: Overfitting) -> list[str]:
+    if curves.complete or not any(comparison.outcomes for comparison in curves.comparisons.values()):
+        return []
+    return ["These curves are unfinished: some points are missing, or rest on fewer splits than others."]

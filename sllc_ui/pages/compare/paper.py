@@ -1,0 +1,76 @@
+"""The paper: its experiments run again, and the slides' three tables beside ours."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from sllc_core.datasets.catalogue import CATALOGUE
+from sllc_core.figures.comparison.paper import gap_figure
+from sllc_core.studies.comparison.methods import CLASSIFIER_TITLES, METHODS, SIMILARITIES
+from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
+from sllc_core.studies.comparison.reproduction import Reproduction, reproduce
+from sllc_core.studies.comparison.store import Store
+from sllc_core.studies.comparison.tables import ABSENT, TextTable, reproduction_notes, slide_tables
+from sllc_ui.components import charts
+from sllc_ui.components.text import plain
+from sllc_ui.pages.compare import choices, display, downloads
+from sllc_ui.pages.compare.request import Request
+from sllc_ui.pages.compare.runner import Runner
+from sllc_ui.session import state
+
+_DEFAULT_RUNS = 5
+_SETS_HELP = (
+    "The last three are downloaded and run once, on their own split; cod-rna takes by far the longest."
+)
+
+
+def section() -> None:
+    bundled = [name for name in PAPER_SETS if not CATALOGUE[name].downloaded]
+    names = choices.several("sets", "Sets", {name: name for name in PAPER_SETS}, bundled, _SETS_HELP)
+    with display.control_row():
+        methods = choices.methods("paper_rivals", METHODS, SIMILARITIES)
+        runs = choices.splits("paper_splits", _DEFAULT_RUNS)
+        work = partial(reproduce, names, methods=methods, runs=runs, store=Store())
+        runner = Runner[Reproduction]("paper", Request(methods=methods, runs=runs, paper_sets=names), work)
+        help = "Finished splits are saved, so a stopped run resumes." if names else "Choose a set first."
+        runner.button("Run the experiments", help, disabled=not names)
+    if not state.presenting():
+        st.caption(
+            "**The sidebar has no effect here.** Each set is run with the default embedding and seed, and "
+            f"every method is tuned on training rows. The slides average {PUBLISHED_RUNS} splits of each of "
+            "the four small sets."
+        )
+    runner.show(_show, Reproduction(names, methods, {}, {}))
+
+
+def _show(request: Request, reproduction: Reproduction) -> None:
+    started = any(comparison.summaries for comparison in reproduction.comparisons.values())
+    st.markdown(
+        "**Rows marked “ours” were computed by this app. Rows marked “published” are the slides' figures.**"
+        if started
+        else "**These figures are published in the slides of Bellet, Habrard and Sebban (ICML 2012).** "
+        "None was computed here; a run puts ours beside them."
+    )
+    if notes := reproduction_notes(reproduction):
+        st.caption(plain(" ".join(notes)))
+    if started:
+        gaps = [gap_figure(reproduction, classifier) for classifier in CLASSIFIER_TITLES]
+        charts.grid("paper-charts", gaps, height=display.chart_height(8), scope=request.scope)
+    display.tables("paper-tables", tables(request, reproduction))
+    if started:
+        downloads.buttons("paper", reproduction.comparisons.values(), with_published=True)
+
+
+def tables(request: Request, reproduction: Reproduction) -> list[TextTable]:
+    """All seven sets, with a row of ours only where there is one."""
+    every = dict.fromkeys(PAPER_SETS, request.blank_comparison()) | reproduction.comparisons
+    return [_without_empty_rows(table) for table in slide_tables(replace(reproduction, comparisons=every))]
+
+
+def _without_empty_rows(table: TextTable) -> TextTable:
+    rows: list[tuple[str, ...]] = []
+    for ours, theirs in zip(table.rows[::2], table.rows[1::2], strict=True):
+        name, _, *cells = ours
+        rows += [(name, *theirs[1:])] if set(cells) == {ABSENT} else [ours, theirs]
+    return replace(table, rows=tuple(rows))

@@ -1,0 +1,80 @@
+"""The visitor's file: the upload, how it is read, and what came of it."""
+
+import streamlit as st
+
+from sllc_core.datasets import limits
+from sllc_core.run.settings import Settings
+from sllc_ui.components import shell
+from sllc_ui.pages.data import columns, guesses, previews, summary
+from sllc_ui.session.own_data import file_widgets, held, uploads
+from sllc_ui.session.own_data.reading import Reading, Upload
+
+_LIMITS = (
+    f"Limits: {limits.MAX_BYTES // 2**20} MB a file (also once unpacked), {limits.MAX_ROWS:,} rows, "
+    f"{limits.MAX_COLUMNS:,} columns and {limits.MAX_CELLS:,} cells (or {limits.MAX_SPARSE_FEATURES:,} "
+    f"sparse features), and {limits.MAX_CLASSES} classes."
+)
+_SAME_FILE = "The test file is the training file again, so test accuracy will flatter the model."
+_PRIVACY = (
+    "The file stays in the server's memory for this tab alone, and reloading the page forgets it. "
+    "A link carries the overrides but not the file."
+)
+
+
+def panel(settings: Settings) -> None:
+    reading = held.reading()
+    _files(reading.upload if reading else None)
+    if reading:
+        _outcome(reading, settings)
+        guesses.panel(reading)
+        _contents(reading)
+    else:
+        st.info(uploads.invitation())
+        st.caption(f"Formats: {file_widgets.FORMATS_HELP}")
+    st.caption(_LIMITS)
+    st.caption(_PRIVACY)
+
+
+def _files(upload: Upload | None) -> None:
+    training, testing = st.columns(2)
+    with training:
+        file_widgets.uploader("data_upload", "Another file" if upload else "File", held.accept)
+        if upload:
+            file_widgets.file_in_use("remove_file", upload.name, held.remove)
+    with testing:
+        if upload:
+            file_widgets.uploader(
+                "test_upload",
+                "Separate test file (optional)",
+                held.accept_test,
+                "Rows with the same columns to test on, in place of a share held out of the first file.",
+            )
+            if upload.test_name is not None:
+                file_widgets.file_in_use("remove_test", upload.test_name, lambda: held.accept_test(None))
+
+
+def _outcome(reading: Reading, settings: Settings) -> None:
+    file, test = reading.upload.file, reading.upload.test_file
+    repeated = _SAME_FILE if test and test.checksum == file.checksum else ""
+    shell.warnings(filter(None, [held.link_notice(), repeated]), key="file-notices")
+    chosen = summary.verdict(settings)
+    source = chosen or reading.dataset or reading.table
+    summary.notices(source.notices if source else (), chosen)
+    with st.container():
+        if reading.dataset:
+            summary.classes(reading.dataset, chosen, settings)
+
+
+def _contents(reading: Reading) -> None:
+    table = reading.table
+    with st.container():
+        if table and table.sparse_features is not None:
+            previews.of_sparse(table, table.sparse_features)
+        elif table:
+            columns.overrides(reading, table)
+            shown = table.columns[previews.column_page(len(table.columns))]
+            previews.of_columns(shown, reading.label, len(table))
+            columns.described(reading, shown)
+    if reading.first_lines:
+        with st.expander("The start of the file, as it is written", expanded=table is None):
+            st.code("\n".join(reading.first_lines), language=None, line_numbers=True)

@@ -1,0 +1,51 @@
+// Mounts the stage in Streamlit. Streamlit calls this for every message, so the stage lives outside the call.
+
+/** @typedef {typeof import("../../../sllc_core/figures/stage/scripts/stage.js")} StageModule */
+/** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage"]>, timer?: number, hasAsked?: boolean}} Kept */
+
+const POLL_MS = 250;
+
+/** @type {Kept} */
+const kept = Reflect.get(window, "sllcStage") ?? {};
+Reflect.set(window, "sllcStage", kept);
+
+/**
+ * All at once, since one module's imports would otherwise wait for the module.
+ * @type {(folder: {url: string, modules: string[]}) => Promise<StageModule>}
+ */
+async function load({ url, modules }) {
+  const address = (/** @type {string} */ name) => new URL(url + name, document.baseURI).href;
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: address("stage.css") });
+  const styled = new Promise((onload) => document.head.append(Object.assign(link, { onload })));
+  await Promise.all([styled, ...modules.map((name) => import(address(name)))]);
+  return import(address("stage.js"));
+}
+
+/** @param {{data: Uint8Array, parentElement: HTMLElement, setTriggerValue: (name: string, value: object) => void}} call */
+export default async function ({ data, parentElement, setTriggerValue }) {
+  const message = JSON.parse(new TextDecoder().decode(data));
+  kept.loaded ??= load(message.folder);
+  const { Stage, unpack } = await kept.loaded;
+  const held = kept.stage?.state.scene;
+  const scene = held?.id === message.sceneId ? held : message.scene && unpack(message.scene);
+  if (!scene) {
+    return setTriggerValue("request", { serial: message.answered, changes: {}, final: true, scene: null, path: null });
+  }
+  const fit = unpack(message.fit);
+  kept.stage ??= new Stage(scene, fit, message.options);
+  const { element, state } = kept.stage;
+  if (element.parentElement !== parentElement) {
+    state.forgetRequests();
+    parentElement.append(element);
+  }
+  if (message.path) state.path = unpack(message.path);
+  state.send = (request) => element.isConnected && setTriggerValue("request", request);
+  state.receive(scene, fit, message.options, message.answered);
+  kept.stage.draw();
+
+  // The path is computed after the first picture. If the server thinks that it was sent, asking puts that right.
+  clearTimeout(kept.timer);
+  const isMissing = fit.hasPath && !state.usablePath && (message.pathIsComing || !kept.hasAsked);
+  kept.hasAsked = isMissing;
+  if (isMissing) kept.timer = setTimeout(() => state.awaited || state.request(!state.isUncommitted), POLL_MS);
+}

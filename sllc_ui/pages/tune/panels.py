@@ -1,0 +1,96 @@
+"""What the Tune page shows."""
+
+from collections import Counter
+from functools import partial
+
+import streamlit as st
+
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.figures import tuning as figures
+from sllc_core.messages import counted
+from sllc_core.run.settings import Settings
+from sllc_core.studies.tuning.plan import METHODS, Plan
+from sllc_core.studies.tuning.sweep import Failure, Results
+from sllc_core.studies.tuning.validation import describe_folds
+from sllc_ui.components import charts, scales, shell, widgets
+from sllc_ui.pages.tune import cells, sweeps
+from sllc_ui.session import state
+from sllc_ui.session.jobs import session as jobs
+from sllc_ui.session.jobs.job import Job
+
+_ON_REQUEST = METHODS[2:]
+
+
+def heading(dataset: Dataset, settings: Settings) -> Plan:
+    """The page's first line, with the choice of baselines that completes the plan."""
+    chosen = [method for method in _ON_REQUEST if method in state.view("methods").split(",")]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**How the settings matter.** {describe_folds(dataset, settings)}", width="stretch")
+        st.pills(
+            "Also sweep λ for",
+            _ON_REQUEST,
+            selection_mode="multi",
+            format_func="Add {}".format,
+            label_visibility="collapsed",
+            **widgets.bound(
+                "methods", chosen, lambda names: state.set_view("methods", ",".join(names) or None)
+            ),
+        )
+    ranges = ((stops[0], stops[-1]) for stops in (scales.BETAS, scales.GAMMAS))
+    return Plan(settings, (*METHODS[:2], *chosen), next(ranges), next(ranges))
+
+
+def sweep_panel(dataset: Dataset, plan: Plan) -> None:
+    request = sweeps.Request(dataset.fingerprint, plan)
+    job = sweeps.current_job(dataset, request)
+    with st.container():
+        if job is None:
+            _offer(dataset, request, "On data this large the sweeps can take minutes.", "Run the sweeps")
+        elif sweeps.request_of(job) != request:
+            _offer(dataset, request, "These charts are for earlier settings.", "Update the sweeps")
+        elif job.status in ("cancelled", "failed"):
+            _offer(dataset, request, "The sweeps are not complete.", "Resume")
+    if job:
+        jobs.watch(sweeps.JOB, partial(_show, plan.settings))
+
+
+def _offer(dataset: Dataset, request: sweeps.Request, reason: str, action: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(action, type="primary", on_click=sweeps.start, args=(dataset, request))
+        st.markdown(reason)
+
+
+def _show(settings: Settings, job: Job) -> None:
+    if state.settings() != settings:  # a click reruns only this fragment, and the sliders must follow
+        st.rerun()
+    request, results = sweeps.request_of(job), sweeps.results_of(job)
+    plan = request.plan
+    with st.container():
+        if not job.active:  # takes the place of the progress bar, so the charts stay under the pointer
+            cells.picker(plan, results)
+    pictures = [
+        figures.landscape(plan, results, settings),
+        figures.beta_curves(plan, results, settings),
+        figures.fraction_curves(plan, results, settings),
+        figures.landmark_curves(plan, results),
+    ]
+    charts.grid(
+        "sweep-charts",
+        pictures,
+        height=315,
+        scope=request.fingerprint,
+        on_click=partial(cells.follow_click, plan),
+    )
+    shell.warnings(_failures(plan, results), key="sweep-failures")
+
+
+def _failures(plan: Plan, results: Results) -> list[str]:
+    reasons = Counter(
+        (point.method, result.reason)
+        for point in plan.points
+        if isinstance(result := results.get(point), Failure)
+    )
+    return [
+        f"{counted(count, 'point')} of {method} failed and left a gap. {reason}"
+        for (method, reason), count in reasons.most_common(3)
+    ]

@@ -1,0 +1,1 @@
+"""All that a visitor holds: settings, uploads, caches and jobs."""

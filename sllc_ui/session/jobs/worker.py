@@ -1,0 +1,65 @@
+"""The process that does one job: the work comes on standard input, and events leave on standard output."""
+
+import inspect
+import os
+import pickle
+import sys
+import threading
+import time
+import traceback
+from typing import Any, BinaryIO
+
+from threadpoolctl import threadpool_limits
+
+from sllc_core.errors import SLLCError
+from sllc_core.run.fit import leave_warnings_to_notices
+
+_REPORT_SECONDS = 0.1
+
+
+def main() -> None:
+    events = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not corrupt the events
+    if hasattr(os, "nice"):
+        os.nice(10)  # sliders come first
+    work, arguments, options = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_exit_with_server, daemon=True).start()
+    leave_warnings_to_notices()
+    threadpool_limits(1)
+    last_report = 0.0
+
+    def progress(share: float, message: str) -> None:
+        nonlocal last_report
+        if time.monotonic() - last_report > _REPORT_SECONDS:
+            last_report = time.monotonic()
+            _send(events, "progress", (share, message))
+
+    try:
+        outcome = work(*arguments, progress=progress, **options)
+        for result in outcome if inspect.isgenerator(outcome) else [outcome]:
+            _send(events, "result", result)
+        _send(events, "done", None)
+    except SLLCError as error:
+        _send(events, "failed", str(error))
+    except Exception as error:
+        traceback.print_exc()
+        _send(
+            events,
+            "failed",
+            f"The work stopped on an unexpected {type(error).__name__}; the server's log has details.",
+        )
+
+
+def _send(events: BinaryIO, kind: str, payload: Any) -> None:
+    pickle.dump((kind, payload), events)
+    events.flush()
+
+
+def _exit_with_server() -> None:
+    """Standard input closes when the server ends, however it ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

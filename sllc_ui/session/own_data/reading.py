@@ -1,0 +1,91 @@
+"""An upload, and what came of reading it. A refusal is kept too, so that no rerun reads a file twice."""
+
+import zlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.errors import SLLCError
+from sllc_core.reading.formats.decoding import decode
+from sllc_core.reading.labels import guess_label
+from sllc_core.reading.read import ReadOptions, Source, Table, make_dataset, read_table, read_test_table
+from sllc_core.reading.table import NO_OPTIONS
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    source: Source
+
+    @cached_property
+    def checksum(self) -> str:
+        """Lets a link recognise its file without naming it."""
+        return f"{zlib.crc32(self.source.content):08x}"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """`read_dataset(name, options, test_name)` gives the same dataset as the app has."""
+
+    file: File
+    test_file: File | None = None
+    options: ReadOptions = NO_OPTIONS
+
+    @property
+    def name(self) -> str:
+        return self.file.source.name
+
+    @property
+    def test_name(self) -> str | None:
+        return self.test_file.source.name if self.test_file else None
+
+    @property
+    def parsing(self) -> ReadOptions:
+        """The overrides that decide the table, without those that only choose among its columns."""
+        return replace(self.options, label=None, drop=(), types=())
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    upload: Upload
+    table: Table | None
+    """With every column as the reader guessed it. None if the file cannot be parsed."""
+    dataset: Dataset | None
+    refusal: str = ""
+    sheets: tuple[str, ...] = ()
+    """Remembered from an earlier reading when the chosen sheet is refused."""
+
+    @cached_property
+    def label(self) -> str | None:
+        """The label column in force, also when it is refused."""
+        if self.dataset is not None:
+            return self.dataset.label_name
+        options, columns = self.upload.options, self.table.columns if self.table else ()
+        if options.label is not None:
+            return next((column.name for column in columns if column.number == options.label), None)
+        kept = [column for column in columns if column.number not in options.drop]
+        return guess_label(kept)[0].name if kept else None
+
+    @cached_property
+    def first_lines(self) -> tuple[str, ...]:
+        """The start of the file as it is written, also when it is text that cannot be parsed."""
+        if self.table:
+            return self.table.first_lines
+        try:
+            return decode(self.upload.file.source.unpacked().content, self.upload.options.encoding).preview
+        except SLLCError:
+            return ()
+
+
+def read(upload: Upload, earlier: Reading | None = None) -> Reading:
+    """A change of label, drops or types reuses the `earlier` table."""
+    earlier = earlier if earlier and earlier.upload.file is upload.file else None
+    table = earlier.table if earlier and earlier.upload.parsing == upload.parsing else None
+    dataset, refusal = None, ""
+    try:
+        table = table or read_table(upload.file.source, upload.parsing)
+        test = read_test_table(upload.test_file.source, table, upload.options) if upload.test_file else None
+        dataset = make_dataset(table, upload.options, test)
+    except SLLCError as error:
+        refusal = str(error)
+    sheets = table.sheets if table else earlier.sheets if earlier else ()
+    return Reading(upload, table, dataset, refusal, sheets)

@@ -1,0 +1,128 @@
+"""A visitor's settings and view options, kept in the session and mirrored in the URL."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from sllc_core.figures.stage.view import OPTIONS
+from sllc_core.run.link import from_query, to_query
+from sllc_core.run.settings import FIELDS, Settings
+
+
+@dataclass
+class _State:
+    settings: Settings = field(default_factory=Settings)
+    views: dict[str, str] = field(default_factory=dict)
+    """What changes the picture but not the numbers."""
+    page_only: set[str] = field(default_factory=set)
+    dataset_only: dict[str, str] = field(default_factory=dict)
+    page: str = ""
+    written: dict[str, str] = field(default_factory=dict)
+    """The query as last written, to tell a new link from our own echo."""
+    changed: bool = False
+    link_notices: tuple[str, ...] = ()
+    set_aside: Settings | None = None
+    """The visitor's own settings, while a lesson's stand in their place."""
+
+    def linked_views(self) -> dict[str, str]:
+        dataset = self.settings.dataset
+        return {
+            name: text for name, text in self.views.items() if self.dataset_only.get(name, dataset) == dataset
+        }
+
+
+def _state() -> _State:
+    if "state" not in st.session_state:
+        st.session_state["state"] = _State()
+    return st.session_state["state"]
+
+
+def settings() -> Settings:
+    return _state().settings
+
+
+def set_settings(new: Settings) -> None:
+    state = _state()
+    state.settings, state.changed, state.link_notices = new, True, ()
+
+
+def update(**changes: Any) -> None:
+    set_settings(replace(settings(), **changes))
+
+
+def set_aside() -> None:
+    """Keep the present settings for `restore`."""
+    _state().set_aside = settings()
+
+
+def settings_aside() -> Settings | None:
+    return _state().set_aside
+
+
+def restore() -> None:
+    set_settings(settings_aside() or settings())
+    forget_aside()
+
+
+def forget_aside() -> None:
+    _state().set_aside = None
+
+
+def view(name: str, default: str = "") -> str:
+    """A view option. It may come from a link, so treat it as any text."""
+    return _state().views.get(name, default)
+
+
+def set_view(name: str, value: str | None, *, page_only: bool = False, dataset: str | None = None) -> None:
+    """None removes the option. A `page_only` option is dropped when the visitor leaves the page.
+
+    With `dataset`, the option is in the link only while that dataset is in use.
+    """
+    state = _state()
+    state.changed = True
+    if value is None:
+        state.views.pop(name, None)
+    else:
+        state.views[name] = value
+    if page_only:
+        state.page_only.add(name)
+    if dataset:
+        state.dataset_only[name] = dataset
+
+
+def reset_views() -> None:
+    """Release the singled-out class, the anchors and the colour lock, which suit one dataset's fits alone."""
+    for name in OPTIONS:
+        set_view(name, None)
+
+
+def presenting() -> bool:
+    return view("presenter").lower() in ("1", "true", "yes")
+
+
+def link_notices() -> tuple[str, ...]:
+    return _state().link_notices
+
+
+def read_url(page: str) -> None:
+    """Take the URL's values when it is a pasted link or the browser went back. A page change empties it."""
+    state, query = _state(), st.query_params.to_dict()
+    if page != state.page:
+        state.views = {name: value for name, value in state.views.items() if name not in state.page_only}
+        state.page = page
+    if query and query != state.written and not state.changed:
+        opened = from_query(query, state.settings)
+        state.settings, state.link_notices = opened.settings, opened.notices
+        views = {name: value for name, value in query.items() if name not in ("v", *FIELDS)}
+        # A whole link replaces the options, except those of data that it is not about.
+        dropped = state.linked_views() if "v" in query else {}
+        state.views = {name: text for name, text in state.views.items() if name not in dropped} | views
+        state.written = query
+
+
+def write_url() -> None:
+    state = _state()
+    state.written, state.changed = to_query(state.settings) | state.linked_views(), False
+    if st.query_params.to_dict() != state.written:
+        st.query_params.from_dict(state.written)

@@ -1,0 +1,109 @@
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sllc_core import load_model, save_model
+from sllc_ui.cli import main
+from tests.model.samples import as_source, mixed_frame, run_on
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def sllc(tmp_path, monkeypatch, capsys, trees):
+    """Runs a command in a folder that has a model and a file, and gives its code, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    save_model(trees, "trees.sllc")
+    mixed_frame().to_csv("trees.csv", index=False)
+
+    def call(*arguments):
+        with pytest.raises(SystemExit) as end:
+            main(arguments)
+        return end.value.code, *capsys.readouterr()
+
+    return call
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_fit_writes_every_file_and_predict_agrees_with_it(sllc):
+    flags = ("--save", "m.sllc", "--report", "r.html", "--script", "s.py", "--csv", "out/tables")
+    code, out, _ = sllc("fit", "trees.csv", "--json", "--beta", "0.1", *flags)
+    assert code == 0
+    accuracy = json.loads(out)["accuracy"]["sllc"]
+    assert load_model("m.sllc").test_accuracy == accuracy
+    assert all(f"{accuracy:.1%}" in Path(name).read_text("utf-8") for name in ("r.html", "s.py"))
+    assert len(list(Path("out/tables").iterdir())) == 4
+    code, out, err = sllc("predict", "m.sllc", "trees.csv")
+    answers = {row["row"]: row["prediction"] for row in rows(out)}
+    assert (code, len(answers)) == (0, 90)
+    assert all(
+        answers[row["row"]] == row["prediction"]
+        for row in rows(Path("out/tables/predictions.csv").read_text())
+    )
+    assert "Filled 5 missing cells" in err
+    assert "The accuracy is" in err
+
+
+def test_identifiers_come_along_and_output_goes_to_a_file(sllc):
+    frame = mixed_frame().drop(columns="label").assign(id=[f"T{at}" for at in range(90)])
+    frame.to_csv("new.txt", index=False, sep="~")
+    assert sllc("predict", "trees.sllc", "new.txt", "--separator", "~", "--output", "p.csv")[:2] == (0, "")
+    found = rows(Path("p.csv").read_text())
+    assert list(found[0]) == ["row", "prediction", "score_ash", "score_elm", "score_oak", "id"]
+    assert [row["id"] for row in found] == frame["id"].tolist()
+
+
+def test_explain_gives_terms_that_sum_to_the_scores(sllc):
+    scores = rows(sllc("predict", "trees.sllc", "trees.csv")[1])[6]
+    _, out, err = sllc("predict", "trees.sllc", "trees.csv", "--explain", "7")
+    for name in ("ash", "elm", "oak"):
+        total = sum(float(row["term"]) for row in rows(out) if row["scores_for"] == name)
+        assert total == pytest.approx(float(scores[f"score_{name}"]))
+    assert "basis of 63 training rows" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("predict", "trees.csv", "trees.sllc"), "not an SLLC model file"),
+        (("predict", "none.sllc", "trees.csv"), "no model file"),
+        (("predict", "trees.sllc", "short.csv"), "missing 1 column used in training: “soil”"),
+        (("predict", "trees.sllc", "trees.csv", "--explain", "91"), "no row 91"),
+        (("predict", "trees.sllc", "trees.csv", "--drop", "soil"), "Leave out --drop"),
+        (("predict", "trees.sllc", "trees.csv", "--output", "./trees.csv"), "already uses that file"),
+        (("fit", "trees.csv", "--save", "trees.csv"), "already uses that file"),
+        (("fit", "trees.csv", "--save", "a", "--report", "a"), "already uses that file"),
+        (("fit", "trees.csv", "--save", "nowhere/m.sllc"), "folder does not exist"),
+        (("fit", "trees.csv", "--csv", "trees.csv"), "Cannot make the folder"),
+    ],
+)
+def test_a_refusal_is_one_line(sllc, arguments, cause):
+    mixed_frame().drop(columns="soil").to_csv("short.csv", index=False)
+    code, out, err = sllc(*arguments)
+    assert (code, out, err.count("\n")) == (1, "", 1)
+    assert cause in err
+
+
+def test_output_is_utf8_in_any_locale_and_a_closed_pipe_is_quiet(tmp_path):
+    classes = ("frêne", "楢")
+    save_model(run_on(as_source(mixed_frame(classes=classes))), tmp_path / "m.sllc")
+    mixed_frame(30_000, classes=classes).to_csv(tmp_path / "many.csv", index=False)
+    command = [sys.executable, "-m", "sllc_ui.cli", "predict", tmp_path / "m.sllc", tmp_path / "many.csv"]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=ROOT, env=environment, **pipes) as process:
+        start = b"".join(process.stdout.readline() for _ in range(20)).decode("utf-8")
+        process.stdout.close()
+        errors = process.stderr.read().decode()
+    assert {row["prediction"] for row in rows(start)} == set(classes)
+    assert process.returncode == 0
+    assert all(line.startswith("Note: ") for line in errors.splitlines())

@@ -1,0 +1,180 @@
+import io
+import json
+import os
+import pickle
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sllc_core import SLLCError, load_model, save_model
+from sllc_core.errors import ModelFileError
+from sllc_core.model.file import model_bytes, read_model
+
+FIXTURES = Path(__file__).parent / "fixtures"
+NAMES = ("table", "sparse", "sparse-kernel", "estimator")
+EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
+
+
+def fixture(name="table"):
+    return (FIXTURES / f"{name}.sllc").read_bytes()
+
+
+def opened(content, **options):
+    return read_model(io.BytesIO(content), "m.sllc", **options)
+
+
+def members(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(parts):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            if content is not None:
+                archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def npy(array):
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    return buffer.getvalue()
+
+
+def with_manifest(**changes):
+    parts = members(fixture())
+    return zipped(parts | {"model.json": json.dumps(json.loads(parts["model.json"]) | changes)})
+
+
+def with_array(name, change, model="table"):
+    parts = members(fixture(model))
+    return zipped(parts | {f"{name}.npy": npy(change(np.load(io.BytesIO(parts[f"{name}.npy"]))))})
+
+
+@pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
+@pytest.mark.parametrize("name", NAMES)
+def test_version_1_files_predict_as_when_they_were_saved(name):
+    model, expected = load_model(FIXTURES / f"{name}.sllc"), EXPECTED[name]
+    assert model.predict(FIXTURES / expected["rows"]).tolist() == expected["predictions"]
+    scores = model.decision_function(FIXTURES / expected["rows"])
+    assert scores == pytest.approx(np.array(expected["scores"]), abs=1e-9)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_version_1_is_still_written_as_it_was(name):
+    before, after = members(fixture(name)), members(model_bytes(opened(fixture(name))))
+    old, new = (json.loads(parts.pop("model.json")) | {"written_by": ""} for parts in (before, after))
+    assert old == new
+    assert before.keys() == after.keys()
+    assert all(
+        np.array_equal(*(np.load(io.BytesIO(each[key])) for each in (before, after))) for key in before
+    )
+
+
+def test_settings_and_keys_that_come_or_go_do_not_matter():
+    model = opened(with_manifest(settings={"unheard_of": 1}, note="added later"))
+    assert model.settings == {"unheard_of": 1}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "it is empty"),
+        (b"a,b\n1,2\n", "not an SLLC model file"),
+        (pickle.dumps({"a": 1}), "not an SLLC model file"),
+        (zipped({"xl/workbook.xml": "<x/>"}), "not an SLLC model file"),
+        (zipped({"model.json": '{"layers": []}'}), "not an SLLC model file"),
+        (zipped({"model.json": "[" * 100_000}), "not valid JSON"),
+        (fixture()[:-30], "truncated"),
+        (with_manifest(version=2, classes=None), "newer SLLC Explorer"),
+        (with_manifest(version="1"), "no format version"),
+        (with_manifest(classes=["a", "b"]), "number of scorers"),
+        (with_manifest(classes=["a", "a", "b"]), "different labels"),
+        (with_manifest(preparation={}), "description of the columns"),
+        (with_manifest(kernel=None), "but no kernel"),
+        (with_manifest(kernel={"name": "gaussian", "sigma": 0, "degree": 3}), "“sigma” is out of range"),
+        (with_manifest(ball={"constant": float("nan"), "radius": 0}), "“constant” is out of range"),
+        (zipped(members(fixture()) | {"kernel/shift.npy": None}), "kernel/shift.npy is missing"),
+        (zipped(members(fixture()) | {"kernel/shift.npy": b"text"}), "not an array"),
+        (with_array("kernel/shift", lambda old: old.astype(object)), "wrong type"),
+        (with_array("kernel/shift", lambda old: old * np.nan), "not finite"),
+        (with_array("kernel/basis", lambda old: old[1:]), "shape of kernel/basis"),
+        (with_array("scorers/0/alpha", lambda old: -old), "does not follow from the landmarks"),
+        (with_array("scorers/0/classes", lambda old: old + 7), "class that the model lacks"),
+        (with_array("scorers/0/landmarks.indices", lambda old: old + 999, "sparse"), "indices of"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_by_cause(content, cause):
+    with pytest.raises(ModelFileError, match=cause) as refusal:
+        opened(content)
+    assert "\n" not in str(refusal.value)
+
+
+def test_size_is_checked_before_unpacking():
+    content = zipped(members(fixture()) | {"kernel/basis.npy": bytes(3 * 2**20)})
+    with pytest.raises(ModelFileError, match="over the limit of 2 MB once unpacked"):
+        opened(content, most_bytes=2 * 2**20)
+
+
+@settings(max_examples=300)
+@given(st.integers(0, len(fixture()) - 1), st.integers(1, 255))
+def test_a_changed_byte_is_refused_or_changes_nothing(position, flip):
+    content = bytearray(fixture())
+    content[position] ^= flip
+    try:
+        model = opened(bytes(content))
+    except ModelFileError:
+        return
+    assert model_bytes(model) == model_bytes(opened(fixture()))
+
+
+@given(st.integers(0, len(fixture()) - 1))
+def test_every_truncation_is_refused(length):
+    with pytest.raises(ModelFileError, match="damaged"):
+        opened(fixture()[:length])
+
+
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(trees, tmp_path, monkeypatch):
+    def disk_full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "m.sllc").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(SLLCError, match="no space left"):
+        save_model(trees, tmp_path / "m.sllc")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"m.sllc": b"old"}
+
+
+def test_unusable_paths_are_refused(trees, tmp_path):
+    for path, cause in ((tmp_path, "it is a folder"), (tmp_path / "no" / "m", "folder does not exist")):
+        with pytest.raises(SLLCError, match=cause):
+            save_model(trees, path)
+    for path, cause in ((tmp_path, "cannot be opened"), (tmp_path / "m", "There is no model file")):
+        with pytest.raises(ModelFileError, match=cause):
+            load_model(path)
+
+
+def test_the_documented_recipe_gives_the_scores():
+    stored, parts = np.load(FIXTURES / "table.sllc"), members(fixture())
+    saved = json.loads(parts["model.json"])
+    height, girth, soil, _ = (FIXTURES / "table.csv").read_text().splitlines()[1].split(",")
+    categories = saved["preparation"]["inputs"][2]["categories"]
+    x = np.array([float(height), float(girth), *(soil == each for each in categories)])
+    x = (x - stored["scaling/offset"]) * stored["scaling/factor"]
+    kernel = np.exp(-((x - stored["kernel/basis"]) ** 2).sum(axis=1) / (2 * saved["kernel"]["sigma"] ** 2))
+    x = (kernel @ stored["kernel/projection"] - stored["kernel/shift"]) * stored["ball/factor"]
+    x = np.append(x, saved["ball"]["constant"])
+    x /= max(np.linalg.norm(x), saved["ball"]["radius"])
+    for number, scorer in enumerate(saved["scorers"]):
+        left, right, landmarks, alpha = (
+            stored[f"scorers/{number}/{name}"] for name in ("left", "right", "landmarks", "alpha")
+        )
+        score = x @ left @ right.T @ landmarks.T @ alpha / scorer["scale"]
+        assert score == pytest.approx(EXPECTED["table"]["scores"][0][number])

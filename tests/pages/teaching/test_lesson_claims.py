@@ -1,0 +1,137 @@
+"""What each lesson says, on that lesson's own settings, in the order of its buttons."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sllc_core.goodness import hinge_goodness, margin_goodness
+from sllc_core.studies.comparison.published import PUBLISHED
+from sllc_core.studies.lessons.contest import contest, growth
+from sllc_core.studies.lessons.geometry import neighbour_vote, spectra
+from sllc_core.studies.lessons.knobs import accuracy_by_product, reasonable_draws, turn
+from sllc_core.studies.theory import generalisation
+from sllc_core.studies.theory.margins import measure_goodness
+from sllc_core.studies.theory.random_landmarks import random_landmarks
+from sllc_ui.pages.lessons.course import LESSONS
+
+pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.errors.SLLCWarning")
+
+
+@pytest.fixture
+def scenes(fitted):
+    return lambda name: [fitted(settings) for settings in LESSONS[name].scenes.values()]
+
+
+def test_a_has_a_negative_eigenvalue_that_a_kernel_deepens_and_a_penalty_removes(scenes):
+    problems = scenes("mahalanobis")
+    start, kernel, penalised = found = [spectra(problem) for problem in problems]
+    assert kernel.of_similarity.min() < start.of_similarity.min() < -0.1
+    assert penalised.of_similarity.min() == 0
+    assert all(each.of_distance.min() >= 0 for each in found)
+    assert start.triplets == 350 * 3 * 175
+    assert problems[0].train.rows[start.anchor_position] == pytest.approx(start.anchor.rows[0])
+    image, mean = problems[0].image, problems[0].learner.mean_
+    assert image @ mean > 0  # so a positive semi-definite matrix has the same loss
+    assert np.outer(image, image) / (image @ mean) @ mean == pytest.approx(image)
+
+
+def test_sllc_is_better_than_cosine_but_a_tiny_beta_only_looks_so(scenes):
+    start, wider, tiny = map(measure_goodness, scenes("goodness"))
+    for epsilon in (margin_goodness, hinge_goodness):
+        fair = start.rescaled()
+        assert epsilon(fair.sllc.test, fair.gamma) < epsilon(fair.cosine.test, fair.gamma) / 2
+        assert epsilon(wider.cosine.test, wider.gamma) > epsilon(start.cosine.test, start.gamma)
+    assert margin_goodness(tiny.sllc.train, tiny.gamma) < 0.02
+    assert tiny.rescaled().gamma < start.rescaled().gamma / 5
+    assert hinge_goodness(tiny.sllc.test, tiny.gamma) > hinge_goodness(start.sllc.test, start.gamma)
+
+
+def test_lambda_trades_accuracy_for_landmarks_and_random_landmarks_reach_epsilon(scenes):
+    problems = scenes("separator")
+    outcomes = [problem.run.cosine for problem in problems]
+    counts = [len(outcome.landmarks) for outcome in outcomes]
+    assert 10 > counts[0] > counts[1] > counts[2] > counts[3] == 0
+    assert outcomes[0].accuracy > 0.95 > outcomes[2].accuracy > outcomes[3].accuracy
+    cosine = random_landmarks(problems[0])[1]
+    assert cosine.learned[-1].mean() < cosine.voted[-1].mean() <= cosine.epsilon < cosine.voted[0].mean()
+
+
+def test_rank_one_gives_one_landmark_and_the_same_answers_from_knn(scenes):
+    *paper, identity = scenes("rank-one")
+    for problem in paper:
+        vote = neighbour_vote(problem)
+        assert np.linalg.matrix_rank(problem.learner.A_) == len(problem.run.sllc.landmarks) == 1
+        assert (vote.distinct_sets, vote.agreement) == (2, 1)
+    assert np.linalg.matrix_rank(identity.learner.A_) == 25
+    assert len(identity.run.sllc.landmarks) > 1
+    assert neighbour_vote(identity).distinct_sets > 2
+    both = [each for each in PUBLISHED.values() if each.knn_percent[1]]
+    assert (sum(each.knn_percent[1] == each.linear_percent[1] for each in both), len(both)) == (5, 6)
+
+
+def test_only_beta_times_gamma_squared_matters(scenes):
+    start, stiffer, stiffest, restored, l21 = scenes("one-knob")
+    assert stiffest.run.sllc.accuracy <= stiffer.run.sllc.accuracy < start.run.sllc.accuracy - 0.05
+    assert np.array_equal(restored.run.sllc.predictions, start.run.sllc.predictions)
+    assert np.allclose(10 * restored.learner.A_, start.learner.A_, atol=1e-4)
+    assert not np.ptp(accuracy_by_product(start), axis=0).any()
+    assert np.ptp(accuracy_by_product(l21), axis=0).max() > 0.1
+
+
+def test_one_reasonable_point_turns_mu_and_hardly_costs_accuracy(scenes):
+    start, few, single = scenes("reasonable")
+    assert len(single.learner.reasonable_indices_) == 1
+    for problem in (few, single):
+        assert turn(problem, problem.learner.mean_) > 20
+        assert problem.run.sllc.accuracy > start.run.sllc.accuracy - 0.03
+    assert reasonable_draws(start).accuracy.min() > start.run.sllc.accuracy - 0.04
+
+
+def test_the_bound_says_nothing_on_pima_and_something_on_many_easy_rows(scenes, fitted):
+    *pima, easy = scenes("bound")
+    start = pima[0]
+    others = [
+        fitted(replace(start.settings, beta=10.0**power, gamma=gamma))
+        for power in range(-3, 3)
+        for gamma in (0.3, 1)
+    ]
+    assert all(generalisation.published_bound(problem, 0.05).is_vacuous for problem in pima + others)
+    assert generalisation.held_out_goodness(easy) < generalisation.published_bound(easy, 0.05).value < 1
+    assert (
+        generalisation.held_out(start.run, start.run.sllc, 0.05).bounds[-1] < 1 - start.run.data.majority_rate
+    )
+
+
+def test_sllc_is_about_as_accurate_with_one_landmark_and_the_order_does_not_hold(scenes):
+    orders = set()
+    for problem in scenes("results"):
+        entries = contest(problem)
+        cosine, sllc, *learned = entries
+        assert sllc.landmarks == 1 < min(each.landmarks for each in (cosine, *learned))
+        assert (
+            sllc.linear_test == problem.run.sllc.accuracy > max(each.linear_test for each in entries) - 0.025
+        )
+        orders.add(tuple(np.argsort([each.linear_test for each in entries], kind="stable")))
+    assert len(orders) > 1
+    assert sum(each.linear_percent[1] == max(each.linear_percent) for each in PUBLISHED.values()) == 5
+
+
+def test_rings_need_the_third_component_of_a_kernel(scenes):
+    *flat, curved = scenes("kernel")
+    assert all(problem.run.sllc.accuracy < 0.7 for problem in flat)
+    assert np.linalg.norm(flat[0].learner.mean_) < 0.05
+    assert curved.run.sllc.accuracy >= 0.99
+    radii = np.linalg.norm(curved.run.data.prepared(curved.run.data.split.train), axis=1)
+    assert abs(np.corrcoef(curved.train.rows[:, 2], radii)[0, 1]) > 0.9
+
+
+def test_lmnn_overfits_and_so_does_sllc_without_its_penalty(scenes):
+    def gap(entry):
+        return entry.linear_train - entry.linear_test
+
+    start, unpenalised, penalised = (growth(problem).entries for problem in scenes("overfitting")[:3])
+    assert gap(start["LMNN"][-1]) > 0.15
+    assert start["LMNN"][-1].linear_test < start["LMNN"][1].linear_test - 0.1
+    assert gap(start["ITML"][-1]) < 0.08
+    assert gap(penalised["SLLC"][-1]) < gap(start["SLLC"][-1]) < 0.06 < 0.1 < gap(unpenalised["SLLC"][-1])

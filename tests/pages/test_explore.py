@@ -1,0 +1,117 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.run.fit import fit_run
+from sllc_core.run.settings import FIELDS, Settings
+from sllc_core.studies.tuning.choice import Tuning
+from sllc_ui.paths import APP
+from sllc_ui.session.jobs.job import Job
+from tests.pages import stage
+
+
+def opened(**query):
+    app = AppTest.from_file(str(APP), default_timeout=120)
+    app.query_params.update(query)
+    app.session_state["more_settings"] = True
+    return finished(app.run())
+
+
+def finished(app):
+    assert not app.exception
+    return app
+
+
+def link(app):
+    return {name: value if isinstance(value, str) else value[-1] for name, value in app.query_params.items()}
+
+
+def test_it_opens_on_a_finished_result_for_moons():
+    app, run = opened(), fit_run(load_builtin("moons"), Settings())
+    assert stage.accuracy(app) == run.sllc.accuracy
+    assert set(link(app)) == {"v", *FIELDS}
+
+
+def test_the_scene_and_the_path_are_sent_once():
+    app = opened()
+    sent = [stage.message(app)]
+    app.session_state["stage_browser"].worker.join()
+    sent += [stage.message(finished(app.run())) for _ in range(2)]
+    assert [(bool(each["scene"]), bool(each["path"])) for each in sent] == [(1, 0), (0, 1), (0, 0)]
+
+
+def test_a_value_between_the_stops_is_kept():
+    app = opened(beta="0.00123456789", sigma="0.777")
+    finished(app.select_slider(key="l1_penalty").set_value(0.5).run())
+    assert (link(app)["beta"], link(app)["sigma"]) == ("0.00123456789", "0.777")
+    assert link(finished(app.select_slider(key="sigma").set_value(0).run()))["sigma"] == "auto"
+
+
+def test_an_unusable_value_in_a_link_gets_a_notice():
+    app = opened(beta="-3", anchors="x", colour_limit="nan", **{"class": "?"})
+    assert "beta must be" in app.warning[0].value
+    assert stage.fit(app)
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ({"dataset": "iris", "classes": '["setosa"]'}, "at least two"),
+        ({"dataset": "iris", "classes": '["a","b"]'}, "no class"),
+    ],
+)
+def test_a_refusal_is_a_message_and_leaves_the_controls(query, words):
+    app = opened(**query)
+    assert words in [*app.error, *app.info][0].value
+    assert stage.fit(finished(app.multiselect(key="classes").set_value([]).run()))
+
+
+def test_another_dataset_drops_the_settings_of_the_last():
+    app = opened(dataset="iris", classes='["setosa","virginica"]', sigma="3", beta="0.5")
+    finished(app.selectbox(key="dataset").set_value("rings").run())
+    assert [link(app)[name] for name in ("classes", "sigma", "beta", "n_samples")] == [
+        "all",
+        "auto",
+        "0.5",
+        "1000",
+    ]
+
+
+def test_every_control_has_help():
+    app = opened(kernel="polynomial")
+    controls = [*app.select_slider, *app.selectbox, *app.toggle, *app.number_input, *app.button]
+    assert len(controls) > 15
+    assert [control.label for control in controls if not control.help] == []
+
+
+def test_presenter_mode_keeps_only_the_stage():
+    app = opened(presenter="1")
+    assert not app.sidebar.children
+    assert not app.selectbox
+    assert link(app)["presenter"] == "1"
+
+
+def test_the_check_with_cvxpy_shows_both_solvers():
+    app = opened()
+    finished(next(button for button in app.button if button.label == "Check with cvxpy").click().run())
+    assert any("| the reduction |" in text.value and "| cvxpy" in text.value for text in app.markdown)
+
+
+def test_a_search_that_ends_on_another_page_still_sets_the_controls():
+    app, tuned = opened(), Settings(beta=0.02)
+    job = Job((load_builtin("moons").fingerprint, 0.3, 0), lambda: True, "done", results=[Tuning(tuned, 0.9)])
+    app.session_state["job:tune"], app.session_state["tune_pending"] = job, "moons"
+    assert link(finished(app.switch_page("pages/Predict.py").run()))["beta"] == "0.02"
+
+
+def test_with_many_classes_the_sentence_names_the_class_that_it_is_about():
+    app = opened(dataset="iris", **{"class": "virginica"})
+    assert stage.message(app)["options"]["class"] == "virginica"
+    assert stage.fit(app)["sentences"][2].startswith("“virginica” against the rest")
+
+
+def test_the_first_class_picked_is_no_mistake():
+    app = finished(opened(dataset="iris").multiselect(key="classes").select("setosa").run())
+    assert not app.error
+    assert "two classes" in app.info[0].value
+    assert stage.fit(finished(app.multiselect(key="classes").select("virginica").run()))

@@ -1,0 +1,115 @@
+import re
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from sllc_core.model.file import model_bytes
+from tests.model.samples import as_source, hostile_source, mixed_frame
+
+APP = str(Path(__file__).parents[2] / "app.py")
+
+
+def predict_page(**query):
+    at = AppTest.from_file(APP, default_timeout=60)
+    at.query_params.update(query)
+    return checked(at.switch_page("pages/Predict.py").run())
+
+
+def checked(at):
+    assert not at.exception
+    return at
+
+
+def upload(at, key, name, content):
+    uploader = next(each for each in at.file_uploader if each.key.startswith(key))
+    return checked(uploader.set_value((name, content, "application/octet-stream")).run())
+
+
+def metrics(at):
+    return {metric.label: metric.value for metric in at.metric}
+
+
+def text(elements):
+    return " ".join(each.value for each in elements).replace("\\", "").replace("\u2060", "")
+
+
+def explained_row(at):
+    return int(re.search(r"Row (\d+) is predicted", text(at.markdown))[1])
+
+
+def test_with_no_file_the_test_rows_are_explained_and_stepped_through():
+    at = predict_page(dataset="moons", n_samples="100", noise="0.4")
+    assert metrics(at)["Predicted"] == "30 test rows"
+    assert metrics(at)["Cost of a prediction"] == "1 landmark + 70 basis rows"
+    first = explained_row(at)
+    second = explained_row(at.number_input("explained_row").increment().run())
+    assert second > first
+    assert explained_row(at.number_input("explained_row").decrement().run()) == first
+    at.toggle("only_errors").set_value(True).run()
+    predicted, label = re.search(r"predicted “(\w+)”.*label is “(\w+)”", text(at.markdown)).groups()
+    assert predicted != label
+    assert len(at.get("download_button")) == 7
+
+
+def test_a_saved_model_works_when_the_settings_cannot_be_fitted(trees):
+    at = predict_page(dataset="upload")
+    assert "Upload a saved model" in text([*at.info, *at.error])
+    upload(at, "model_upload", "trees.sllc", model_bytes(trees))
+    assert "Upload rows to predict" in text(at.info)
+    upload(at, "rows_upload", "new.csv", as_source(mixed_frame(40, seed=1).assign(soil="peat")).content)
+    assert metrics(at)["Predicted"] == "40 rows"
+    assert "not seen in training" in text(at.warning)
+    before = metrics(at)
+    at.switch_page("app.py").run()
+    assert metrics(at.switch_page("pages/Predict.py").run()) == before
+    assert not metrics(predict_page(dataset="upload"))
+
+
+def test_an_uploaded_file_follows_the_current_model_and_its_reading_can_be_overruled():
+    at = predict_page(dataset="moons")
+    upload(at, "rows_upload", "new.csv", b"x2,x1,truth\n1,0,blue\n-0.5,1,blue\n")
+    assert metrics(at).keys() == {"Predicted", "Cost of a prediction"}
+    before = text(at.markdown)
+    assert text(at.select_slider("beta").set_value(1.0).run().markdown) != before
+    assert metrics(at.text_input("rows_label").set_value("truth").run())["Accuracy"] == "50.0%"
+    at.selectbox("dataset").set_value("iris").run()
+    assert "missing 4 columns used in training" in text(at.error)
+    assert metrics(at.button("remove_rows").click().run())["Predicted"] == "45 test rows"
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"PK\x03\x04cut", "damaged"), (b"a,b", "not an SLLC model")])
+def test_a_bad_model_file_is_refused_until_it_is_removed(content, cause):
+    at = upload(predict_page(), "model_upload", "m.sllc", content)
+    assert cause in text(at.error)
+    assert "Accuracy" in metrics(at.button("remove_model").click().run())
+
+
+def test_names_reach_markdown_only_escaped(hostile):
+    at = upload(predict_page(), "model_upload", "![m](x).sllc", model_bytes(hostile))
+    upload(at, "rows_upload", "![r](x).csv", hostile_source().content)
+    at.number_input("explained_row").set_value(3).run()
+    shown = [each.value for each in (*at.markdown, *at.caption, *at.warning)] + [m.delta for m in at.metric]
+    assert any("img" in each for each in shown)
+    assert not any("![" in each or re.search(r"(?<!\\)<img", each) for each in shown)
+
+
+def test_the_folded_downloads_make_nothing():
+    def page():
+        from sllc_core import Settings
+        from sllc_ui.components import downloads
+        from sllc_ui.session import cache
+
+        downloads.panel(cache.run(Settings()))
+
+    at = checked(AppTest.from_function(page, default_timeout=60).run())
+    assert not at.get("download_button")
+    at.session_state["downloads"] = True
+    assert len(checked(at.run()).get("download_button")) == 7
+
+
+def test_predicting_the_training_file_gets_a_warning():
+    training, other = (as_source(mixed_frame(60, seed=seed)).content for seed in (0, 1))
+    at = upload(predict_page(dataset="upload"), "upload", "trees.csv", training)
+    assert "flatters" in text(upload(at, "rows_upload", "copy.csv", training).warning)
+    assert "flatters" not in text(upload(at, "rows_upload", "new.csv", other).warning)

@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import pytest
+
+from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.run.settings import Settings
+from sllc_core.studies.tuning.plan import Plan
+from sllc_core.studies.tuning.validation import Score
+from sllc_ui.pages.tune import sweeps
+from sllc_ui.session.jobs.job import Job
+
+
+class Jobs:
+    """Records what is asked for, in place of the visitor's real jobs."""
+
+    job = None
+
+    def find(self, name):
+        return self.job
+
+    def start(self, name, about, work, dataset, settings, points):
+        self.job, self.points = Job(about, lambda: True), points
+        return self.job
+
+    def finish(self, count=None, status="done"):
+        self.job.results += [{point: Score(1, 1, 1)} for point in self.points[:count]]
+        self.job.status = status
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    monkeypatch.setattr(sweeps, "jobs", Jobs())
+    return sweeps.jobs
+
+
+def request(dataset, **changes):
+    return sweeps.Request(dataset.fingerprint, Plan(replace(Settings(), **changes)))
+
+
+def test_small_data_follows_the_sliders_and_repeats_no_point(jobs):
+    moons = load_builtin("moons")
+    first = sweeps.current_job(moons, request(moons))
+    jobs.finish()
+    assert sweeps.current_job(moons, request(moons, beta=1e-5, gamma=1.0)) is first  # the same βγ²
+    moved = request(moons, beta=0.02)
+    sweeps.current_job(moons, moved)
+    assert jobs.points
+    assert not set(jobs.points) & set(moved.plan.landscape.values())
+    assert {point.method for point in jobs.points} == {"SLLC"}
+    jobs.finish()
+    sweeps.current_job(moons, request(moons, beta=0.02, sigma=0.5))
+    assert jobs.points == moved.plan.points
+
+
+def test_large_data_waits_to_be_asked_outlives_a_slider_and_resumes(jobs):
+    large = load_builtin("moons", n_samples=5000)
+    asked = request(large)
+    assert sweeps.current_job(large, asked) is None
+    sweeps.start(large, asked)
+    assert sweeps.current_job(large, request(large, beta=1.0)).active
+    jobs.finish(10, "cancelled")
+    assert sweeps.current_job(large, asked).status == "cancelled"
+    sweeps.start(large, asked)
+    assert jobs.points == asked.plan.points[10:]
+    other = load_builtin("xor", n_samples=5000)
+    assert sweeps.current_job(other, request(other)) is None
+    assert not jobs.job.active

@@ -1,0 +1,125 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.datasets.rules import dataset_from_points
+from sllc_core.run.explanation import Regime, fit_warnings, kept_features, standing
+from sllc_core.run.fit import fit_run
+from sllc_core.run.reference_check import solve_both_ways
+from sllc_core.run.settings import Settings
+from sllc_core.run.stage_cache import StageCache
+
+pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
+
+
+def run_on(name, cache=None, **settings):
+    return fit_run(load_builtin(name), Settings(dataset=name, **settings), cache)
+
+
+def test_rings_is_solved_with_one_landmark():
+    run = run_on("rings")
+    assert run.sllc.accuracy >= 0.99
+    assert len(run.sllc.landmarks) == 1
+
+
+@pytest.mark.parametrize(("name", "target"), [("breast", 0.96), ("ionosphere", 0.91), ("pima", 0.74)])
+def test_default_accuracy_over_twenty_splits(name, target):
+    assert np.mean([run_on(name, seed=seed).sllc.accuracy for seed in range(20)]) >= target
+
+
+def test_beta_matters_on_moons():
+    assert run_on("moons").sllc.accuracy > run_on("moons", beta=10).sllc.accuracy + 0.05
+
+
+@pytest.mark.parametrize("name", ["breast", "iris"])
+def test_the_stages_give_the_numbers_of_the_estimator(name):
+    run = run_on(name, reasonable_fraction=0.3, balanced=True, max_basis=60, seed=4)
+    data = run.data
+    model = run.settings.classifier().fit(data.prepared(data.split.train), data.train_labels)
+    assert np.array_equal(model.predict(data.prepared(data.split.test)), run.sllc.predictions)
+    assert np.array_equal(model.landmark_indices_, run.sllc.landmarks)
+    assert np.array_equal(model.similarities_[-1].A_, run.similarities[-1].A_)
+
+
+def test_moving_beta_repeats_neither_the_embedding_nor_cosine():
+    cache = StageCache()
+    first, second = run_on("moons", cache), run_on("moons", cache, beta=1.0)
+    assert second.data is first.data
+    assert second.cosine is first.cosine
+    assert second.sllc is not first.sllc
+
+
+def test_the_test_rows_change_nothing_that_is_learned():
+    run = run_on("breast")
+    features, labels = run.dataset.features.copy(), run.dataset.labels
+    features.iloc[run.data.split.test] *= 100
+    changed = fit_run(replace(run.dataset, features=features, labels=labels), run.settings)
+    assert changed.sllc.accuracy != run.sllc.accuracy
+    assert np.array_equal(changed.similarities[0].A_, run.similarities[0].A_)
+    assert np.array_equal(changed.cosine.classifiers[0].alpha_, run.cosine.classifiers[0].alpha_)
+
+
+@pytest.mark.parametrize("name", ["rings", "pima"])
+def test_the_interval_is_clopper_pearson(name):
+    outcome = run_on(name).sllc
+    count = len(outcome.predictions)
+    assert outcome.interval == pytest.approx(
+        tuple(binomtest(count - outcome.n_errors, count).proportion_ci())
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "beta", "expected"),
+    [
+        ("moons", 100, Regime.NEAREST_MEAN),
+        ("moons", 1e-3, Regime.BETWEEN),
+        ("rings", 1e-8, Regime.HARD_MARGIN),
+        ("pima", 1e-8, Regime.HARD_LIMIT),
+    ],
+)
+def test_regimes(name, beta, expected):
+    assert standing(run_on(name, beta=beta)).regime is expected
+
+
+def test_a_huge_beta_gives_the_nearest_mean_direction():
+    learner = run_on("moons", beta=100).similarities[0]
+    direction = learner.A_ @ learner.mean_
+    assert direction / np.linalg.norm(direction) == pytest.approx(
+        learner.mean_ / np.linalg.norm(learner.mean_)
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"l1_penalty": 1000}, "SLLC has no landmark left"),
+        ({"regularizer": "l21", "beta": 100}, "A is 0; lower β"),
+        ({"reasonable_fraction": 0.002}, "all come from one side"),
+    ],
+)
+def test_an_empty_or_weak_model_is_explained(settings, words):
+    assert words in " ".join(fit_warnings(run_on("moons", **settings)))
+
+
+def test_a_model_that_gives_one_answer_says_what_to_do():
+    labels = (np.arange(200) < 20).astype(int)
+    points = np.random.default_rng(0).normal(size=(200, 2)) + 0.3 * labels[:, None]
+    dataset = dataset_from_points(points, labels, ("common", "rare"))
+    assert "Lower β" in " ".join(
+        fit_warnings(fit_run(dataset, Settings(beta=100, normalization="global", n_components=1)))
+    )
+    assert fit_warnings(run_on("moons", beta=100)) == []
+
+
+def test_l21_without_a_kernel_names_the_features_kept():
+    kept = kept_features(run_on("pima", regularizer="l21", kernel="none", beta=0.2))
+    assert kept[0] == "glucose"
+    assert len(kept) < 8
+
+
+def test_the_check_with_cvxpy_agrees():
+    ours, reference = solve_both_ways(run_on("iris"), problem=1).values()
+    assert ours.objective == pytest.approx(reference.objective, rel=1e-6)

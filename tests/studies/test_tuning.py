@@ -1,0 +1,104 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sllc_core import SLLCClassifierCV
+from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.datasets.split import split_rows
+from sllc_core.estimators.search.folds import make_folds
+from sllc_core.figures import tuning as figures
+from sllc_core.run.fit import fit_run
+from sllc_core.run.settings import Settings
+from sllc_core.solvers.learn_matrix import REGULARIZERS
+from sllc_core.studies.tuning import tune, tune_settings
+from sllc_core.studies.tuning.plan import METHODS, Plan, Point
+from sllc_core.studies.tuning.rows import training_rows
+from sllc_core.studies.tuning.sweep import Failure, sweep
+from sllc_core.studies.tuning.validation import Score
+
+pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
+
+SMALL = {"beta_range": (1e-4, 1.0), "gamma_range": (0.1, 1.0)}
+
+
+@pytest.fixture(scope="module")
+def moons():
+    return load_builtin("moons", n_samples=100)
+
+
+def swept(dataset, settings, points):
+    return {point: result for part in sweep(dataset, settings, points) for point, result in part.items()}
+
+
+def test_tuned_settings_give_exactly_the_tuned_model(moons):
+    settings = Settings(seed=4, gamma=0.5, reasonable_fraction=0.4, balanced=True)
+    run = fit_run(moons, tune_settings(moons, settings))
+    search = SLLCClassifierCV(4, gamma=0.5, reasonable_fraction=0.4, class_weight="balanced")
+    search.fit(*training_rows(moons, settings))
+    scores = search.decision_function(run.data.prepared(run.data.split.test))
+    assert np.array_equal(run.sllc.classifiers[0].decision_function(run.data.test), scores)
+
+
+def test_changing_the_test_rows_changes_nothing_learned_or_chosen():
+    whole, settings = load_builtin("breast"), Settings(dataset="breast")
+    given = replace(whole, n_train=150)
+    test = split_rows(given, settings.test_share, settings.seed).test
+    features, labels = given.features.copy(), given.labels.copy()
+    features.iloc[test] = 1000 - 37 * features.iloc[test]
+    labels[test] = 1 - labels[test]
+    changed = replace(given, features=features, labels=labels)
+    assert features.iloc[:150].isna().any(axis=None), "imputation must be part of what is checked"
+
+    tunings = [tune(dataset, settings) for dataset in (given, changed)]
+    assert tunings[0] == tunings[1]
+    first, second = (fit_run(dataset, tunings[0].settings) for dataset in (given, changed))
+    assert np.array_equal(first.similarities[0].A_, second.similarities[0].A_)
+    assert np.array_equal(first.sllc.classifiers[0].alpha_, second.sllc.classifiers[0].alpha_)
+    assert first.sllc.accuracy != second.sllc.accuracy
+    points = Plan(settings).points[:3]
+    assert swept(given, settings, points) == swept(changed, settings, points)
+
+
+@pytest.mark.parametrize("regularizer", REGULARIZERS)
+def test_a_cell_holds_what_the_classifier_scores_at_its_own_beta_and_gamma(moons, regularizer):
+    settings = Settings(regularizer=regularizer, reasonable_fraction=0.5)
+    cells = dict(list(Plan(settings, **SMALL).landscape.items())[::7])
+    results = swept(moons, settings, list(cells.values()))
+    folds = make_folds(*training_rows(moons, settings), 5, settings.seed)
+    for (beta, gamma), point in cells.items():
+        model = replace(settings, beta=beta, gamma=gamma).classifier()
+        right = [
+            model.fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels for fold in folds
+        ]
+        assert results[point].validation == pytest.approx(np.concatenate(right).mean())
+
+
+@pytest.mark.parametrize(("regularizer", "distinct"), [("frobenius", 29), ("l21", 49), ("identity", 21 * 9)])
+def test_cells_that_must_agree_are_solved_once(regularizer, distinct):
+    plan = Plan(Settings(regularizer=regularizer))
+    assert len(set(plan.landscape.values())) == distinct
+    assert len(set(plan.points)) == len(plan.points)
+
+
+def test_a_failed_point_does_not_end_the_sweep(moons):
+    bad, good = Point("SLLC", 1.0, beta=-1.0), Point("Cosine", 1.0)
+    results = swept(moons, Settings(), [bad, good])
+    assert results[bad] == Failure("beta must be a number above 0, not -1.0.")
+    assert isinstance(results[good], Score)
+
+
+def test_figures_draw_whole_partial_and_empty_results(moons):
+    settings = Settings()
+    plan = Plan(settings, METHODS, **SMALL)
+    whole = swept(moons, settings, plan.points)
+    for results in ({}, dict(list(whole.items())[:4]) | {plan.points[5]: Failure("no")}, whole):
+        drawn = [draw(plan, results, settings) for draw in (figures.landscape, figures.beta_curves)]
+        drawn += [figures.fraction_curves(plan, results, settings), figures.landmark_curves(plan, results)]
+        assert all("NaN" not in figure.json and figure.to_plotly().data for figure in drawn)
+    landscape, _, fractions, landmarks = drawn
+    corner = plan.landscape[plan.betas[0], plan.gammas[-1]]
+    assert landscape.data[0]["z"][-1, 0] == 100 * whole[corner].validation
+    assert fractions.data[1]["error_y"]["array"].max() > 0 == fractions.data[1]["error_y"]["array"][-1]
+    most = {trace["name"]: trace["x"].max() for trace in landmarks.data}
+    assert most["SLLC"] == 1 < min(most["Cosine"], most["LMNN"], most["ITML"])
