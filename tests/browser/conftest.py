@@ -1,5 +1,6 @@
 import os
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -39,6 +40,7 @@ def visit(browser, server):
             context = browser.new_context(**({"viewport": {"width": 1440, "height": 900}} | options))
             page = contexts.enter_context(context).new_page()
             page.set_default_timeout(60_000)
+            page.add_init_script(path=Path(__file__).with_name("activity.js"))
             page.route(lambda url: not url.startswith("http://127.0.0.1:"), only_loopback)
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.on("console", lambda message: is_fault(message) and faults.append(message.text))

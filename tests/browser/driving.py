@@ -1,22 +1,15 @@
 """What a user does on a page, for the browser tests."""
 
+from playwright.sync_api import TimeoutError as WaitedTooLong
 from playwright.sync_api import expect
 
 
 def settle(page):
-    """Wait until the script has finished and the charts in view are drawn."""
-    expect(page.locator(".st-key-menu")).to_be_visible()
-    page.wait_for_timeout(500)
-    expect(page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]')).to_be_attached()
-    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
-    page.wait_for_timeout(200)
-    expect(
-        page.locator('[data-testid="stBidiComponentRegular"]:not(:has(.sllc-grid, .sllc-stage))')
-    ).to_have_count(0)
-    page.wait_for_function("[...document.querySelectorAll('.sllc-plot')].every((plot) => plot.data)")
-    expect(page.locator('.sllc-stage[data-exact="false"], .st-key-stage:not(:has(text))')).to_have_count(0)
-    if "regularizer=frobenius" in page.url:
-        expect(page.locator('.sllc-stage[data-live="false"]')).to_have_count(0)
+    """Wait until every rerun asked for has finished and all is drawn. activity.js keeps the account."""
+    try:
+        page.wait_for_function("untilSettled()")
+    except WaitedTooLong:
+        raise AssertionError(f"The page still waits for {page.evaluate('unfinishedWork()')}") from None
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

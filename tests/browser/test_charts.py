@@ -53,11 +53,6 @@ def marker(chart):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def outlast_a_waiting_click(page):
-    """Timers fire in order, so after this one any click that was held back has been acted on."""
-    page.evaluate("new Promise((resolve) => setTimeout(resolve, 500))")
-
-
 @pytest.fixture
 def lesson(visit):
     page = visit("/Lessons?lesson=kernel")
@@ -86,7 +81,7 @@ def test_a_click_selects_in_every_chart_and_a_double_click_only_undoes_the_zoom(
     lesson.mouse.dblclick(*spot(surface, 0.5, 0.5))
     wait_for_range(surface, "true", whole)
     lesson.mouse.dblclick(*marker(surface))
-    outlast_a_waiting_click(lesson)
+    settle(lesson)
     assert cloud.evaluate(SELECTED) == count
 
 
@@ -126,7 +121,6 @@ def test_on_tune_a_double_click_only_undoes_the_zoom_and_a_click_sets_beta(visit
     whole = zoom(curves)
     page.mouse.dblclick(*spot(curves, 0.9, 0.5), delay=60)
     wait_for_range(curves, "true", whole)
-    outlast_a_waiting_click(page)
     settle(page)
     assert page.url == link
     assert curves.evaluate("(plot) => plot.data[0].visible") == "legendonly"

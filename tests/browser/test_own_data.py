@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driving import cell, choose, drag_slider, figures, settle
+from tests.browser.driving import cell, choose, drag_slider, figures, next_frames, settle
 
 AWKWARD = ["![x](/nope.png)", "<b>x</b>", ":red[x]", "$x$", "=1+1"]
 
@@ -97,7 +97,7 @@ def test_a_tap_adds_one_point_and_no_quick_click_is_lost(visit):
     settle(page)
     for spot in [place(page, x, 8) for x in range(1, 9)]:
         page.mouse.click(*spot)
-        page.wait_for_timeout(100)
+        next_frames(page)
     status = page.locator(".st-key-drawing_status")
     expect(status).to_contain_text("Points: 9 blue and 0 orange")
     settle(page)

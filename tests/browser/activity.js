@@ -1,0 +1,110 @@
+// Runs before the page's own scripts, and follows all that the page still has to do. `settle` waits on it.
+//
+// Streamlit's own "running" mark appears only when the server answers, so just after a click a page looks idle.
+// The requests are therefore followed on the socket. The numbers are fields of Streamlit's protocol buffers.
+
+const RERUN_SCRIPT = 11;
+const [FRAGMENT_ID, IS_AUTO_RERUN] = [5, 6];
+const [NEW_SESSION, SCRIPT_FINISHED, HEARTBEAT_ACK] = [4, 6, 26];
+const [WHOLE_SCRIPT_DONE, CUT_SHORT] = [0, 2];
+const HEARTBEAT = Uint8Array.of(0x88, 0x01, 0x01);
+
+// Shorter timers put off work, such as a click that may become a double click. Longer ones retry or clean up.
+const LONGEST_DELAY_MS = 1000;
+
+const UNFINISHED = [
+  '[data-testid="stApp"]:not([data-test-script-state="notRunning"])',
+  '[data-testid="stSkeleton"]',
+  '[data-testid="stBidiComponentRegular"]:not(:has(.sllc-grid, .sllc-stage))',
+  '.sllc-stage[data-exact="false"]',
+  ".st-key-stage:not(:has(text))",
+];
+
+/** A message's fields by number. Streamlit's outer messages hold only whole numbers and runs of bytes. */
+function fieldsOf(bytes) {
+  let at = 0;
+  const number = () => {
+    const byte = bytes[at++];
+    return byte > 127 ? byte - 128 + 128 * number() : byte;
+  };
+  const fields = {};
+  while (at < bytes.length) {
+    const [tag, value] = [number(), number()];
+    const length = tag % 8 === 2 ? value : 0;
+    fields[tag >> 3] = length ? bytes.subarray(at, at + length) : value;
+    at += length;
+  }
+  return fields;
+}
+
+let reruns = [];
+
+window.WebSocket = class extends WebSocket {
+  unheard = [];
+
+  constructor(...given) {
+    super(...given);
+    reruns = [];
+    this.addEventListener("message", ({ data }) => this.follow(fieldsOf(new Uint8Array(data))));
+  }
+
+  // The answer to a heartbeat tells runs that began before the request from runs that began after it.
+  send(bytes) {
+    const asked = fieldsOf(bytes)[RERUN_SCRIPT];
+    const request = asked && fieldsOf(asked);
+    if (request && !request[IS_AUTO_RERUN]) {
+      const rerun = { ofFragment: Boolean(request[FRAGMENT_ID]), isHeard: false, hasBegun: false };
+      reruns.push(rerun);
+      this.unheard.push(rerun);
+      super.send(HEARTBEAT);
+    }
+    super.send(bytes);
+  }
+
+  follow(message) {
+    if (HEARTBEAT_ACK in message) this.unheard.shift().isHeard = true;
+    if (NEW_SESSION in message) for (const rerun of reruns) rerun.hasBegun = rerun.isHeard;
+    const status = message[SCRIPT_FINISHED] ?? CUT_SHORT;
+    if (status === CUT_SHORT) return;
+    // A run of the whole script may remove a fragment, and then the server ignores a request for it.
+    reruns = reruns.filter(({ hasBegun, ofFragment }) => !hasBegun && !(ofFragment && status === WHOLE_SCRIPT_DONE));
+  }
+};
+
+const timers = new Set();
+const { setTimeout: startTimer, clearTimeout: stopTimer } = window;
+
+window.setTimeout = (action, delay = 0, ...given) => {
+  const timer = startTimer(() => {
+    timers.delete(timer);
+    action(...given);
+  }, delay);
+  if (delay <= LONGEST_DELAY_MS) timers.add(timer);
+  return timer;
+};
+
+window.clearTimeout = (timer) => {
+  timers.delete(timer);
+  stopTimer(timer);
+};
+
+window.unfinishedWork = () => {
+  const awaitsPath = location.search.includes("regularizer=frobenius");
+  return [
+    !document.querySelector(".st-key-menu") && "the menu",
+    reruns.length && `reruns ${JSON.stringify(reruns)}`,
+    timers.size && "a timer",
+    ...UNFINISHED.filter((selector) => document.querySelector(selector)),
+    awaitsPath && document.querySelector('.sllc-stage[data-live="false"]') && "the stage's path",
+    [...document.querySelectorAll(".sllc-plot")].some((plot) => !plot.data) && "a chart",
+  ].filter(Boolean);
+};
+
+// React renders in tasks of its own and the pictures in frames, and either can start more work.
+window.untilSettled = async () => {
+  for (let quiet = 0; quiet < 3; quiet = window.unfinishedWork().length ? 0 : quiet + 1) {
+    await new Promise(requestAnimationFrame);
+    await new Promise((idle) => requestIdleCallback(idle));
+  }
+  return true;
+};

@@ -1,0 +1,19 @@
+"""Every other browser test trusts `settle`."""
+
+import threading
+
+import psutil
+
+from tests.browser.driving import settle
+
+
+def test_settle_waits_for_a_rerun_that_the_server_has_not_yet_heard_of(visit, server):
+    page = visit("/Lessons?lesson=kernel")
+    settle(page)
+    findings, process = page.locator(".st-key-findings"), psutil.Process(server.pid)
+    before = findings.inner_text()
+    process.suspend()
+    threading.Timer(2, process.resume).start()
+    page.locator(".st-key-beta").get_by_role("slider").press("End")
+    settle(page)
+    assert findings.inner_text() != before
