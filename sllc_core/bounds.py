@@ -72,6 +72,12 @@ def stability_bound(
     beta, gamma : as given to `SLLC`.
     tau : the share of the training rows that are reasonable points.
     delta : the chance that the bound fails.
+
+    Examples
+    --------
+    >>> from sllc_core import stability_bound
+    >>> round(stability_bound(goodness=0.1, n_train=10_000, beta=2, gamma=0.5, tau=0.5), 3)
+    0.358
     """
     for name, value, allowed, holds in (
         ("goodness", goodness, "of 0 or more", lambda value: value >= 0),

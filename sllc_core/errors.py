@@ -2,7 +2,15 @@
 
 
 class SLLCError(ValueError):
-    """Something the user can put right. Front ends show the message and no traceback."""
+    """Something the user can put right. Front ends show the message and no traceback.
+
+    >>> from sllc_core import SLLCError, load_builtin
+    >>> try:
+    ...     load_builtin("irs")
+    ... except SLLCError as error:
+    ...     print(error)
+    There is no ...
+    """
 
 
 class DataError(SLLCError):
@@ -26,4 +34,9 @@ class ModelFileError(SLLCError):
 
 
 class SLLCWarning(UserWarning):
-    """A fit ended properly, but with a model that has learned nothing or rests on weak ground."""
+    """A fit ended properly, but with a model that has learned nothing or rests on weak ground.
+
+    >>> import warnings
+    >>> from sllc_core import SLLCWarning
+    >>> warnings.simplefilter("error", SLLCWarning)  # such a fit now raises
+    """

@@ -33,6 +33,14 @@ class ITML(MahalanobisSimilarity):
     n_pairs_drawn_ : counts also the pairs of equal rows, which are left out.
     objective_, duality_gap_ : the objective at M, and how far from the optimum it can be.
     n_iter_ : Newton steps taken.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sllc_core import ITML
+    >>> X, y = load_iris(return_X_y=True)
+    >>> ITML(random_state=0).fit(X, y).transform(X).shape
+    (150, 4)
     """
 
     def __init__(

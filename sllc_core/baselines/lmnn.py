@@ -34,6 +34,14 @@ class LMNN(MahalanobisSimilarity):
     objective_ : the objective at L, over the rows used.
     n_rows_used_ : fewer than the training rows when they were sampled.
     n_iter_ : steps taken.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sllc_core import LMNN
+    >>> X, y = load_iris(return_X_y=True)
+    >>> LMNN().fit(X, y).components_.shape
+    (4, 4)
     """
 
     def __init__(

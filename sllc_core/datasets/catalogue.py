@@ -108,7 +108,12 @@ def load_builtin(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Dataset:
-    """A built-in set. `n_samples`, `noise` and `seed` shape generated sets, and others ignore them."""
+    """A built-in set. `n_samples`, `noise` and `seed` shape generated sets, and others ignore them.
+
+    >>> from sllc_core import load_builtin
+    >>> load_builtin("iris").class_counts()
+    {'setosa': 50, 'versicolor': 50, 'virginica': 50}
+    """
     if name not in CATALOGUE:
         raise DataError(f"There is no built-in set {quoted(name)}. Choose one of {', '.join(CATALOGUE)}.")
     entry = CATALOGUE[name]

@@ -22,7 +22,12 @@ def screened(dataset: Dataset) -> Dataset:
 
 
 def select_classes(dataset: Dataset, classes: Sequence[str]) -> Dataset:
-    """Only the rows of some classes."""
+    """Only the rows of some classes.
+
+    >>> from sllc_core import load_builtin, select_classes
+    >>> len(select_classes(load_builtin("iris"), ["setosa", "virginica"]))
+    100
+    """
     if unknown := [name for name in classes if name not in dataset.classes]:
         raise DataError(f"There is no class {named(unknown)}. Choose among {named(dataset.classes)}.")
     kept = [position for position, name in enumerate(dataset.classes) if name in classes]
@@ -57,7 +62,13 @@ def keep_rows(dataset: Dataset, rows: Indices) -> Dataset:
 def dataset_from_points(
     points: ArrayLike, labels: ArrayLike, classes: Sequence[str], *, name: str = "Your drawing"
 ) -> Dataset:
-    """Points in the plane, each with its class's position in `classes`. Both coordinates are always kept."""
+    """Points in the plane, each with its class's position in `classes`. Both coordinates are always kept.
+
+    >>> from sllc_core import dataset_from_points
+    >>> points = [(x, y) for y in (0, 1) for x in range(5)]
+    >>> dataset_from_points(points, [0] * 5 + [1] * 5, ["bottom", "top"]).class_counts()
+    {'bottom': 5, 'top': 5}
+    """
     coordinates = np.asarray(points, dtype=np.float64).reshape(-1, 2)
     positions = np.asarray(labels, dtype=np.intp)
     if len(positions) != len(coordinates) or not np.isin(positions, range(len(classes))).all():

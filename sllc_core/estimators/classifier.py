@@ -56,6 +56,15 @@ class SLLCClassifier(ClassifierMixin, BaseEstimator):
         Likewise.
     landmark_indices_ : ndarray of int
         The training rows that are a landmark for any class.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_moons
+    >>> from sllc_core import SLLCClassifier
+    >>> X, y = make_moons(noise=0.1, random_state=0)
+    >>> model = SLLCClassifier(random_state=0).fit(X, y)
+    >>> model.score(X, y) > 0.95, len(model.landmark_indices_)
+    (True, 1)
     """
 
     def __init__(

@@ -44,6 +44,17 @@ class OnlineSLLC(FactoredSimilarity, ClassifierMixin, BaseEstimator):
     mean_ : ndarray of shape (d,)
         μ, over the reasonable points so far.
     n_samples_seen_ : int
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from sllc_core import OnlineSLLC
+    >>> X, y = make_blobs(centers=[(-3, 0), (3, 1)], random_state=0)
+    >>> learner = OnlineSLLC(random_state=0)
+    >>> for start in range(0, 100, 20):
+    ...     learner = learner.partial_fit(X[start : start + 20], y[start : start + 20], classes=[0, 1])
+    >>> learner.n_samples_seen_, learner.A_.shape
+    (100, (2, 2))
     """
 
     def __init__(

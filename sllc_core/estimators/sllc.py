@@ -66,6 +66,15 @@ class SLLC(FactoredSimilarity, BaseEstimator):
         Relative: it certifies how far `objective_` can be from the optimum.
     goodness_ : float
         ε_T, the mean hinge loss on the training rows, without class weights.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from sllc_core import SLLC
+    >>> X, y = make_blobs(centers=[(-3, 0), (3, 1)], random_state=0)
+    >>> learner = SLLC(beta=0.01, gamma=0.5).fit(X, y)
+    >>> learner.A_.shape, learner.similarity(X[:3], X).shape
+    ((2, 2), (3, 100))
     """
 
     def __init__(

@@ -52,6 +52,14 @@ class SparseSimilarityClassifier(ClassifierMixin, BaseEstimator):
         Relative.
     n_candidates_ : int or None
         Set when the problem was so large that only this many rows could be tried as landmarks.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from sllc_core import SLLC, SparseSimilarityClassifier
+    >>> X, y = make_blobs(centers=[(-3, 0), (3, 1)], random_state=0)
+    >>> len(SparseSimilarityClassifier(SLLC()).fit(X, y).landmark_indices_)
+    1
     """
 
     def __init__(

@@ -67,6 +67,15 @@ class SLLCClassifierCV(ClassifierMixin, BaseEstimator):
         `param_n_components`, `param_normalization`, `mean_test_score` (accuracy), `loss` and `rank_loss`.
     classes_, landmark_indices_
         As in `SLLCClassifier`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_moons
+    >>> from sllc_core import SLLCClassifierCV
+    >>> X, y = make_moons(noise=0.1, random_state=0)
+    >>> search = SLLCClassifierCV(cv=3, components=[4, 16], random_state=0).fit(X, y)
+    >>> search.best_params_["n_components"]
+    16
     """
 
     def __init__(

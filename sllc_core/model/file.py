@@ -24,6 +24,10 @@ def save_model(fitted: Any, path: str | PathLike[str]) -> None:
     """Write a run, a fitted `SLLCClassifier` or `SLLCClassifierCV`, or a loaded model, to one file.
 
     The file is replaced atomically. It holds the landmarks and kernel PCA's basis, which are training rows.
+
+    >>> from sklearn.datasets import load_iris
+    >>> from sllc_core import SLLCClassifier, save_model
+    >>> save_model(SLLCClassifier().fit(*load_iris(return_X_y=True)), "iris.sllc")
     """
     write_atomically(path, model_bytes(fitted))
 
@@ -32,6 +36,11 @@ def load_model(path: str | PathLike[str]) -> Model:
     """Read a saved model, which has `predict`, `decision_function`, `classes` and `feature_names`.
 
     No code in the file is run. A file that is not a whole, valid model raises `ModelFileError`.
+
+    >>> from sllc_core import Settings, fit_run, load_builtin, load_model, save_model
+    >>> save_model(fit_run(load_builtin("iris"), Settings()), "iris.sllc")
+    >>> load_model("iris.sllc").predict([[5.1, 3.5, 1.4, 0.2]]).tolist()
+    ['setosa']
     """
     shown = quoted(path, longest=200)
     try:

@@ -25,7 +25,12 @@ _ALIASES = {
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Overrides. What is None or empty is guessed. A column is given by its name, or its number from 1."""
+    """Overrides. What is None or empty is guessed. A column is given by its name, or its number from 1.
+
+    >>> from sllc_core import ReadOptions, read_dataset
+    >>> len(read_dataset("data.csv", ReadOptions(label="species", drop=(1, 2))).feature_names)
+    2
+    """
 
     format: str | None = None
     encoding: str | None = None

@@ -57,7 +57,13 @@ def read_dataset(
     options: ReadOptions = NO_OPTIONS,
     test: Source | str | PathLike[str] | None = None,
 ) -> Dataset:
-    """Read a labelled table, and optionally a separate file of test rows."""
+    """Read a labelled table, and optionally a separate file of test rows.
+
+    >>> from sllc_core import read_dataset
+    >>> dataset = read_dataset("data.csv")
+    >>> dataset.label_name, len(dataset)
+    ('species', 150)
+    """
     table = read_table(_opened(source), options)
     return make_dataset(
         table, options, None if test is None else read_test_table(_opened(test), table, options)

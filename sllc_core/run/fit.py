@@ -66,6 +66,11 @@ def fit_run(
     """Fit the stages that `SLLCClassifier` chains, each cached apart.
 
     With a cache, a change of β repeats neither kernel PCA nor the cosine baseline.
+
+    >>> from sllc_core import Settings, fit_run, load_builtin
+    >>> run = fit_run(load_builtin("moons"), Settings(beta=0.001))
+    >>> run.sllc.accuracy > 0.9, len(run.sllc.landmarks)
+    (True, 1)
     """
     key = (dataset.fingerprint, *settings.values(("test_share", "seed", *EMBEDDING_FIELDS)))
     stages = Stages(cache or StageCache(), key)

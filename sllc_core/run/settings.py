@@ -69,7 +69,12 @@ CHOICES = {
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything that decides a run's numbers. The model's fields are `SLLCClassifier`'s parameters."""
+    """Everything that decides a run's numbers. The model's fields are `SLLCClassifier`'s parameters.
+
+    >>> from sllc_core import Settings
+    >>> Settings("iris", beta=0.01).gamma
+    0.1
+    """
 
     dataset: str = "moons"
     n_samples: int | None = None
