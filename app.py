@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from sllc_ui.components import controls, downloads, shell
+from sllc_ui.components import controls, downloads, loading, shell
+from sllc_ui.components.tune_button import tune_button
 from sllc_ui.pages.explore import notes, stage
-from sllc_ui.pages.tune.button import tune_button
-from sllc_ui.session import cache, state
+from sllc_ui.session import state
 from sllc_ui.session.rerun_queue import in_turn
 
 
@@ -13,7 +13,7 @@ from sllc_ui.session.rerun_queue import in_turn
 def results() -> None:
     """A release of one of the stage's sliders reruns this alone."""
     with in_turn(), shell.refusals():
-        run = cache.run(state.settings())
+        run = loading.run(state.settings())
         view = stage.show(run)
         notes.about_the_fit(run, view.problem)
         if not state.presenting():
@@ -27,4 +27,4 @@ actions = None if state.presenting() else controls.draw_sidebar(sliders=False)
 results()
 if actions:
     with actions:
-        tune_button(cache.dataset(state.settings()), state.settings())
+        tune_button(loading.dataset(state.settings()), state.settings())

@@ -1,8 +1,8 @@
 """Compare: SLLC against cosine, LMNN, ITML and two SVMs, and the experiments of the paper's slides."""
 
-from sllc_ui.components import controls, shell
+from sllc_ui.components import controls, loading, shell
 from sllc_ui.pages.compare import accuracy, choices, maps, overfitting, paper
-from sllc_ui.session import cache, state
+from sllc_ui.session import state
 
 ON_THE_CHOSEN_DATA = {"accuracy": accuracy.section, "maps": maps.section, "overfitting": overfitting.section}
 
@@ -13,7 +13,7 @@ with shell.refusals():
     if section == "paper":
         paper.section()
     else:
-        dataset = cache.dataset(settings)
+        dataset = loading.dataset(settings)
         ON_THE_CHOSEN_DATA[section](dataset, settings)
         if not state.presenting():
             shell.notes(dataset.notices)

@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from sllc_ui.components import controls, shell
+from sllc_ui.components import controls, loading, shell
 from sllc_ui.pages.lessons import course, panels
 from sllc_ui.pages.theory import exhibit
-from sllc_ui.session import cache
 
 course.expand_short_link()
 shell.start("Lessons")
@@ -19,7 +18,7 @@ else:
     exhibit.introduce(lesson.idea, lesson.formulas)
     panels.question(lesson)
     with shell.refusals():
-        problem = exhibit.chosen_problem(cache.run(settings))
+        problem = exhibit.chosen_problem(loading.run(settings))
         with st.container(), st.spinner("Running the experiment"):
             shown = lesson.exhibit(problem)
         exhibit.show(lesson.name, shown, problem)

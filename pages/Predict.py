@@ -5,13 +5,14 @@ import streamlit as st
 from sllc_core.model.from_fit import as_model
 from sllc_core.model.prediction import predict_test_rows
 from sllc_ui.components import controls, downloads, shell
-from sllc_ui.pages.predict import explanation, held, inputs, results
+from sllc_ui.pages.predict import explanation, inputs, results
+from sllc_ui.session.own_data import prediction_files
 
 shell.start("Predict")
 settings = controls.sidebar()
 inputs.uploaders()
 with shell.refusals():
-    saved, file = held.saved_model(), held.rows_file()
+    saved, file = prediction_files.saved_model(), prediction_files.rows_file()
     run = None if saved else inputs.current_run(settings)
     model = saved.opened() if saved else as_model(run)
     inputs.describe(model)
@@ -24,7 +25,7 @@ with shell.refusals():
     else:
         results.needs(model)
         st.stop()
-    results.headline(predictions, file.source.name if file else None)
+    results.headline(predictions, file.upload.name if file else None)
     explanation.panel(predictions)
     if run:
         downloads.panel(run, folded=False)

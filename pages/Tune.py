@@ -1,15 +1,15 @@
 """Tune: how validation accuracy answers to β, γ, the reasonable fraction and λ."""
 
-from sllc_ui.components import controls, shell
+from sllc_ui.components import controls, loading, shell
+from sllc_ui.components.tune_button import tune_button
 from sllc_ui.pages.tune import panels
-from sllc_ui.pages.tune.button import tune_button
-from sllc_ui.session import cache, state
+from sllc_ui.session import state
 
 shell.start("Tune")
 actions = controls.draw_sidebar()
 settings = state.settings()
 with shell.refusals():
-    dataset = cache.dataset(settings)
+    dataset = loading.dataset(settings)
     with actions:
         tune_button(dataset, settings)
     plan = panels.heading(dataset, settings)

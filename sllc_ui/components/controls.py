@@ -6,9 +6,9 @@ from streamlit.delta_generator import DeltaGenerator
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.errors import SLLCError
 from sllc_core.run.settings import DRAWN, UPLOAD, Settings
-from sllc_ui.components import more_settings, scales, shell, widgets
+from sllc_ui.components import more_settings, own_data, scales, shell, widgets
 from sllc_ui.session import cache, state
-from sllc_ui.session.own_data import drawing, uploads
+from sllc_ui.session.slots import Slot
 
 DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
     UPLOAD: "Your file",
@@ -21,6 +21,7 @@ _SHORTCUTS = {
     UPLOAD: "Upload a file",
     DRAWN: "Draw your own",
 }
+_WANTS_CANVAS = Slot("wants_canvas", bool)
 
 
 def sidebar(*, model: bool = True, embedding: bool = False) -> Settings:
@@ -67,13 +68,13 @@ def data_controls() -> None:
         label_visibility="collapsed",
         **widgets.bound("shortcut", name if name in _SHORTCUTS else None, _take_shortcut),
     )
-    if st.session_state.pop("wants_canvas", False):
+    if _WANTS_CANVAS.pop():
         st.switch_page(shell.PAGES["Data"])
     with st.container():
         if name == UPLOAD:
-            uploads.sidebar_controls()
+            own_data.upload_controls()
         elif name == DRAWN:
-            drawing.sidebar_controls()
+            own_data.drawing_controls()
         elif name in CATALOGUE and CATALOGUE[name].generated:
             _generator_controls()
         _class_controls()
@@ -103,7 +104,7 @@ def main_controls() -> None:
 
 
 def _take_shortcut(name: str | None) -> None:
-    st.session_state["wants_canvas"] = (name or state.settings().dataset) == DRAWN
+    _WANTS_CANVAS.set((name or state.settings().dataset) == DRAWN)
     choose_dataset(name)
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import UPLOAD
-from sllc_ui.session.own_data import uploads
+from sllc_ui.session.own_data import training_file
 
 _MEDIA_TYPES = {
     ".sllc": "application/octet-stream",
@@ -49,7 +49,7 @@ def _documents(run: Run, view: View) -> None:
 
         return report_html(run, view)
 
-    upload = uploads.current() if run.settings.dataset == UPLOAD else None
+    upload = training_file.current() if run.settings.dataset == UPLOAD else None
     origin = Origin(upload.name, upload.options, upload.test_name) if upload else None
     name = run.dataset.name
     with st.container(horizontal=True):

@@ -14,12 +14,14 @@ from sllc_core.messages import counted
 from sllc_core.run.fit import leave_warnings_to_notices
 from sllc_ui.components import widgets
 from sllc_ui.components.text import plain
-from sllc_ui.pages.tune.button import apply_finished_search
-from sllc_ui.session import state
+from sllc_ui.session import state, tuning
 from sllc_ui.session.own_data import NeedsData, overrides
 
 PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
-_STYLE = (Path(__file__).parent / "shell.css").read_text(encoding="utf-8")
+_STYLE = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("shell.css", "streamlit_private.css")
+)
 _LARGE_TYPE = "html { font-size: 135% !important; --stage-type: 17px; }"
 
 
@@ -28,7 +30,8 @@ def start(title: str) -> None:
     _prepare_process()
     st.set_page_config(f"{title} · SLLC Explorer", _icon(), layout="wide")
     state.read_url(title)
-    apply_finished_search()
+    if tuning.apply_finished():
+        st.toast("Tuning has finished, and has set the controls.")
     state.write_url()
     st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")
     with st.container(horizontal=True, gap="xxsmall", key="menu"):

@@ -7,13 +7,14 @@ import streamlit as st
 
 from sllc_ui.components import scales
 from sllc_ui.session import state
+from sllc_ui.session.slots import set_widget_value, widget_value
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """The arguments that make any widget show `value` and report a new one to `on_change`."""
     # Assigned on every run: a widget whose first run was cut short would otherwise show its default.
-    st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    set_widget_value(key, value)
+    return {"key": key, "on_change": lambda: on_change(widget_value(key))}
 
 
 def setting(name: str) -> dict[str, Any]:
@@ -38,12 +39,12 @@ def slider(
     options = sorted({*stops, value, *([0] if automatic else [])})
 
     def moved() -> None:
-        stop = st.session_state[name]
+        stop = widget_value(name)
         state.update(**{name: (stop or None) if automatic else stop})
 
     # Unlike `bound`, assign only on a difference, or the slider would jump back under a moving hand.
-    if st.session_state.get(name, value) != value:
-        st.session_state[name] = value
+    if widget_value(name, value) != value:
+        set_widget_value(name, value)
     st.select_slider(
         label,
         options,

@@ -8,6 +8,7 @@ import streamlit as st
 from sllc_core.figures.stage.view import OPTIONS
 from sllc_core.run.link import from_query, to_query
 from sllc_core.run.settings import FIELDS, Settings
+from sllc_ui.session.slots import Slot
 
 
 @dataclass
@@ -32,18 +33,15 @@ class _State:
         }
 
 
-def _state() -> _State:
-    if "state" not in st.session_state:
-        st.session_state["state"] = _State()
-    return st.session_state["state"]
+_STATE = Slot("state", _State)
 
 
 def settings() -> Settings:
-    return _state().settings
+    return _STATE.get().settings
 
 
 def set_settings(new: Settings) -> None:
-    state = _state()
+    state = _STATE.get()
     state.settings, state.changed, state.link_notices = new, True, ()
 
 
@@ -53,11 +51,11 @@ def update(**changes: Any) -> None:
 
 def set_aside() -> None:
     """Keep the present settings for `restore`."""
-    _state().set_aside = settings()
+    _STATE.get().set_aside = settings()
 
 
 def settings_aside() -> Settings | None:
-    return _state().set_aside
+    return _STATE.get().set_aside
 
 
 def restore() -> None:
@@ -66,12 +64,12 @@ def restore() -> None:
 
 
 def forget_aside() -> None:
-    _state().set_aside = None
+    _STATE.get().set_aside = None
 
 
 def view(name: str, default: str = "") -> str:
     """A view option. It may come from a link, so treat it as any text."""
-    return _state().views.get(name, default)
+    return _STATE.get().views.get(name, default)
 
 
 def set_view(name: str, value: str | None, *, page_only: bool = False, dataset: str | None = None) -> None:
@@ -79,7 +77,7 @@ def set_view(name: str, value: str | None, *, page_only: bool = False, dataset: 
 
     With `dataset`, the option is in the link only while that dataset is in use.
     """
-    state = _state()
+    state = _STATE.get()
     state.changed = True
     if value is None:
         state.views.pop(name, None)
@@ -102,12 +100,12 @@ def presenting() -> bool:
 
 
 def link_notices() -> tuple[str, ...]:
-    return _state().link_notices
+    return _STATE.get().link_notices
 
 
 def read_url(page: str) -> None:
     """Take the URL's values when it is a pasted link or the browser went back. A page change empties it."""
-    state, query = _state(), st.query_params.to_dict()
+    state, query = _STATE.get(), st.query_params.to_dict()
     if page != state.page:
         state.views = {name: value for name, value in state.views.items() if name not in state.page_only}
         state.page = page
@@ -122,7 +120,7 @@ def read_url(page: str) -> None:
 
 
 def write_url() -> None:
-    state = _state()
+    state = _STATE.get()
     state.written, state.changed = to_query(state.settings) | state.linked_views(), False
     if st.query_params.to_dict() != state.written:
         st.query_params.from_dict(state.written)

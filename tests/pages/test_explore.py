@@ -7,6 +7,7 @@ from sllc_core.run.settings import FIELDS, Settings
 from sllc_core.studies.tuning.choice import Tuning
 from sllc_ui.paths import APP
 from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.tuning import Search
 from tests.pages import stage
 
 
@@ -99,8 +100,8 @@ def test_the_check_with_cvxpy_shows_both_solvers():
 
 def test_a_search_that_ends_on_another_page_still_sets_the_controls():
     app, tuned = opened(), Settings(beta=0.02)
-    job = Job((load_builtin("moons").fingerprint, 0.3, 0), lambda: True, "done", results=[Tuning(tuned, 0.9)])
-    app.session_state["job:tune"], app.session_state["tune_pending"] = job, "moons"
+    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0))
+    app.session_state["jobs:tune"] = [Job(search, lambda: True, Tuning(tuned, 0.9), status="done")]
     assert link(finished(app.switch_page("pages/Predict.py").run()))["beta"] == "0.02"
 
 

@@ -5,6 +5,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from sllc_core.model.file import model_bytes
+from sllc_ui.components.reading_options import GUESS
 from tests.model.samples import as_source, hostile_source, mixed_frame
 
 APP = str(Path(__file__).parents[2] / "app.py")
@@ -78,6 +79,15 @@ def test_an_uploaded_file_follows_the_current_model_and_its_reading_can_be_overr
     assert metrics(at.button("remove_rows").click().run())["Predicted"] == "45 test rows"
 
 
+def test_an_override_of_the_rows_is_marked_and_can_be_taken_back():
+    at = upload(predict_page(dataset="moons"), "rows_upload", "new.csv", b"x1;x2\n1;0\n2;1\n")
+    assert at.selectbox("rows_separator").select("Comma").run().error
+    assert "set by you" in at.selectbox("rows_separator").label
+    assert metrics(at.selectbox("rows_separator").select(GUESS).run())["Predicted"] == "2 rows"
+    assert at.number_input("rows_skip_rows").set_value(9).run().error
+    assert not at.number_input("rows_skip_rows").set_value(None).run().error
+
+
 @pytest.mark.parametrize(("content", "cause"), [(b"PK\x03\x04cut", "damaged"), (b"a,b", "not an SLLC model")])
 def test_a_bad_model_file_is_refused_until_it_is_removed(content, cause):
     at = upload(predict_page(), "model_upload", "m.sllc", content)
@@ -97,10 +107,9 @@ def test_names_reach_markdown_only_escaped(hostile):
 def test_the_folded_downloads_make_nothing():
     def page():
         from sllc_core import Settings
-        from sllc_ui.components import downloads
-        from sllc_ui.session import cache
+        from sllc_ui.components import downloads, loading
 
-        downloads.panel(cache.run(Settings()))
+        downloads.panel(loading.run(Settings()))
 
     at = checked(AppTest.from_function(page, default_timeout=60).run())
     assert not at.get("download_button")

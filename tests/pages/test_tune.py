@@ -1,36 +1,36 @@
 from dataclasses import replace
 
 import pytest
+import streamlit as st
 
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.run.settings import Settings
 from sllc_core.studies.tuning.plan import Plan
 from sllc_core.studies.tuning.validation import Score
+from sllc_ui import streamlit_private
 from sllc_ui.pages.tune import sweeps
 from sllc_ui.session.jobs.job import Job
 
 
 class Jobs:
-    """Records what is asked for, in place of the visitor's real jobs."""
+    """Records what is asked for, in place of running it."""
 
-    job = None
-
-    def find(self, name):
-        return self.job
-
-    def start(self, name, about, work, dataset, settings, points):
-        self.job, self.points = Job(about, lambda: True), points
-        return self.job
+    def start(self, job, work):
+        self.job, self.points = job, work.args[-1]
 
     def finish(self, count=None, status="done"):
-        self.job.results += [{point: Score(1, 1, 1)} for point in self.points[:count]]
-        self.job.status = status
+        for point in self.points[:count]:
+            self.job.receive("result", {point: Score(1, 1, 1)})
+        self.job.receive(status)
 
 
 @pytest.fixture
 def jobs(monkeypatch):
-    monkeypatch.setattr(sweeps, "jobs", Jobs())
-    return sweeps.jobs
+    jobs = Jobs()
+    monkeypatch.setattr(Job, "start", lambda job, work: jobs.start(job, work))
+    monkeypatch.setattr(st, "session_state", {})
+    monkeypatch.setattr(streamlit_private, "connection_check", lambda: lambda: True)
+    return jobs
 
 
 def request(dataset, **changes):

@@ -10,11 +10,11 @@ def count(limit, progress):
     for number in range(limit):
         print("stray output")
         progress(number / limit, "Counting")
-        yield number
+        yield [number]
 
 
 def linger(progress):
-    yield os.getpid()
+    yield [os.getpid()]
     time.sleep(300)
 
 

@@ -3,15 +3,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sllc_ui.session import rerun_queue as turns
+from sllc_ui.session import rerun_queue
 
 
 def test_short_reruns_never_overlap(monkeypatch):
-    monkeypatch.setattr(turns, "_LONGEST_SECONDS", 60)
+    monkeypatch.setattr(rerun_queue, "_LONGEST_SECONDS", 60)
     events = []
 
     def rerun(number):
-        with turns.in_turn():
+        with rerun_queue.in_turn():
             events.append(number)
             threading.Event().wait(0.002)
             events.append(number)
@@ -23,10 +23,10 @@ def test_short_reruns_never_overlap(monkeypatch):
 
 def test_a_rerun_that_hangs_or_fails_does_not_block_the_next():
     def rerun():
-        with turns.in_turn():
+        with rerun_queue.in_turn():
             return "drawn"
 
-    with ThreadPoolExecutor(1) as pool, pytest.raises(ZeroDivisionError), turns.in_turn():
+    with ThreadPoolExecutor(1) as pool, pytest.raises(ZeroDivisionError), rerun_queue.in_turn():
         assert pool.submit(rerun).result(timeout=60) == "drawn"
         raise ZeroDivisionError
     assert rerun() == "drawn"

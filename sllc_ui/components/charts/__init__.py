@@ -7,19 +7,20 @@ import importlib.util
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 import streamlit.components.v2
-from streamlit.runtime import Runtime
 
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
 from sllc_ui.components.served import served
+from sllc_ui.session.slots import Slot, widget_value
+from sllc_ui.streamlit_private import once_per_runtime
 
 _HERE = Path(__file__).parent
+_LAST_CLICK_TIME = Slot("last_click_time", float)
 _LOADER = """
 const loaded = import(new URL("%smount.js", document.baseURI));
 export default (call) => {
@@ -62,7 +63,7 @@ def grid(
     Zoom and selection last until `scope` changes. With `on_click`, a click goes there instead of selecting.
     """
     keys = [item.key for item in items if isinstance(item, Figure) and item.key]
-    component, plotly_url = _registered(Runtime.instance())
+    component, plotly_url = _registered()
     data = {
         "key": key,
         "items": [_described(item) for item in items],
@@ -77,9 +78,9 @@ def grid(
     }
 
     def clicked() -> None:
-        for time, click in (st.session_state[key].get("clicked") or {}).get("clicks", ()):
-            if on_click and time > st.session_state.get("last_click_time", 0):
-                st.session_state["last_click_time"] = time
+        for time, click in (widget_value(key).get("clicked") or {}).get("clicks", ()):
+            if on_click and time > _LAST_CLICK_TIME.get():
+                _LAST_CLICK_TIME.set(time)
                 on_click(Click(**click))
 
     # As bytes, or Streamlit would search every value for a data frame.
@@ -92,9 +93,9 @@ def _described(item: Figure | Table) -> dict[str, Any]:
     return {"title": item.title, "caption": item.caption, "figure": item.json, "sharesKey": bool(item.key)}
 
 
-@lru_cache(maxsize=1)
-def _registered(runtime: Runtime) -> tuple[Callable[..., Any], str]:
-    """Components belong to a runtime. Returns ours, and the address of plotly.js."""
+@once_per_runtime
+def _registered() -> tuple[Callable[..., Any], str]:
+    """Our component, and the address of plotly.js."""
     package = importlib.util.find_spec("plotly")
     assert package and package.origin
     plotly = served(Path(package.origin).parent / "package_data")

@@ -18,9 +18,10 @@ from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, downloads, verdict
 from sllc_ui.pages.compare.memory import Remembered
 from sllc_ui.pages.compare.request import Request
-from sllc_ui.pages.compare.runner import Runner, history, request_of
+from sllc_ui.pages.compare.runner import KEPT, Runner
+from sllc_ui.session.jobs.history import History
 
-JOB = "accuracy"
+_RUNS = History[Request, Comparison]("accuracy", kept=KEPT)
 _ENTRANTS = """
 - **Cosine** learns nothing. **SLLC** learns a similarity for a linear classifier. **LMNN** and **ITML** learn
   a distance for nearest neighbours.
@@ -38,16 +39,14 @@ def section(dataset: Dataset, settings: Settings) -> None:
         work = partial(
             compare, dataset, request.protocol, methods=methods, runs=runs, store=_finished(request)
         )
-        runner = Runner[Comparison](JOB, request, work)
+        runner = Runner(_RUNS, request, work)
         runner.button("Run the comparison", "Runs in the background, and reuses the splits already finished.")
     display.settings_in_use()
     runner.show(_show, request.blank_comparison())
 
 
 def _finished(request: Request) -> Remembered:
-    alike = (
-        job.results[-1] for job in history(JOB) if job.results and request_of(job).shares_splits_with(request)
-    )
+    alike = _RUNS.results(request.shares_splits_with)
     outcomes = (outcome for comparison in alike for outcome in comparison.outcomes if not outcome.problem)
     return Remembered(outcomes={(outcome.method, outcome.run): outcome for outcome in outcomes})
 

@@ -1,9 +1,9 @@
 """What the sections share in showing results: tables, notes, and which settings count."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from sllc_core.studies.comparison.tables import TextTable
 from sllc_ui.components import charts
@@ -14,7 +14,7 @@ _WHOLE_TABLE = 2000
 """A height in pixels that no table reaches, so none scrolls within the page."""
 
 
-def control_row() -> DeltaGenerator:
+def control_row() -> AbstractContextManager[object]:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 

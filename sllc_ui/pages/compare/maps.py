@@ -12,8 +12,10 @@ from sllc_core.studies.comparison.scores import Chosen
 from sllc_ui.components import charts, shell
 from sllc_ui.pages.compare import display
 from sllc_ui.pages.compare.request import Request
-from sllc_ui.pages.compare.runner import Runner
+from sllc_ui.pages.compare.runner import KEPT, Runner
+from sllc_ui.session.jobs.history import History
 
+_RUNS = History[Request, TunedMaps]("maps", kept=KEPT)
 _UNASKED_CELLS = 15_000
 _UNASKED_ROWS = 2_000
 """Up to both of these, the maps take a few seconds and are drawn with no button pressed."""
@@ -28,7 +30,7 @@ _SYMBOLS = {
 
 
 def section(dataset: Dataset, settings: Settings) -> None:
-    runner = Runner[TunedMaps]("maps", Request.on(dataset, settings), partial(tuned_maps, dataset, settings))
+    runner = Runner(_RUNS, Request.on(dataset, settings), partial(tuned_maps, dataset, settings))
     if _is_small(dataset):
         runner.start_once()
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -16,8 +16,10 @@ from sllc_ui.components import charts
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, downloads, verdict
 from sllc_ui.pages.compare.request import Request
-from sllc_ui.pages.compare.runner import Runner
+from sllc_ui.pages.compare.runner import KEPT, Runner
+from sllc_ui.session.jobs.history import History
 
+_RUNS = History[Request, Overfitting]("overfitting", kept=KEPT)
 _DEFAULT_MOST = 100
 _CLAIM = "The slides say that LMNN and ITML overfit as the dimension grows."
 _RETUNED = "Every method is tuned afresh at each number of components, which holds overfitting back."
@@ -31,7 +33,7 @@ def section(dataset: Dataset, settings: Settings) -> None:
         used = replace(settings, n_components=None)
         request = Request.on(dataset, used, methods=methods, runs=runs, components=counts)
         work = partial(overfitting, dataset, request.protocol, components=counts, methods=methods, runs=runs)
-        runner = Runner[Overfitting]("overfitting", request, work)
+        runner = Runner(_RUNS, request, work)
         runner.button("Run the experiment", "Runs in the background; many components take the longest.")
     display.settings_in_use(components=False)
     runner.show(_show, Overfitting(dict.fromkeys(counts, request.blank_comparison())))

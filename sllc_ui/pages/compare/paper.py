@@ -16,9 +16,11 @@ from sllc_ui.components import charts
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, downloads
 from sllc_ui.pages.compare.request import Request
-from sllc_ui.pages.compare.runner import Runner
+from sllc_ui.pages.compare.runner import KEPT, Runner
 from sllc_ui.session import state
+from sllc_ui.session.jobs.history import History
 
+_RUNS = History[Request, Reproduction]("paper", kept=KEPT)
 _DEFAULT_RUNS = 5
 _SETS_HELP = (
     "The last three are downloaded and run once, on their own split; cod-rna takes by far the longest."
@@ -32,7 +34,7 @@ def section() -> None:
         methods = choices.methods("paper_rivals", METHODS, SIMILARITIES)
         runs = choices.splits("paper_splits", _DEFAULT_RUNS)
         work = partial(reproduce, names, methods=methods, runs=runs, store=Store())
-        runner = Runner[Reproduction]("paper", Request(methods=methods, runs=runs, paper_sets=names), work)
+        runner = Runner(_RUNS, Request(methods=methods, runs=runs, paper_sets=names), work)
         help = "Finished splits are saved, so a stopped run resumes." if names else "Choose a set first."
         runner.button("Run the experiments", help, disabled=not names)
     if not state.presenting():

@@ -1,34 +1,33 @@
-"""A section's background job: start it, show its results as they come, and keep those of earlier runs."""
+"""A section's button, and the results that it shows: the present request's, or else earlier ones."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic
 
 import streamlit as st
 
+from sllc_ui.components import job_progress
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare.request import Request
-from sllc_ui.session.jobs import session as jobs
-from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.jobs.history import History
+from sllc_ui.session.jobs.job import Result, Work
 
-Result = TypeVar("Result")
-_KEPT = 6
+KEPT = 6
 """Runs of each section whose results a visitor can come back to."""
 
 
 @dataclass(frozen=True)
 class Runner(Generic[Result]):
-    name: str
+    history: History[Request, Result]
     request: Request
-    work: Callable[..., Any]
-    """A generator of ever fuller results that takes `progress` alone, and can be pickled."""
+    work: Work
 
     def button(self, action: str, help: str, *, disabled: bool = False) -> None:
-        job = self._own_job()
+        job = self.history.made_for(self.request)
         busy, done = bool(job and job.active), bool(job and job.status == "done")
         st.button(
             action,
-            key=f"run:{self.name}",
+            key=f"run:{self.history.name}",
             type="primary",
             help="The results for these settings are below." if done else help,
             disabled=disabled or busy or done,
@@ -36,50 +35,32 @@ class Runner(Generic[Result]):
         )
 
     def start(self) -> None:
-        earlier = [job for job in history(self.name) if job.results]
-        job = jobs.start(self.name, self.request, self.work)
-        job.latest_only = True
-        st.session_state[f"history:{self.name}"] = [*earlier[1 - _KEPT :], job]
+        self.history.start(self.request, self.work)
 
     def start_once(self) -> None:
-        if self._own_job() is None:
+        if self.history.made_for(self.request) is None:
             self.start()
 
     def show(self, show: Callable[[Request, Result], None], blank: Result) -> None:
         """The results for the present request; failing those the latest, labelled; failing those `blank`."""
-        latest, shown = jobs.find(self.name), self._own_job() or self._latest_with_results()
+        history, latest = self.history, self.history.latest()
+        shown = history.made_for(self.request) or next(reversed(history.with_results()), None)
         with st.container():
             if latest and latest.active and latest is not shown:
-                st.info(plain(f"A run is still going for {request_of(latest).made_for(self.request)}."))
-                jobs.watch(self.name)
-            if shown and shown.about != self.request:
-                st.warning(plain(f"These results are for {request_of(shown).made_for(self.request)}."))
-        empty = shown is None or not shown.results
+                st.info(plain(f"A run is still going for {latest.request.made_for(self.request)}."))
+                job_progress.watch(history.name, latest)
+            if shown and shown.request != self.request:
+                st.warning(plain(f"These results are for {shown.request.made_for(self.request)}."))
+        request, found = (shown.request, shown.result) if shown else (self.request, None)
 
-        def show_results(job: Job) -> None:
-            if empty:  # the blank stands outside the watched fragment, so only a whole rerun removes it
+        def show_result(result: Result) -> None:
+            if found is None:  # the blank stands outside the watched fragment, so only a rerun removes it
                 st.rerun()
-            show(request_of(job), job.results[-1])
+            show(request, result)
 
         if shown and shown is latest:
-            jobs.watch(self.name, show_results)
-        elif shown and not empty:
-            show_results(shown)
-        if empty:
+            job_progress.watch(history.name, shown, show_result)
+        elif found is not None:
+            show_result(found)
+        if found is None:
             show(self.request, blank)
-
-    def _own_job(self) -> Job | None:
-        return next((job for job in reversed(history(self.name)) if job.about == self.request), None)
-
-    def _latest_with_results(self) -> Job | None:
-        return next((job for job in reversed(history(self.name)) if job.results), None)
-
-
-def history(name: str) -> list[Job]:
-    """The visitor's recent jobs of one section, oldest first."""
-    return st.session_state.get(f"history:{name}", [])
-
-
-def request_of(job: Job) -> Request:
-    assert isinstance(job.about, Request)
-    return job.about

@@ -10,14 +10,15 @@ from sllc_core.messages import counted
 from sllc_core.run.explanation import fit_warnings
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import Settings
-from sllc_ui.components import charts, shell, widgets
+from sllc_ui.components import charts, loading, shell, widgets
 from sllc_ui.pages.data import summary
-from sllc_ui.session import cache
 from sllc_ui.session.own_data import drawing
+from sllc_ui.session.slots import Slot, widget_value
 
 _REMOVE = len(CLASSES)
 _MARKS = [f"{style.class_glyph(label)} {name}" for label, name in enumerate(CLASSES)]
 _TOOLS = [*(f"Add {mark}" for mark in _MARKS), "Remove"]
+_TOOL = Slot("drawing_tool", int)
 _REACH = 0.04 * SIDE
 """How near a click must be to remove a point."""
 
@@ -36,13 +37,9 @@ def panel(settings: Settings) -> None:
         _typed_point(sketch)
 
 
-def _tool() -> int:
-    return st.session_state.get("drawing_tool", 0)
-
-
 def _pick_tool(tool: int | None) -> None:
     if tool is not None:
-        st.session_state["drawing_tool"] = tool
+        _TOOL.set(tool)
 
 
 def _tools(sketch: Sketch) -> None:
@@ -52,7 +49,7 @@ def _tools(sketch: Sketch) -> None:
             range(len(_TOOLS)),
             format_func=_TOOLS.__getitem__,
             help="Add a point of one class where you click, or remove the point that you click on.",
-            **widgets.bound("tool", _tool(), _pick_tool),
+            **widgets.bound("tool", _TOOL.get(), _pick_tool),
         )
         history = st.container(horizontal=True, gap="xsmall", width="content")
         history.button(
@@ -73,10 +70,10 @@ def _tools(sketch: Sketch) -> None:
 
 
 def _click(click: charts.Click) -> None:
-    if _tool() == _REMOVE:
+    if _TOOL.get() == _REMOVE:
         _remove(click.x, click.y, _REACH)
     else:
-        _add(click.x, click.y, _tool())
+        _add(click.x, click.y, _TOOL.get())
 
 
 def _add(x: float, y: float, label: int) -> None:
@@ -89,7 +86,7 @@ def _remove(x: float, y: float, reach: float) -> None:
 
 def _fitted(settings: Settings) -> Run | None:
     try:
-        run = cache.run(settings)
+        run = loading.run(settings)
     except SLLCError as error:
         shell.refuse(error)
         return None
@@ -148,7 +145,7 @@ def _typed_point(sketch: Sketch) -> None:
 
 
 def _typed() -> tuple[float, float]:
-    return st.session_state["typed_x1"], st.session_state["typed_x2"]
+    return widget_value("typed_x1"), widget_value("typed_x2")
 
 
 def _add_typed(label: int) -> None:

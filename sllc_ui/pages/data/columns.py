@@ -10,7 +10,7 @@ from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.table import Table
 from sllc_ui.components import charts, widgets
 from sllc_ui.pages.data import previews
-from sllc_ui.session.own_data import held
+from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.overrides import typed_as
 from sllc_ui.session.own_data.reading import Reading
 
@@ -29,7 +29,7 @@ def overrides(reading: Reading, table: Table) -> None:
             ("Leave out", "Columns not to learn from, such as a sample number."),
             [column for column in table.columns if column.name != reading.label],
             options.drop,
-            lambda numbers: held.override(drop=numbers),
+            lambda numbers: training_file.override(drop=numbers),
         )
     for place, (kind, words) in zip(others, _TYPE_PICKERS.items(), strict=True):
         with place:
@@ -60,7 +60,7 @@ def _picker(
 
 def _set_type(options: ReadOptions, kind: str, numbers: tuple[int, ...]) -> None:
     others = {column: given for column, given in options.types if given != kind}
-    held.override(types=tuple((others | dict.fromkeys(numbers, kind)).items()))
+    training_file.override(types=tuple((others | dict.fromkeys(numbers, kind)).items()))
 
 
 def described(reading: Reading, columns: Sequence[Column]) -> None:

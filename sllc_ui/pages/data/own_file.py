@@ -4,10 +4,11 @@ import streamlit as st
 
 from sllc_core.datasets import limits
 from sllc_core.run.settings import Settings
-from sllc_ui.components import shell
+from sllc_ui.components import files, loading, shell
 from sllc_ui.pages.data import columns, guesses, previews, summary
-from sllc_ui.session.own_data import file_widgets, held, uploads
-from sllc_ui.session.own_data.reading import Reading, Upload
+from sllc_ui.session.own_data import training_file
+from sllc_ui.session.own_data.reading import Reading
+from sllc_ui.session.own_data.upload import Upload
 
 _LIMITS = (
     f"Limits: {limits.MAX_BYTES // 2**20} MB a file (also once unpacked), {limits.MAX_ROWS:,} rows, "
@@ -22,15 +23,15 @@ _PRIVACY = (
 
 
 def panel(settings: Settings) -> None:
-    reading = held.reading()
+    reading = loading.reading()
     _files(reading.upload if reading else None)
     if reading:
         _outcome(reading, settings)
         guesses.panel(reading)
         _contents(reading)
     else:
-        st.info(uploads.invitation())
-        st.caption(f"Formats: {file_widgets.FORMATS_HELP}")
+        st.info(training_file.invitation())
+        st.caption(f"Formats: {files.FORMATS_HELP}")
     st.caption(_LIMITS)
     st.caption(_PRIVACY)
 
@@ -38,25 +39,25 @@ def panel(settings: Settings) -> None:
 def _files(upload: Upload | None) -> None:
     training, testing = st.columns(2)
     with training:
-        file_widgets.uploader("data_upload", "Another file" if upload else "File", held.accept)
+        files.uploader("data_upload", "Another file" if upload else "File", training_file.accept)
         if upload:
-            file_widgets.file_in_use("remove_file", upload.name, held.remove)
+            files.file_in_use("remove_file", upload.name, training_file.remove)
     with testing:
         if upload:
-            file_widgets.uploader(
+            files.uploader(
                 "test_upload",
                 "Separate test file (optional)",
-                held.accept_test,
+                training_file.accept_test,
                 "Rows with the same columns to test on, in place of a share held out of the first file.",
             )
             if upload.test_name is not None:
-                file_widgets.file_in_use("remove_test", upload.test_name, lambda: held.accept_test(None))
+                files.file_in_use("remove_test", upload.test_name, lambda: training_file.accept_test(None))
 
 
 def _outcome(reading: Reading, settings: Settings) -> None:
     file, test = reading.upload.file, reading.upload.test_file
     repeated = _SAME_FILE if test and test.checksum == file.checksum else ""
-    shell.warnings(filter(None, [held.link_notice(), repeated]), key="file-notices")
+    shell.warnings(filter(None, [training_file.link_notice(), repeated]), key="file-notices")
     chosen = summary.verdict(settings)
     source = chosen or reading.dataset or reading.table
     summary.notices(source.notices if source else (), chosen)

@@ -11,18 +11,21 @@ from sllc_core.datasets.split import split_rows
 from sllc_core.errors import SLLCError
 from sllc_core.messages import counted, quoted
 from sllc_core.run.settings import Settings
-from sllc_ui.components import charts, shell, widgets
+from sllc_ui.components import charts, loading, shell, widgets
 from sllc_ui.components.text import plain
-from sllc_ui.session import cache, state
+from sllc_ui.session import state
+from sllc_ui.session.slots import Slot
 
 _MOST_UNSCROLLED = 10
+_CAUTIONS = Slot[dict[str, list[str]]]("cautions", dict)
+"""The last dataset's, by its fingerprint."""
 
 
 def verdict(settings: Settings) -> Dataset | None:
     """Says that the data is ready, with the way on, or else why it is not."""
     with st.container(key="verdict"):
         try:
-            dataset = cache.dataset(settings)
+            dataset = loading.dataset(settings)
             split = split_rows(dataset, settings.test_share, settings.seed)
         except SLLCError as error:
             shell.refuse(error)
@@ -59,9 +62,9 @@ def _bullets(messages: Sequence[str]) -> str:
 def _cautions(dataset: Dataset | None) -> list[str]:
     if dataset is None:
         return []
-    if st.session_state.get("cautions", ("",))[0] != dataset.fingerprint:
-        st.session_state["cautions"] = (dataset.fingerprint, cautions(dataset))
-    return st.session_state["cautions"][1]
+    if dataset.fingerprint not in _CAUTIONS.get():
+        _CAUTIONS.set({dataset.fingerprint: cautions(dataset)})
+    return _CAUTIONS.get()[dataset.fingerprint]
 
 
 def classes(whole: Dataset, chosen: Dataset | None, settings: Settings) -> None:

@@ -4,13 +4,11 @@ import json
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 import streamlit.components.v2
-from streamlit.runtime import Runtime
 
 from sllc_core.figures.stage import SCRIPTS
 from sllc_core.figures.stage.cast import Cast, cast_of
@@ -23,6 +21,8 @@ from sllc_core.run.fit import Run
 from sllc_core.run.slider_path import has_path
 from sllc_ui.components.served import served
 from sllc_ui.session import state
+from sllc_ui.session.slots import Slot, widget_value
+from sllc_ui.streamlit_private import once_per_runtime
 
 
 @dataclass
@@ -40,18 +40,17 @@ class _Browser:
     """A scene, and its path."""
 
 
-def _browser() -> _Browser:
-    return st.session_state.setdefault("stage_browser", _Browser())
+_BROWSER = Slot("stage_browser", _Browser)
 
 
 def show(run: Run) -> View:
-    browser, view = _browser(), View.from_options(run, {name: state.view(name) for name in OPTIONS})
+    browser, view = _BROWSER.get(), View.from_options(run, {name: state.view(name) for name in OPTIONS})
     cast = cast_of(run, view)
     lacks_path = has_path(run) and browser.path != cast.key
     is_new = browser.worker is None or browser.worker.name != cast.key
     is_coming = is_new or bool(browser.worker and browser.worker.is_alive())
     path = browser.ready[1] if lacks_path and browser.ready[0] == cast.key else None
-    component, folder = _registered(Runtime.instance())
+    component, folder = _registered()
     message = {
         "folder": folder,
         "sceneId": cast.key,
@@ -90,9 +89,9 @@ def _follow_path(browser: _Browser, cast: Cast) -> None:
 
 
 def _take_request() -> None:
-    if not (request := st.session_state["stage"].get("request")):
+    if not (request := widget_value("stage").get("request")):
         return
-    browser, changes = _browser(), request["changes"]
+    browser, changes = _BROWSER.get(), request["changes"]
     browser.scene, browser.path = request["scene"], request["path"]
     browser.serial, browser.is_moving = request["serial"], not request["final"]
     if values := {name: float(changes[name]) for name in SLIDERS if name in changes}:
@@ -102,8 +101,8 @@ def _take_request() -> None:
             state.set_view(name, changes[name])
 
 
-@lru_cache(maxsize=1)
-def _registered(runtime: Runtime) -> tuple[Callable[..., Any], dict[str, Any]]:
+@once_per_runtime
+def _registered() -> tuple[Callable[..., Any], dict[str, Any]]:
     script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     folder = {"url": served(SCRIPTS), "modules": [path.name for path in SCRIPTS.glob("*.js")]}
     return st.components.v2.component("sllc_stage", js=script, isolate_styles=False), folder

@@ -12,6 +12,7 @@ from sllc_core.model.prediction import Predictions
 from sllc_ui.components import charts, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.pages.predict import results
+from sllc_ui.session.own_data.prediction_files import ROW_TO_EXPLAIN
 
 
 def panel(predictions: Predictions) -> None:
@@ -45,11 +46,11 @@ def panel(predictions: Predictions) -> None:
 def _pick_row(source_rows: Indices, positions: Indices) -> int:
     """A number that is not on offer moves on to the next that is, in the direction of the change."""
     rows = source_rows[positions]
-    at = min(int(np.searchsorted(rows, st.session_state.get("row_to_explain", 0))), len(rows) - 1)
+    at = min(int(np.searchsorted(rows, ROW_TO_EXPLAIN.get())), len(rows) - 1)
 
     def choose(wanted: int) -> None:
         step_down = max(int(np.searchsorted(rows, wanted, side="right")) - 1, 0)
-        st.session_state["row_to_explain"] = wanted if wanted >= rows[at] else int(rows[step_down])
+        ROW_TO_EXPLAIN.set(wanted if wanted >= rows[at] else int(rows[step_down]))
 
     st.number_input(
         "Row to explain",

@@ -9,9 +9,10 @@ import streamlit as st
 from sllc_core.figures.theory.stream import boundaries, matrices, progress
 from sllc_core.studies.theory.problem import Problem
 from sllc_core.studies.theory.stream import stream
-from sllc_ui.components import widgets
+from sllc_ui.components import loading, widgets
 from sllc_ui.pages.theory.exhibit import BY_SIGN, Exhibit
-from sllc_ui.session import cache, state
+from sllc_ui.session import state
+from sllc_ui.session.slots import Slot
 
 _FRAME_SECONDS = 0.35
 
@@ -36,11 +37,14 @@ class _Player:
     """Set only by a run of the page that drew a frame with more to come."""
 
 
+_PLAYER = Slot("stream_player", _Player)
+
+
 def section(problem: Problem) -> Exhibit:
     paper = replace(problem.settings, regularizer="frobenius", balanced=False)
     caveat = ""
     if paper != problem.settings:
-        problem = Problem(cache.run(paper), problem.index)
+        problem = Problem(loading.run(paper), problem.index)
         caveat = (
             "The online learner has only the Frobenius regulariser and no class weights, so **both sides "
             "use that**."
@@ -65,12 +69,12 @@ def section(problem: Problem) -> Exhibit:
 
 
 def pause() -> None:
-    _player().playing = False
+    _PLAYER.get().playing = False
 
 
 def next_frame() -> None:
     """Call last on the page."""
-    player = _player()
+    player = _PLAYER.get()
     shown_at, player.shown_at = player.shown_at, None
     if player.playing and shown_at is not None:
         time.sleep(max(0.05, shown_at + _FRAME_SECONDS - time.monotonic()))
@@ -78,18 +82,14 @@ def next_frame() -> None:
         st.rerun()
 
 
-def _player() -> _Player:
-    return st.session_state.setdefault("stream_player", _Player())
-
-
 def _go_to(frame: int, *, playing: bool = False) -> None:
-    player = _player()
+    player = _PLAYER.get()
     player.frame, player.playing = frame, playing
 
 
 def _controls(seen: list[int]) -> int:
     """Returns the frame to show."""
-    player, last = _player(), len(seen) - 1
+    player, last = _PLAYER.get(), len(seen) - 1
     frame = min(player.frame, last)
     _go_to(frame, playing=player.playing and frame < last)
     player.shown_at = time.monotonic() if player.playing else None

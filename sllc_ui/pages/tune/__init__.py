@@ -1,1 +1,1 @@
-"""The Tune page, and the button that tunes from any page."""
+"""The panels of the Tune page."""

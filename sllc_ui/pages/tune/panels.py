@@ -12,10 +12,9 @@ from sllc_core.run.settings import Settings
 from sllc_core.studies.tuning.plan import METHODS, Plan
 from sllc_core.studies.tuning.sweep import Failure, Results
 from sllc_core.studies.tuning.validation import describe_folds
-from sllc_ui.components import charts, scales, shell, widgets
+from sllc_ui.components import charts, job_progress, scales, shell, widgets
 from sllc_ui.pages.tune import cells, sweeps
 from sllc_ui.session import state
-from sllc_ui.session.jobs import session as jobs
 from sllc_ui.session.jobs.job import Job
 
 _ON_REQUEST = METHODS[2:]
@@ -46,25 +45,27 @@ def sweep_panel(dataset: Dataset, plan: Plan) -> None:
     with st.container():
         if job is None:
             _offer(dataset, request, "On data this large the sweeps can take minutes.", "Run the sweeps")
-        elif sweeps.request_of(job) != request:
+        elif job.request != request:
             _offer(dataset, request, "These charts are for earlier settings.", "Update the sweeps")
         elif job.status in ("cancelled", "failed"):
             _offer(dataset, request, "The sweeps are not complete.", "Resume")
     if job:
-        jobs.watch(sweeps.JOB, partial(_show, plan.settings))
+        job_progress.watch(sweeps.SWEEPS.name, job, partial(_show, plan.settings, job))
 
 
 def _offer(dataset: Dataset, request: sweeps.Request, reason: str, action: str) -> None:
+    def start() -> None:
+        sweeps.start(dataset, request)
+
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(action, type="primary", on_click=sweeps.start, args=(dataset, request))
+        st.button(action, type="primary", on_click=start)
         st.markdown(reason)
 
 
-def _show(settings: Settings, job: Job) -> None:
+def _show(settings: Settings, job: Job[sweeps.Request, Results], results: Results) -> None:
     if state.settings() != settings:  # a click reruns only this fragment, and the sliders must follow
         st.rerun()
-    request, results = sweeps.request_of(job), sweeps.results_of(job)
-    plan = request.plan
+    plan = job.request.plan
     with st.container():
         if not job.active:  # takes the place of the progress bar, so the charts stay under the pointer
             cells.picker(plan, results)
@@ -78,7 +79,7 @@ def _show(settings: Settings, job: Job) -> None:
         "sweep-charts",
         pictures,
         height=315,
-        scope=request.fingerprint,
+        scope=job.request.fingerprint,
         on_click=partial(cells.follow_click, plan),
     )
     shell.warnings(_failures(plan, results), key="sweep-failures")

@@ -1,15 +1,16 @@
 """When the sweeps run: by themselves on small data, on request on large, and never twice for one point."""
 
+import operator
 from dataclasses import dataclass
+from functools import partial
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.run.settings import EMBEDDING_FIELDS
 from sllc_core.studies.tuning.plan import Plan
 from sllc_core.studies.tuning.sweep import Results, sweep
-from sllc_ui.session.jobs import session as jobs
+from sllc_ui.session.jobs.history import History
 from sllc_ui.session.jobs.job import Job
 
-JOB = "sweeps"
 _SMALL_ROWS = 2500
 _SMALL_CELLS = 200_000
 
@@ -27,45 +28,33 @@ class Request:
         )
 
 
-def request_of(job: Job) -> Request:
-    assert isinstance(job.about, Request)
-    return job.about
+SWEEPS = History[Request, Results]("sweeps", merge=operator.or_)
 
 
-def results_of(job: Job) -> Results:
-    return {point: result for part in list(job.results) for point, result in part.items()}
-
-
-def current_job(dataset: Dataset, request: Request) -> Job | None:
+def current_job(dataset: Dataset, request: Request) -> Job[Request, Results] | None:
     """The job whose results the page shows. On large data it may be for earlier settings."""
-    job = jobs.find(JOB)
-    if job and request_of(job).fingerprint != request.fingerprint:
+    job = SWEEPS.latest()
+    if job and job.request.fingerprint != request.fingerprint:
         job.cancel()
         job = None
-    if job and request_of(job) == request:
+    if job and job.request == request:
         return job
-    if job and job.status == "done" and len(_known(job, request)) == len(request.plan.points):
-        job.about = request
+    if job and job.status == "done" and len(_known(request)) == len(request.plan.points):
+        job.request = request
         return job
-    if _is_small(dataset):
-        start(dataset, request)
-        return jobs.find(JOB)
-    return job
+    return start(dataset, request) if _is_small(dataset) else job
 
 
-def start(dataset: Dataset, request: Request) -> None:
+def start(dataset: Dataset, request: Request) -> Job[Request, Results]:
     """Compute what the last job did not."""
-    known = _known(jobs.find(JOB), request)
+    known = _known(request)
     missing = [point for point in request.plan.points if point not in known]
-    job = jobs.start(JOB, request, sweep, dataset, request.plan.settings, missing)
-    job.results.insert(0, known)
+    return SWEEPS.start(request, partial(sweep, dataset, request.plan.settings, missing), known)
 
 
-def _known(job: Job | None, request: Request) -> Results:
-    if job is None or request_of(job).folds != request.folds:
-        return {}
-    results = results_of(job)
-    return {point: results[point] for point in request.plan.points if point in results}
+def _known(request: Request) -> Results:
+    alike = SWEEPS.results(lambda earlier: earlier.folds == request.folds)
+    return {point: results[point] for results in alike for point in request.plan.points if point in results}
 
 
 def _is_small(dataset: Dataset) -> bool:

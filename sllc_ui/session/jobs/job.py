@@ -9,31 +9,45 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-SLOTS = max(1, (os.cpu_count() or 2) // 2)
+from joblib import cpu_count
+
+Request = TypeVar("Request")
+Result = TypeVar("Result")
+Status: TypeAlias = Literal["queued", "running", "done", "cancelled", "failed"]
+Work: TypeAlias = Callable[..., Any]
+"""Takes `progress` alone, can be pickled, and returns one result or yields several."""
+
+MOST_RUNNING = max(1, cpu_count() // 2)
 """How many jobs run at a time. The rest wait in order."""
 _POLL_SECONDS = 0.1
-_queue: deque["Job"] = deque()
+_queue: deque["Job[Any, Any]"] = deque()
 _queue_lock = threading.Lock()
 
 
+def newer(earlier: Result, result: Result) -> Result:
+    """The merge for work whose every result holds the earlier ones."""
+    return result
+
+
 @dataclass(eq=False)
-class Job:
-    about: Hashable
-    """What the job was started for, to tell whether its results still apply."""
+class Job(Generic[Request, Result]):
+    """The visitor's thread and the job's two all change it, under one lock. Once ended, it stays as it is."""
+
+    request: Request
+    """What the job was started for, to tell whether its result still applies."""
     is_wanted: Callable[[], bool]
     """Asked while the job waits and runs; False cancels it."""
-    status: Literal["queued", "running", "done", "cancelled", "failed"] = "queued"
-    share: float = 0.0
-    message: str = "Starting"
-    results: list[Any] = field(default_factory=list)
-    """What the work has yielded so far, or the one value that it returned."""
-    latest_only: bool = False
-    """For work whose every result holds the earlier ones."""
+    result: Result | None = None
+    """All that is known so far. It is replaced and never changed, so reading it needs no lock."""
+    merge: Callable[[Result, Result], Result] = newer
+    status: Status = "queued"
+    progress: tuple[float, str] = (0.0, "Starting")
     error: str = ""
+    _lock: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
 
     @property
     def active(self) -> bool:
@@ -42,30 +56,37 @@ class Job:
     def ahead(self) -> int:
         """How many jobs must end before this one starts."""
         with _queue_lock:
-            return max(_queue.index(self) - SLOTS + 1, 0) if self in _queue else 0
+            return max(_queue.index(self) - MOST_RUNNING + 1, 0) if self in _queue else 0
 
-    def start(self, work: Callable[..., Any], *arguments: Any, **options: Any) -> None:
-        """Run `work(*arguments, progress=…, **options)`, a function at the top level of a module."""
+    def start(self, work: Work) -> None:
         with _queue_lock:
             _queue.append(self)
-        threading.Thread(target=self._supervise, args=((work, arguments, options),), daemon=True).start()
+        threading.Thread(target=self._supervise, args=(work,), daemon=True).start()
 
     def cancel(self) -> None:
-        if self.active:
-            self.status = "cancelled"
+        self.receive("cancelled")
 
-    def _supervise(self, task: Any) -> None:
+    def receive(self, event: Status | Literal["progress", "result"], payload: Any = None) -> None:
+        """The only way in which the job moves on. A failure's payload is its message."""
+        with self._lock:
+            if not self.active:
+                return
+            if event == "progress":
+                self.progress = payload
+            elif event == "result":
+                self.result = payload if self.result is None else self.merge(self.result, payload)
+            else:
+                self.error = payload or ""  # first, for a reader who goes by the status
+                self.status = event
+
+    def _supervise(self, work: Work) -> None:
         try:
             self._wait_while(lambda: self.ahead() > 0)
+            self.receive("running")
             if self.active:
-                self.status = "running"
-                self._run(task)
+                self._run(work)
         finally:
-            if self.active:
-                self.error, self.status = (
-                    "The work ended early, perhaps for lack of memory. Try less data.",
-                    "failed",
-                )
+            self.receive("failed", "The work ended early, perhaps for lack of memory. Try less data.")
             with _queue_lock:
                 _queue.remove(self)
 
@@ -75,7 +96,7 @@ class Job:
             if not self.is_wanted():
                 self.cancel()
 
-    def _run(self, task: Any) -> None:
+    def _run(self, work: Work) -> None:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "sllc_ui.session.jobs.worker"],
             stdin=subprocess.PIPE,
@@ -83,25 +104,19 @@ class Job:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,
         )
-        listener = threading.Thread(target=self._listen, args=(process, task), daemon=True)
+        listener = threading.Thread(target=self._listen, args=(process, work), daemon=True)
         with contextlib.suppress(BrokenPipeError), process:
             listener.start()
             self._wait_while(listener.is_alive)
             _kill_with_children(process)
             listener.join()
 
-    def _listen(self, process: Any, task: Any) -> None:
+    def _listen(self, process: Any, work: Work) -> None:
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
-            pickle.dump(task, process.stdin)
+            pickle.dump(work, process.stdin)
             process.stdin.flush()
             while self.active:
-                kind, payload = pickle.load(process.stdout)
-                if kind == "progress":
-                    self.share, self.message = payload
-                elif kind == "result":
-                    self.results = [payload] if self.latest_only else [*self.results, payload]
-                elif self.active:
-                    self.error, self.status = payload or "", kind
+                self.receive(*pickle.load(process.stdout))
 
 
 def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:

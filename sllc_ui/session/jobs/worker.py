@@ -22,7 +22,7 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not corrupt the events
     if hasattr(os, "nice"):
         os.nice(10)  # sliders come first
-    work, arguments, options = pickle.load(sys.stdin.buffer)
+    work = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_server, daemon=True).start()
     leave_warnings_to_notices()
     threadpool_limits(1)
@@ -35,7 +35,7 @@ def main() -> None:
             _send(events, "progress", (share, message))
 
     try:
-        outcome = work(*arguments, progress=progress, **options)
+        outcome = work(progress=progress)
         for result in outcome if inspect.isgenerator(outcome) else [outcome]:
             _send(events, "result", result)
         _send(events, "done", None)

@@ -3,14 +3,13 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-import streamlit as st
-
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.sketch import Sketch, first_sketch
 from sllc_core.messages import counted
 from sllc_core.run.settings import DRAWN
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData
+from sllc_ui.session.slots import Slot
 
 MOST_LINKED = 200
 """This many points keep a link within about 2,000 characters."""
@@ -35,12 +34,16 @@ class _Drawing:
         return _NOT_LINKED if self.lost or len(self.sketch.points) > MOST_LINKED else self.sketch.code
 
 
+def _first_drawing() -> _Drawing:
+    return _Drawing(Sketch(), lost=True) if state.view("points") else _Drawing(first_sketch())
+
+
+_DRAWING = Slot("drawing", _first_drawing)
+
+
 def _drawing() -> _Drawing:
     """In step with the link, which the browser's Back button may have changed."""
-    code = state.view("points")
-    if "drawing" not in st.session_state:
-        st.session_state["drawing"] = _Drawing(Sketch(), lost=True) if code else _Drawing(first_sketch())
-    drawing: _Drawing = st.session_state["drawing"]
+    code, drawing = state.view("points"), _DRAWING.get()
     if code != drawing.code:
         if linked := Sketch.from_code(code):
             if not drawing.lost:
@@ -92,9 +95,3 @@ def link_status() -> str:
             f"The drawing is not in the link, which holds up to {MOST_LINKED} points. Download it to keep it."
         )
     return "" if _drawing().lost else "The link carries the drawing."
-
-
-def sidebar_controls() -> None:
-    with st.container(key="sidebar_drawing", gap="xsmall"):
-        st.page_link("pages/Data.py", label="Add or remove points →")
-        st.caption(link_status())

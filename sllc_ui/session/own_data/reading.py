@@ -1,47 +1,14 @@
-"""An upload, and what came of reading it. A refusal is kept too, so that no rerun reads a file twice."""
+"""What came of reading a training file. A refusal is kept too, so that no rerun reads a file twice."""
 
-import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
 from sllc_core.reading.formats.decoding import decode
 from sllc_core.reading.labels import guess_label
-from sllc_core.reading.read import ReadOptions, Source, Table, make_dataset, read_table, read_test_table
-from sllc_core.reading.table import NO_OPTIONS
-
-
-@dataclass(frozen=True, eq=False)
-class File:
-    source: Source
-
-    @cached_property
-    def checksum(self) -> str:
-        """Lets a link recognise its file without naming it."""
-        return f"{zlib.crc32(self.source.content):08x}"
-
-
-@dataclass(frozen=True)
-class Upload:
-    """`read_dataset(name, options, test_name)` gives the same dataset as the app has."""
-
-    file: File
-    test_file: File | None = None
-    options: ReadOptions = NO_OPTIONS
-
-    @property
-    def name(self) -> str:
-        return self.file.source.name
-
-    @property
-    def test_name(self) -> str | None:
-        return self.test_file.source.name if self.test_file else None
-
-    @property
-    def parsing(self) -> ReadOptions:
-        """The overrides that decide the table, without those that only choose among its columns."""
-        return replace(self.options, label=None, drop=(), types=())
+from sllc_core.reading.read import Table, make_dataset, read_table, read_test_table
+from sllc_ui.session.own_data.upload import Upload
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,10 +15,10 @@ SMALL = {"n_samples": "60", "rivals": "cosine", "splits": "2"}
 def jobs_run_at_once(monkeypatch, tmp_path):
     """In this process, but through a pickle, as a real job is."""
 
-    def start(job, work, *arguments, **options):
-        work, arguments = pickle.loads(pickle.dumps((work, arguments)))
-        job.results.append(list(work(*arguments, progress=silent, **options))[-1])
-        job.status = "done"
+    def start(job, work):
+        for result in pickle.loads(pickle.dumps(work))(progress=silent):
+            job.receive("result", result)
+        job.receive("done")
 
     monkeypatch.setattr(Job, "start", start)
     monkeypatch.setenv("SLLC_CACHE_DIR", str(tmp_path))
@@ -96,4 +96,4 @@ def test_the_overfitting_experiment_keeps_to_the_rows_that_there_are():
     app = opened(compare="overfitting", n_samples="20", curve_rivals="none", curve_splits="1")
     assert app.selectbox(key="up_to").options == ["up to 2", "up to 5", "up to 10"]
     finished(app.button(key="run:overfitting").click())
-    assert list(app.session_state["job:overfitting"].results[-1].comparisons) == [2, 5, 10]
+    assert list(app.session_state["jobs:overfitting"][-1].result.comparisons) == [2, 5, 10]

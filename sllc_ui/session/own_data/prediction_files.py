@@ -4,15 +4,14 @@ import io
 from dataclasses import dataclass, replace
 from typing import Any
 
-import streamlit as st
-
 from sllc_core.datasets import limits
 from sllc_core.errors import ModelFileError, SLLCError
 from sllc_core.model.file import read_model
 from sllc_core.model.model import Model
 from sllc_core.model.prediction import Predictions, predict_rows, read_rows
-from sllc_core.reading.read import NewRows, ReadOptions, Source
-from sllc_core.reading.table import NO_OPTIONS
+from sllc_core.reading.read import NewRows, Source
+from sllc_ui.session.own_data.upload import File, Upload
+from sllc_ui.session.slots import Slot
 
 
 @dataclass(frozen=True)
@@ -31,14 +30,14 @@ class SavedModel:
 class RowsFile:
     """Remembers its last reading and predictions, so that a rerun repeats neither."""
 
-    source: Source
-    options: ReadOptions = NO_OPTIONS
+    upload: Upload
     _read_for: object = None
     _rows: NewRows | SLLCError | None = None
     _predictions: Predictions | None = None
 
     def override(self, **changes: Any) -> None:
-        self.options, self._rows = replace(self.options, **changes), None
+        self.upload = replace(self.upload, options=replace(self.upload.options, **changes))
+        self._rows = None
 
     def predictions(self, model: Model) -> Predictions:
         if self._rows is None or self._read_for is not model.preparation:
@@ -53,37 +52,42 @@ class RowsFile:
 
     def _read(self, model: Model) -> None:
         try:
-            self._rows = read_rows(model, self.source, self.options)
+            self._rows = read_rows(model, self.upload.file.source, self.upload.options)
         except SLLCError as error:
             self._rows = SLLCError(str(error))  # without the traceback, which holds the parsed table
         self._read_for, self._predictions = model.preparation, None
 
 
+_MODEL = Slot[SavedModel | None]("saved_model", lambda: None)
+_ROWS = Slot[RowsFile | None]("rows_file", lambda: None)
+ROW_TO_EXPLAIN = Slot("row_to_explain", int)
+
+
 def saved_model() -> SavedModel | None:
-    return st.session_state.get("held_model")
+    return _MODEL.get()
 
 
 def rows_file() -> RowsFile | None:
-    return st.session_state.get("held_rows")
+    return _ROWS.get()
 
 
 def accept_model(source: Source) -> None:
     try:
         model = read_model(io.BytesIO(source.content), source.name, limits.MAX_BYTES)
-        st.session_state["held_model"] = SavedModel(source.name, model)
+        _MODEL.set(SavedModel(source.name, model))
     except ModelFileError as error:
-        st.session_state["held_model"] = SavedModel(source.name, None, str(error))
+        _MODEL.set(SavedModel(source.name, None, str(error)))
 
 
 def accept_rows(source: Source) -> None:
-    st.session_state["held_rows"] = RowsFile(source)
-    st.session_state.pop("row_to_explain", None)
+    _ROWS.set(RowsFile(Upload(File(source))))
+    ROW_TO_EXPLAIN.pop()
 
 
 def remove_model() -> None:
-    st.session_state.pop("held_model", None)
+    _MODEL.pop()
 
 
 def remove_rows() -> None:
-    st.session_state.pop("held_rows", None)
-    st.session_state.pop("row_to_explain", None)
+    _ROWS.pop()
+    ROW_TO_EXPLAIN.pop()

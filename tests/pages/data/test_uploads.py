@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from sllc_core.reading.read import Source, read_dataset
+from sllc_ui.components.reading_options import GUESS
 from sllc_ui.session.own_data import reading
-from sllc_ui.session.own_data.file_widgets import GUESS
 from tests.pages import stage
 
 UPLOAD = {"dataset": "upload"}
@@ -45,7 +45,7 @@ def said(elements):
 
 
 def held(app):
-    return app.session_state["held_upload"].reading
+    return app.session_state["training_file"].reading
 
 
 def settings(app):

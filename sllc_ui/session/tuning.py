@@ -1,0 +1,61 @@
+"""The search behind "Tune for me": it runs in the background, then sets the controls."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.errors import SLLCError
+from sllc_core.run.settings import Settings
+from sllc_core.studies.tuning import Tuning, tune
+from sllc_ui.session import cache, state
+from sllc_ui.session.jobs.history import History
+from sllc_ui.session.jobs.job import Job
+
+
+@dataclass
+class Search:
+    settings: Settings
+    """Those that it started from."""
+    rows: Hashable
+    is_pending: bool = True
+    """Until its result has set the controls, or has been found not to apply."""
+
+
+SEARCHES = History[Search, Tuning]("tune")
+
+
+def start(dataset: Dataset) -> None:
+    settings = state.settings()
+    SEARCHES.start(Search(settings, _rows(dataset, settings)), partial(tune, dataset, settings))
+
+
+def current(dataset: Dataset, settings: Settings) -> Job[Search, Tuning] | None:
+    """A search outlives any change of the model's controls, but not one of the data or its split."""
+    job = SEARCHES.latest()
+    if job and job.request.rows != _rows(dataset, settings):
+        job.cancel()
+        return None
+    return job
+
+
+def apply_finished() -> bool:
+    """Set the controls from a search that has ended, whichever page the visitor is on. True if it did."""
+    job, settings = SEARCHES.latest(), state.settings()
+    if not job or job.status != "done" or job.result is None or not job.request.is_pending:
+        return False
+    search = job.request
+    search.is_pending = False
+    if search.settings.dataset != settings.dataset:
+        return False
+    try:
+        still_applies = search.rows == _rows(cache.dataset(settings), settings)
+    except SLLCError:
+        return False
+    if still_applies:
+        state.set_settings(job.result.settings)
+    return still_applies
+
+
+def _rows(dataset: Dataset, settings: Settings) -> Hashable:
+    return dataset.fingerprint, settings.test_share, settings.seed
