@@ -14,7 +14,7 @@ MAX_RUNS = 10_000
 
 @dataclass(frozen=True)
 class Protocol:
-    """docs/protocol.md explains the defaults. Each grid runs from simple models to flexible ones."""
+    """docs/compare.md explains the defaults. Each grid runs from simple models to flexible ones."""
 
     seed: int = 0
     """Run r splits and draws with the seed `seed + r`."""
