@@ -8,8 +8,8 @@ import pandas as pd
 
 from sllc_core.datasets import generators, limits
 from sllc_core.datasets.dataset import Dataset, Layout
+from sllc_core.datasets.names import in_order
 from sllc_core.datasets.rules import dataset_from_points, screened
-from sllc_core.datasets.spelling import in_order
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import quoted
 from sllc_core.progress import Progress, silent

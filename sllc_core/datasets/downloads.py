@@ -9,8 +9,8 @@ from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError, DownloadError
 from sllc_core.progress import Progress
-from sllc_core.reading.building import make_dataset
 from sllc_core.reading.options import ReadOptions
+from sllc_core.reading.read import make_dataset
 from sllc_core.reading.source import Source
 from sllc_core.reading.table import Table, read_table
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Layout
-from sllc_core.datasets.spelling import in_order, value_key
+from sllc_core.datasets.names import in_order, value_key
 from sllc_core.errors import DataError, ModelFileError
 from sllc_core.messages import counted, named, quoted
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sllc_core.arrays import Indices
 from sllc_core.datasets.cautions import cautions
 from sllc_core.datasets.dataset import Dataset, Layout
-from sllc_core.datasets.spelling import in_order
+from sllc_core.datasets.names import in_order
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
 

@@ -14,7 +14,7 @@ from sllc_core.errors import DataError, SLLCWarning
 from sllc_core.estimators.embedding import EmbeddingSteps
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.messages import named
-from sllc_core.model.queries import read_query
+from sllc_core.reading.read import read_query
 from sllc_core.similarity import FactoredMatrix
 
 _CHUNK_CELLS = 25_000_000

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from sllc_core.arrays import Indices, Matrix, Rows
-from sllc_core.datasets.spelling import value_key
+from sllc_core.datasets.names import value_key
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.messages import counted, listed, named, quoted
 from sllc_core.model.from_fit import as_model
 from sllc_core.model.model import Model
-from sllc_core.reading.formats.grid import as_text
+from sllc_core.reading.cells import as_text
 from sllc_core.reading.read import NewRows, ReadOptions, Source, read_features
 from sllc_core.run.fit import Run
 

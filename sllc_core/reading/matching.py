@@ -1,23 +1,24 @@
-"""Reading a later file, of test rows or rows to predict, in the terms of the training file."""
+"""Later rows, from a file, a frame or an array, in the columns and types of the training file."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
+from sllc_core.arrays import Rows
+from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Layout
-from sllc_core.datasets.spelling import name_key
+from sllc_core.datasets.names import name_key
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
-from sllc_core.reading import indexed
-from sllc_core.reading.categories import read_categories
-from sllc_core.reading.formats.grid import RawColumn
-from sllc_core.reading.numeric import read_numbers
+from sllc_core.reading.cells import Cells, RawColumn, as_columns, complete, window
 from sllc_core.reading.table import Table
+from sllc_core.reading.values import DecimalMark, read_categories, read_numbers
 
 Wanted: TypeAlias = Mapping[str, Sequence[str] | None]
 """The columns that are needed: each name with its known categories, or None for numbers."""
@@ -36,63 +37,126 @@ def match_sparse(table: Table, width: int, layout: Layout) -> Matched:
             # Lines that hold only a label are rows of zeros.
             return Matched(sparse.csr_array((len(table), width)), table.grid.columns[0], [])
         raise DataError(f"The training data is sparse, so {quoted(table.name)} must be in LIBSVM format too.")
-    rows, notices = indexed.window(table.grid.indexed, layout.index_base, width)
-    return Matched(indexed.complete(rows), table.grid.columns[0], notices)
+    rows, notices = window(table.grid.indexed, layout.index_base, width)
+    return Matched(complete(rows), table.grid.columns[0], notices)
 
 
-def match_columns(table: Table, wanted: Wanted, layout: Layout, *, insist: bool = False) -> Matched:
-    """`insist` says that the table's decimal mark was given by the user."""
+def match_columns(table: Table, wanted: Wanted, layout: Layout) -> Matched:
     found, notices = _locate(table, wanted, layout)
-    values = {}
-    for name, categories in wanted.items():
-        cells = found[name].cells
+    cells = [found[name].cells for name in wanted]
+    features, oddities = _typed(cells, wanted, table.decimal, quoted(table.name))
+    return Matched(features, found.get(layout.label or ""), notices + oddities)
+
+
+def in_training_order(X: Any, names: tuple[str, ...]) -> Any:
+    """The columns of a frame by their names, and those of anything else as they stand. Every row stays."""
+    if isinstance(X, pd.DataFrame) and _has_names(X, names):
+        present = list(map(str, X.columns))
+        found = _by_name(present, names)
+        _require(found, names, present, "The frame")
+        X = X.iloc[:, [found[name][0] for name in names]]
+    elif not sparse.issparse(X) and not isinstance(X, pd.DataFrame | np.ndarray):
+        X = np.array(X, dtype=object)
+    if len(X.shape) != 2 or X.shape[1] != len(names):
+        raise DataError(
+            f"The model needs rows of {counted(len(names), 'value')} ({named(names)}), not an array of shape "
+            f"{X.shape}. Give one row a case, with the columns in that order."
+        )
+    if not X.shape[0]:
+        raise DataError("There are no rows to predict. Give at least one.")
+    return X
+
+
+def match_array(X: Any, wanted: Wanted, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
+    """From what `in_training_order` gives. Text is read as it would be in a file."""
+    frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
+    cells = [
+        _as_cells(name, values, numeric=wanted[name] is None)
+        for name, (_, values) in zip(wanted, frame.items(), strict=True)
+    ]
+    return _typed(cells, wanted, DecimalMark(layout.decimal), "these rows")
+
+
+def sparse_rows(X: Any) -> Rows:
+    try:
+        rows = sparse.csr_array(X if sparse.issparse(X) else np.asarray(X, np.float64), dtype=np.float64)
+    except (TypeError, ValueError):
+        raise DataError("This model was fitted on sparse data. Give it numbers only.") from None
+    if not np.isfinite(rows.data).all():
+        raise DataError("Sparse data cannot have missing or infinite values. Fill or remove them.")
+    return rows
+
+
+def _as_cells(name: str, values: pd.Series, *, numeric: bool) -> Cells:
+    values = values.infer_objects() if numeric else values
+    if numeric and (pd.api.types.is_any_real_numeric_dtype(values) or pd.api.types.is_bool_dtype(values)):
+        numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
+        if (np.abs(numbers) > limits.LARGEST_VALUE).any():
+            raise DataError(f"Column {quoted(name)} holds a value that is infinite or too large. Remove it.")
+        return pa.array(numbers)
+    return pa.array(values.astype("str").fillna("").tolist(), pa.string())
+
+
+def _typed(
+    columns: Sequence[Cells], wanted: Wanted, decimal: DecimalMark, where: str
+) -> tuple[pd.DataFrame, list[str]]:
+    values, notices = {}, []
+    for (name, categories), cells in zip(wanted.items(), columns, strict=True):
         if categories is not None:
             values[name] = read_categories(cells, categories).values
             continue
-        numbers = read_numbers(cells, table.guesses.decimal or layout.decimal, insist=insist)
+        numbers = read_numbers(cells, decimal)
         if len(numbers.strays) == len(cells):
             raise DataError(
-                f"Column {quoted(name)} must hold numbers, as in training, but in {quoted(table.name)} "
+                f"Column {quoted(name)} must hold numbers, as in training, but in {where} "
                 f"it starts with {quoted(cells[0].as_py())}. Check the columns and their order."
             )
         values[name] = numbers.values
         notices += numbers.notices(name, cells)
-    return Matched(pd.DataFrame(values), found.get(layout.label or ""), notices)
+    return pd.DataFrame(values), notices
 
 
 def _locate(table: Table, wanted: Wanted, layout: Layout) -> tuple[dict[str, RawColumn], list[str]]:
     every = layout.columns or tuple(wanted)
     features = [name for name in every if name != layout.label]
     if table.grid.indexed is not None:
-        rows, notices = indexed.window(table.grid.indexed, layout.index_base, len(features))
-        found = dict(zip(features, indexed.as_columns(rows, layout.index_base), strict=True))
-        return found | {layout.label or "": table.grid.columns[0]}, notices
-    raws = [column.raw for column in table.columns]
-    if raws[0].under_header:
-        found = _by_name(raws, every)
-        missing = [name for name in wanted if name not in found]
-        if not missing:
-            return found, []
-        if not all(re.fullmatch(r"(column|feature) \d+", name) for name in wanted):
-            raise DataError(
-                f"{quoted(table.name)} is missing {counted(len(missing), 'column')} used in training: "
-                f"{named(missing)}. Add or rename {'it' if len(missing) == 1 else 'them'}; "
-                f"the file has {named(table.column_names)}."
-            )
+        rows, notices = window(table.grid.indexed, layout.index_base, len(features))
+        columns = dict(zip(features, as_columns(rows, layout.index_base), strict=True))
+        return columns | {layout.label or "": table.grid.columns[0]}, notices
+    if table.columns[0].raw.under_header:
+        found = _by_name(table.column_names, every)
+        is_numbered = all(re.fullmatch(r"(column|feature) \d+", name) for name in wanted)
+        if not is_numbered or all(len(found[name]) == 1 for name in wanted):
+            _require(found, list(wanted), table.column_names, quoted(table.name))
+            return {name: table.columns[at[0]].raw for name, at in found.items() if len(at) == 1}, []
     return _by_position(table, [every, features, list(wanted)], wanted)
 
 
-def _by_name(raws: Sequence[RawColumn], names: Sequence[str]) -> dict[str, RawColumn]:
-    """Exact names first; then loose ones, where only one column could be meant."""
-    unclaimed = {raw.name: raw for raw in raws}
-    found = {name: unclaimed.pop(name) for name in names if name in unclaimed}
-    alike: dict[str, list[RawColumn]] = {}
-    for raw in unclaimed.values():
-        alike.setdefault(name_key(raw.name), []).append(raw)
-    for name in names:
-        if name not in found and len(alike.get(name_key(name), ())) == 1:
-            found[name] = alike.pop(name_key(name))[0]
-    return found
+def _has_names(frame: pd.DataFrame, names: tuple[str, ...]) -> bool:
+    """False when the frame's columns are only numbered, or when the model's are and the frame lacks them."""
+    if set(names) <= set(map(str, frame.columns)):
+        return True
+    numbered = all(name == f"column {number}" for number, name in enumerate(names, 1))
+    return not numbered and not pd.api.types.is_integer_dtype(frame.columns)
+
+
+def _by_name(present: Sequence[str], names: Sequence[str]) -> dict[str, list[int]]:
+    """The positions that each name could mean: exact ones, or else those that differ in case or spacing."""
+    exact: dict[str, list[int]] = {name: [] for name in names}
+    loose: dict[str, list[int]] = {}
+    for at, name in enumerate(present):
+        (exact[name] if name in exact else loose.setdefault(name_key(name), [])).append(at)
+    return {name: exact[name] or loose.pop(name_key(name), []) for name in names}
+
+
+def _require(found: dict[str, list[int]], names: Sequence[str], present: Sequence[str], title: str) -> None:
+    if missing := [name for name in names if not found[name]]:
+        raise DataError(
+            f"{title} is missing {counted(len(missing), 'column')} used in training: {named(missing)}. "
+            f"Add or rename {'it' if len(missing) == 1 else 'them'}; the columns are {named(present)}."
+        )
+    if repeated := [name for name in names if len(found[name]) > 1]:
+        raise DataError(f"{title} has more than one column for {named(repeated)}. Keep one of each.")
 
 
 def _by_position(
@@ -115,7 +179,7 @@ def _by_position(
 
     def unreadable(found: dict[str, RawColumn]) -> int:
         numeric = [found[name].cells[:20] for name, categories in wanted.items() if categories is None]
-        return sum(int(np.isnan(read_numbers(cells, ".").values).sum()) for cells in numeric)
+        return sum(int(np.isnan(read_numbers(cells, DecimalMark()).values).sum()) for cells in numeric)
 
     best = min(options, key=unreadable) if len(options) > 1 else options[0]
     return best, [f"The columns of {quoted(table.name)} are matched by position: {named(best)}."]

@@ -71,3 +71,6 @@ class ReadOptions:
 def _check_choice(what: str, value: str | None, choices: Collection[str]) -> None:
     if value is not None and value not in choices:
         raise SettingsError(f"The {what} must be {' or '.join(map(quoted, choices))}, not {quoted(value)}.")
+
+
+NO_OPTIONS = ReadOptions()

@@ -4,40 +4,57 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
-from sllc_core.arrays import Indices
-from sllc_core.datasets.cautions import gaps, is_imbalanced
+from sllc_core.arrays import Indices, Rows
+from sllc_core.datasets import limits
+from sllc_core.datasets.cautions import gaps
 from sllc_core.datasets.dataset import Dataset, Layout
-from sllc_core.datasets.preparation import CategoryInput, Preparation
-from sllc_core.datasets.rules import dataset_from_points, select_classes
-from sllc_core.reading.building import make_dataset
-from sllc_core.reading.categories import read_categories
-from sllc_core.reading.matching import match_columns, match_sparse
-from sllc_core.reading.options import ReadOptions
+from sllc_core.datasets.preparation import CategoryInput, Preparation, indexed_names
+from sllc_core.datasets.rules import (
+    keep_rows,
+    screened,
+    without_constant_columns,
+)
+from sllc_core.errors import DataError
+from sllc_core.messages import counted, listed, named, quoted
+from sllc_core.reading.cells import RawColumn, complete, index_base
+from sllc_core.reading.label import choose_columns, marks_in, read_label
+from sllc_core.reading.matching import (
+    Wanted,
+    in_training_order,
+    match_array,
+    match_columns,
+    match_sparse,
+    sparse_rows,
+)
+from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
-from sllc_core.reading.table import NO_OPTIONS, Table, read_table
+from sllc_core.reading.table import Column, Table, read_table
+from sllc_core.reading.values import read_categories
 
 __all__ = [
     "NewRows",
     "ReadOptions",
     "Source",
     "Table",
-    "dataset_from_points",
-    "is_imbalanced",
     "make_dataset",
     "read_dataset",
     "read_features",
+    "read_query",
     "read_table",
     "read_test_table",
-    "select_classes",
 ]
 
 _ONE_COLUMN = re.compile(rb"[^,\t]*(\d,\d+\s*)[-\d,\r\n]*")
 """A single column of numbers with decimal commas, which would otherwise pass for two columns."""
+
+_LEFT_OUT = {"identifier": "an identifier", "date": "a date", "text": "free text", "empty": "empty"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +66,7 @@ class NewRows:
     notices: tuple[str, ...]
     table: Table
     labels: pd.Categorical | None = None
-    """The file's own labels, if it has any. Compare them with a model's classes by `spelling.value_key`."""
+    """The file's own labels, if it has any. Compare them with a model's classes by `names.value_key`."""
 
 
 def read_dataset(
@@ -72,8 +89,8 @@ def read_dataset(
 
 def read_test_table(source: Source, training: Table, options: ReadOptions = NO_OPTIONS) -> Table:
     """The test file's table. The overrides of the training file apply to it too."""
-    like = Layout(training.column_names, decimal=training.guesses.decimal or ".")
-    return read_table(source, replace(options, drop=(), types=()), like=like)
+    like = Layout(training.column_names, decimal=training.decimal.mark)
+    return read_table(source, options, like=like)
 
 
 def read_features(
@@ -96,8 +113,7 @@ def read_features(
         ):
             options = replace(options, separator=options.separator or ";")
         table = read_table(source, options, like=layout)
-        wanted = {c.name: c.categories if isinstance(c, CategoryInput) else None for c in preparation.inputs}
-        matched = match_columns(table, wanted, layout, insist=options.decimal is not None)
+        matched = match_columns(table, _wanted(preparation), layout)
     notices = (
         *table.notices,
         *matched.notices,
@@ -110,5 +126,114 @@ def read_features(
     return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels)
 
 
+def read_query(X: Any, preparation: Preparation) -> tuple[pd.DataFrame | Rows, list[str]]:
+    """Rows to predict from a path, a DataFrame or an array, and notices about them."""
+    if isinstance(X, str | PathLike):
+        rows = read_features(X, preparation)
+        return rows.features, list(rows.notices)
+    X = in_training_order(X, preparation.input_names)
+    if preparation.sparse_width is not None:
+        return sparse_rows(X), []
+    features, notices = match_array(X, _wanted(preparation), preparation.layout)
+    return features, notices + preparation.unseen(features)
+
+
+def _wanted(preparation: Preparation) -> Wanted:
+    return {c.name: c.categories if isinstance(c, CategoryInput) else None for c in preparation.inputs}
+
+
 def _opened(source: Source | str | PathLike[str]) -> Source:
     return source if isinstance(source, Source) else Source.from_path(source)
+
+
+def make_dataset(
+    table: Table, options: ReadOptions | None = None, test_table: Table | None = None
+) -> Dataset:
+    """Apply the label, drops and types of `options`. The test table has no say in any of them.
+
+    Without `options`, those that the table was read with are used.
+    """
+    chosen = choose_columns(table, options or table.guesses)
+    columns, label = chosen.others, chosen.label
+    labels, spelling_notices = read_label(label, columns)
+    used = [column for column in columns if column.values is not None]
+    base = 1 if table.grid.indexed is None else index_base(table.grid.indexed)
+    if table.sparse_features is None:
+        features = pd.DataFrame({column.name: column.values for column in used}, copy=False)
+        names, file_columns = tuple(features.columns), table.column_names
+    else:
+        features = complete(table.sparse_features)
+        names, file_columns = indexed_names(features.shape[1], base), ()
+    left_out = _left_out(columns)
+    if not features.shape[1] or (sparse.issparse(features) and not features.nnz):
+        advice = "Set a column's type to use it." if left_out else "Check the format and the separator."
+        cause = f"No column is left to learn from besides the label {quoted(label.name)}."
+        raise DataError(" ".join([cause, *left_out, advice]))
+    notices = [*chosen.notices, *spelling_notices, *left_out]
+    notices += [text for column in used for text in column.notices]
+    dataset = Dataset(
+        name=table.name,
+        features=features,
+        feature_names=names,
+        label_name=label.name,
+        classes=tuple(labels.categories),
+        labels=labels.codes.astype(np.intp),
+        source_rows=np.arange(1, len(table) + 1),
+        notices=(*table.notices, *notices, *_unlabelled(labels.codes < 0, "with no label", label.raw)),
+        layout=Layout(file_columns, label.name, base, table.decimal.mark),
+    )
+    if test_table is not None:
+        dataset = _with_test_rows(dataset, test_table)
+    if (dataset.labels < 0).any():
+        dataset = keep_rows(dataset, np.flatnonzero(dataset.labels >= 0))
+    return screened(dataset)
+
+
+def _left_out(columns: list[Column]) -> list[str]:
+    by_kind = {kind: [column.name for column in columns if column.kind == kind] for kind in _LEFT_OUT}
+    return [f"Left out as {_LEFT_OUT[kind]}: {named(names)}." for kind, names in by_kind.items() if names]
+
+
+def _unlabelled(is_out: NDArray[np.bool_], why: str, label: RawColumn | None = None) -> list[str]:
+    rows = np.flatnonzero(is_out) + 1
+    where = f"{'row' if len(rows) == 1 else 'rows'} {listed(rows[:6].tolist(), total=len(rows))}"
+    marks = marks_in(label.cells, is_out) if label else ""
+    return [f"Left out {counted(len(rows), 'row')} {why}: {where}{marks}."] * bool(len(rows))
+
+
+def _with_test_rows(training: Dataset, table: Table) -> Dataset:
+    if isinstance(training.features, pd.DataFrame):
+        limits.check_shape(len(training) + len(table), len(training.feature_names))
+        kept = without_constant_columns(training).feature_names
+        wanted = {name: _categories(training.features[name]) for name in kept}
+        test = match_columns(table, wanted, training.layout)
+        shared_types = training.features.astype(test.features.dtypes.to_dict())
+        features = pd.concat([shared_types, test.features], ignore_index=True)
+    else:
+        limits.check_rows(len(training) + len(table))
+        test = match_sparse(table, len(training.feature_names), training.layout)
+        features = sparse.vstack([training.features, test.features], format="csr")
+    if test.label is None:
+        raise DataError(f"The test file has no label column {quoted(training.label_name)}. Add it.")
+    labels = read_categories(test.label.cells, training.classes).values
+    codes, n_classes = labels.codes.astype(np.intp), len(training.classes)
+    strange = named(labels.categories[n_classes:])
+    if not ((codes >= 0) & (codes < n_classes)).any():
+        raise DataError(
+            f"No row of the test file has one of the training classes, {named(training.classes)}: "
+            f"its labels are {strange or 'empty'}. Use the same labels in both files."
+        )
+    notices = [*table.notices, *test.notices, *_unlabelled(codes < 0, "with no label", test.label)]
+    notices += _unlabelled(codes >= n_classes, f"whose class is not in the training file ({strange})")
+    return replace(
+        training,
+        features=features,
+        labels=np.r_[training.labels, np.where(codes < n_classes, codes, -1)],
+        source_rows=np.r_[training.source_rows, np.arange(1, len(table) + 1)],
+        n_train=len(training),
+        notices=(*training.notices, *(f"Test file: {notice}" for notice in notices)),
+    )
+
+
+def _categories(cells: pd.Series) -> list[str] | None:
+    return list(cells.cat.categories) if isinstance(cells.dtype, pd.CategoricalDtype) else None

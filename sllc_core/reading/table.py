@@ -1,26 +1,167 @@
-"""A file as it was understood: its typed columns and every guess that was made on the way."""
+"""Cells to typed columns: what kind of thing each column holds, and its values."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sllc_core.arrays import Vector
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Layout
-from sllc_core.datasets.spelling import find_name, name_key
+from sllc_core.datasets.names import find_name, name_key, value_key, words
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
-from sllc_core.reading import indexed
-from sllc_core.reading.columns import Column, guess_column, typed_column
-from sllc_core.reading.formats.detection import read_grid
-from sllc_core.reading.formats.grid import PREVIEW_ROWS, Grid, RawColumn, as_text
-from sllc_core.reading.labels import guess_label
-from sllc_core.reading.numeric import guess_decimal
-from sllc_core.reading.options import ReadOptions
+from sllc_core.reading.cells import (
+    PREVIEW_ROWS,
+    Grid,
+    RawColumn,
+    as_columns,
+    as_text,
+    index_base,
+    is_dense,
+    window,
+)
+from sllc_core.reading.formats import read_grid
+from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
+from sllc_core.reading.values import (
+    DecimalMark,
+    Numbers,
+    common_unit,
+    guess_decimal,
+    is_date,
+    plain_numbers,
+    read_categories,
+    read_numbers,
+    readings,
+    sample_of,
+    unit_of,
+)
 
-NO_OPTIONS = ReadOptions()
+MAX_CATEGORIES = 1_000
+_IDENTIFIER = re.compile(
+    r"(.* )?(id|uuid|guid)|id .*|idx|#|nr|n°|serial|rowid|rownames?|level 0"
+    r"|(row|record|case|sample|serial|obs|s|sr|sl)( code)? (number|num|no|nr)"
+    r"|unnamed \d+( \d+)?|index level \d+"
+)
+_PERHAPS_IDENTIFIER = re.compile(r"index|no|num|number|key|row|record|obs|observation")
+"""These may name a measurement too, so the values must hardly repeat, or else count the rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    raw: RawColumn
+    kind: str
+    """number or category; or identifier, date, text or empty, which are left out."""
+    values: Vector | pd.Categorical | None = None
+    notices: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.raw.name
+
+    @property
+    def number(self) -> int:
+        """Its place in the file, from 1."""
+        return self.raw.number
+
+    @property
+    def n_missing(self) -> int:
+        return 0 if self.values is None else int(pd.isna(self.values).sum())
+
+
+def typed_column(raw: RawColumn, kind: str, decimal: DecimalMark) -> Column:
+    """The column read as a kind that is already known."""
+    if kind == "number":
+        return _of_numbers(raw, read_numbers(raw.cells, decimal))
+    if kind == "category":
+        categories = read_categories(raw.cells, declared=raw.declared == "category")
+        return Column(raw, kind, categories.values, tuple(categories.notices(raw.name)))
+    return Column(raw, kind)
+
+
+def _guess_column(raw: RawColumn, decimal: DecimalMark) -> Column:
+    if raw.declared:
+        return typed_column(raw, raw.declared, decimal)
+    numbers = plain_numbers(raw.cells, decimal.mark)
+    if numbers is None:
+        kind = _kind_of_text(raw)
+        if kind != "number":
+            column = typed_column(raw, kind, decimal)
+            too_many = (
+                isinstance(column.values, pd.Categorical) and len(column.values.categories) > MAX_CATEGORIES
+            )
+            return Column(raw, "text") if too_many else column
+        numbers = read_numbers(raw.cells, decimal)
+    return _judge_numbers(_of_numbers(raw, numbers), numbers.values)
+
+
+def _of_numbers(raw: RawColumn, numbers: Numbers) -> Column:
+    return Column(raw, "number", numbers.values, tuple(numbers.notices(raw.name, raw.cells)))
+
+
+def _kind_of_text(raw: RawColumn) -> str:
+    sample = sample_of(raw.cells, 1000)
+    if not sample:
+        return "empty"
+    distinct = set(sample)
+    dates = set(filter(is_date, distinct))
+    if sum(text in dates for text in sample) > 0.6 * len(sample):
+        return "date"
+    unit = common_unit(sample) if any(map(unit_of, distinct)) else None
+    numeric = {text for text in distinct if readings(text.removesuffix(unit or ""))}
+    if _mostly_numbers(sample, numeric):
+        return "number"
+    n_values = len(set(map(value_key, distinct)))
+    if n_values > max(10, len(sample) / 2) or n_values == len(raw.cells) >= 6:
+        return "text" if sum(" " in text for text in distinct) > len(distinct) / 2 else "identifier"
+    return "category"
+
+
+def _mostly_numbers(sample: list[str], numeric: set[str]) -> bool:
+    """Measurements with some remarks among them, as against a few codes such as 2, 4 and “more”."""
+    strays = [text for text in sample if text not in numeric]
+    if len(strays) <= len(sample) / 2:
+        return len(strays) <= max(3, len(sample) / 10) or len(numeric) > 7
+    return len(numeric) > 20 and len(set(strays)) <= 3
+
+
+def _first_present(values: Vector, most: int) -> Vector:
+    head = values[: 4 * most]
+    head = values if np.isnan(head).mean() > 0.75 else head
+    return head[~np.isnan(head)][:most]
+
+
+def _judge_numbers(column: Column, values: Vector) -> Column:
+    """Numbers are left out only on the evidence of their name or place, never just for being distinct."""
+    raw, head = column.raw, _first_present(values, 5000)
+    if not len(head):
+        return Column(raw, "empty", notices=column.notices)
+    if (head != np.round(head)).any():
+        return column
+    name = " ".join(words(raw.name))
+    n_distinct, steps_of_one = len(np.unique(head)), np.diff(head) == 1
+    mostly_distinct = n_distinct > max(3, len(head) / 2)
+    # The count starts again where tables were joined.
+    counts_rows = len(head) >= 4 and steps_of_one.mean() > 0.9 and (mostly_distinct or n_distinct > 15)
+    nameless_first = raw.number == raw.margin + 1 and not raw.named
+    perhaps = _PERHAPS_IDENTIFIER.fullmatch(name)
+    if (nameless_first and raw.under_header) or _IDENTIFIER.fullmatch(name):
+        is_identifier = counts_rows or mostly_distinct
+    elif perhaps:
+        is_identifier = counts_rows or n_distinct > max(3, 0.95 * len(head))
+    else:
+        is_identifier = nameless_first and counts_rows and head[0] in (0, 1) and steps_of_one.all()
+    if is_identifier:
+        return Column(raw, "identifier")
+    if re.search(r"\b(date|datetime|timestamp)\b", name) and head.min() > 10_000:
+        return Column(raw, "date")
+    if counts_rows or (mostly_distinct and (perhaps or (nameless_first and np.median(head) >= 100_000))):
+        notice = f"Column {quoted(raw.name)} may be a row or sample number. Drop it if it measures nothing."
+        return replace(column, notices=(*column.notices, notice))
+    return column
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +169,21 @@ class Table:
     """Exists for any file that can be parsed, even if its label is then refused."""
 
     name: str
-    guesses: ReadOptions
-    """The options in force, given or guessed. Those that the format does not have are None."""
     columns: tuple[Column, ...]
     """With the label. For sparse data, only the label."""
     sparse_features: sparse.csr_array | None
+    decimal: DecimalMark
     notices: tuple[str, ...]
     """About the file as a whole. Each column has its own, and a dataset gathers those that matter."""
     grid: Grid
 
     def __len__(self) -> int:
         return len(self.grid)
+
+    @property
+    def guesses(self) -> ReadOptions:
+        """The options in force, given or guessed. Those that the format does not have are None."""
+        return replace(self.grid.guesses, decimal=self.decimal.mark)
 
     @property
     def column_names(self) -> tuple[str, ...]:
@@ -64,7 +209,8 @@ class Table:
 
     def column(self, wanted: str | int) -> Column:
         """By name or by number from 1."""
-        if (position := _position(wanted, [column.raw for column in self.columns])) is None:
+        numbers = [column.number for column in self.columns]
+        if (position := find_name(wanted, self.column_names, numbers)) is None:
             raise DataError(
                 f"There is no column {quoted(wanted)} in {quoted(self.name)}. "
                 f"Give a column's number from 1, or its name: {named(self.column_names)}."
@@ -73,37 +219,22 @@ class Table:
 
 
 def read_table(source: Source, options: ReadOptions = NO_OPTIONS, *, like: Layout | None = None) -> Table:
-    """Parse a file and guess what `options` leaves open. For a later file, `like` is the training file's."""
+    """Parse a file and guess what `options` leaves open. For a later file, `like` is the training file's.
+
+    The label, drops and types are left to the next step, so that one table serves every choice of them.
+    """
     try:
         grid = read_grid(source, options, frozenset(map(name_key, like.columns if like else ())))
         raws, sparse_features = _raw_columns(grid)
     except DataError as error:
         raise DataError(f"Cannot read {quoted(source.name)}. {error}") from None
-    guesses, notices = grid.guesses, list(grid.notices)
-    decimal = guesses.decimal
+    decimal, doubts = grid.guesses.decimal, list[str]()
     if decimal is None:
-        decimal, doubts = guess_decimal(
-            [raw.cells for raw in raws], guesses.separator, like.decimal if like else None
-        )
-        notices += doubts
-    kinds = {_position(wanted, raws): kind for wanted, kind in options.types}
-    insist = options.decimal is not None
-    columns = tuple(
-        typed_column(raw, kinds[at], decimal, insist=insist)
-        if at in kinds
-        else guess_column(raw, decimal, insist=insist)
-        for at, raw in enumerate(raws)
-    )
-    position = None if guesses.label is None else _position(guesses.label, raws)
-    dropped = {_position(wanted, raws) for wanted in options.drop}
-    kept = [column for at, column in enumerate(columns) if at not in dropped] or columns
-    label = guess_label(kept)[0] if position is None else columns[position]
-    guesses = replace(guesses, decimal=decimal, label=label.name)
-    return Table(source.name, guesses, columns, sparse_features, tuple(notices), grid)
-
-
-def _position(wanted: str | int, raws: Sequence[RawColumn]) -> int | None:
-    return find_name(wanted, [raw.name for raw in raws], [raw.number for raw in raws])
+        cells = [raw.cells for raw in raws]
+        decimal, doubts = guess_decimal(cells, grid.guesses.separator, like.decimal if like else None)
+    mark = DecimalMark(decimal, given=options.decimal is not None)
+    columns = tuple(_guess_column(raw, mark) for raw in raws)
+    return Table(source.name, columns, sparse_features, mark, (*grid.notices, *doubts), grid)
 
 
 def _raw_columns(grid: Grid) -> tuple[list[RawColumn], sparse.csr_array | None]:
@@ -113,8 +244,8 @@ def _raw_columns(grid: Grid) -> tuple[list[RawColumn], sparse.csr_array | None]:
     if grid.indexed is None:
         raws = [raw for raw in grid.columns if not raw.is_padding]
         return [replace(raw, margin=raws[0].number - 1) for raw in raws], None
-    base = indexed.index_base(grid.indexed)
-    rows, _ = indexed.window(grid.indexed, base, grid.indexed.shape[1] - base)
-    if not indexed.is_dense(grid.indexed):
+    base = index_base(grid.indexed)
+    rows, _ = window(grid.indexed, base, grid.indexed.shape[1] - base)
+    if not is_dense(grid.indexed):
         return list(grid.columns), rows
-    return [*indexed.as_columns(rows, base), replace(grid.columns[0], number=rows.shape[1] + 1)], None
+    return [*as_columns(rows, base), replace(grid.columns[0], number=rows.shape[1] + 1)], None

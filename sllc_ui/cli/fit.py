@@ -71,7 +71,9 @@ def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
     }
     if table is not None:
         guesses = {name: value for name, value in asdict(table.guesses).items() if value is not None}
-        summary["read_as"] = guesses | {"types": {column.name: column.kind for column in table.columns}}
+        types = {column.name: column.kind for column in table.columns}
+        types |= {table.column(wanted).name: kind for wanted, kind in table.guesses.types}
+        summary["read_as"] = guesses | {"label": run.dataset.label_name, "types": types}
     if run.settings.regularizer == "l21" and not run.data.steps.kernel_map:
         summary["features_kept"] = {
             run.dataset.classes[run.positive_class(problem)]: kept_features(run, problem)

@@ -12,6 +12,7 @@ from rich.console import Console
 
 from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.rules import select_classes
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.progress import Progress
 from sllc_core.reading.read import (
@@ -20,7 +21,6 @@ from sllc_core.reading.read import (
     make_dataset,
     read_table,
     read_test_table,
-    select_classes,
 )
 from sllc_core.reading.table import Table
 from sllc_core.run.fit import leave_warnings_to_notices

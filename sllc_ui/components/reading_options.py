@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from sllc_core.reading.formats.decoding import ENCODINGS
 from sllc_core.reading.options import DECIMALS, SEPARATORS, ReadOptions
+from sllc_core.reading.text import ENCODINGS
 from sllc_ui.components import widgets
 
 GUESS = "↺\u2002Let the reader guess"

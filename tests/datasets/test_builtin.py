@@ -3,9 +3,9 @@ import pytest
 from sklearn.svm import SVC
 
 from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
+from sllc_core.datasets.rules import dataset_from_points, select_classes
 from sllc_core.datasets.split import split_rows
 from sllc_core.errors import DataError, SettingsError
-from sllc_core.reading.read import dataset_from_points, select_classes
 
 GENERATED = [name for name, entry in CATALOGUE.items() if entry.generated]
 

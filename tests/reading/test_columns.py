@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from sllc_core.datasets.cautions import is_imbalanced
 from sllc_core.errors import DataError, SettingsError
-from sllc_core.reading.notation import readings
-from sllc_core.reading.read import ReadOptions, is_imbalanced, make_dataset, read_table
+from sllc_core.reading.label import choose_columns
+from sllc_core.reading.read import ReadOptions, make_dataset, read_table
+from sllc_core.reading.values import readings
 from tests.reading.tables import clean_frame, read, said, source
 
 FRAME = clean_frame(40)
@@ -111,7 +113,7 @@ def test_the_label_is_found_when_it_is_not_last(order, label):
 
 def test_a_refused_label_still_leaves_a_table_to_correct():
     table = read_table(source(FRAME.rename(columns={"income": "target"}).to_csv(index=False)))
-    assert table.guesses.label == "target"
+    assert choose_columns(table, ReadOptions()).label.name == "target"
     assert table.preview.shape == (20, 5)
     with pytest.raises(DataError, match=r"“target” is continuous.*possible: “town” and “health”"):
         make_dataset(table)

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError
-from sllc_core.reading.formats import decoding
 from sllc_core.reading.read import ReadOptions, make_dataset, read_table
 from tests.reading.tables import as_csv, as_rows, assert_holds, clean_frame, read, said, source
 
@@ -156,13 +155,13 @@ def test_a_refusal_names_the_cause(content, cause):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 @pytest.mark.parametrize("way", [way for way in SAVED if isinstance(SAVED[way], str)])
 def test_the_short_cuts_for_large_files_change_nothing(way, line_end, monkeypatch):
-    monkeypatch.setattr(decoding, "LARGE", 0)
+    monkeypatch.setattr("sllc_core.reading.text.LARGE", 0)
     assert_holds(read(SAVED[way].replace("\n", line_end)), FRAME)
 
 
 @pytest.mark.parametrize("n_strays", [1, 3])
 def test_stray_cells_late_in_a_large_file_are_named(n_strays, monkeypatch):
-    monkeypatch.setattr(decoding, "LARGE", 0)
+    monkeypatch.setattr("sllc_core.reading.text.LARGE", 0)
     last = ["oops"] * n_strays + ["1"] * (3 - n_strays) + ["Köln", "ill"]
     dataset = read(lines(HEADER, *LINES * 30, ",".join(last)))
     assert said(dataset).count("row 721 (“oops”)") == n_strays

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
-from sllc_core.reading.formats.decoding import Text
-from sllc_core.reading.formats.grid import DENSE_SHARE, Cells, Grid, RawColumn, raw_columns
+from sllc_core.reading.cells import DENSE_SHARE, Cells, Grid, RawColumn, raw_columns
 from sllc_core.reading.options import ReadOptions
+from sllc_core.reading.text import Text
 
 WIDE = 1_000
 """A file of sparse rows with more numeric attributes than this is kept sparse."""

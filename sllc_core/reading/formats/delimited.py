@@ -1,28 +1,120 @@
-"""CSV, TSV and whitespace-separated text.
+"""CSV, TSV and whitespace-separated text."""
 
-The dialect and the header are found on a sample. Arrow parses a regular file directly; any other is first
-rewritten as regular CSV, line by line.
-"""
-
+import csv
+import io
 import re
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
-from sllc_core.reading.formats import decoding
-from sllc_core.reading.formats.arrow_text import PlainNumbers, parse
-from sllc_core.reading.formats.decoding import Text
-from sllc_core.reading.formats.dialect import LONGEST_LINE, Dialect, Record, guess_dialect, unclosed_quote
-from sllc_core.reading.formats.escapes import without_escapes
-from sllc_core.reading.formats.furniture import without_furniture
-from sllc_core.reading.formats.grid import Cells, Grid, raw_columns
-from sllc_core.reading.formats.header import SAMPLE_ROWS, find_top
-from sllc_core.reading.formats.irregular import made_regular
-from sllc_core.reading.formats.rows import extent
-from sllc_core.reading.options import WHITESPACE, ReadOptions
+from sllc_core.messages import counted, quoted
+from sllc_core.reading.cells import Cells, Grid, raw_columns
+from sllc_core.reading.options import SEPARATORS, WHITESPACE, ReadOptions
+from sllc_core.reading.rows import (
+    SAMPLE_ROWS,
+    Row,
+    body_of,
+    extent,
+    filled,
+    find_top,
+    is_comment,
+    only_data_rows,
+    opens_note,
+)
+from sllc_core.reading.text import Text
+from sllc_core.reading.values import (
+    MISSING,
+    evident_decimal,
+    in_usual_cases,
+    is_date,
+    is_missing,
+    is_quantity,
+    readings,
+)
+
+LONGEST_LINE = 2**21
+_END = "\uffff"
+
+_EVIDENCE = re.compile(rb'\\"(?:[^",;|\s]| [a-z]|"(?:[,;|\t\r\n]|\Z))')
+"""The cell goes on after the mark, or ends one mark later. A path that ends in a backslash does neither."""
+_DOUBLED = re.compile(rb'[^\\,;|\s"]""[^,;|\s"]')
+_CELL = re.compile(
+    rb'(?:^|(?<=[,;|\s]))"(?P<quoted>(?:[^"\\]++|\\.)*+)"|(?P<escape>\\["\\])',
+    re.DOTALL,
+)
+_ESCAPE = re.compile(rb'\\(["\\])')
+
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,8}")
+_RETRIES = 2
+_MISSING = in_usual_cases(MISSING)
+
+
+@dataclass(frozen=True)
+class Record:
+    line: int
+    """The number of lines before it."""
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    multiline: bool = False
+    """Whether cells are expected to hold line ends."""
+
+    def records(self, lines: Iterable[str], first_line: int = 0, *, whole: bool = True) -> Iterator[Record]:
+        """If `lines` is not the `whole` rest of the file, a last record that is cut off is passed over."""
+        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+        reader = csv.reader(
+            self._prepared(lines), delimiter=self.separator, quotechar=self.quote, skipinitialspace=True
+        )
+        line = first_line
+        try:
+            for cells in reader:
+                if cells == [_END]:
+                    return
+                if cells and _END in cells[-1]:
+                    break
+                yield Record(line, cells)
+                line = first_line + reader.line_num
+        except csv.Error:
+            pass
+        if whole:
+            raise unclosed_quote(line)
+
+    def _prepared(self, lines: Iterable[str]) -> Iterator[str]:
+        for line in lines:
+            yield (line.replace("\t", " ").strip() if self.separator == WHITESPACE else line) + "\n"
+        yield _END
+
+
+@dataclass(frozen=True)
+class PlainNumbers:
+    """Columns whose spelling does not matter, so that a large file can skip holding them as text."""
+
+    places: frozenset[int] = frozenset()
+    decimal: str | None = None
+
+    @classmethod
+    def among(cls, rows: Sequence[Row], length: int, decimal: str | None) -> "PlainNumbers":
+        columns = [
+            {row[at].strip() for row in rows[:100] if len(row) == length} - _MISSING for at in range(length)
+        ]
+        decimal = decimal or evident_decimal([text for cells in columns[:200] for text in sorted(cells)[:10]])
+        fraction = re.compile(rf"-?[0-9]{{1,9}}([{decimal or '.'}][0-9]+)?([eE][+-]?[0-9]+)?")
+
+        def is_plain(cells: set[str]) -> bool:
+            if all(map(_WHOLE.fullmatch, cells)):
+                return bool(cells)
+            return decimal is not None and len(cells) > 10 and all(map(fraction.fullmatch, cells))
+
+        return cls(frozenset(at for at, cells in enumerate(columns) if is_plain(cells)), decimal)
 
 
 def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> Grid:
@@ -35,7 +127,7 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
     length = max(top.length, extent(top.names or ()))
     start = text.offset(first_line)
     n_lines = _count_rows(text, start, top.width)
-    is_large = len(text.content) > decoding.LARGE
+    is_large = text.is_large
     plain = PlainNumbers.among(rows[top.data :], length, options.decimal) if is_large else PlainNumbers()
     columns, notices = _parse_regular(text, start, dialect, length, n_lines, plain), list[str]()
     if columns is None:
@@ -45,7 +137,7 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
             parse(pa.py_buffer(regular), Dialect(",", multiline=True), length, plain) if regular else empty
         )
     names = top.names and (top.names + [""] * length)[:length]
-    columns, skips = without_furniture(names, columns)
+    columns, skips = only_data_rows(names, columns)
     guesses = replace(
         options,
         header=names is not None,
@@ -113,3 +205,169 @@ def _parse_regular(
         if len(cells) != n_lines and pc.any(pc.match_substring(cells, "\n")).as_py():
             return None
     return None if last_line.count(dialect.quote.encode()) % 2 else columns
+
+
+def unclosed_quote(line: int) -> DataError:
+    return DataError(
+        f"A quotation mark opened on line {line + 1:,} is not closed where its cell ends. "
+        "Close or remove it, and check that the file is not truncated."
+    )
+
+
+def guess_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
+    if separator is None and (declared := re.fullmatch(r'"?sep=([\t -~])"?\W*', lines[0], re.IGNORECASE)):
+        separator = declared[1]
+    sample = "\n".join(lines)
+    single = '"' not in sample and re.search(r"(?m)(^|[,;\t| ])'[^'\n]*'($|[,;\t| ])", sample)
+    quote = "'" if single and not re.search(r"(?m)(^|[,;\t|])'[^'\n]*$", sample) else '"'
+    if separator is not None:
+        return Dialect(separator, quote)
+    present = sample + (WHITESPACE if "\t" in sample else "")
+    scores = {mark: _score(Dialect(mark, quote), lines) for mark in SEPARATORS.values() if mark in present}
+    usable = [mark for mark, score in scores.items() if score > 0]
+    return Dialect(max(usable, key=scores.__getitem__, default=","), quote)
+
+
+def _score(dialect: Dialect, lines: Sequence[str]) -> float:
+    rows = [record.cells for record in dialect.records(lines, whole=False) if "".join(record.cells).strip()]
+    body = body_of(rows)
+    if not body:
+        return 0.0
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    cells = [cell.strip() for row in body[:10] for cell in row[:40]]
+    if width < 2 or not any(filled(row) > 1 for row in rows):
+        return 0.0
+    evenness = sum(len(row) == width for row in rows) / len(lines)
+    return evenness * sum(map(_cleanness, cells)) / len(cells)
+
+
+def _cleanness(cell: str) -> float:
+    if readings(cell) or is_date(cell):
+        return 1.0
+    if re.search(r'[,;\t|"]', cell):
+        return 0.6 if re.search(r"[^\W\d], [^\W\d]", cell) else 0.2
+    return 0.7 if " " in cell else 1.0
+
+
+def without_escapes(text: Text) -> Text:
+    """The text as standard CSV. Other backslashes stay as they are."""
+    first = text.content.find(b"\\")
+    if first < 0 or not (found := _EVIDENCE.search(text.content, first)):
+        return text
+    if _DOUBLED.search(text.content, max(0, found.start() - 2**16), found.end() + 2**16):
+        return text
+    return replace(text, content=_CELL.sub(_standard, text.content))
+
+
+def _standard(match: re.Match[bytes]) -> bytes:
+    if match["escape"]:
+        # Outside quotation marks a mark is an ordinary character, unless it would open the cell.
+        opens_cell = match.string[match.start() - 1 : match.start()] in b",;|\t\r\n"
+        return b'""""' if opens_cell and match[0] == b'\\"' else match[0][1:]
+    if b"\\" not in match[0]:
+        return match[0]
+    return b'"' + _ESCAPE.sub(lambda escape: escape[1].replace(b'"', b'""'), match["quoted"]) + b'"'
+
+
+def parse(
+    content: pa.Buffer, dialect: Dialect, length: int, plain: PlainNumbers | None = None
+) -> list[Cells]:
+    """Raises `ArrowInvalid` if a row has another length. A plain column with a stray cell is read as text."""
+    plain = plain or PlainNumbers()
+    places = plain.places
+    for _ in range(_RETRIES if places else 0):
+        try:
+            return _parse(content, dialect, length, PlainNumbers(places, plain.decimal))
+        except pa.ArrowInvalid as error:
+            if not (culprit := re.match(r"In CSV column #(\d+)", str(error))):
+                raise
+            places -= {int(culprit[1])}
+    return _parse(content, dialect, length, PlainNumbers())
+
+
+def _parse(content: pa.Buffer, dialect: Dialect, length: int, plain: PlainNumbers) -> list[Cells]:
+    from pyarrow import csv
+
+    types = {str(at): pa.float64() if at in plain.places else pa.string() for at in range(length)}
+    columns = csv.read_csv(
+        pa.BufferReader(content),
+        csv.ReadOptions(column_names=list(types), block_size=max(2**22, 1024 * length)),
+        csv.ParseOptions(
+            delimiter=dialect.separator, quote_char=dialect.quote, newlines_in_values=dialect.multiline
+        ),
+        csv.ConvertOptions(
+            column_types=types,
+            check_utf8=False,
+            null_values=sorted(_MISSING),
+            decimal_point=plain.decimal or ".",
+        ),
+    ).columns[::-1]
+    # Each column's pieces are released as soon as it is joined.
+    return [columns.pop().combine_chunks() for _ in types]
+
+
+def made_regular(
+    text: Text, first_line: int, dialect: Dialect, width: int, length: int
+) -> tuple[bytes, list[str]]:
+    """Plain CSV in which every row has `length` cells, and notices of what was skipped."""
+    stream = io.BytesIO(text.content)
+    stream.seek(text.offset(first_line))
+    buffer = io.BytesIO()
+    regular = io.TextIOWrapper(buffer, encoding="utf-8", newline="")
+    writer = csv.writer(regular)
+    notes: list[Record] = []
+    comments, last_line, last_row = 0, text.count_lines() - 1, Record(first_line, [""])
+    for record in dialect.records((line.decode().removesuffix("\n") for line in stream), first_line):
+        cells = record.cells
+        if len(cells) != length or dialect.separator == WHITESPACE or not cells[0]:
+            if not filled(cells) or re.fullmatch(r"[-=_+*| ]{3,}|```", "".join(cells).strip()):
+                continue
+            if is_comment(cells):
+                comments += 1
+                continue
+            if len(cells) < width or extent(cells) > length:
+                is_cut = len(cells) == 1 and _is_cut(text, record, last_line)
+                if is_cut or len(notes) >= 10 or not _may_be_note(record, last_row):
+                    raise _ragged(record, width, last_line)
+                notes.append(record)
+                continue
+            cells = (cells + [""] * length)[:length]
+        if notes:
+            raise _ragged(notes[0], width, last_line)
+        _check_for_swallowed_rows(record, dialect, width)
+        writer.writerow(cells)
+        last_row = record
+    regular.flush()
+    notices = [f"Skipped a note below the table: {quoted(' '.join(note.cells))}." for note in notes]
+    notices += [f"Skipped {counted(comments, 'comment line')}."] * bool(comments)
+    return buffer.getvalue(), notices
+
+
+def _may_be_note(record: Record, last_row: Record) -> bool:
+    """Whether a line of the wrong length is words that may follow the table."""
+    first = record.cells[0]
+    if is_quantity(first):
+        return False
+    words_below_numbers = is_quantity(last_row.cells[0]) and first[:1].isalpha() and not is_missing(first)
+    few_numbers = sum(map(is_quantity, record.cells)) < len(record.cells) / 3
+    return few_numbers or words_below_numbers or opens_note(first)
+
+
+def _is_cut(text: Text, record: Record, last_line: int) -> bool:
+    return record.line == last_line and not text.content.endswith(b"\n") and " " not in record.cells[0]
+
+
+def _check_for_swallowed_rows(record: Record, dialect: Dialect, width: int) -> None:
+    if width > 1 and dialect.separator != WHITESPACE and "\n" in "".join(record.cells):
+        for cell in record.cells:
+            if 0 < cell.count("\n") * (width - 1) <= cell.count(dialect.separator) and re.search(r"\d", cell):
+                raise unclosed_quote(record.line)
+
+
+def _ragged(record: Record, width: int, last_line: int) -> DataError:
+    found = f"Line {record.line + 1:,} has {counted(len(record.cells), 'cell')} where the table has {width}."
+    if len(record.cells) > width:
+        return DataError(f"{found} Put quotation marks round cells that contain the separator.")
+    if record.line == last_line:
+        return DataError(f"{found} The file looks truncated: copy it again, or remove that line.")
+    return DataError(f"{found} Complete or remove that line; a missing value still needs its separator.")

@@ -15,9 +15,9 @@ from scipy import sparse
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
 from sllc_core.messages import quoted
-from sllc_core.reading.formats.decoding import Text
-from sllc_core.reading.formats.grid import Cells, Grid, RawColumn
+from sllc_core.reading.cells import Cells, Grid, RawColumn
 from sllc_core.reading.options import ReadOptions
+from sllc_core.reading.text import Text
 
 LABEL = "label"
 _PAIR = r"[0-9]{1,18}:[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|nan|NaN)"

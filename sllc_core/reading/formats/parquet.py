@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
-from sllc_core.reading.formats.grid import Cells, Grid, raw_columns
+from sllc_core.reading.cells import Cells, Grid, raw_columns
 from sllc_core.reading.options import ReadOptions
 
 

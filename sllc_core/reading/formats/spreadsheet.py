@@ -2,21 +2,28 @@
 
 import io
 import re
+import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 
-from sllc_core.datasets.spelling import find_name
+from sllc_core.datasets import limits
+from sllc_core.datasets.names import find_name
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
-from sllc_core.reading.formats.furniture import without_furniture
-from sllc_core.reading.formats.grid import PREVIEW_ROWS, Grid, raw_columns
-from sllc_core.reading.formats.header import SAMPLE_ROWS, find_top
-from sllc_core.reading.formats.workbook_size import check_workbook
+from sllc_core.reading.cells import PREVIEW_ROWS, Grid, raw_columns
 from sllc_core.reading.options import ReadOptions
+from sllc_core.reading.rows import SAMPLE_ROWS, find_top, only_data_rows
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+HEADING_ROWS = 1_000
+"""Titles and headers are not yet told from data, so this many rows are allowed for them."""
+_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]{1,7})(\d{1,12})["'][^>]*(?<!/)>""")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^>]*)?>")
+_ODS_REPEAT = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,12})""")
 
 
 def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]) -> Grid:
@@ -30,7 +37,7 @@ def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]
     top = find_top(sample, options, known)
     data = cells[skipped + top.data :]
     columns = [pa.array([_text(row[at]) for row in data], pa.string()) for at in range(top.length)]
-    columns, skips = without_furniture(top.names, columns)
+    columns, skips = only_data_rows(top.names, columns)
     notices = [*top.notices, *skips]
     if options.sheet is None and len(sheets) > 1:
         notices.insert(
@@ -51,7 +58,7 @@ def _load(content: bytes, wanted: str | int | None) -> tuple[tuple[str, ...], st
 
     try:
         if content.startswith(b"PK"):
-            check_workbook(content)
+            _check_size(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
         if wanted is None:
@@ -93,3 +100,61 @@ def _text(cell: object) -> str:
         return str(cell)
     text = repr(cell).removesuffix(".0")
     return text + "0" if _LIKE_THOUSANDS.fullmatch(text) else text
+
+
+def _check_size(content: bytes) -> None:
+    """Measured before loading: a few bytes can describe billions of cells, which calamine would hold."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()), unpacked=True)
+        names = archive.namelist()
+        if "content.xml" not in names and not any(name.startswith("xl/") for name in names):
+            raise DataError(
+                "The file is a zip archive, not a spreadsheet. Unpack it and choose the table inside."
+            )
+        # Reading each member to its end also proves that its stated size is true.
+        for name in names:
+            with archive.open(name) as stream:
+                (_check_ods if name == "content.xml" else _check_xlsx)(_whole_tags(stream))
+
+
+def _whole_tags(stream: IO[bytes]) -> Iterator[bytes]:
+    rest = b""
+    while chunk := stream.read(2**22):
+        whole, mark, rest = (rest[-(2**16) :] + chunk).rpartition(b">")
+        yield whole + mark
+
+
+def _check(n_rows: int, n_columns: int) -> None:
+    if (n_rows - HEADING_ROWS) * n_columns > limits.MAX_CELLS or n_rows > limits.MAX_ROWS + HEADING_ROWS:
+        limits.check_shape(n_rows, n_columns)
+    limits.check_shape(1, n_columns)
+
+
+def _check_xlsx(chunks: Iterator[bytes]) -> None:
+    n_rows = n_columns = 0
+    for chunk in chunks:
+        if places := _XLSX_CELL.findall(chunk):
+            letters = max({column for column, _ in places}, key=lambda column: (len(column), column))
+            n_columns = max(n_columns, sum((code - 64) * 26**at for at, code in enumerate(reversed(letters))))
+            n_rows = max(n_rows, *map(int, {row for _, row in places}))
+            _check(n_rows, n_columns)
+
+
+def _check_ods(chunks: Iterator[bytes]) -> None:
+    row = column = n_columns = 0
+    for chunk in chunks:
+        for tag, attributes in _ODS_TAG.findall(chunk):
+            repeat = (
+                int(found[1])
+                if b"repeated" in attributes and (found := _ODS_REPEAT.search(attributes))
+                else 1
+            )
+            if tag == b"table":
+                row = n_columns = 0
+            elif tag == b"table-row":
+                row, column = row + repeat, 0
+            else:
+                column += repeat
+                if b"value-type" in attributes:
+                    n_columns = max(n_columns, column)
+                    _check(row, n_columns)

@@ -5,9 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from sllc_core.reading.columns import Column
 from sllc_core.reading.options import ReadOptions
-from sllc_core.reading.table import Table
+from sllc_core.reading.table import Column, Table
 from sllc_ui.components import charts, widgets
 from sllc_ui.pages.data import previews
 from sllc_ui.session.own_data import training_file

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from sllc_core.reading.options import ReadOptions
-from sllc_core.reading.table import NO_OPTIONS
+from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_ui.components import own_data
 from sllc_ui.components.reading_options import Overrides
 from sllc_ui.session.own_data import training_file

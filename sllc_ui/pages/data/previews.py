@@ -7,10 +7,8 @@ import streamlit as st
 from scipy import sparse
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.reading.columns import Column
-from sllc_core.reading.formats.grid import PREVIEW_ROWS, as_text
-from sllc_core.reading.indexed import index_base
-from sllc_core.reading.table import Table
+from sllc_core.reading.cells import PREVIEW_ROWS, as_text, index_base
+from sllc_core.reading.table import Column, Table
 from sllc_ui.components import charts
 
 PAGE = 50

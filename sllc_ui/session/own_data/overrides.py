@@ -8,8 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from sllc_core.messages import quoted
-from sllc_core.reading.options import COLUMN_TYPES, DECIMALS, SEPARATORS, ReadOptions
-from sllc_core.reading.table import NO_OPTIONS
+from sllc_core.reading.options import COLUMN_TYPES, DECIMALS, NO_OPTIONS, SEPARATORS, ReadOptions
 from sllc_ui.session import state
 
 _MARK_NAMES = {"separator": SEPARATORS, "decimal": DECIMALS}

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
-from sllc_core.reading.formats.decoding import decode
-from sllc_core.reading.labels import guess_label
+from sllc_core.reading.label import choose_columns
 from sllc_core.reading.read import Table, make_dataset, read_table, read_test_table
+from sllc_core.reading.text import decode
 from sllc_ui.session.own_data.upload import Upload
 
 
@@ -26,11 +26,10 @@ class Reading:
         """The label column in force, also when it is refused."""
         if self.dataset is not None:
             return self.dataset.label_name
-        options, columns = self.upload.options, self.table.columns if self.table else ()
-        if options.label is not None:
-            return next((column.name for column in columns if column.number == options.label), None)
-        kept = [column for column in columns if column.number not in options.drop]
-        return guess_label(kept)[0].name if kept else None
+        try:
+            return choose_columns(self.table, self.upload.options).label.name if self.table else None
+        except SLLCError:
+            return None
 
     @cached_property
     def first_lines(self) -> tuple[str, ...]:

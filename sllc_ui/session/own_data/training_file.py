@@ -8,8 +8,8 @@ from typing import Any
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError
+from sllc_core.reading.options import NO_OPTIONS
 from sllc_core.reading.read import ReadOptions, Source
-from sllc_core.reading.table import NO_OPTIONS
 from sllc_core.run.settings import UPLOAD, Settings
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, overrides, private_cache

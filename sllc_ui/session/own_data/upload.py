@@ -4,8 +4,8 @@ import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from sllc_core.reading.options import NO_OPTIONS
 from sllc_core.reading.read import ReadOptions, Source
-from sllc_core.reading.table import NO_OPTIONS
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""From the bytes of a text file to UTF-8."""
+"""Bytes to text, held as UTF-8."""
 
 import codecs
 import re
@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import quoted
-from sllc_core.reading.formats.grid import PREVIEW_ROWS
+from sllc_core.reading.cells import PREVIEW_ROWS
 
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "latin-1", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 """Common choices. Any of Python's text encodings may be given."""
@@ -32,6 +32,10 @@ LARGE = 2**22
 class Text:
     content: bytes = field(repr=False)
     encoding: str
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.content) > LARGE
 
     def plain(self) -> "Text":
         """With every line ending in a line feed alone."""
@@ -86,7 +90,7 @@ def decode(content: bytes, encoding: str | None) -> Text:
         raise DataError("The file is empty. Choose one that holds a table.")
     text = Text(content, encoding)
     # Rewriting the line ends of a large Windows file would take as long as parsing it.
-    return text if len(content) > LARGE and not _LONE_RETURN.search(content, 0, 2**20) else text.plain()
+    return text if text.is_large and not _LONE_RETURN.search(content, 0, 2**20) else text.plain()
 
 
 def _is_utf8(content: bytes) -> bool:

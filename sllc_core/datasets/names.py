@@ -1,4 +1,4 @@
-"""When two spellings mean the same class, category or column."""
+"""Comparing and ordering the names of columns, classes and categories."""
 
 import re
 import unicodedata

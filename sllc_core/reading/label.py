@@ -1,31 +1,69 @@
-"""Which column is the label, and whether it can be one."""
+"""Typed columns to features and a label: which column is the label, and whether it can be one."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from sllc_core.datasets import limits
-from sllc_core.datasets.spelling import LABEL_WORDS, name_key
+from sllc_core.datasets.names import LABEL_WORDS, name_key
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
-from sllc_core.reading.columns import Column, typed_column
-from sllc_core.reading.formats.grid import Cells, as_text
+from sllc_core.reading.cells import Cells, as_text
+from sllc_core.reading.options import ReadOptions
+from sllc_core.reading.table import Column, Table, typed_column
+from sllc_core.reading.values import DecimalMark
 
 _LIKELY_WORDS = ("outcome", "species", "diagnosis", "survived", "churn", "variety", "cultivar")
 _POSSIBLE_WORDS = ("y", "result", "response", "category", "group", "type", "status")
 FEW_CLASSES = 10
 
 
-def guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
+@dataclass(frozen=True, eq=False)
+class Chosen:
+    label: Column
+    others: list[Column]
+    """Those that are not dropped, and so may be features."""
+    notices: list[str]
+    """Says so if the label is a doubtful guess."""
+
+
+def choose_columns(table: Table, options: ReadOptions) -> Chosen:
+    """Apply the types, drops and label of `options`, and guess the label if nothing names it."""
+    if table.sparse_features is not None and (options.drop or options.types):
+        raise DataError("The columns of sparse data cannot be dropped or given a type. Remove those options.")
+    columns = {column.name: column for column in table.columns}
+    for wanted, kind in options.types:
+        raw = table.column(wanted).raw
+        columns[raw.name] = typed_column(raw, kind, table.decimal)
+    dropped = {table.column(wanted).name for wanted in options.drop}
+    kept = [column for name, column in columns.items() if name not in dropped]
+    if len(columns) == 1 and table.sparse_features is None:
+        raise DataError(
+            f"{quoted(table.name)} has only one column, and a label and at least one feature are needed. "
+            "Check that it is a table, and set its separator."
+        )
+    if not kept:
+        raise DataError("Every column is dropped. Keep the label and at least one feature.")
+    stated = options.label if options.label is not None else table.guesses.label
+    label, notices = _guess_label(kept) if stated is None else (columns[table.column(stated).name], [])
+    if label.name in dropped:
+        raise DataError(
+            f"Column {quoted(label.name)} is the label, so it cannot be dropped. Choose another label."
+        )
+    return Chosen(label, [column for column in kept if column is not label], notices)
+
+
+def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     """By name, then by place. Failing both, the last column, so that its refusal names the cause."""
     usable = [column for column in columns if column.values is not None] or list(columns)
     by_name = {name_key(column.name): column for column in usable}
     any_by_name = {name_key(column.name): column for column in columns}
     surely = [found[word] for found in (by_name, any_by_name) for word in LABEL_WORDS if word in found]
     likely = (by_name[word] for word in _LIKELY_WORDS if word in by_name)
-    if by_word := [*surely, *filter(could_be_label, likely)]:
+    if by_word := [*surely, *filter(_may_be_label, likely)]:
         return by_word[0], _doubt(by_word[0], by_word)
     first = usable[0]
     last = next((column for column in reversed(usable) if not _holds_remarks(column)), usable[-1])
@@ -37,7 +75,7 @@ def guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
         others += categorical
     if last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last)):
         return last, [] if is_named else _doubt(last, others)
-    for column in filter(could_be_label, others):
+    for column in filter(_may_be_label, others):
         return column, [
             f"The label is taken to be {quoted(column.name)}, because the last column, {quoted(last.name)}, "
             f"has {_n_values(last):,} different numbers. Choose another if that is wrong."
@@ -53,12 +91,12 @@ def _holds_remarks(column: Column) -> bool:
 
 def _doubt(label: Column, candidates: Sequence[Column]) -> list[str]:
     """A notice, if another column has a claim to be the label."""
-    rivals = dict.fromkeys(other.name for other in candidates if other is not label and could_be_label(other))
+    rivals = dict.fromkeys(other.name for other in candidates if other is not label and _may_be_label(other))
     notice = f"The label is taken to be {quoted(label.name)}. Choose another if that is wrong"
     return [f"{notice} (possible: {named(list(rivals))})."] if rivals else []
 
 
-def could_be_label(column: Column) -> bool:
+def _may_be_label(column: Column) -> bool:
     return 2 <= _n_values(column) <= limits.MAX_CLASSES and not _is_continuous(column)
 
 
@@ -66,7 +104,7 @@ def read_label(column: Column, others: Sequence[Column]) -> tuple[pd.Categorical
     """The labels, and notices about their spelling. A refusal suggests `others` that would do."""
 
     def refusal(problem: str, remedy: str = "Choose another label column") -> DataError:
-        fitting = [other.name for other in others[:500] if other is not column and could_be_label(other)]
+        fitting = [other.name for other in others[:500] if other is not column and _may_be_label(other)]
         hint = f" (possible: {named(fitting)})" if fitting else ""
         return DataError(f"The label column {quoted(column.name)} {problem}. {remedy}{hint}.")
 
@@ -75,7 +113,7 @@ def read_label(column: Column, others: Sequence[Column]) -> tuple[pd.Categorical
             f"is continuous, with {_n_values(column):,} different numbers, and SLLC predicts classes",
             "Group its values into classes, or choose another label column",
         )
-    typed = column if column.kind == "category" else typed_column(column.raw, "category", ".")
+    typed = column if column.kind == "category" else typed_column(column.raw, "category", DecimalMark())
     labels = pd.Categorical(typed.values)
     classes = labels.categories
     if len(classes) == 0:

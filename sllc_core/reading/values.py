@@ -1,0 +1,310 @@
+"""What text stands for: a missing cell, a date, a number as people write it, or a category.
+
+Arrow converts plain numbers; only the cells that it cannot read go through Python.
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sllc_core.arrays import Indices, Vector
+from sllc_core.datasets.limits import LARGEST_VALUE
+from sllc_core.datasets.names import in_order, tidy, value_key
+from sllc_core.messages import counted, listed, quoted
+from sllc_core.reading.cells import Cells, as_text
+
+MISSING = frozenset(
+    {"", "?", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "\\n", "missing"}
+    | {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+)
+MISSING_NUMBER = MISSING | {"none", "nil", "unknown", "nd", "n.d.", "??", "---", "..", "...", "*", "(blank)"}
+"""Among numbers these mean a missing cell too. Among words they may be a category."""
+
+_SIGN = r"\s*(?:(?:US|[RACS])?\$|[€£¥₹₩₽₺₪¢%‰]|USD|EUR|GBP|CHF|JPY|CAD|AUD|kr\.?|zł|Kč)\s*"
+_SIGNS = re.compile(rf"^([-+(]?){_SIGN}|{_SIGN}([-)]?)$")
+_GROUPED = {".": r"(?:[, ']\d{3})+|(?:,\d\d)+,\d{3}", ",": r"(?:[. ']\d{3})+"}
+_FORMS = {
+    mark: re.compile(
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:{groups}))(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII
+    )
+    for mark, groups in _GROUPED.items()
+}
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
+"""The commonest kind of number, recognised without the work of `readings`."""
+_UNIT = re.compile(r"(.*\d) ?((?:[^\W\d_]|°)(?:[^\W\d_]|[°/²³]){0,9}(?:(?<=m)[23])?)")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt)?(?:[+-]\d\d:?(?:\d\d)?)?"
+_DATE = re.compile(
+    rf"(?:[a-z]{{3,9}},? )?(?:\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){{1,2}}"
+    r"|(?:19|20)\d\d-[01]\d"
+    rf"|\d\d?(?:st|nd|rd|th)?[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}})"
+    rf"(?:(?:t|,? ){_TIME})?|{_TIME}",
+    re.IGNORECASE,
+)
+
+_WORD_MARKS = frozenset({"na", "null", "missing"})
+"""Marks for a missing cell that may also be a category."""
+
+
+def in_usual_cases(marks: frozenset[str]) -> frozenset[str]:
+    """The usual ways of capitalising the marks."""
+    return frozenset({"NaN", *(form for mark in marks for form in (mark, mark.upper(), mark.title()))})
+
+
+_MARKS = pa.array(sorted(in_usual_cases(MISSING_NUMBER)))
+
+
+def is_missing(text: str) -> bool:
+    return text.strip().lower() in MISSING_NUMBER
+
+
+def is_date(text: str) -> bool:
+    return _DATE.fullmatch(text.strip()) is not None
+
+
+def readings(text: str) -> dict[str, float]:
+    """The value under each decimal mark that makes sense of the text: none for a word, two for “1,234”."""
+    bare = _bare(text)
+    return {
+        mark: float(re.sub(rf"[^\deE+\-{mark}]", "", bare).replace(",", "."))
+        for mark, form in _FORMS.items()
+        if form.fullmatch(bare)
+    }
+
+
+def unit_of(text: str) -> str | None:
+    """The “kg” of “12 kg”."""
+    match = _UNIT.fullmatch(text.strip())
+    return match[2] if match and readings(match[1]) and not readings(text) else None
+
+
+def is_quantity(text: str) -> bool:
+    return bool(_PLAIN.fullmatch(text) or readings(text) or unit_of(text))
+
+
+def _bare(text: str) -> str:
+    """Without currency and percent signs, and with any way of writing a negative as a leading minus."""
+    if not text.isascii():
+        if re.search("[²³¹⁰-⁹]", text):
+            return ""
+        text = unicodedata.normalize("NFKC", text).translate(str.maketrans("−–’", "--'", "\u200b\ufeff"))
+    text = _SIGNS.sub(r"\1\2", text.strip()[:400].removeprefix("'"))
+    if text.startswith("(") and text.endswith(")"):
+        text = "-" + text[1:-1].strip()
+    elif text.endswith("-"):
+        text = "-" + text[:-1].strip()
+    return "-" + text[1:].lstrip() if text.startswith("-") else text
+
+
+@dataclass(frozen=True)
+class DecimalMark:
+    mark: str = "."
+    given: bool = False
+    """Set by the user. A guessed mark gives way to a column's own evidence."""
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Vector
+    """NaN for missing and stray cells."""
+    strays: Indices
+    """The positions of cells that hold something other than a usable number."""
+    unit: str | None = None
+
+    def notices(self, name: str, cells: Cells) -> list[str]:
+        notices = []
+        if self.unit:
+            notices.append(f"Column {quoted(name)} is read as numbers, without the unit {quoted(self.unit)}.")
+        if len(self.strays):
+            shown = [f"row {row + 1} ({quoted(cells[row].as_py())})" for row in self.strays[:6].tolist()]
+            notices.append(
+                f"Column {quoted(name)} holds numbers, so {counted(len(self.strays), 'other cell')} "
+                f"will count as missing: {listed(shown, total=len(self.strays))}."
+            )
+        return notices
+
+
+def sample_of(cells: Cells, size: int) -> list[str]:
+    """Cells that are not missing, from all over a column of text."""
+    rows = np.random.default_rng(0).choice(len(cells), min(size, len(cells)), replace=False)
+    present = _present(cells.take(rows))
+    if len(present) < size / 2 < len(cells) / 2:
+        present = _present(cells)
+        present = present[:: 1 + len(present) // size]
+    return [text.strip() for text in present.to_pylist() if not is_missing(text)]
+
+
+def plain_numbers(cells: Cells, decimal: str) -> Numbers | None:
+    """The column's numbers if it holds nothing else but marks for missing cells. This is the quick way."""
+    if not pa.types.is_string(cells.type):
+        return _checked(cells.to_numpy(zero_copy_only=False))
+    if decimal == ".":
+        with suppress(pa.ArrowInvalid):
+            # Arrow is slow to fail on a long column of words, so the first cells go ahead.
+            cells[:200].cast(pa.float64())
+            return _checked(_floats(cells))
+    with suppress(pa.ArrowInvalid):
+        _floats(_unmarked(cells[:200], decimal))
+        return _checked(_floats(_unmarked(cells, decimal)))
+    return None
+
+
+def read_numbers(cells: Cells, decimal: DecimalMark) -> Numbers:
+    """Any column as numbers."""
+    mark = decimal.mark
+    if (numbers := plain_numbers(cells, mark)) is not None:
+        return numbers
+    sample = sample_of(cells, 500)
+    unit = common_unit(sample)
+    if not decimal.given:
+        mark = evident_decimal([text.removesuffix(unit or "") for text in sample]) or mark
+    plain = pc.match_substring_regex(cells, rf"^-?[0-9]+([{mark}][0-9]+)?$")
+    values = np.empty(len(cells))
+    is_plain = plain.to_numpy(zero_copy_only=False)
+    values[is_plain] = _floats(pc.replace_substring(cells.filter(plain), ",", "."))
+    others = cells.filter(pc.invert(plain)).dictionary_encode()
+    meanings = np.array([_value(text, mark, unit) for text in others.dictionary.to_pylist()])
+    values[~is_plain] = meanings[others.indices.to_numpy()]
+    return _checked(values, unit)
+
+
+def common_unit(sample: Sequence[str]) -> str | None:
+    """The one unit that the cells carry, if many do."""
+    units = Counter(filter(None, map(unit_of, sample)))
+    for unit, count in units.most_common(1):
+        if count >= 0.3 * len(sample) and count >= 0.9 * units.total():
+            return unit
+    return None
+
+
+def evident_decimal(sample: Sequence[str]) -> str | None:
+    """The mark favoured by the cells that can be read in only one way."""
+    votes = Counter(next(iter(found)) for found in map(readings, sample) if len(found) == 1)
+    return None if votes["."] == votes[","] else votes.most_common(1)[0][0]
+
+
+def guess_decimal(
+    columns: Sequence[Cells], separator: str | None, usual: str | None
+) -> tuple[str, list[str]]:
+    """A file's decimal mark, with a notice if nothing settles it. `usual` is the training file's."""
+    texts = [cells for cells in columns[:200] if pa.types.is_string(cells.type)]
+    sample = [text for cells in texts for text in cells[:200].to_pylist() if "," in text or "." in text]
+    if separator != ";" and usual != "," and not any("," in text for text in sample):
+        return ".", []
+    sample = sample[:: 1 + len(sample) // 2000]
+    if mark := evident_decimal(sample) or usual:
+        return mark, []
+    doubtful = [text for text in sample if len(set(readings(text).values())) == 2]
+    mark = "," if separator == ";" and any("," in text for text in doubtful) else "."
+    return mark, [
+        f"Numbers such as {quoted(text)} are ambiguous: the mark may be decimal or separate thousands. "
+        f"This one is read as {readings(text)[mark]:g}. Set the decimal mark if that is wrong."
+        for text in doubtful[:1]
+    ]
+
+
+def _present(cells: Cells) -> Cells:
+    return cells.filter(pc.invert(pc.is_in(cells, _MARKS)))
+
+
+def _unmarked(cells: Cells, decimal: str) -> Cells:
+    cells = pc.ascii_trim_whitespace(cells)
+    cells = pc.if_else(pc.is_in(cells, _MARKS), None, cells)
+    if decimal == ".":
+        return cells
+    if pc.any(pc.match_substring(cells, ".")).as_py():
+        raise pa.ArrowInvalid("A point may separate thousands.")
+    return pc.replace_substring(cells, ",", ".")
+
+
+def _floats(cells: Cells) -> Vector:
+    return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _value(text: str, decimal: str, unit: str | None) -> float:
+    """NaN for a missing cell, and infinity for a stray one."""
+    if is_missing(text):
+        return np.nan
+    found = readings(text.strip().removesuffix(unit or ""))
+    return found.get(decimal, next(iter(found.values()), np.inf))
+
+
+def _checked(values: Vector, unit: str | None = None) -> Numbers:
+    if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) <= LARGEST_VALUE:
+        return Numbers(values, np.empty(0, dtype=np.intp), unit)
+    unusable = np.abs(values) > LARGEST_VALUE
+    return Numbers(np.where(unusable, np.nan, values), np.flatnonzero(unusable), unit)
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    values: pd.Categorical
+    merged: tuple[tuple[str, str], ...]
+    """Each spelling that gave way, with the commoner one that it became."""
+
+    def notices(self, name: str) -> list[str]:
+        notices = [
+            f"In column {quoted(name)}, {quoted(value)} is a value. Empty its cells if they are missing."
+            for value in self.values.categories
+            if value.lower() in _WORD_MARKS
+        ]
+        if pairs := [f"{quoted(rare)} as {quoted(common)}" for rare, common in self.merged]:
+            notices.append(f"Column {quoted(name)} spells some values in several ways. Read {listed(pairs)}.")
+        return notices
+
+
+def read_categories(cells: Cells, known: Sequence[str] = (), *, declared: bool = False) -> Categories:
+    """The `known` categories come first and keep their spelling; the others follow in sorted order.
+
+    A format that has `declared` the column categorical has its own mark for a missing cell, so “NA” is not.
+    """
+    encoded = as_text(cells).dictionary_encode()
+    codes = encoded.indices.to_numpy()
+    spellings = [tidy(text) for text in encoded.dictionary.to_pylist()]
+    counts = Counter[str]()
+    for spelling, count in zip(spellings, np.bincount(codes).tolist(), strict=True):
+        counts[spelling] += count
+    meant = {name.lower() for name in known} if known else _WORD_MARKS if declared else _words_meant(counts)
+    missing = MISSING - meant
+    if "+" in (*spellings, *known) or "-" in known:
+        missing -= {"-", "--"}
+    groups: dict[Decimal | str, Counter[str]] = defaultdict(Counter)
+    for spelling, count in counts.items():
+        if spelling.lower() not in missing:
+            groups[value_key(spelling)][spelling] += count
+    known_by_key = {value_key(name): name for name in known}
+    chosen = {
+        spelling: known_by_key.get(key) or group.most_common(1)[0][0]
+        for key, group in groups.items()
+        for spelling in group
+    }
+    chosen |= {name: name for name in known if name in chosen}
+    names = [*known, *in_order(set(chosen.values()) - set(known))]
+    position = {name: at for at, name in enumerate(names)}
+    recoded = np.array(
+        [position[chosen[text]] if text in chosen else -1 for text in spellings], dtype=np.int32
+    )
+    return Categories(
+        pd.Categorical.from_codes(recoded[codes], pd.Index(names, dtype="str")),
+        tuple((spelling, name) for spelling, name in chosen.items() if spelling != name),
+    )
+
+
+def _words_meant(counts: Counter[str]) -> set[str]:
+    """“NA” among codes such as “EU”, and “null” or “missing” as one of two values, unless they are rare."""
+    values = {text: count for text, count in counts.items() if text.lower() not in MISSING}
+    if not values:
+        return set()
+    words = ["NA"] if all(re.fullmatch("[A-Z]{2}", text) for text in values) else []
+    if len(set(map(value_key, values))) == 1:
+        words += ["null", "Null", "missing", "Missing"]
+    return {word.lower() for word in words if counts[word] >= max(2, min(values.values()) / 2)}
