@@ -1,13 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
+# Between them, these use every direct dependency.
+QUICK_TESTS := $(addprefix tests/,cli datasets estimators export model reading solvers \
+	pages/test_explore.py studies/comparison/test_workers.py test_old_paths.py)
 
-.PHONY: run test lint bench
+.PHONY: run test test-lowest lint bench
 
 run: .venv/installed
 	$(BIN)/sllc $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest $(IN_PARALLEL) $(ARGS)
+
+test-lowest: .venv-lowest/installed
+	.venv-lowest/bin/python -m pytest $(IN_PARALLEL) $(QUICK_TESTS) $(ARGS)
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -28,8 +35,16 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --editable .
 	touch $@
 
-.venv/installed-dev: requirements-dev.txt .venv/installed
-	$(BIN)/python -m pip install --requirement requirements-dev.txt
+.venv/installed-dev: requirements-dask.txt requirements-dev.txt requirements-test.txt .venv/installed
+	$(BIN)/python -m pip install --editable '.[dev]'
+	touch $@
+
+# The test tools have no floors, so they come afterwards, at their newest.
+.venv-lowest/installed: .venv/installed-dev
+	$(BIN)/uv venv --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --system-certs --python .venv-lowest --resolution lowest-direct \
+		--requirement requirements.txt --requirement requirements-dask.txt
+	$(BIN)/uv pip install --system-certs --python .venv-lowest --requirement requirements-test.txt
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json
