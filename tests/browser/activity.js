@@ -37,37 +37,36 @@ function fieldsOf(bytes) {
   return fields;
 }
 
-let reruns = [];
+const awaited = new Set();
 
 window.WebSocket = class extends WebSocket {
-  unheard = [];
-
   constructor(...given) {
     super(...given);
-    reruns = [];
+    awaited.clear();
     this.addEventListener("message", ({ data }) => this.follow(fieldsOf(new Uint8Array(data))));
   }
 
-  // The answer to a heartbeat tells runs that began before the request from runs that began after it.
   send(bytes) {
     const asked = fieldsOf(bytes)[RERUN_SCRIPT];
     const request = asked && fieldsOf(asked);
-    if (request && !request[IS_AUTO_RERUN]) {
-      const rerun = { ofFragment: Boolean(request[FRAGMENT_ID]), isHeard: false, hasBegun: false };
-      reruns.push(rerun);
-      this.unheard.push(rerun);
-      super.send(HEARTBEAT);
-    }
+    if (request && !request[IS_AUTO_RERUN]) awaited.add(request[FRAGMENT_ID] ? "a fragment's start" : "a start");
     super.send(bytes);
   }
 
   follow(message) {
-    if (HEARTBEAT_ACK in message) this.unheard.shift().isHeard = true;
-    if (NEW_SESSION in message) for (const rerun of reruns) rerun.hasBegun = rerun.isHeard;
+    if (HEARTBEAT_ACK in message) awaited.delete("an echo");
+    if (NEW_SESSION in message) {
+      awaited.clear();
+      awaited.add("a finish");
+    }
     const status = message[SCRIPT_FINISHED] ?? CUT_SHORT;
     if (status === CUT_SHORT) return;
+    awaited.delete("a finish");
     // A run of the whole script may remove a fragment, and then the server ignores a request for it.
-    reruns = reruns.filter(({ hasBegun, ofFragment }) => !hasBegun && !(ofFragment && status === WHOLE_SCRIPT_DONE));
+    if (status === WHOLE_SCRIPT_DONE) awaited.delete("a fragment's start");
+    // This run may have answered an earlier request than the last. A round trip lets the next one show itself.
+    awaited.add("an echo");
+    super.send(HEARTBEAT);
   }
 };
 
@@ -92,7 +91,7 @@ window.unfinishedWork = () => {
   const awaitsPath = location.search.includes("regularizer=frobenius");
   return [
     !document.querySelector(".st-key-menu") && "the menu",
-    reruns.length && `reruns ${JSON.stringify(reruns)}`,
+    ...awaited,
     timers.size && "a timer",
     ...UNFINISHED.filter((selector) => document.querySelector(selector)),
     awaitsPath && document.querySelector('.sllc-stage[data-live="false"]') && "the stage's path",
