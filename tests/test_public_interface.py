@@ -86,7 +86,7 @@ def test_names_signatures_flags_and_json_keys_are_as_pinned(tmp_path, monkeypatc
     assert found == PINNED.read_text("utf-8"), f"If this only adds to the interface, copy {copy} to tests/."
 
 
-def test_mypy_knows_the_public_names():
+def test_mypy_knows_the_public_names(tmp_path):
     program = """\
 import sllc_core
 from sllc_core import Settings, SLLCClassifier
@@ -95,7 +95,7 @@ SLLCClassifier(betta=1)
 Settings(betta=1)
 sllc_core.SLLCClassifer
 """
-    command = [sys.executable, "-m", "mypy", "-c", program]
+    command = [sys.executable, "-m", "mypy", "--config-file=", f"--cache-dir={tmp_path}", "-c", program]
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     errors = [
         (line.split(":")[1], line.split()[-1])
