@@ -21,7 +21,7 @@ from websockets.typing import Subprotocol
 
 from benchmarks.app_server import Server, serving
 from benchmarks.harness import Row, duration
-from sllc_ui.components import scales
+from sllc_core.run.settings import span_of
 
 _VISITORS = 30
 _MOVES = 30
@@ -66,7 +66,7 @@ class Visitor:
     async def move_slider(self, seed: int, moves: int) -> None:
         """Each move falls at a random moment of its two seconds, so visitors collide as real ones would."""
         chance, started = random.Random(seed), time.perf_counter()
-        stops = [beta for beta in scales.BETAS if beta != 1e-3]
+        stops = [beta for beta in span_of("beta").stops if beta != 1e-3]
         for move, beta in enumerate(chance.sample(stops, moves)):
             await asyncio.sleep(started + _PERIOD * (move + chance.random()) - time.perf_counter())
             self.replies.append(await self.rerun(beta))

@@ -17,9 +17,9 @@ from sklearn.svm import LinearSVC
 from benchmarks.harness import Row, duration
 from sllc_core.arrays import Indices, Matrix, unit_rows
 from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.estimators.defaults import DEFAULT_L1_PENALTY
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.estimators.sllc import SLLC
-from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
 from sllc_core.solvers.l1.solve import solve_l1_program
 from sllc_core.solvers.learn_matrix import effective_cost
 from sllc_core.solvers.svm.solve import solve_hinge, solve_hinge_path

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.run.data import builtin_dataset
 from sllc_core.run.fit import fit_run
 from sllc_core.run.stage_cache import StageCache
 from sllc_core.studies.theory.problem import Problem
@@ -62,9 +62,6 @@ def fitted():
 
     @cache
     def fit(settings):
-        dataset = load_builtin(
-            settings.dataset, n_samples=settings.n_samples, noise=settings.noise, seed=settings.seed
-        )
-        return Problem(fit_run(dataset, settings, stages))
+        return Problem(fit_run(builtin_dataset(settings), settings, stages))
 
     return fit

@@ -1,13 +1,14 @@
 """The built-in datasets."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from sllc_core.datasets import generators, limits
-from sllc_core.datasets.dataset import Dataset, Layout
+from sllc_core.datasets.dataset import Dataset, Layout, Provenance
+from sllc_core.datasets.entries import CATALOGUE
 from sllc_core.datasets.names import in_order
 from sllc_core.datasets.rules import dataset_from_points, screened
 from sllc_core.errors import DataError, SettingsError
@@ -16,88 +17,6 @@ from sllc_core.progress import Progress, silent
 
 FEWEST_SAMPLES = 10
 BUNDLED = Path(__file__).parent / "bundled"
-
-
-@dataclass(frozen=True)
-class Entry:
-    title: str
-    description: str
-    credit: str
-    generated: bool = False
-    downloaded: bool = False
-    default_samples: int | None = None
-    default_noise: float | None = None
-    """From 0 to 1. Like `default_samples`, set for generated data only."""
-
-
-def _generated(title: str, description: str, samples: int, noise: float) -> Entry:
-    return Entry(
-        title, description, "Generated", generated=True, default_samples=samples, default_noise=noise
-    )
-
-
-CATALOGUE: dict[str, Entry] = {
-    "moons": _generated("Moons", "Two interlocking half circles that no straight line separates.", 500, 0.3),
-    "rings": _generated("Rings", "The paper's two concentric rings, which need a kernel.", 1000, 0.1),
-    "xor": _generated("XOR", "Four quadrants, with opposite ones in the same class.", 500, 0.2),
-    "blobs": _generated("Blobs", "Two Gaussian clouds, for which a straight line is best.", 500, 0.3),
-    "spirals": _generated(
-        "Spirals", "Two arms wound round each other, which need a narrow kernel.", 500, 0.2
-    ),
-    "breast": Entry(
-        "Breast (Wisconsin original, 9 features)",
-        "The paper's 699 breast biopsies, benign or malignant, each scored on 9 traits of its cells.",
-        "W. H. Wolberg, University of Wisconsin Hospitals; UCI, doi:10.24432/C5HP4Z",
-    ),
-    "ionosphere": Entry(
-        "Ionosphere",
-        "The paper's 351 radar returns, good or bad, with 34 features of which one is constant.",
-        "Sigillito, Wing, Hutton and Baker, 1989; UCI, doi:10.24432/C5W01B",
-    ),
-    "pima": Entry(
-        "Pima",
-        "The paper's 768 diabetes tests of Pima women, with 8 clinical measurements.",
-        "NIDDK; Smith, Everhart, Dickson, Knowler and Johannes, 1988",
-    ),
-    "breast-cancer": Entry(
-        "Breast cancer (scikit-learn, 30 features)",
-        "569 tumours with 30 features measured on images; not the paper's Breast set.",
-        "W. H. Wolberg, W. N. Street and O. L. Mangasarian; scikit-learn's copy",
-    ),
-    "iris": Entry(
-        "Iris",
-        "150 flowers of three species, with 4 measurements.",
-        "R. A. Fisher, 1936; scikit-learn's copy",
-    ),
-    "wine": Entry(
-        "Wine",
-        "178 wines of three cultivars, with 13 chemical measurements.",
-        "M. Forina and others; scikit-learn's copy",
-    ),
-    "digits": Entry(
-        "Digits",
-        "1,797 handwritten digits in ten classes, as 8 × 8 pixels.",
-        "E. Alpaydin and C. Kaynak; scikit-learn's copy",
-    ),
-    "splice": Entry(
-        "Splice",
-        "The paper's DNA splice junctions: 1,000 training and 2,175 test rows of 60 features.",
-        "Towell, Noordewier and Shavlik; LIBSVM's version",
-        downloaded=True,
-    ),
-    "svmguide1": Entry(
-        "Svmguide1",
-        "The paper's astroparticle events: 3,089 training and 4,000 test rows of 4 features.",
-        "J. Conrad, Uppsala University; Hsu, Chang and Lin",
-        downloaded=True,
-    ),
-    "cod-rna": Entry(
-        "Cod-RNA",
-        "The paper's non-coding RNA set: 59,535 training and 271,617 test rows of 8 features.",
-        "Uzilov, Keegan and Mathews, BMC Bioinformatics 7:173, 2006",
-        downloaded=True,
-    ),
-}
 
 
 def load_builtin(
@@ -119,8 +38,13 @@ def load_builtin(
     entry = CATALOGUE[name]
     if entry.generated:
         size = entry.default_samples if n_samples is None else n_samples
-        return _generate(name, size, entry.default_noise if noise is None else noise, seed)
-    if entry.downloaded:
+        noise = entry.default_noise if noise is None else noise
+        return replace(_generate(name, size, noise, seed), provenance=Provenance(name, size, noise, seed))
+    return replace(_stored(name, progress), provenance=Provenance(name))
+
+
+def _stored(name: str, progress: Progress) -> Dataset:
+    if CATALOGUE[name].downloaded:
         from sllc_core.datasets.downloads import load_downloaded
 
         return load_downloaded(name, progress)

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows
+from sllc_core.datasets.entries import UPLOAD
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,18 @@ class Layout:
     """The index of the first feature in a LIBSVM file."""
     decimal: str = "."
     """Settles numbers such as 1,234 in a later file that gives no hint of its own."""
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a dataset came from. Only generated sets have a size, noise and seed."""
+
+    source: str = UPLOAD
+    n_samples: int | None = None
+    noise: float | None = None
+    seed: int | None = None
+    classes: tuple[str, ...] = ()
+    """Those that were kept, when others were left out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +58,7 @@ class Dataset:
     """What was left out or deserves a warning, in plain text."""
     layout: Layout = Layout()
     """Pass it to `Preparation.fit`, so that a saved model can read new files."""
+    provenance: Provenance = Provenance()
 
     def __len__(self) -> int:
         return len(self.labels)

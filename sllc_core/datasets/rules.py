@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from sllc_core.arrays import Indices
 from sllc_core.datasets.cautions import cautions
-from sllc_core.datasets.dataset import Dataset, Layout
+from sllc_core.datasets.dataset import Dataset, Layout, Provenance
+from sllc_core.datasets.entries import DRAWN
 from sllc_core.datasets.names import in_order
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
@@ -36,10 +37,11 @@ def select_classes(dataset: Dataset, classes: Sequence[str]) -> Dataset:
     if len(kept) == len(dataset.classes):
         return dataset
     rows = np.flatnonzero(np.isin(dataset.labels, kept))
-    stale = cautions(dataset)
+    names, stale = tuple(dataset.classes[position] for position in kept), cautions(dataset)
     chosen = replace(
         keep_rows(dataset, rows),
-        classes=tuple(dataset.classes[position] for position in kept),
+        classes=names,
+        provenance=replace(dataset.provenance, classes=names),
         labels=np.searchsorted(kept, dataset.labels[rows]),
         notices=tuple(notice for notice in dataset.notices if notice not in stale),
     )
@@ -87,6 +89,7 @@ def dataset_from_points(
         labels=np.array([ordered.index(label) for label in classes], dtype=np.intp)[positions],
         source_rows=np.arange(1, len(positions) + 1),
         layout=Layout(("x1", "x2", "class"), "class"),
+        provenance=Provenance(DRAWN),
     )
 
 

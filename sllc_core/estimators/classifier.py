@@ -8,9 +8,9 @@ from sklearn.utils import Tags, gen_batches
 
 from sllc_core.arrays import Labels, Matrix
 from sllc_core.estimators import checks, one_against_rest
+from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA, DEFAULT_L1_PENALTY
 from sllc_core.estimators.embedding import Embedding
-from sllc_core.estimators.sllc import DEFAULT_BETA, DEFAULT_GAMMA, SLLC
-from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
+from sllc_core.estimators.sllc import SLLC
 
 _BATCH_ROWS = 10_000
 

@@ -12,14 +12,13 @@ from sklearn.utils.validation import check_is_fitted
 from sllc_core.arrays import Matrix, Rows, Vector, scale_rows
 from sllc_core.errors import SLLCWarning
 from sllc_core.estimators import checks
+from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA
 from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
 from sllc_core.goodness import hinge_goodness
 from sllc_core.similarity import FactoredMatrix, FactoredSimilarity
 from sllc_core.solvers.learn_matrix import REGULARIZERS, effective_cost, learn_matrix
 from sllc_core.solvers.reference import solve_reference
 
-DEFAULT_BETA = 1e-3
-DEFAULT_GAMMA = 0.1
 ZERO_MEAN = (
     "The two classes' reasonable points cancel out (μ = 0), so no matrix A can change the loss and nothing "
     "is learned. Use a kernel, or another reasonable fraction."

@@ -11,10 +11,10 @@ from sllc_core.arrays import Labels, Rows, Vector, row_norms, scale_rows
 from sllc_core.errors import SettingsError, SLLCWarning
 from sllc_core.estimators import checks
 from sllc_core.estimators.cosine import CosineSimilarity
+from sllc_core.estimators.defaults import DEFAULT_L1_PENALTY
 from sllc_core.similarity import Similarity
 from sllc_core.solvers.l1.solve import solve_l1_program
 
-DEFAULT_L1_PENALTY = 0.1
 """SLLC hardly feels λ, so the default suits cosine, which loses several points at λ = 1 on curved data."""
 
 

@@ -13,7 +13,7 @@ from sllc_core.model.cost import prediction_cost
 from sllc_core.model.from_fit import as_model
 from sllc_core.run.explanation import run_notices
 from sllc_core.run.fit import Run
-from sllc_core.run.link import to_query
+from sllc_core.run.setting import spelt
 from sllc_core.run.slider_path import has_path
 
 
@@ -25,7 +25,7 @@ def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    unused = ("v",) if run.settings.explicit().n_samples else ("v", "n_samples", "noise")
+    unused = () if run.settings.generated else ("n_samples", "noise")
     cast = cast_of(run, view)
     return environment.get_template("report.html").render(
         run=run,
@@ -36,5 +36,5 @@ def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
         stage=stage_html(cast, view),
         cost=prediction_cost(as_model(run)).sentence(),
         notices=run_notices(run),
-        settings={name: value for name, value in to_query(run.settings).items() if name not in unused},
+        settings={name: spelt(value) for name, value in run.record().items() if name not in unused},
     )

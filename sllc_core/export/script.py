@@ -66,9 +66,6 @@ def script_text(run: Run, origin: Origin | None = None) -> str:
         files = "DATA_FILE TEST_FILE" if origin.test_path else "DATA_FILE"
         usage = f" Run it in the data's folder, or say where the data is:\n\n    python SCRIPT {files}"
     names = ["Settings", "fit_run", reader, *["ReadOptions"] * (kind == UPLOAD)]
-    if run.settings.classes and kind != DRAWN:
-        names.append("select_classes")
-        loading += "\ndataset = select_classes(dataset, settings.classes)"
     return _TEMPLATE.format(
         version=__version__,
         expected="\n".join(map(_expected, run.outcomes)),
@@ -85,11 +82,12 @@ def _expected(outcome: Outcome) -> str:
 
 
 def _builtin(run: Run) -> str:
-    if run.settings.explicit().n_samples is None:
+    if not run.settings.generated:
         return "dataset = load_builtin(settings.dataset)"
+    seed = run.record().get("data_seed", "settings.seed")
     return (
         "dataset = load_builtin(\n"
-        "    settings.dataset, n_samples=settings.n_samples, noise=settings.noise, seed=settings.seed\n)"
+        f"    settings.dataset, n_samples=settings.n_samples, noise=settings.noise, seed={seed}\n)"
     )
 
 

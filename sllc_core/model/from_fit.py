@@ -1,6 +1,5 @@
 """From a run or a fitted estimator to a `Model`."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -45,7 +44,7 @@ def _from_run(run: Run) -> Model:
         scorers,
         run.dataset.classes,
         fills_missing=True,
-        settings=_recorded(asdict(run.settings.explicit())),
+        settings=_recorded(run.record()),
         data_name=run.dataset.name,
         test_accuracy=run.sllc.accuracy,
     )

@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import asdict, dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from sllc_core.estimators.cosine import CosineSimilarity
 from sllc_core.estimators.one_against_rest import learn_similarities, select_landmarks
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.progress import Progress, silent
+from sllc_core.run.data import chosen_classes, describing
 from sllc_core.run.embedded import Embedded, embed
 from sllc_core.run.outcome import Outcome, evaluate
-from sllc_core.run.settings import EMBEDDING_FIELDS, LEARNER_FIELDS, Settings
+from sllc_core.run.setting import Stage
+from sllc_core.run.settings import Settings
 from sllc_core.run.stage_cache import StageCache
 
 T = TypeVar("T")
@@ -51,6 +53,12 @@ class Run:
     def outcomes(self) -> tuple[Outcome, Outcome]:
         return self.sllc, self.cosine
 
+    def record(self) -> dict[str, Any]:
+        """Every setting, and `data_seed` if the data was generated from another seed than theirs."""
+        seed = self.dataset.provenance.seed
+        own_seed = {} if seed in (None, self.settings.seed) else {"data_seed": seed}
+        return asdict(self.settings.explicit()) | own_seed
+
     def positive_class(self, problem: int) -> int:
         """The class that is the label +1 for `similarities[problem]`."""
         return 1 if len(self.similarities) == 1 else problem
@@ -65,6 +73,7 @@ def fit_run(
 ) -> Run:
     """Fit the stages that `SLLCClassifier` chains, each cached apart.
 
+    Only the rows of `settings.classes` are used. The run's settings name the dataset that was given.
     With a cache, a change of β repeats neither kernel PCA nor the cosine baseline.
 
     >>> from sllc_core import Settings, fit_run, load_builtin
@@ -72,10 +81,11 @@ def fit_run(
     >>> run.sllc.accuracy > 0.9, len(run.sllc.landmarks)
     (True, 1)
     """
-    key = (dataset.fingerprint, *settings.values(("test_share", "seed", *EMBEDDING_FIELDS)))
-    stages = Stages(cache or StageCache(), key)
-    learner_key = settings.values((*LEARNER_FIELDS, "balanced"))
-    landmark_key = settings.values(("l1_penalty", "balanced"))
+    cache = cache or StageCache()
+    dataset = chosen_classes(dataset, settings, cache)
+    settings = describing(dataset, settings)
+    stages = Stages(cache, (dataset.fingerprint, settings.key(Stage.SPLIT | Stage.EMBEDDING)))
+    learner_key, landmark_key = settings.key(Stage.LEARNER), settings.key(Stage.LANDMARKS)
 
     def stage(key: Hashable, share: float, message: str, compute: Callable[[], T]) -> T:
         def announced() -> T:

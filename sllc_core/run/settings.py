@@ -1,70 +1,50 @@
-"""The one description of a run, shared by the app, its links, the command line, caches and exports."""
+"""The one table of settings. Checks, links, flags, widgets, cache keys and the manual all come from it.
 
+A new field goes last, and defaults to what runs did without it, so that old calls, links and pickles hold.
+The command line builds its flags from this module, so the estimators are imported only on use.
+"""
+
+import inspect
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from numbers import Integral, Real
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from sllc_core.datasets.catalogue import CATALOGUE
+from sllc_core.datasets.entries import CATALOGUE, DRAWN, UPLOAD
 from sllc_core.errors import SettingsError
-from sllc_core.estimators.ball import NORMALIZATIONS
-from sllc_core.estimators.checks import check_choice
-from sllc_core.estimators.classifier import SLLCClassifier
-from sllc_core.estimators.embedding import KERNELS, Embedding
-from sllc_core.estimators.scaling import SCALINGS
-from sllc_core.estimators.sllc import DEFAULT_BETA, DEFAULT_GAMMA, SLLC
-from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
-from sllc_core.solvers.learn_matrix import REGULARIZERS
+from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA, DEFAULT_L1_PENALTY
+from sllc_core.run.setting import (
+    Choice,
+    LiveSlider,
+    Names,
+    Panel,
+    Setting,
+    Span,
+    Stage,
+    Switch,
+    decades,
+    setting,
+)
 
-UPLOAD = "upload"
-"""The `dataset` of a run on the user's own file."""
-DRAWN = "drawn"
-"""The `dataset` of a run on points placed by hand."""
+if TYPE_CHECKING:
+    from sllc_core.estimators.classifier import SLLCClassifier
+    from sllc_core.estimators.embedding import Embedding
+    from sllc_core.estimators.sllc import SLLC
 
+T = TypeVar("T")
 
-@dataclass(frozen=True)
-class Span:
-    """The values that a numeric setting accepts. With `automatic`, None asks for a rule's choice."""
-
-    low: float
-    high: float
-    whole: bool = False
-    automatic: bool = False
-
-    def check(self, name: str, value: Any) -> None:
-        if value is None and self.automatic:
-            return
-        if (
-            not isinstance(value, Integral if self.whole else Real)
-            or not self.low <= float(value) <= self.high
-        ):
-            kind, style = ("a whole number", ",.0f") if self.whole else ("a number", "g")
-            raise SettingsError(
-                f"{name} must be {kind} from {self.low:{style}} to {self.high:{style}}, not {value!r}."
-            )
-
-
-SPANS = {
-    "n_samples": Span(10, 100_000, whole=True, automatic=True),
-    "noise": Span(0, 1, automatic=True),
-    "test_share": Span(0.01, 0.99),
-    "seed": Span(0, 2**32 - 1, whole=True),
-    "sigma": Span(1e-6, 1e9, automatic=True),
-    "degree": Span(1, 10, whole=True),
-    "n_components": Span(1, 2000, whole=True, automatic=True),
-    "max_basis": Span(2, 4000, whole=True),
-    "beta": Span(1e-18, 1e9),
-    "gamma": Span(1e-6, 1e3),
-    "reasonable_fraction": Span(1e-6, 1),
-    "l1_penalty": Span(0, 1e9),
+DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
+    UPLOAD: "Your file",
+    DRAWN: "Your drawing",
 }
-CHOICES = {
-    "dataset": (*CATALOGUE, UPLOAD, DRAWN),
-    "scaling": SCALINGS,
-    "kernel": KERNELS,
-    "normalization": NORMALIZATIONS,
-    "regularizer": REGULARIZERS,
-}
+_COARSE = (1, 2, 5)
+_MEDIUM = (1, 1.5, 2, 3, 5, 7)
+_FINE = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
+_TWENTIETHS = tuple(step / 20 for step in range(21))
+_SMALL_SHARES = (0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07)
+_SIZES = (10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 20_000)
+_COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 300)
+LIVE_FRACTIONS = (*_SMALL_SHARES, *_TWENTIETHS[2:])
 
 
 @dataclass(frozen=True)
@@ -76,90 +56,252 @@ class Settings:
     0.1
     """
 
-    dataset: str = "moons"
-    n_samples: int | None = None
-    noise: float | None = None
-    classes: tuple[str, ...] = ()
-    """The classes to keep. Empty keeps all."""
-    test_share: float = 0.3
-    seed: int = 0
-    """Seeds generated data, the split, the kernel's basis and the reasonable points."""
-
-    beta: float = DEFAULT_BETA
-    gamma: float = DEFAULT_GAMMA
-    reasonable_fraction: float = 1.0
-    regularizer: str = "frobenius"
-    l1_penalty: float = DEFAULT_L1_PENALTY
-    balanced: bool = False
-    """Weight the hinge losses so that the classes count alike."""
-
-    scaling: str = "standard"
-    kernel: str = "auto"
-    sigma: float | None = None
-    degree: int = 3
-    n_components: int | None = None
-    normalization: str = "unit"
-    intercept: bool = True
-    max_basis: int = 1000
+    dataset: str = setting(
+        "moons", Choice(DATASETS), Stage.SOURCE, Panel.DATA, "Dataset", "A built-in set, or data of your own."
+    )
+    n_samples: int | None = setting(
+        None,
+        Span(10, 100_000, _SIZES, whole=True, automatic=True),
+        Stage.SOURCE,
+        Panel.GENERATOR,
+        "Rows",
+        "How many points a generated set has; each set has its own default.",
+        per_dataset=True,
+    )
+    noise: float | None = setting(
+        None,
+        Span(0, 1, _TWENTIETHS, automatic=True),
+        Stage.SOURCE,
+        Panel.GENERATOR,
+        "Noise",
+        "How far generated points scatter from their shape; each set has its own default.",
+        per_dataset=True,
+    )
+    classes: tuple[str, ...] = setting(
+        (),
+        Names(),
+        Stage.CLASSES,
+        Panel.DATA,
+        "Classes",
+        "Pick two or more classes to leave the others out.",
+        per_dataset=True,
+        flag="--class",
+    )
+    test_share: float = setting(
+        0.3,
+        Span(0.01, 0.99, _TWENTIETHS[1:19], percent=True),
+        Stage.SPLIT,
+        Panel.SPLIT,
+        "Test share",
+        "The share of rows held out for testing, unless the data comes with its own test file.",
+    )
+    seed: int = setting(
+        0,
+        Span(0, 2**32 - 1, whole=True),
+        Stage.SPLIT,
+        Panel.SPLIT,
+        "Seed",
+        "Decides generated data, the split, the kernel's basis and the reasonable points.",
+    )
+    beta: float = setting(
+        DEFAULT_BETA,
+        Span(1e-18, 1e9, decades(-8, 2, _COARSE)),
+        Stage.LEARNER,
+        Panel.MAIN,
+        "Regularisation β",
+        "A larger β shrinks A and gives a simpler, smoother model.",
+        live=LiveSlider(("follows every row", "only the class means"), decades(-8, 2, _FINE)),
+    )
+    gamma: float = setting(
+        DEFAULT_GAMMA,
+        Span(1e-6, 1e3, decades(-2, 0, _MEDIUM)),
+        Stage.LEARNER,
+        Panel.MAIN,
+        "Margin γ",
+        "How much more similar, on average, a row must be to the reasonable points of its own class.",
+        live=LiveSlider(("easy to meet", "demanding"), decades(-2, 0, _FINE)),
+    )
+    reasonable_fraction: float = setting(
+        1.0,
+        Span(1e-6, 1, (*_SMALL_SHARES, 0.1, 0.15, *_TWENTIETHS[4::2]), percent=True),
+        Stage.LEARNER,
+        Panel.MAIN,
+        "Reasonable points",
+        "The share of the training rows against which similarity is measured while A is learned.",
+        live=LiveSlider(("a few", "all rows"), LIVE_FRACTIONS),
+    )
+    regularizer: str = setting(
+        "frobenius",
+        Choice(
+            {
+                "frobenius": "Frobenius (the paper)",
+                "l21": "l21 (selects features)",
+                "symmetric": "Symmetric",
+                "identity": "Identity (stays near I)",
+            }
+        ),
+        Stage.LEARNER,
+        Panel.MODEL,
+        "Regulariser",
+        "The penalty on A that β weighs.",
+    )
+    l1_penalty: float = setting(
+        DEFAULT_L1_PENALTY,
+        Span(0, 1e9, decades(-3, 3, _COARSE)),
+        Stage.LANDMARKS,
+        Panel.MODEL,
+        "Sparsity λ",
+        "A larger λ leaves fewer landmarks, and in the end none.",
+    )
+    balanced: bool = setting(
+        False,
+        Switch(),
+        Stage.LEARNER | Stage.LANDMARKS,
+        Panel.EMBEDDING,
+        "Balance the classes",
+        "Weight the hinge losses so that a rare class counts as much as a common one.",
+    )
+    scaling: str = setting(
+        "standard",
+        Choice({"standard": "Standardise", "range": "To [−1, 1]", "none": "As given"}),
+        Stage.EMBEDDING,
+        Panel.EMBEDDING,
+        "Feature scaling",
+        "How features are put on one scale before the kernel.",
+    )
+    kernel: str = setting(
+        "auto",
+        Choice({"auto": "Automatic", "gaussian": "Gaussian", "polynomial": "Polynomial", "none": "None"}),
+        Stage.EMBEDDING,
+        Panel.EMBEDDING,
+        "Kernel",
+        "Kernel PCA lets the boundary curve; automatic is Gaussian, or none for wide sparse data.",
+    )
+    sigma: float | None = setting(
+        None,
+        Span(1e-6, 1e9, decades(-2, 2, _MEDIUM), automatic=True),
+        Stage.EMBEDDING,
+        Panel.EMBEDDING,
+        "Kernel width σ",
+        "A smaller σ follows finer detail; auto is the mean distance between training rows.",
+        applies=lambda settings: settings.kernel != "none",
+        per_dataset=True,
+    )
+    degree: int = setting(
+        3,
+        Span(1, 10, range(1, 7), whole=True),
+        Stage.EMBEDDING,
+        Panel.EMBEDDING,
+        "Degree",
+        "The highest power in the polynomial kernel.",
+        applies=lambda settings: settings.kernel == "polynomial",
+    )
+    n_components: int | None = setting(
+        None,
+        Span(1, 2000, _COMPONENTS, whole=True, automatic=True),
+        Stage.EMBEDDING,
+        Panel.EMBEDDING,
+        "Components",
+        "How many kernel PCA components to keep; auto is three a feature, or four below eight features.",
+        applies=lambda settings: settings.kernel != "none",
+        per_dataset=True,
+    )
+    normalization: str = setting(
+        "unit",
+        Choice(
+            {"unit": "Each row to length 1", "box": "Even out components", "global": "One factor for all"}
+        ),
+        Stage.EMBEDDING,
+        Panel.MODEL,
+        "Unit ball",
+        "How rows are brought to length at most 1.",
+    )
+    intercept: bool = setting(
+        True,
+        Switch(),
+        Stage.EMBEDDING,
+        Panel.EMBEDDING,
+        "Intercept",
+        "Add a constant coordinate, since the method has no intercept.",
+    )
+    max_basis: int = setting(
+        1000,
+        Span(2, 4000, whole=True),
+        Stage.EMBEDDING,
+        None,
+        "Rows for kernel PCA",
+        "The most rows in kernel PCA's basis.",
+    )
 
     def __post_init__(self) -> None:
-        for name, span in SPANS.items():
-            span.check(name, getattr(self, name))
-        for name, choices in CHOICES.items():
-            check_choice(name, getattr(self, name), choices)
+        for name, each in SETTINGS.items():
+            if not each.kind.accepts(value := getattr(self, name)):
+                raise SettingsError(f"{name} must be {each.kind.describe()}, not {value!r}.")
 
     @property
     def class_weight(self) -> str | None:
         return "balanced" if self.balanced else None
 
+    @property
+    def generated(self) -> bool:
+        return self.dataset in CATALOGUE and CATALOGUE[self.dataset].generated
+
     def with_dataset(self, dataset: str) -> Self:
         """These settings on other data, less the ones that only made sense for the present data."""
-        return replace(
-            self, dataset=dataset, n_samples=None, noise=None, classes=(), sigma=None, n_components=None
-        )
+        defaults = {name: getattr(Settings, name) for name, each in SETTINGS.items() if each.per_dataset}
+        return replace(self, dataset=dataset, **defaults)
 
     def explicit(self) -> Self:
         """These settings with a generated set's default size and noise written out."""
-        return self._explicit or self
+        return self._explicit if self.generated else self
 
     @cached_property
-    def _explicit(self) -> Self | None:
-        entry = CATALOGUE.get(self.dataset)
-        if entry is None or not entry.generated:
-            return None
+    def _explicit(self) -> Self:
+        entry = CATALOGUE[self.dataset]
         noise = entry.default_noise if self.noise is None else self.noise
         return replace(self, n_samples=self.n_samples or entry.default_samples, noise=noise)
 
-    def embedding(self) -> Embedding:
-        return Embedding(**self._parameters(EMBEDDING_FIELDS), random_state=self.seed)
-
-    def learner(self) -> SLLC:
-        return SLLC(
-            **self._parameters(LEARNER_FIELDS), class_weight=self.class_weight, random_state=self.seed
-        )
-
-    def classifier(self) -> SLLCClassifier:
-        """The estimator that gives this run's SLLC numbers on the prepared training rows."""
-        parameters = self._parameters((*EMBEDDING_FIELDS, *LEARNER_FIELDS, "l1_penalty"))
-        return SLLCClassifier(**parameters, class_weight=self.class_weight, random_state=self.seed)
-
-    def values(self, names: tuple[str, ...]) -> tuple[Any, ...]:
-        """Some fields, as a cache key."""
+    def key(self, stages: Stage, without: Collection[str] = ()) -> tuple[Any, ...]:
+        """The values that some stages read, as a cache key."""
+        names = (name for name, each in SETTINGS.items() if each.stage & stages and name not in without)
         return tuple(getattr(self, name) for name in names)
 
-    def _parameters(self, names: tuple[str, ...]) -> dict[str, Any]:
-        return dict(zip(names, self.values(names), strict=True))
+    def embedding(self) -> "Embedding":
+        from sllc_core.estimators.embedding import Embedding
+
+        return self._build(Embedding)
+
+    def learner(self) -> "SLLC":
+        from sllc_core.estimators.sllc import SLLC
+
+        return self._build(SLLC)
+
+    def classifier(self) -> "SLLCClassifier":
+        """The estimator that gives this run's SLLC numbers on the prepared training rows."""
+        from sllc_core.estimators.classifier import SLLCClassifier
+
+        return self._build(SLLCClassifier)
+
+    def _build(self, estimator: Callable[..., T]) -> T:
+        """An estimator takes every setting for which it has a parameter."""
+        names = inspect.signature(estimator).parameters.keys() & {*SETTINGS, "class_weight"}
+        return estimator(**{name: getattr(self, name) for name in names}, random_state=self.seed)
 
 
-FIELDS = tuple(field.name for field in fields(Settings))
-EMBEDDING_FIELDS = (
-    "scaling",
-    "kernel",
-    "sigma",
-    "degree",
-    "n_components",
-    "normalization",
-    "intercept",
-    "max_basis",
-)
-LEARNER_FIELDS = ("beta", "gamma", "reasonable_fraction", "regularizer")
+SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+FIELDS = tuple(SETTINGS)
+LIVE_SLIDERS = {name: each.live for name, each in SETTINGS.items() if each.live}
+
+
+def in_panel(panel: Panel) -> list[str]:
+    return [name for name, each in SETTINGS.items() if each.panel is panel]
+
+
+def span_of(name: str) -> Span:
+    kind = SETTINGS[name].kind
+    assert isinstance(kind, Span)
+    return kind
+
+
+def flag_of(name: str) -> str:
+    return SETTINGS[name].flag or f"--{name.replace('_', '-')}"

@@ -16,10 +16,11 @@ from sllc_core.progress import Progress, silent
 from sllc_core.run.explanation import Standing
 from sllc_core.run.fit import Run
 from sllc_core.run.outcome import confusion_of
+from sllc_core.run.setting import Stage
+from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
 from sllc_core.solvers.l1.solve import solve_l1_program
 from sllc_core.solvers.svm.solve import solve_hinge_path
 
-FRACTIONS = (0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, *(step / 20 for step in range(2, 21)))
 _KNOTS_A_DECADE = 6
 _HIGHEST_POWER = 7
 """Beyond C = 10⁷ the classifier hardly changes."""
@@ -29,7 +30,7 @@ _MOST = (500_000, 150_000, 30_000_000)
 
 @dataclass(frozen=True, eq=False)
 class ReasonableSets:
-    """One two-class problem's R, at each of `FRACTIONS`."""
+    """One two-class problem's R, at each of `LIVE_FRACTIONS`."""
 
     ranks: Indices
     """A training row is in every R of more rows than its rank."""
@@ -72,7 +73,7 @@ def has_path(run: Run) -> bool:
 
 
 def reasonable_counts(run: Run) -> list[int]:
-    return [reasonable_count(fraction, len(run.data.train_labels)) for fraction in FRACTIONS]
+    return [reasonable_count(fraction, len(run.data.train_labels)) for fraction in LIVE_FRACTIONS]
 
 
 def reasonable_ranks(run: Run, problem: int) -> Indices:
@@ -84,9 +85,13 @@ def reasonable_sets(run: Run) -> list[ReasonableSets]:
     return run.stages.get("reasonable sets", lambda: [_reasonable_sets(run, each) for each in problems])
 
 
+def path_key(run: Run) -> tuple[object, ...]:
+    """The settings, after the embedding's, that a path holds fixed. There is a path for one regulariser."""
+    return run.settings.key(Stage.LEARNER | Stage.LANDMARKS, without=(*LIVE_SLIDERS, "regularizer"))
+
+
 def slider_path(run: Run, progress: Progress = silent) -> SliderPath:
-    key = ("slider path", run.settings.l1_penalty, run.settings.balanced)
-    return run.stages.get(key, lambda: _slider_path(run, progress))
+    return run.stages.get(("slider path", path_key(run)), lambda: _slider_path(run, progress))
 
 
 def _reasonable_sets(run: Run, problem: int) -> ReasonableSets:

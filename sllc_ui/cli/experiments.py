@@ -1,9 +1,8 @@
 """What `compare` and `reproduce` share: flags that take lists, the choice of workers, and printed tables."""
 
-from collections.abc import Generator, Iterable
-from contextlib import closing
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from typer.core import TyperCommand
@@ -21,7 +20,6 @@ MethodsFlag = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME...", help=f"Any of {', '.join(METHODS)}. [all]", show_default=False),
 ]
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 class ListCommand(TyperCommand):
@@ -57,22 +55,22 @@ def worker_flags(
     return Workers(jobs, scheduler=scheduler)
 
 
-@dataclass(frozen=True)
-class Reached(Generic[Result]):
-    result: Result
-    interrupted: bool
+@contextmanager
+def follow(start: Callable[..., Generator[Result, None, None]]) -> Iterator[Result]:
+    """Run to the end under a progress bar. After Ctrl-C, give what is finished, and then abort."""
+    from sllc_ui.cli.inputs import progress_bar
 
-
-def follow(stages: Generator[Result, None, None]) -> Reached[Result]:
-    """Run to the end, or until Ctrl-C, which keeps what is finished."""
-    with closing(stages):
+    interrupted = False
+    with progress_bar() as progress, closing(start(progress=progress)) as stages:
         result = next(stages)
         try:
             for stage in stages:
                 result = stage
         except KeyboardInterrupt:
-            return Reached(result, interrupted=True)
-    return Reached(result, interrupted=False)
+            interrupted = True
+    yield result
+    if interrupted:
+        raise typer.Abort
 
 
 def print_tables(tables: Iterable["TextTable"], notes: Iterable[str] = ()) -> None:

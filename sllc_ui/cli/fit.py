@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sllc_ui.cli.flags import data_flags, model_flags, reading_flags, with_flags
+from sllc_core.run.settings import flag_of
+from sllc_ui.cli.flags import DataArgument, JsonFlag, TestFlag, reading_flags, setting_flags, with_flags
 from sllc_ui.cli.outputs import Outputs, output_flags
 
 if TYPE_CHECKING:
@@ -16,25 +17,24 @@ if TYPE_CHECKING:
     from sllc_core.run.fit import Run
 
 
-@with_flags(outputs=output_flags, reading=reading_flags, data_fields=data_flags, model_fields=model_flags)
+@with_flags(outputs=output_flags, reading=reading_flags, fields=setting_flags())
 def fit(
-    data: Annotated[str, typer.Argument(metavar="DATA", help="A file, or the name of a built-in set.")],
+    data: DataArgument,
     outputs: Outputs,
     reading: "ReadOptions",
-    data_fields: dict[str, Any],
-    model_fields: dict[str, Any],
-    test: Annotated[Path | None, typer.Option(metavar="FILE", help="A separate file of test rows.")] = None,
+    fields: dict[str, Any],
+    test: TestFlag = None,
     tune: Annotated[
         bool, typer.Option("--tune", help="Tune the settings first, on training rows only.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Fit SLLC and the cosine baseline, and print their test accuracy."""
     from sllc_core.run.fit import fit_run
     from sllc_ui.cli.inputs import load, progress_bar
 
     outputs.check(inputs=[Path(data), test])
-    loaded = load(data, test, reading, data_fields | model_fields)
+    loaded = load(data, test, reading, fields)
     settings = loaded.settings
     with progress_bar() as progress:
         if tune:
@@ -66,7 +66,7 @@ def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
         "balanced_accuracy": each(lambda outcome: outcome.balanced_accuracy),
         "landmarks": each(lambda outcome: len(outcome.landmarks)),
         "majority_rate": run.data.majority_rate,
-        "settings": asdict(run.settings.explicit()),
+        "settings": run.record(),
         "notices": run_notices(run),
     }
     if table is not None:
@@ -112,9 +112,7 @@ def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
     if tuned:
         names = ("beta", "gamma", "scaling", "sigma", "n_components", "normalization", "max_basis")
         chosen = ((name, getattr(run.settings, name)) for name in names)
-        lines.append(
-            "Tuned: " + " ".join(f"--{name.replace('_', '-')} {value}" for name, value in chosen if value)
-        )
+        lines.append("Tuned: " + " ".join(f"{flag_of(name)} {value}" for name, value in chosen if value))
     lines += [
         f"Features kept for “{name}”: {', '.join(kept)}"
         for name, kept in summary.get("features_kept", {}).items()

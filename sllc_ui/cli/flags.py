@@ -2,15 +2,22 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sllc_core.errors import SettingsError
+from sllc_core.run.setting import Names, Panel, Span, Switch, spelt
+from sllc_core.run.settings import SETTINGS, Settings, flag_of
 
 if TYPE_CHECKING:
     from sllc_core.reading.options import ReadOptions
+
+DataArgument = Annotated[str, typer.Argument(metavar="DATA", help="A file, or the name of a built-in set.")]
+TestFlag = Annotated[Path | None, typer.Option(metavar="FILE", help="A separate file of test rows.")]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def with_flags(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -81,42 +88,35 @@ def reading_flags(
     )
 
 
-def data_flags(
-    seed: Annotated[int | None, _flag("Seeds generated data, the split and every sample. [0]")] = None,
-    test_share: Annotated[float | None, _flag("The share of rows held out. [0.3]")] = None,
-    classes: Annotated[list[str] | None, _flag("Keep only this class. Repeatable.", "--class")] = None,
-    n_samples: Annotated[int | None, _flag("The rows of a generated set.")] = None,
-    noise: Annotated[float | None, _flag("The noise of a generated set, from 0 to 1.")] = None,
-) -> dict[str, Any]:
-    """The fields of `Settings` that decide the data and its split."""
-    return _given(locals() | {"classes": tuple(classes or ())})
+def setting_flags(*, without: Collection[Panel] = ()) -> Callable[..., dict[str, Any]]:
+    """A group with a flag for each setting but the dataset. It returns those that were given."""
+
+    def given(**values: Any) -> dict[str, Any]:
+        return {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in values.items()
+            if value is not None
+        }
+
+    names = [name for name, each in SETTINGS.items() if name != "dataset" and each.panel not in without]
+    vars(given)["__signature__"] = inspect.Signature([_setting_flag(name) for name in names])
+    return given
 
 
-def model_flags(
-    beta: Annotated[float | None, _flag("β, the weight of the penalty on A.")] = None,
-    gamma: Annotated[float | None, _flag("γ, the margin.")] = None,
-    reasonable_fraction: Annotated[
-        float | None, _flag("The share of rows that are reasonable points.")
-    ] = None,
-    regularizer: Annotated[str | None, _flag("frobenius, l21, symmetric or identity.")] = None,
-    l1_penalty: Annotated[float | None, _flag("λ, the sparsity of the classifier.")] = None,
-    balanced: Annotated[
-        bool | None, _flag("Weight the hinge losses so that classes count alike.", "--balanced")
-    ] = None,
-    scaling: Annotated[str | None, _flag("standard, range or none.")] = None,
-    kernel: Annotated[str | None, _flag("auto, gaussian, polynomial or none.")] = None,
-    sigma: Annotated[float | None, _flag("The kernel's width. [the mean distance]")] = None,
-    degree: Annotated[int | None, _flag("The polynomial kernel's degree.")] = None,
-    n_components: Annotated[int | None, _flag("Kernel PCA components. [3 or 4 a feature]")] = None,
-    normalization: Annotated[str | None, _flag("unit, box or global.")] = None,
-    intercept: Annotated[
-        bool | None, _flag("Append a constant coordinate.", "--intercept/--no-intercept")
-    ] = None,
-    max_basis: Annotated[int | None, _flag("The most rows in kernel PCA's basis.")] = None,
-) -> dict[str, Any]:
-    """The fields of `Settings` that decide the model."""
-    return _given(locals())
-
-
-def _given(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
+def _setting_flag(name: str) -> inspect.Parameter:
+    """Its default is None, so that the table alone has the defaults and the checks."""
+    kind, default, flag = SETTINGS[name].kind, getattr(Settings, name), flag_of(name)
+    takes: Any = str
+    values = f"{kind.describe().capitalize()}."
+    match kind:
+        case Span():
+            takes = int if kind.whole else float
+        case Names():
+            takes, values = list[str], "Repeat it for each."
+        case Switch():
+            takes, values = bool, ""
+            flag += f"/--no-{flag[2:]}" if default else ""
+    option = _flag(" ".join(filter(None, [SETTINGS[name].help, values, f"[{spelt(default)}]"])), flag)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[takes | None, option]
+    )

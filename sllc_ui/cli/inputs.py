@@ -10,9 +10,8 @@ from typing import Any
 from rich import progress as bars
 from rich.console import Console
 
-from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
+from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.datasets.rules import select_classes
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.progress import Progress
 from sllc_core.reading.read import (
@@ -23,6 +22,7 @@ from sllc_core.reading.read import (
     read_test_table,
 )
 from sllc_core.reading.table import Table
+from sllc_core.run.data import builtin_dataset, chosen_classes
 from sllc_core.run.fit import leave_warnings_to_notices
 from sllc_core.run.settings import UPLOAD, Settings
 
@@ -46,12 +46,7 @@ def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, A
             )
         settings = Settings(dataset=data.lower(), **fields)
         with progress_bar() as progress:
-            size: dict[str, Any] = {
-                "n_samples": settings.n_samples,
-                "noise": settings.noise,
-                "seed": settings.seed,
-            }
-            dataset = load_builtin(settings.dataset, progress=progress, **size)
+            dataset = builtin_dataset(settings, progress=progress)
     else:
         if not os.path.exists(data):  # noqa: PTH110  (Path.exists raises on a name that is too long)
             raise DataError(
@@ -62,7 +57,7 @@ def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, A
         dataset = make_dataset(
             table, reading, read_test_table(Source.from_path(test), table, reading) if test else None
         )
-    return Loaded(select_classes(dataset, settings.classes) if settings.classes else dataset, settings, table)
+    return Loaded(chosen_classes(dataset, settings), settings, table)
 
 
 @contextmanager

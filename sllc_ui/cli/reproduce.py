@@ -1,6 +1,7 @@
 """`sllc reproduce`: the slides' tables, beside the published ones."""
 
 import json
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -9,8 +10,8 @@ from sllc_core.errors import DataError
 from sllc_core.studies.comparison.methods import METHODS
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
 from sllc_core.studies.comparison.workers import Workers
-from sllc_ui.cli.experiments import JsonFlag, MethodsFlag, follow, items, print_tables, worker_flags
-from sllc_ui.cli.flags import with_flags
+from sllc_ui.cli.experiments import MethodsFlag, follow, items, print_tables, worker_flags
+from sllc_ui.cli.flags import JsonFlag, with_flags
 
 
 @with_flags(workers=worker_flags)
@@ -36,31 +37,28 @@ def reproduce(
     from sllc_core.studies.comparison import records, reproduction, tables
     from sllc_core.studies.comparison.protocol import Protocol
     from sllc_core.studies.comparison.store import Store
-    from sllc_ui.cli.inputs import progress_bar
 
     store = Store(fresh=fresh)
-    with progress_bar() as progress:
-        stages = reproduction.reproduce(
-            items(datasets or PAPER_SETS),
-            Protocol(seed=seed),
-            methods=items(methods or METHODS),
-            runs=runs,
-            workers=workers,
-            progress=progress,
-            store=store,
-        )
-        reached = follow(stages)
-    result = reached.result
-    if not result.comparisons:
-        raise DataError(next(iter(result.unavailable.values())))
-    if as_json:
-        print(json.dumps(records.reproduction_record(result) | {"notices": sorted(store.notices)}, indent=2))
-    else:
-        each_set = [
-            tables.comparison_table(each, name) for name, each in result.comparisons.items() if details
-        ]
-        print_tables(
-            each_set + tables.slide_tables(result), [*tables.reproduction_notes(result), *store.notices]
-        )
-    if reached.interrupted:
-        raise typer.Abort
+    start = partial(
+        reproduction.reproduce,
+        items(datasets or PAPER_SETS),
+        Protocol(seed=seed),
+        methods=items(methods or METHODS),
+        runs=runs,
+        workers=workers,
+        store=store,
+    )
+    with follow(start) as result:
+        if not result.comparisons:
+            raise DataError(next(iter(result.unavailable.values())))
+        if as_json:
+            print(
+                json.dumps(records.reproduction_record(result) | {"notices": sorted(store.notices)}, indent=2)
+            )
+        else:
+            each_set = [
+                tables.comparison_table(each, name) for name, each in result.comparisons.items() if details
+            ]
+            print_tables(
+                each_set + tables.slide_tables(result), [*tables.reproduction_notes(result), *store.notices]
+            )

@@ -5,15 +5,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.errors import SLLCError
-from sllc_core.run.settings import DRAWN, UPLOAD, Settings
-from sllc_ui.components import more_settings, own_data, scales, shell, widgets
+from sllc_core.run.setting import Panel
+from sllc_core.run.settings import DATASETS, DRAWN, SETTINGS, UPLOAD, Settings, in_panel
+from sllc_ui.components import more_settings, own_data, shell, widgets
 from sllc_ui.session import cache, state
 from sllc_ui.session.slots import Slot
 
-DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
-    UPLOAD: "Your file",
-    DRAWN: "Your drawing",
-}
 _SHORTCUTS = {
     "moons": "Moons",
     "rings": "Rings",
@@ -22,6 +19,7 @@ _SHORTCUTS = {
     DRAWN: "Draw your own",
 }
 _WANTS_CANVAS = Slot("wants_canvas", bool)
+"""A callback cannot switch pages, so it leaves that to the run that follows."""
 
 
 def sidebar(*, model: bool = True, embedding: bool = False) -> Settings:
@@ -37,7 +35,8 @@ def draw_sidebar(*, model: bool = True, embedding: bool = False, sliders: bool =
             st.title("SLLC Explorer", anchor=False)
             data_controls()
         if model and sliders:
-            main_controls()
+            for name in in_panel(Panel.MAIN):
+                widgets.control(name)
         actions = st.container()
         if not state.presenting():
             more_settings.expander(model=model, embedding=model or embedding)
@@ -55,10 +54,10 @@ def choose_dataset(name: str | None) -> None:
 def data_controls() -> None:
     name = state.settings().dataset
     st.selectbox(
-        "Dataset",
+        SETTINGS["dataset"].label,
         list(DATASETS),
         format_func=DATASETS.__getitem__,
-        help=CATALOGUE[name].description if name in CATALOGUE else "A built-in set, or data of your own.",
+        help=CATALOGUE[name].description if name in CATALOGUE else SETTINGS["dataset"].help,
         **widgets.bound("dataset", name, choose_dataset),
     )
     st.pills(
@@ -75,32 +74,10 @@ def data_controls() -> None:
             own_data.upload_controls()
         elif name == DRAWN:
             own_data.drawing_controls()
-        elif name in CATALOGUE and CATALOGUE[name].generated:
+        elif state.settings().generated:
             _generator_controls()
         _class_controls()
         _restore_button()
-
-
-def main_controls() -> None:
-    widgets.slider(
-        "beta",
-        "β, regularisation",
-        scales.BETAS,
-        "A larger β shrinks A and gives a simpler, smoother model.",
-    )
-    widgets.slider(
-        "gamma",
-        "γ, margin",
-        scales.GAMMAS,
-        "How much more similar, on average, a row must be to the reasonable points of its own class.",
-    )
-    widgets.slider(
-        "reasonable_fraction",
-        "Reasonable fraction",
-        scales.FRACTIONS,
-        "The share of the training rows against which similarity is measured while A is learned.",
-        written=scales.percent,
-    )
 
 
 def _take_shortcut(name: str | None) -> None:
@@ -122,14 +99,10 @@ def _restore_button() -> None:
 
 
 def _generator_controls() -> None:
-    size, noise = st.columns(2)
-    with size:
-        widgets.slider(
-            "n_samples", "Rows", scales.SIZES, "How many points to generate.", written="{:,}".format
-        )
-    with noise:
-        stops = [step / 20 for step in range(21)]
-        widgets.slider("noise", "Noise", stops, "How far points scatter from their shape.")
+    names = in_panel(Panel.GENERATOR)
+    for column, name in zip(st.columns(len(names)), names, strict=True):
+        with column:
+            widgets.control(name)
 
 
 def _class_controls() -> None:
@@ -143,10 +116,10 @@ def _class_controls() -> None:
             return  # the page shows the refusal
     if len(classes) > 2 or settings.classes:
         st.multiselect(
-            "Classes",
+            SETTINGS["classes"].label,
             list(dict.fromkeys([*classes, *settings.classes])),
             placeholder="All, one against the rest",
-            help="Pick two or more classes to leave the others out.",
+            help=SETTINGS["classes"].help,
             **widgets.bound(
                 "classes", list(settings.classes), lambda names: state.update(classes=tuple(names))
             ),

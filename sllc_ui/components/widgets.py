@@ -1,11 +1,12 @@
 """Widgets that show one field of the settings and change it. The settings, not the widget, hold the value."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from sllc_ui.components import scales
+from sllc_core.run.setting import Choice, Span, Stage, Switch
+from sllc_core.run.settings import SETTINGS
 from sllc_ui.session import state
 from sllc_ui.session.slots import set_widget_value, widget_value
 
@@ -17,26 +18,35 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
     return {"key": key, "on_change": lambda: on_change(widget_value(key))}
 
 
-def setting(name: str) -> dict[str, Any]:
-    """`bound`, for a field of the settings."""
-    value = getattr(state.settings().explicit(), name)
-    return bound(name, value, lambda new: state.update(**{name: new}))
+def control(name: str) -> None:
+    """The widget for a field of the settings, as their table declares it."""
+    settings, declared = state.settings().explicit(), SETTINGS[name]
+    kind, value = declared.kind, getattr(settings, name)
+    shown: dict[str, Any] = {
+        "label": declared.label,
+        "help": declared.help,
+        "disabled": not declared.applies(settings),
+    }
+    if isinstance(kind, Span) and kind.stops:
+        _slider(name, kind, value, shown)
+        return
+    shown |= bound(name, value, lambda new: state.update(**{name: new}))
+    match kind:
+        case Span():
+            number = int if kind.whole else float
+            st.number_input(min_value=number(kind.low), max_value=number(kind.high), **shown)
+        case Choice():
+            st.selectbox(options=list(kind.titles), format_func=kind.titles.__getitem__, **shown)
+        case Switch():
+            st.toggle(**shown)
 
 
-def slider(
-    name: str,
-    label: str,
-    stops: Sequence[float],
-    help: str,
-    *,
-    written: Callable[[Any], str] = scales.number,
-    automatic: bool = False,
-    disabled: bool = False,
-) -> None:
+def _slider(name: str, span: Span, value: float | None, shown: dict[str, Any]) -> None:
     """A value from a link or from tuning joins the stops, so the slider always shows the truth."""
     # Streamlit reads a slider set to None as one with no value, so "auto" is the stop 0.
-    value = getattr(state.settings().explicit(), name) or 0
-    options = sorted({*stops, value, *([0] if automatic else [])})
+    # A generated set's size and noise are always written out, and a noise of 0 is a value.
+    value, automatic = value or 0, span.automatic and SETTINGS[name].stage is not Stage.SOURCE
+    options = sorted({*span.stops, value, *([0] if automatic else [])})
 
     def moved() -> None:
         stop = widget_value(name)
@@ -46,16 +56,10 @@ def slider(
     if widget_value(name, value) != value:
         set_widget_value(name, value)
     st.select_slider(
-        label,
-        options,
-        value,
-        format_func=lambda stop: "auto" if automatic and not stop else written(stop),
+        options=options,
+        value=value,
+        format_func=lambda stop: "auto" if automatic and not stop else span.written(stop),
         key=name,
-        help=help,
         on_change=moved,
-        disabled=disabled,
+        **shown,
     )
-
-
-def choice(name: str, label: str, titles: Mapping[str, str], help: str) -> None:
-    st.selectbox(label, list(titles), format_func=titles.__getitem__, help=help, **setting(name))

@@ -1,9 +1,9 @@
 """Datasets and runs. Built-in data is cached for all, a visitor's own for them alone."""
 
-from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
+from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.datasets.rules import select_classes
 from sllc_core.progress import Progress, silent
+from sllc_core.run.data import builtin_dataset, chosen_classes
 from sllc_core.run.fit import Run, fit_run
 from sllc_core.run.settings import DRAWN, UPLOAD, Settings
 from sllc_core.run.stage_cache import StageCache
@@ -18,22 +18,12 @@ def whole_dataset(settings: Settings, progress: Progress = silent) -> Dataset:
         return training_file.dataset()
     if settings.dataset == DRAWN:
         return drawing.dataset()
-    name, full = settings.dataset, settings.explicit()
-    shape = full.values(("n_samples", "noise", "seed")) if CATALOGUE[name].generated else ()
-    return _SHARED.get(
-        (name, shape),
-        lambda: load_builtin(
-            name, n_samples=full.n_samples, noise=full.noise, seed=full.seed, progress=progress
-        ),
-    )
+    return builtin_dataset(settings, _SHARED, progress)
 
 
 def dataset(settings: Settings, progress: Progress = silent) -> Dataset:
     whole = whole_dataset(settings, progress)
-    if not settings.classes:
-        return whole
-    key = (whole.fingerprint, settings.classes)
-    return _stages(settings, whole).get(key, lambda: select_classes(whole, settings.classes))
+    return chosen_classes(whole, settings, _stages(settings, whole))
 
 
 def run(data: Dataset, settings: Settings) -> Run:

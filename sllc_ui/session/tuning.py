@@ -6,6 +6,7 @@ from functools import partial
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
+from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
 from sllc_core.studies.tuning import Tuning, tune
 from sllc_ui.session import cache, state
@@ -58,4 +59,4 @@ def apply_finished() -> bool:
 
 
 def _rows(dataset: Dataset, settings: Settings) -> Hashable:
-    return dataset.fingerprint, settings.test_share, settings.seed
+    return dataset.fingerprint, *settings.key(Stage.SPLIT)

@@ -6,10 +6,11 @@ import pytest
 
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.run.fit import fit_run
-from sllc_core.run.settings import Settings
+from sllc_core.run.settings import FIELDS, Settings, flag_of
 from sllc_ui.cli import main
 from sllc_ui.cli.serve import streamlit_arguments
 from sllc_ui.paths import APP
+from tests.run.samples import other_value
 
 
 @pytest.fixture
@@ -83,8 +84,19 @@ def test_the_app_is_private_unless_asked():
 
 def test_heavy_modules_wait_until_they_are_needed():
     script = (
-        "import sys, sllc_ui.cli; assert 'sklearn' not in sys.modules;"
+        "import sys, sllc_ui.cli; assert not {'sklearn', 'pandas'} & set(sys.modules);"
         "import sllc_ui.components.controls, sllc_ui.components.shell, sllc_ui.pages.explore.stage;"
         "assert not {'cvxpy', 'pooch', 'dask'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=APP.parent, check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", [name for name in FIELDS if name != "dataset"])
+def test_every_setting_has_a_flag(sllc, name):
+    flag, value = flag_of(name), other_value(name)
+    if isinstance(value, bool):
+        flags = [flag if value else f"--no-{flag[2:]}"]
+    else:
+        flags = [f"{flag}={each}" for each in (value if isinstance(value, tuple) else [value])]
+    printed = json.loads(sllc("fit", "moons", "--json", *flags)[1])
+    assert printed["settings"][name] == json.loads(json.dumps(value))

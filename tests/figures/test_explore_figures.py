@@ -16,23 +16,23 @@ from sllc_core.figures.stage.fits import fit_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import View
 from sllc_core.figures.surface import decision_surface
+from sllc_core.run.data import builtin_dataset
 from sllc_core.run.explanation import regime_sentence, run_notices
 from sllc_core.run.fit import fit_run
 from sllc_core.run.landmarks import describe_landmarks
-from sllc_core.run.settings import Settings
+from sllc_core.run.settings import Settings, span_of
 from sllc_core.run.stage_cache import StageCache
-from sllc_ui.components import scales
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
 ENDS = {
-    "beta": scales.BETAS,
-    "gamma": scales.GAMMAS,
-    "reasonable_fraction": scales.FRACTIONS,
-    "l1_penalty": scales.PENALTIES,
-    "sigma": scales.SIGMAS,
-    "n_components": scales.COMPONENTS,
-    "test_share": scales.TEST_SHARES,
+    "beta": span_of("beta").stops,
+    "gamma": span_of("gamma").stops,
+    "reasonable_fraction": span_of("reasonable_fraction").stops,
+    "l1_penalty": span_of("l1_penalty").stops,
+    "sigma": span_of("sigma").stops,
+    "n_components": span_of("n_components").stops,
+    "test_share": span_of("test_share").stops,
     "kernel": ("none", "polynomial"),
     "scaling": ("none", "range"),
     "normalization": ("box", "global"),
@@ -41,13 +41,12 @@ ENDS = {
     "balanced": (True,),
     "seed": (2**32 - 1,),
 }
-GENERATED_ENDS = {"n_samples": scales.SIZES, "noise": (0.0, 1.0)}
+GENERATED_ENDS = {"n_samples": span_of("n_samples").stops, "noise": (0.0, 1.0)}
 
 
 def run_on(name, cache=None, **changes):
     settings = Settings(dataset=name, **changes)
-    dataset = load_builtin(name, n_samples=settings.n_samples, noise=settings.noise, seed=settings.seed)
-    return fit_run(dataset, settings, cache)
+    return fit_run(builtin_dataset(settings), settings, cache)
 
 
 def every_figure(run):

@@ -13,7 +13,7 @@ from sllc_core.figures.points import drawn_rows, drawn_test_rows
 from sllc_core.figures.stage.view import View, first_anchors, nearest_rows
 from sllc_core.run.fit import Run
 from sllc_core.run.outcome import Outcome
-from sllc_core.run.slider_path import has_path, reasonable_sets
+from sllc_core.run.slider_path import has_path, path_key, reasonable_sets
 
 _MOST_WHOLE = 320
 """Embedded rows with more coordinates than this are wide: fewer are drawn, in a basis of their own."""
@@ -35,7 +35,7 @@ class Cast:
 
     @property
     def model_key(self) -> str:
-        return digest((self.run.stages.key, self.run.settings.l1_penalty, self.run.settings.balanced))
+        return digest((self.run.stages.key, *path_key(self.run)))
 
     @cached_property
     def key(self) -> str:

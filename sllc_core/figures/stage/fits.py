@@ -9,12 +9,13 @@ from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.maps import map_view
 from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.stage.cast import Cast, is_plane
-from sllc_core.figures.stage.words import SLIDERS, fine_print
+from sllc_core.figures.stage.words import fine_print
 from sllc_core.progress import Progress, silent
 from sllc_core.run.explanation import regime_sentence
 from sllc_core.run.outcome import Outcome
+from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
 from sllc_core.run.similarity_map import MapView, principal_view
-from sllc_core.run.slider_path import FRACTIONS, has_path, reasonable_counts, reasonable_sets, slider_path
+from sllc_core.run.slider_path import has_path, reasonable_counts, reasonable_sets, slider_path
 
 _HEAVIEST = 12
 _HEAVIEST_IN_THE_PLANE = 9
@@ -31,7 +32,7 @@ def fit_json(cast: Cast) -> str:
     return packed_json(
         {
             "scene": cast.key,
-            "values": {name: getattr(run.settings, name) for name in SLIDERS},
+            "values": {name: getattr(run.settings, name) for name in LIVE_SLIDERS},
             "regularizer": run.settings.regularizer,
             "hasPath": has_path(run),
             "heaviest": [
@@ -112,7 +113,7 @@ def _path(cast: Cast, progress: Progress) -> Spec:
     right = np.unique(np.linspace(0, tested, 400).round().astype(int))
     return {
         "scene": cast.key,
-        "fractions": FRACTIONS,
+        "fractions": LIVE_FRACTIONS,
         "counts": reasonable_counts(run),
         "problems": [
             {

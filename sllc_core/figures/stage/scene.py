@@ -13,6 +13,7 @@ from sllc_core.figures.stage.fits import model_of
 from sllc_core.figures.stage.view import first_anchors
 from sllc_core.figures.stage.words import sliders, words
 from sllc_core.run.plane import fit_plane
+from sllc_core.run.setting import Stage
 from sllc_core.run.slider_path import reasonable_ranks
 
 _PAIRED_ROWS = 100
@@ -32,7 +33,7 @@ def _scene(cast: Cast) -> Spec:
     drawn = np.isin(cast.rows, cast.sample)
     return {
         "id": cast.key,
-        "dataId": digest((dataset.fingerprint, run.settings.test_share, run.settings.seed)),
+        "dataId": digest((dataset.fingerprint, *run.settings.key(Stage.SPLIT))),
         "modelId": cast.model_key,
         "classes": [
             {"name": name, "colour": style.class_colour(position), "symbol": style.class_symbol(position)}

@@ -1,6 +1,6 @@
 """The stage's sliders and sentences. The browser fills in the names in braces, and words nothing itself."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.datasets.cautions import is_imbalanced
@@ -8,28 +8,7 @@ from sllc_core.estimators.sllc import SLLC
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.messages import counted
-from sllc_core.run.settings import SPANS
-from sllc_core.run.slider_path import FRACTIONS
-
-_STEPS = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
-
-
-@dataclass(frozen=True)
-class Slider:
-    label: str
-    ends: tuple[str, str]
-    stops: tuple[float, ...]
-
-
-def _decades(lowest: int, highest: int) -> tuple[float, ...]:
-    return (*(float(f"{step}e{power}") for power in range(lowest, highest) for step in _STEPS), 10.0**highest)
-
-
-SLIDERS = {
-    "beta": Slider("Regularisation β", ("follows every row", "only the class means"), _decades(-8, 2)),
-    "gamma": Slider("Margin γ", ("easy to meet", "demanding"), _decades(-2, 0)),
-    "reasonable_fraction": Slider("Reasonable points", ("a few", "all rows"), FRACTIONS),
-}
+from sllc_core.run.settings import LIVE_SLIDERS, SETTINGS, span_of
 
 _FIXED = {
     "SLLC": "learned",
@@ -64,8 +43,9 @@ _FIXED = {
 
 def sliders() -> list[Spec]:
     return [
-        {"name": name, "low": SPANS[name].low, "high": SPANS[name].high, **asdict(slider)}
-        for name, slider in SLIDERS.items()
+        {"name": name, "label": SETTINGS[name].label, "low": span_of(name).low, "high": span_of(name).high}
+        | asdict(slider)
+        for name, slider in LIVE_SLIDERS.items()
     ]
 
 

@@ -15,7 +15,8 @@ from sllc_core.baselines.neighbours import Neighbours, most_similar
 from sllc_core.errors import DataError
 from sllc_core.estimators.cosine import CosineSimilarity
 from sllc_core.estimators.one_against_rest import select_landmarks
-from sllc_core.run.settings import LEARNER_FIELDS, Settings
+from sllc_core.run.setting import Stage
+from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.learners import TOLERANCE
 from sllc_core.studies.theory.dimensions import widths
 from sllc_core.studies.theory.problem import Problem, Sample
@@ -93,7 +94,7 @@ def _dense(sample: Sample) -> Sample:
 
 
 def _cached_entry(problem: Problem, key: str, name: str, train: Sample, test: Sample) -> Entry:
-    using = (*LEARNER_FIELDS, "l1_penalty") if name == "SLLC" else ("l1_penalty",)
+    using = Stage.LEARNER | Stage.LANDMARKS if name == "SLLC" else Stage.LANDMARKS
     return problem.cached((key, name), partial(_entry, name, problem.settings, train, test), using)
 
 

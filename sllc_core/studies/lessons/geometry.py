@@ -7,6 +7,7 @@ import numpy as np
 from sllc_core.arrays import Matrix, Vector, squared_norms
 from sllc_core.baselines.lmnn import LMNN
 from sllc_core.baselines.neighbours import most_similar
+from sllc_core.run.setting import Stage
 from sllc_core.studies.lessons.contest import NEIGHBOURS, few_rows, knn_scores, learner
 from sllc_core.studies.theory.problem import Problem, Sample
 
@@ -39,7 +40,9 @@ class NeighbourVote:
 
 def spectra(problem: Problem) -> Spectra:
     train = few_rows(problem)
-    lmnn = problem.cached("LMNN", lambda: learner("LMNN", problem.settings).fit(train.rows, train.signs), ())
+    lmnn = problem.cached(
+        "LMNN", lambda: learner("LMNN", problem.settings).fit(train.rows, train.signs), Stage.NONE
+    )
     matrix = problem.learner.A_
     sizes = np.unique(train.signs, return_counts=True)[1]
     triplets = int(np.sum(sizes * np.minimum(sizes - 1, NEIGHBOURS) * (len(train) - sizes)))

@@ -33,7 +33,7 @@ def accuracy_by_product(problem: Problem) -> Matrix:
     return problem.cached(
         "by product",
         lambda: np.array([[accuracy(gamma, product) for product in PRODUCTS] for gamma in GAMMAS]),
-        ("reasonable_fraction", "regularizer"),
+        without=("beta", "gamma"),
     )
 
 
@@ -49,7 +49,7 @@ def reasonable_draws(problem: Problem) -> Draws:
         trials = np.array([[trial(count, draw) for draw in range(DRAWS)] for count in counts])
         return Draws(counts, trials[..., 0], trials[..., 1])
 
-    return problem.cached("draws of R", compute, ("beta", "gamma", "regularizer"))
+    return problem.cached("draws of R", compute, without=("reasonable_fraction",))
 
 
 def turn(problem: Problem, mean: Vector) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sllc_core.arrays import Indices, Rows
 from sllc_core.estimators.ball import Ball
 from sllc_core.estimators.kernel_map import KernelMap
+from sllc_core.run.setting import Stage
 from sllc_core.studies.theory.problem import Problem, Sample, counts_up_to
 
 
@@ -30,7 +31,9 @@ class Widths:
 
 def widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
     return problem.cached(
-        ("widths", most_rows, most_components), lambda: _widths(problem, most_rows, most_components), ()
+        ("widths", most_rows, most_components),
+        lambda: _widths(problem, most_rows, most_components),
+        Stage.NONE,
     )
 
 

@@ -12,7 +12,8 @@ from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.run.fit import Run
-from sllc_core.run.settings import LEARNER_FIELDS, Settings
+from sllc_core.run.setting import Stage
+from sllc_core.run.settings import Settings
 from sllc_core.solvers.learn_matrix import learn_matrix
 
 T = TypeVar("T")
@@ -94,10 +95,15 @@ class Problem:
         """Aμ, which is all that the loss sees of A."""
         return self.learner.matrix_.times(self.learner.mean_)
 
-    def cached(self, key: Hashable, compute: Callable[[], T], using: tuple[str, ...] = LEARNER_FIELDS) -> T:
-        """`using` names the settings, after the embedding's, on which the result depends."""
-        settings = self.settings.values((*using, "balanced"))
-        return self.run.stages.get(("theory", key, self.index, settings), compute)
+    def cached(
+        self,
+        key: Hashable,
+        compute: Callable[[], T],
+        using: Stage = Stage.LEARNER,
+        without: tuple[str, ...] = (),
+    ) -> T:
+        """The result depends on the embedding and the stages in `using`, less the settings in `without`."""
+        return self.run.stages.get(("theory", key, self.index, self.settings.key(using, without)), compute)
 
     def sampling_note(self, train: Sample | None = None) -> str:
         """What the experiments leave out of large data, or nothing."""

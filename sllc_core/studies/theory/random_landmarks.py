@@ -8,7 +8,7 @@ from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, scale_rows
 from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.sparse_classifier import similarity_bound
 from sllc_core.goodness import margin_goodness
-from sllc_core.run.settings import LEARNER_FIELDS
+from sllc_core.run.setting import Stage
 from sllc_core.solvers.l1.solve import solve_l1_program
 from sllc_core.studies.theory.margins import measure_goodness, similarities
 from sllc_core.studies.theory.problem import Problem, counts_up_to
@@ -42,11 +42,9 @@ def random_landmarks(problem: Problem) -> list[LandmarkCurve]:
 
 def _curve(problem: Problem, name: str, epsilon: float) -> LandmarkCurve:
     counts = counts_up_to(1, min(_MOST_LANDMARKS, len(problem.train)), 8)
-    using = LEARNER_FIELDS if name == "SLLC" else ()
+    using = Stage.LEARNER | Stage.LANDMARKS if name == "SLLC" else Stage.LANDMARKS
     voted = problem.cached(("voted", name), lambda: _voted(problem, name, counts))
-    learned = problem.cached(
-        ("learned", name), lambda: _learned(problem, name, counts), (*using, "l1_penalty")
-    )
+    learned = problem.cached(("learned", name), lambda: _learned(problem, name, counts), using)
     return LandmarkCurve(name, counts, voted, learned, epsilon)
 
 

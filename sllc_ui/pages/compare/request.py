@@ -7,19 +7,11 @@ import numpy as np
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.messages import listed
-from sllc_core.run.settings import Settings
+from sllc_core.run.settings import SETTINGS, Settings
 from sllc_core.studies.comparison.methods import SIMILARITIES, TITLES
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.published import paper_set
 from sllc_core.studies.comparison.results import Comparison
-
-_LABELS = {
-    "sigma": "σ",
-    "n_components": "components",
-    "scaling": "feature scaling",
-    "balanced": "balanced classes",
-    "max_basis": "rows for kernel PCA",
-}
 
 
 @dataclass(frozen=True)
@@ -73,10 +65,7 @@ class Request:
 
     def _described(self) -> dict[str, str]:
         protocol = {
-            _LABELS.get(field.name, field.name.replace("_", " ")): _written(
-                getattr(self.protocol, field.name)
-            )
-            for field in fields(Protocol)
+            _label(field.name): _written(getattr(self.protocol, field.name)) for field in fields(Protocol)
         }
         return protocol | {
             "sets": listed(self.paper_sets, most=7) or "none",
@@ -84,6 +73,11 @@ class Request:
             "splits": str(self.runs),
             "components up to": str(max(self.components, default=0)),
         }
+
+
+def _label(name: str) -> str:
+    label = SETTINGS[name].label if name in SETTINGS else name.replace("_", " ")
+    return label[0].lower() + label[1:]
 
 
 def _written(value: object) -> str:

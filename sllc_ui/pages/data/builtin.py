@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sllc_core.datasets.catalogue import CATALOGUE
-from sllc_core.run.settings import Settings
+from sllc_core.run.settings import DATASETS, Settings
 from sllc_ui.components import controls, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.pages.data import previews, summary
@@ -15,7 +15,7 @@ def panel(settings: Settings) -> None:
     st.selectbox(
         "Built-in set",
         list(CATALOGUE),
-        format_func=controls.DATASETS.__getitem__,
+        format_func=DATASETS.__getitem__,
         help="Splice, Svmguide1 and Cod-RNA download on first use; the others need no network.",
         width=420,
         **widgets.bound("built_in", settings.dataset, controls.choose_dataset),

@@ -15,9 +15,9 @@ from sllc_core.figures.stage.cast import Cast, cast_of
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import OPTIONS, View
-from sllc_core.figures.stage.words import SLIDERS
 from sllc_core.progress import Cancelled
 from sllc_core.run.fit import Run
+from sllc_core.run.settings import LIVE_SLIDERS
 from sllc_core.run.slider_path import has_path
 from sllc_ui.components.served import served
 from sllc_ui.session import state
@@ -94,7 +94,7 @@ def _take_request() -> None:
     browser, changes = _BROWSER.get(), request["changes"]
     browser.scene, browser.path = request["scene"], request["path"]
     browser.serial, browser.is_moving = request["serial"], not request["final"]
-    if values := {name: float(changes[name]) for name in SLIDERS if name in changes}:
+    if values := {name: float(changes[name]) for name in LIVE_SLIDERS if name in changes}:
         state.update(**values)
     for name in OPTIONS:
         if name in changes:

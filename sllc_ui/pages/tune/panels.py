@@ -8,11 +8,11 @@ import streamlit as st
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.figures import tuning as figures
 from sllc_core.messages import counted
-from sllc_core.run.settings import Settings
+from sllc_core.run.settings import Settings, span_of
 from sllc_core.studies.tuning.plan import METHODS, Plan
 from sllc_core.studies.tuning.sweep import Failure, Results
 from sllc_core.studies.tuning.validation import describe_folds
-from sllc_ui.components import charts, job_progress, scales, shell, widgets
+from sllc_ui.components import charts, job_progress, shell, widgets
 from sllc_ui.pages.tune import cells, sweeps
 from sllc_ui.session import state
 from sllc_ui.session.jobs.job import Job
@@ -35,7 +35,7 @@ def heading(dataset: Dataset, settings: Settings) -> Plan:
                 "methods", chosen, lambda names: state.set_view("methods", ",".join(names) or None)
             ),
         )
-    ranges = ((stops[0], stops[-1]) for stops in (scales.BETAS, scales.GAMMAS))
+    ranges = ((stops[0], stops[-1]) for stops in (span_of("beta").stops, span_of("gamma").stops))
     return Plan(settings, (*METHODS[:2], *chosen), next(ranges), next(ranges))
 
 

@@ -1,12 +1,12 @@
 """When the sweeps run: by themselves on small data, on request on large, and never twice for one point."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.run.settings import EMBEDDING_FIELDS
-from sllc_core.studies.tuning.plan import Plan
+from sllc_core.run.setting import Stage
+from sllc_core.studies.tuning.plan import Plan, Point
 from sllc_core.studies.tuning.sweep import Results, sweep
 from sllc_ui.session.jobs.history import History
 from sllc_ui.session.jobs.job import Job
@@ -23,9 +23,8 @@ class Request:
     @property
     def folds(self) -> tuple[object, ...]:
         """Requests that agree in this can share their points' results."""
-        return self.fingerprint, *self.plan.settings.values(
-            ("test_share", "seed", "balanced", *EMBEDDING_FIELDS)
-        )
+        swept = [each.name for each in fields(Point)]
+        return self.fingerprint, self.plan.settings.key(~(Stage.SOURCE | Stage.CLASSES), without=swept)
 
 
 SWEEPS = History[Request, Results]("sweeps", merge=operator.or_)

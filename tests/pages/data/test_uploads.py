@@ -132,7 +132,7 @@ def test_a_new_file_resets_what_suited_the_old_one(open_page):
     assert "40 rows, 3 features and 2 classes" in said(app.success)
     upload(app, csv(table(seed=1)))
     assert "60 rows, 4 features and 3 classes" in said(app.success)
-    assert settings(app).values(("sigma", "balanced", "beta")) == (None, False, 0.01)
+    assert (settings(app).sigma, settings(app).balanced, settings(app).beta) == (None, False, 0.01)
 
 
 def test_an_upload_outlasts_a_built_in_set_and_presenter_mode_until_it_is_removed(open_page):

@@ -1,0 +1,16 @@
+from sllc_core.run.setting import Choice, Names, Span
+from sllc_core.run.settings import SETTINGS, Settings
+
+
+def other_value(name):
+    """A usable value that is not the default, for any setting that the table may come to hold."""
+    default = getattr(Settings().explicit(), name)
+    match SETTINGS[name].kind:
+        case Span(stops=stops, low=low):
+            middle = len(stops) // 2
+            return next(stop for stop in (*stops[middle:], low + 50) if stop != default)
+        case Choice(titles=titles):
+            return next(choice for choice in titles if choice != default)
+        case Names():
+            return ("blue", "orange")
+    return not default
