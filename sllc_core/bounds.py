@@ -97,8 +97,3 @@ def held_out_bound(n_errors: int, n_rows: int, delta: float) -> float:
     from scipy.special import betaincinv
 
     return float(betaincinv(n_errors + 1, n_rows - n_errors, 1 - delta)) if n_errors < n_rows else 1.0
-
-
-def accuracy_interval(n_right: int, n_rows: int, tail: float = 0.025) -> tuple[float, float]:
-    """The exact interval of an accuracy: the bound above on the share wrong, and on the share right."""
-    return 1 - held_out_bound(n_rows - n_right, n_rows, tail), held_out_bound(n_right, n_rows, tail)

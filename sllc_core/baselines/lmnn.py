@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.baselines.lmnn_loss import Targets, find_targets, lmnn_loss
 from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_count, require_positive
+from sllc_core.evaluation.sampling import stratified_sample
 
 RIDGE = 1e-2
 """Keeps the change of variables finite along directions in which target neighbours do not differ."""
@@ -89,16 +89,6 @@ class LMNN(MahalanobisSimilarity):
         require_positive("tol", self.tol)
         if self.max_rows is not None:
             require_count("max_rows", self.max_rows, lowest=2)
-
-
-def stratified_sample(codes: Indices, size: int, random_state: Any) -> Indices:
-    """About `size` rows, in their order, with each class in proportion and none left with a single row."""
-    generator = check_random_state(random_state)
-    kept = []
-    for code in np.unique(codes):
-        members = generator.permutation(np.flatnonzero(codes == code))
-        kept.append(members[: max(2, round(size * len(members) / len(codes)))])
-    return np.sort(np.concatenate(kept))
 
 
 def _starting_point(rows: Matrix, targets: Targets) -> tuple[Matrix, Matrix]:

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Rows, Vector, squared_norms
+from sllc_core.evaluation.sampling import shuffled_classes
 
 
 def draw_reasonable(signs: Vector, fraction: float, random_state: Any) -> Indices:
@@ -20,11 +20,10 @@ def reasonable_count(fraction: float, n_rows: int) -> int:
 
 def reasonable_order(signs: Vector, random_state: Any) -> Indices:
     """The rows in the order in which they join R."""
-    generator = check_random_state(random_state)
     # Each class is shuffled and spread evenly over [0, 1], so every prefix of the merged order is stratified.
     position = np.empty(len(signs))
-    for members in (np.flatnonzero(signs < 0), np.flatnonzero(signs > 0)):
-        position[generator.permutation(members)] = (np.arange(len(members)) + 0.5) / len(members)
+    for members in shuffled_classes(signs, random_state):
+        position[members] = (np.arange(len(members)) + 0.5) / len(members)
     return np.argsort(position, kind="stable")
 
 

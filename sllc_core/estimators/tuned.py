@@ -16,12 +16,12 @@ from sllc_core.estimators.ball import NORMALIZATIONS
 from sllc_core.estimators.classifier import SLLCClassifier
 from sllc_core.estimators.embedding import KERNELS, Embedding
 from sllc_core.estimators.scaling import SCALINGS
-from sllc_core.estimators.search.folds import Fold, make_folds
 from sllc_core.estimators.search.path import beta_at_unit_cost
 from sllc_core.estimators.search.search import Search, Trial
 from sllc_core.estimators.search.space import Space, configured, rounded
 from sllc_core.estimators.sllc import DEFAULT_GAMMA, SLLC
 from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
+from sllc_core.evaluation.folds import Fold, make_folds
 from sllc_core.progress import Progress, silent
 from sllc_core.solvers.learn_matrix import REGULARIZERS
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from sllc_core.evaluation.intervals import Estimate
+from sllc_core.evaluation.methods import Entrant
 from sllc_core.run.settings import FIELDS
-from sllc_core.studies.comparison.methods import Entrant
 from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.results import Comparison, Summary
-from sllc_core.studies.comparison.statistics import Estimate
 
 _MEASURES = ("train_accuracy", "size", "learn_seconds", "fit_seconds")
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from sllc_core.arrays import Matrix, dense
 from sllc_core.figures import style
+from sllc_core.figures.curves import GREEN, curve, log_axis, mean_curve, upright, with_legend
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.points import marks
-from sllc_core.figures.theory.parts import GREEN, curve, log_axis, mean_curve, upright, with_legend
 from sllc_core.figures.theory.plane import Backdrop
 from sllc_core.studies.lessons.contest import Growth
 from sllc_core.studies.lessons.geometry import Spectra

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from sllc_core.arrays import Vector
+from sllc_core.evaluation.methods import FULL_MATRIX
+from sllc_core.evaluation.scores import PooledScore, measure_name
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.run.settings import Settings
 from sllc_core.studies.tuning.plan import DRAWS, Plan, Point
 from sllc_core.studies.tuning.sweep import Results
-from sllc_core.studies.tuning.validation import Score
 
 _ONE_KNOB = "Only βγ² matters, so the bands are straight."
 _BANDS = {
@@ -55,7 +56,9 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
     layout = style.layout(_cell_axis("β", x, 2), _cell_axis("γ", y, 1), showlegend=False)
     layout["margin"] |= {"l": 58, "r": 60}
     caption = f"Click a cell to set β and γ; the dot marks the sliders. {_BANDS[plan.settings.regularizer]}"
-    return Figure(f"Validation {_measure(plan)} over β and γ", [cells, here], layout, caption)
+    return Figure(
+        f"Validation {measure_name(plan.settings.balanced)} over β and γ", [cells, here], layout, caption
+    )
 
 
 def beta_curves(plan: Plan, results: Results, present: Settings) -> Figure:
@@ -112,22 +115,20 @@ def landmark_curves(plan: Plan, results: Results) -> Figure:
         )
     layout = style.layout(
         style.axis("landmarks (mean over the folds)", rangemode="tozero"),
-        _percent_axis(f"validation {_measure(plan)}", traces),
+        _percent_axis(f"validation {measure_name(plan.settings.balanced)}", traces),
         showlegend=True,
     )
     caption = "λ grows from right to left; the large marker is the slider's."
-    if {"LMNN", "ITML"} & set(plan.methods):
+    if set(FULL_MATRIX) & set(plan.methods):
         caption += " LMNN and ITML are untuned here; Compare tunes every method."
     return Figure("Accuracy against landmarks, along λ", traces, layout, caption)
 
 
-def _measure(plan: Plan) -> str:
-    return "balanced accuracy" if plan.settings.balanced else "accuracy"
-
-
 def _values(points: Iterable[Point], results: Results, part: str) -> Vector:
     found = (results.get(point) for point in points)
-    return np.array([getattr(result, part) if isinstance(result, Score) else np.nan for result in found])
+    return np.array(
+        [getattr(result, part) if isinstance(result, PooledScore) else np.nan for result in found]
+    )
 
 
 def _percent(points: Iterable[Point], results: Results, part: str = "validation") -> Vector:
@@ -155,7 +156,9 @@ def _curve(name: str, x: Sequence[float] | Vector, y: Vector, line: Spec) -> Spe
 def _curve_layout(plan: Plan, traces: list[Spec], xaxis: Spec, slider: float) -> Spec:
     dots = {"color": style.INK, "dash": "dot", "width": 1}
     mark = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": slider, "x1": slider, "line": dots}
-    return style.layout(xaxis, _percent_axis(_measure(plan), traces), shapes=[mark], showlegend=True)
+    return style.layout(
+        xaxis, _percent_axis(measure_name(plan.settings.balanced), traces), shapes=[mark], showlegend=True
+    )
 
 
 def _percent_axis(title: str, traces: list[Spec]) -> Spec:

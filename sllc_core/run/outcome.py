@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sllc_core.arrays import Indices
-from sllc_core.bounds import accuracy_interval
 from sllc_core.estimators.one_against_rest import all_landmarks, class_scores, winners
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.evaluation import scores
+from sllc_core.evaluation.intervals import accuracy_interval
 from sllc_core.run.embedded import Embedded
 
 
@@ -20,7 +21,8 @@ class Outcome:
     landmarks: Indices
     """Positions among the training rows."""
     predictions: Indices
-    """For the test rows."""
+    """For the test rows, whose true classes are `labels`."""
+    labels: Indices
     confusion: Indices
     """Test rows by true class (rows) and predicted class (columns)."""
     train_accuracy: float
@@ -31,13 +33,11 @@ class Outcome:
 
     @property
     def accuracy(self) -> float:
-        return int(np.trace(self.confusion)) / len(self.predictions)
+        return scores.accuracy(self.predictions, self.labels)
 
     @property
     def balanced_accuracy(self) -> float:
-        """The mean recall of the classes that have test rows."""
-        totals = self.confusion.sum(axis=1)
-        return float(np.mean(np.diag(self.confusion)[totals > 0] / totals[totals > 0]))
+        return scores.accuracy(self.predictions, self.labels, balanced=True)
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -45,15 +45,14 @@ class Outcome:
         return accuracy_interval(int(np.trace(self.confusion)), len(self.predictions))
 
 
-def confusion_of(predictions: Indices, data: Embedded) -> Indices:
-    count = len(data.dataset.classes)
-    return np.bincount(data.test_labels * count + predictions, minlength=count**2).reshape(count, count)
-
-
 def evaluate(name: str, classifiers: Sequence[SparseSimilarityClassifier], data: Embedded) -> Outcome:
-    predictions = winners(class_scores(classifiers, data.test))
-    confusion = confusion_of(predictions, data)
-    train_accuracy = float(np.mean(winners(class_scores(classifiers, data.train)) == data.train_labels))
+    on_train, on_test = (winners(class_scores(classifiers, rows)) for rows in (data.train, data.test))
     return Outcome(
-        name, tuple(classifiers), all_landmarks(classifiers), predictions, confusion, train_accuracy
+        name,
+        tuple(classifiers),
+        all_landmarks(classifiers),
+        on_test,
+        data.test_labels,
+        scores.confusion(on_test, data.test_labels, len(data.dataset.classes)),
+        scores.accuracy(on_train, data.train_labels),
     )

@@ -12,10 +12,10 @@ from sllc_core.arrays import Indices, Matrix, Vector, scale_rows
 from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.estimators.reasonable import reasonable_count, reasonable_order
+from sllc_core.evaluation.scores import confusion
 from sllc_core.progress import Progress, silent
 from sllc_core.run.explanation import Standing
 from sllc_core.run.fit import Run
-from sllc_core.run.outcome import confusion_of
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
 from sllc_core.solvers.l1.solve import solve_l1_program
@@ -115,7 +115,12 @@ def _slider_path(run: Run, progress: Progress) -> SliderPath:
     scorers = np.stack([path.weights * path.gains[:, None] for path in paths], axis=2)
     return SliderPath(
         paths,
-        np.array([confusion_of(winners(data.test @ each), data) for each in scorers]),
+        np.array(
+            [
+                confusion(winners(data.test @ each), data.test_labels, len(data.dataset.classes))
+                for each in scorers
+            ]
+        ),
         np.array([np.mean(winners(data.train @ each) == data.train_labels) for each in scorers]),
     )
 

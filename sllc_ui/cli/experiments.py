@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 from typer.core import TyperCommand
 
-from sllc_core.studies.comparison.methods import METHODS
+from sllc_core.evaluation.methods import METHODS
 from sllc_core.studies.comparison.workers import Workers
 
 if TYPE_CHECKING:

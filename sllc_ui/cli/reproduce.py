@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sllc_core.errors import DataError
-from sllc_core.studies.comparison.methods import METHODS
+from sllc_core.evaluation.methods import METHODS
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
 from sllc_core.studies.comparison.workers import Workers
 from sllc_ui.cli.experiments import MethodsFlag, follow, items, print_tables, worker_flags

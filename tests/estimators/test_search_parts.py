@@ -7,10 +7,10 @@ from scipy.special import expit
 from sklearn.linear_model import Ridge
 
 from sllc_core.estimators.embedding import Embedding
-from sllc_core.estimators.search.criterion import calibrated_loss, margins
-from sllc_core.estimators.search.folds import Fold, make_folds
 from sllc_core.estimators.search.screen import SCREEN_COSTS, least_squares_scores
 from sllc_core.estimators.search.space import Space, configured, embeddings
+from sllc_core.evaluation.calibration import calibrated_loss, margins
+from sllc_core.evaluation.folds import Fold, make_folds
 
 
 @pytest.fixture

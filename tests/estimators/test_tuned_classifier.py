@@ -7,7 +7,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sllc_core import SLLCClassifier, SLLCClassifierCV
 from sllc_core.errors import DataError, SettingsError
-from sllc_core.estimators.search.folds import make_folds
+from sllc_core.evaluation.folds import make_folds
 from sllc_core.progress import Cancelled
 from sllc_core.solvers.learn_matrix import REGULARIZERS
 

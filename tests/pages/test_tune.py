@@ -4,9 +4,9 @@ import pytest
 import streamlit as st
 
 from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.evaluation.scores import PooledScore
 from sllc_core.run.settings import Settings
 from sllc_core.studies.tuning.plan import Plan
-from sllc_core.studies.tuning.validation import Score
 from sllc_ui import streamlit_private
 from sllc_ui.pages.tune import sweeps
 from sllc_ui.session.jobs.job import Job
@@ -20,7 +20,7 @@ class Jobs:
 
     def finish(self, count=None, status="done"):
         for point in self.points[:count]:
-            self.job.receive("result", {point: Score(1, 1, 1)})
+            self.job.receive("result", {point: PooledScore(1, 1, 1)})
         self.job.receive(status)
 
 

@@ -6,16 +6,18 @@ import pytest
 from sllc_core import SLLCClassifierCV
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.datasets.split import split_rows
-from sllc_core.estimators.search.folds import make_folds
+from sllc_core.evaluation.folds import make_folds
+from sllc_core.evaluation.methods import SIMILARITY_TITLES
+from sllc_core.evaluation.scores import PooledScore
 from sllc_core.figures import tuning as figures
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import Settings
 from sllc_core.solvers.learn_matrix import REGULARIZERS
+from sllc_core.studies.failures import Failure
 from sllc_core.studies.tuning import tune, tune_settings
-from sllc_core.studies.tuning.plan import METHODS, Plan, Point
+from sllc_core.studies.tuning.plan import Plan, Point
 from sllc_core.studies.tuning.rows import training_rows
-from sllc_core.studies.tuning.sweep import Failure, sweep
-from sllc_core.studies.tuning.validation import Score
+from sllc_core.studies.tuning.sweep import sweep
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
@@ -85,12 +87,12 @@ def test_a_failed_point_does_not_end_the_sweep(moons):
     bad, good = Point("SLLC", 1.0, beta=-1.0), Point("Cosine", 1.0)
     results = swept(moons, Settings(), [bad, good])
     assert results[bad] == Failure("beta must be a number above 0, not -1.0.")
-    assert isinstance(results[good], Score)
+    assert isinstance(results[good], PooledScore)
 
 
 def test_figures_draw_whole_partial_and_empty_results(moons):
     settings = Settings()
-    plan = Plan(settings, METHODS, **SMALL)
+    plan = Plan(settings, SIMILARITY_TITLES, **SMALL)
     whole = swept(moons, settings, plan.points)
     for results in ({}, dict(list(whole.items())[:4]) | {plan.points[5]: Failure("no")}, whole):
         drawn = [draw(plan, results, settings) for draw in (figures.landscape, figures.beta_curves)]

@@ -1,1 +1,1 @@
-"""Cross-validation of SLLC on training rows, and the search that `SLLCClassifierCV` runs on it."""
+"""The search that `SLLCClassifierCV` runs on folds of its training rows."""

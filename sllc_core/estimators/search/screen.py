@@ -5,7 +5,7 @@ from scipy import linalg
 
 from sllc_core.arrays import Matrix
 from sllc_core.estimators.checks import ClassWeight, hinge_weights
-from sllc_core.estimators.search.folds import Fold
+from sllc_core.evaluation.folds import Fold
 
 SCREEN_COSTS = np.logspace(-1, 4, 6)
 

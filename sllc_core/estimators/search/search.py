@@ -7,17 +7,18 @@ from functools import cached_property
 from itertools import groupby
 
 import numpy as np
+from sklearn.metrics import accuracy_score
 
 from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.estimators.one_against_rest import winners
-from sllc_core.estimators.search.criterion import calibrated_loss, margins, smoothed
-from sllc_core.estimators.search.folds import Fold
 from sllc_core.estimators.search.path import beta_at_unit_cost, path_scores
 from sllc_core.estimators.search.screen import SCREEN_COSTS, least_squares_scores
 from sllc_core.estimators.search.space import Candidate, embeddings
 from sllc_core.estimators.sllc import SLLC
+from sllc_core.evaluation.calibration import calibrated_loss, margins, smoothed
+from sllc_core.evaluation.folds import Fold
 from sllc_core.progress import Progress
 
 FINALISTS = 4
@@ -119,7 +120,7 @@ class Search:
         return calibrated_loss(margins(scores, self._positions), self._weights)
 
     def _accuracy(self, scores: Matrix) -> float:
-        return float(np.average(winners(scores) == self._positions, weights=self._weights))
+        return float(accuracy_score(self._positions, winners(scores), sample_weight=self._weights))
 
     @cached_property
     def _positions(self) -> Indices:

@@ -11,7 +11,7 @@ from sllc_core.estimators.ball import Ball
 from sllc_core.estimators.embedding import Embedding, kernel_name, sample_basis
 from sllc_core.estimators.kernel_map import Kernel, KernelMap, mean_distance
 from sllc_core.estimators.scaling import Scaling
-from sllc_core.estimators.search.folds import Fold
+from sllc_core.evaluation.folds import Fold
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from sllc_core.evaluation.intervals import Estimate
+from sllc_core.evaluation.methods import REFERENCE, Entrant, entrants
+from sllc_core.evaluation.scores import measure_name
 from sllc_core.figures import style
 from sllc_core.figures.comparison import parts
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.studies.comparison.methods import REFERENCE, Entrant, entrants
 from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.results import Comparison, Summary
-from sllc_core.studies.comparison.statistics import Estimate
 
 _SIZES = (
     "Landmarks for a sparse linear classifier, stored rows for k-NN, support vectors for the RBF SVM and "
@@ -21,7 +22,7 @@ _SIZES = (
 
 def accuracy_figure(comparison: Comparison, published_as: str | None = None) -> Figure:
     """`published_as` names the paper's set that this is, so that its figures stand beside ours."""
-    measure = parts.measure(comparison.protocol)
+    measure = measure_name(comparison.protocol.balanced)
     traces = [_point(each.entrant, each.accuracy, "%") for each in comparison.summaries.values()]
     captions = ["Filled markers: ours, with 95% intervals.", _guessing(comparison)] if traces else []
     title = f"{comparison.dataset}: test {measure}"

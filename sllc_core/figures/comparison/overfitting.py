@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from sllc_core.arrays import Vector
+from sllc_core.evaluation.methods import CLASSIFIER_TITLES, TITLES, Entrant
+from sllc_core.evaluation.scores import measure_name
 from sllc_core.figures import style
 from sllc_core.figures.comparison import parts
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.studies.comparison.methods import CLASSIFIER_TITLES, TITLES, Entrant
 from sllc_core.studies.comparison.overfitting import Overfitting
 
 _LEVELS = "Solid: test rows. Dotted: training rows. Click a name to hide a method."
@@ -18,7 +19,7 @@ _GAPS = "A gap that widens to the right is overfitting."
 def overfitting_figures(curves: Overfitting) -> list[Figure]:
     """Both accuracies for each classifier, then the gap between them. Neighbours share a scale."""
     first = next(iter(curves.comparisons.values()))
-    measure = parts.measure(first.protocol)
+    measure = measure_name(first.protocol.balanced)
     levels: dict[str, list[Spec]] = {name: [] for name in CLASSIFIER_TITLES}
     gaps: dict[str, list[Spec]] = {name: [] for name in CLASSIFIER_TITLES}
     for classifier in CLASSIFIER_TITLES:

@@ -1,9 +1,9 @@
 """How far our accuracy on the paper's sets lies from the published one."""
 
+from sllc_core.evaluation.methods import CLASSIFIER_TITLES, SIMILARITIES, TITLES, Entrant
 from sllc_core.figures import style
 from sllc_core.figures.comparison import parts
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.studies.comparison.methods import CLASSIFIER_TITLES, SIMILARITIES, TITLES, Entrant
 from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.reproduction import Reproduction
 

@@ -2,15 +2,10 @@
 
 from collections.abc import Sequence
 
+from sllc_core.evaluation.intervals import Estimate
+from sllc_core.evaluation.methods import TITLES
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec
-from sllc_core.studies.comparison.methods import TITLES
-from sllc_core.studies.comparison.protocol import Protocol
-from sllc_core.studies.comparison.statistics import Estimate
-
-
-def measure(protocol: Protocol) -> str:
-    return "balanced accuracy" if protocol.balanced else "accuracy"
 
 
 def colour(method: str) -> str:

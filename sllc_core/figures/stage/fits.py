@@ -3,7 +3,7 @@
 import numpy as np
 
 from sllc_core.arrays import Indices, squared_norms
-from sllc_core.bounds import accuracy_interval
+from sllc_core.evaluation.intervals import accuracy_interval
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.maps import map_view

@@ -4,8 +4,8 @@ import numpy as np
 
 from sllc_core.bounds import StabilityBound
 from sllc_core.figures import style
+from sllc_core.figures.curves import GREEN, WARNING, curve, level, log_axis, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.figures.theory.parts import GREEN, WARNING, curve, level, log_axis, upright, with_legend
 from sllc_core.studies.theory.generalisation import DRAWS, Gaps, HeldOut
 from sllc_core.studies.theory.stability import Stability
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from sllc_core.arrays import Vector
 from sllc_core.figures import style
+from sllc_core.figures.curves import WARNING, curve, level, log_axis, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.figures.theory.parts import WARNING, curve, level, log_axis, upright, with_legend
 from sllc_core.goodness import ON_THE_MARGIN, hinge_goodness, margin_goodness
 from sllc_core.studies.theory.margins import Goodness, Margins
 

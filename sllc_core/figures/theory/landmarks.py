@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sllc_core.figures import style
+from sllc_core.figures.curves import WARNING, curve, level, log_axis, with_legend
 from sllc_core.figures.figure import Figure
-from sllc_core.figures.theory.parts import WARNING, curve, level, log_axis, with_legend
 from sllc_core.studies.theory.random_landmarks import LEARNED_DRAWS, VOTED_DRAWS, LandmarkCurve
 
 

@@ -4,33 +4,33 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 
-from sllc_core.arrays import Indices, Rows
+import numpy as np
+
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.datasets.split import Split
-from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.datasets.preparation import Preparation
+from sllc_core.evaluation.methods import SIMILARITIES, TITLES, chosen_from
+from sllc_core.evaluation.scores import Chosen, accuracy
 from sllc_core.progress import Progress, silent
-from sllc_core.similarity import Similarity
-from sllc_core.studies.comparison.folds import Trial
-from sllc_core.studies.comparison.learners import learn
-from sllc_core.studies.comparison.methods import SIMILARITIES, chosen_from
+from sllc_core.run.embedded import Embedded
+from sllc_core.run.outcome import Outcome, evaluate
+from sllc_core.run.similarity_map import MapView, principal_view
+from sllc_core.studies.comparison.learners import fit_setting
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
-from sllc_core.studies.comparison.scores import Chosen
 from sllc_core.studies.comparison.search import refit_linear, tune
-from sllc_core.studies.comparison.sweep import explained, tuning_conditions
+from sllc_core.studies.comparison.sweep import tuning_conditions
+from sllc_core.studies.comparison.trial import Trial
 from sllc_core.studies.comparison.workers import IN_PROCESS, Workers, run_tasks
+from sllc_core.studies.failures import Failure, attempt
 
 
 @dataclass(frozen=True, eq=False)
 class FittedSimilarity:
     """The very model that the comparison scores, under the linear classifier, on its first run."""
 
-    similarities: list[Similarity]
-    """One for each two-class problem, like `classifiers`. Only SLLC's differ from class to class."""
-    classifiers: list[SparseSimilarityClassifier]
-    train_points: Rows
-    """In the unit ball, under the normalisation that validation chose for this method."""
-    test_points: Rows
-    test_predictions: Indices
+    data: Embedded
+    """Under the normalisation that validation chose for this method."""
+    outcome: Outcome
+    view: MapView
     accuracy: float
     chosen: Chosen
     notes: tuple[str, ...]
@@ -38,7 +38,7 @@ class FittedSimilarity:
 
 @dataclass(frozen=True, eq=False)
 class FittedSimilarities:
-    split: Split
+    protocol: Protocol
     fitted: dict[str, FittedSimilarity]
     problems: dict[str, str]
     """Why a method is missing from `fitted`."""
@@ -49,22 +49,26 @@ class FitTask:
     protocol: Protocol
     method: str
 
-    def __call__(self, dataset: Dataset, checkpoint: Callable[[], None]) -> FittedSimilarity:
-        trial = Trial(dataset, self.protocol, 0, checkpoint)
+    def __call__(self, dataset: Dataset, checkpoint: Callable[[], None]) -> FittedSimilarity | Failure:
         with tuning_conditions():
-            choice = tune(self.method, trial, knn=False)["linear"]
-            learned = learn(self.method, trial.final, choice.setting)
-            fit = refit_linear(self.method, learned, choice)
-            predictions = learned.linear_predictions(fit.classifiers, learned.points.held_out)
+            return attempt(self._fit, Trial(dataset, self.protocol, 0, checkpoint))
+
+    def _fit(self, trial: Trial) -> FittedSimilarity:
+        choice = tune(self.method, trial, knn=False)["linear"]
+        fitted = fit_setting(self.method, trial, trial.final, choice.setting)
+        linear = refit_linear(self.method, self.protocol, fitted.learned, choice)
+        points, (_, steps) = fitted.learned.fold, trial.embedded(trial.final, choice.setting.normalization)
+        preparation = Preparation.fit(trial.dataset.take(trial.split.train), trial.dataset.layout)
+        data = Embedded(trial.dataset, trial.split, preparation, steps, points.train, points.held, ())
+        outcome = evaluate(TITLES[self.method], linear.classifiers, data)
+        every_row = np.arange(len(data.train_labels))
         return FittedSimilarity(
-            learned.similarities * (len(fit.classifiers) // len(learned.similarities)),
-            fit.classifiers,
-            learned.points.train,
-            learned.points.held_out,
-            predictions,
-            trial.final.accuracy(predictions),
-            learned.chosen | {"l1_penalty": fit.l1_penalty},
-            learned.notes,
+            data,
+            outcome,
+            principal_view(outcome.classifiers, data.train, data.train_labels, every_row),
+            accuracy(outcome.predictions, data.test_labels, self.protocol.balanced),
+            fitted.chosen | {"l1_penalty": linear.l1_penalty},
+            fitted.notes,
         )
 
 
@@ -78,7 +82,7 @@ def fit_similarities(
 ) -> Generator[FittedSimilarities, None, None]:
     """Yields the similarities so far, after each one."""
     names = chosen_from(methods, SIMILARITIES, "similarity")
-    split = Trial(dataset, protocol, 0).split
+    _ = Trial(dataset, protocol, 0).split  # refuses data that no method could use
     fitted: dict[str, FittedSimilarity] = {}
     problems: dict[str, str] = {}
 
@@ -90,10 +94,12 @@ def fit_similarities(
     with closing(run_tasks(tasks, dataset, workers, checkpoint)) as results:
         for position, result in results:
             if isinstance(result, Exception):
-                problems[names[position]] = explained(result)
+                result = Failure.of(result)
+            if isinstance(result, Failure):
+                problems[names[position]] = result.reason
             else:
                 fitted[names[position]] = result
             yield FittedSimilarities(
-                split, {name: fitted[name] for name in names if name in fitted}, {**problems}
+                protocol, {name: fitted[name] for name in names if name in fitted}, {**problems}
             )
             checkpoint()

@@ -8,8 +8,8 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.split import split_rows
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.checks import check_count
+from sllc_core.evaluation.methods import SIMILARITIES, Entrant, chosen_from
 from sllc_core.progress import Progress, silent
-from sllc_core.studies.comparison.methods import SIMILARITIES, Entrant, chosen_from
 from sllc_core.studies.comparison.protocol import PAPER, Protocol, runs_for
 from sllc_core.studies.comparison.results import Comparison, Summary
 from sllc_core.studies.comparison.sweep import Sweep

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sllc_core.studies.comparison.methods import SIMILARITIES, Entrant
+from sllc_core.evaluation.methods import SIMILARITIES, Entrant
 
 if TYPE_CHECKING:
     from sllc_core.run.settings import Settings

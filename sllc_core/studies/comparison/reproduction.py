@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.errors import DataError
+from sllc_core.evaluation.methods import METHODS, chosen_from
 from sllc_core.progress import Progress, silent
-from sllc_core.studies.comparison.methods import METHODS, chosen_from
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
 from sllc_core.studies.comparison.results import Comparison, compare

@@ -12,13 +12,13 @@ import numpy as np
 from sllc_core.arrays import Indices
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.split import split_rows
+from sllc_core.evaluation import intervals
+from sllc_core.evaluation.intervals import Estimate
+from sllc_core.evaluation.methods import METHODS, REFERENCE, TITLES, Entrant, chosen_from, entrants
+from sllc_core.evaluation.scores import Attempt, Score
 from sllc_core.messages import counted
 from sllc_core.progress import Progress, silent
-from sllc_core.studies.comparison import statistics
-from sllc_core.studies.comparison.methods import METHODS, REFERENCE, TITLES, Entrant, chosen_from, entrants
 from sllc_core.studies.comparison.protocol import PAPER, Protocol, runs_for
-from sllc_core.studies.comparison.scores import Outcome, Score
-from sllc_core.studies.comparison.statistics import Estimate
 from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.sweep import Sweep
 from sllc_core.studies.comparison.workers import IN_PROCESS, Workers
@@ -55,10 +55,10 @@ class Comparison:
     n_train: int
     test_labels: Indices
     """Sorted, as the hits of a score are. Every run has the same number of each class."""
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[Attempt, ...] = ()
 
     @classmethod
-    def of(cls, sweep: Sweep, protocol: Protocol, outcomes: tuple[Outcome, ...]) -> "Comparison":
+    def of(cls, sweep: Sweep, protocol: Protocol, outcomes: tuple[Attempt, ...]) -> "Comparison":
         data = sweep.dataset
         split = split_rows(data, protocol.test_share, protocol.seed_of(0))
         ordered = tuple(sorted(outcomes, key=lambda outcome: (outcome.run, METHODS.index(outcome.method))))
@@ -134,8 +134,8 @@ class Comparison:
             return self._over_splits(score.accuracy for score in scores)
         right = scores[0].right()
         if self.protocol.balanced:
-            return statistics.within_classes(right.astype(float), self.test_labels)
-        return statistics.binomial(int(right.sum()), len(right))
+            return intervals.within_classes(right.astype(float), self.test_labels)
+        return intervals.binomial(int(right.sum()), len(right))
 
     def _difference(self, entrant: Entrant) -> Estimate | None:
         reference = self._by_run(REFERENCE)
@@ -146,11 +146,11 @@ class Comparison:
             return self._over_splits(ours.accuracy - theirs.accuracy for ours, theirs in pairs)
         ours, theirs = (score.right() for score in pairs[0])
         if self.protocol.balanced:
-            return statistics.within_classes(ours.astype(float) - theirs, self.test_labels)
-        return statistics.mcnemar(ours, theirs)
+            return intervals.within_classes(ours.astype(float) - theirs, self.test_labels)
+        return intervals.mcnemar(ours, theirs)
 
     def _over_splits(self, values: Iterable[float]) -> Estimate:
-        return statistics.over_splits(np.fromiter(values, float), self.n_train, self.n_test)
+        return intervals.over_splits(np.fromiter(values, float), self.n_train, self.n_test)
 
 
 def compare(

@@ -8,10 +8,18 @@ from sllc_core.arrays import Indices
 from sllc_core.errors import SolverError
 from sllc_core.estimators.one_against_rest import all_landmarks
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
-from sllc_core.studies.comparison.folds import Fold, Trial, accuracy
-from sllc_core.studies.comparison.learners import Learned, Setting, learn, penalties_to_try, settings_to_try
-from sllc_core.studies.comparison.methods import TITLES, Entrant
-from sllc_core.studies.comparison.scores import Score, best_of, packed_hits
+from sllc_core.evaluation.methods import TITLES, Entrant
+from sllc_core.evaluation.scores import Score, accuracy, best_of, measured
+from sllc_core.studies.comparison.learners import (
+    Fitted,
+    Setting,
+    fit_setting,
+    penalties_to_try,
+    settings_to_try,
+)
+from sllc_core.studies.comparison.protocol import Protocol
+from sllc_core.studies.comparison.trial import Trial
+from sllc_core.studies.learned import Learned
 
 COLLAPSE = 0.05
 """A refit has collapsed if its training accuracy is this far below the accuracy that validation promised."""
@@ -27,7 +35,7 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    learned: Learned
+    fitted: Fitted
     seconds: float
 
 
@@ -41,19 +49,19 @@ class LinearFit:
 
 def tune(method: str, trial: Trial, *, knn: bool = True) -> dict[str, Choice]:
     """The best settings for `linear` and, unless it is turned off, for `knn`."""
-    fold = trial.validation
     linear: list[tuple[float, tuple[Setting, float]]] = []
     neighbours: list[tuple[float, Setting]] = []
     settings = settings_to_try(method, trial.protocol)
     for setting in settings:
         trial.checkpoint()
         with suppress(SolverError):
-            learned = learn(method, fold, setting)
+            learned = fit_setting(method, trial, trial.validation, setting).learned
             linear += [
                 (score, (setting, penalty)) for score, penalty in _along_penalties(method, trial, learned)
             ]
             if knn:
-                neighbours.append((fold.accuracy(learned.knn_predictions(learned.points.held_out)), setting))
+                predicted = learned.knn_predictions(learned.fold.held, trial.protocol.n_neighbors)
+                neighbours.append((trial.validation_accuracy(predicted), setting))
     score, (setting, penalty) = best_of(linear)
     all_solved = len(linear) == len(settings) * len(penalties_to_try(method, trial.protocol))
     note = f"Some of {TITLES[method]}'s settings could not be solved, and were passed over."
@@ -68,30 +76,28 @@ def _along_penalties(method: str, trial: Trial, learned: Learned) -> list[tuple[
     scored = []
     for penalty in penalties_to_try(method, trial.protocol):
         with suppress(SolverError):
-            predicted = learned.linear_predictions(learned.select_landmarks(penalty), learned.points.held_out)
-            scored.append((learned.fold.accuracy(predicted), penalty))
+            classifiers = learned.select_landmarks(penalty, trial.protocol.class_weight)
+            predicted = learned.linear_predictions(classifiers, learned.fold.held)
+            scored.append((trial.validation_accuracy(predicted), penalty))
         trial.checkpoint()
     return scored
 
 
-def refit_linear(method: str, learned: Learned, choice: Choice) -> LinearFit:
+def refit_linear(method: str, protocol: Protocol, learned: Learned, choice: Choice) -> LinearFit:
     """Fit with the chosen λ, or with the next smaller one for as long as the model collapses.
 
     The best λ often lies just short of one that removes the landmarks, and a refit can move that edge.
     """
     fold = learned.fold
-    for penalty in sorted(penalties_to_try(method, fold.protocol), reverse=True):
+    for penalty in sorted(penalties_to_try(method, protocol), reverse=True):
         if penalty > choice.l1_penalty:
             continue
         started = time.thread_time()
-        classifiers = learned.select_landmarks(penalty)
+        classifiers = learned.select_landmarks(penalty, protocol.class_weight)
         seconds = time.thread_time() - started
-        predicted = learned.linear_predictions(classifiers, learned.points.train)
+        predicted = learned.linear_predictions(classifiers, fold.train)
         fit = LinearFit(classifiers, penalty, predicted, seconds)
-        if (
-            accuracy(predicted, fold.train_labels, fold.protocol.balanced)
-            >= choice.validation_accuracy - COLLAPSE
-        ):
+        if accuracy(predicted, fold.train_labels, protocol.balanced) >= choice.validation_accuracy - COLLAPSE:
             break
     return fit
 
@@ -101,37 +107,39 @@ def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
     refits = {}
     for setting in dict.fromkeys(choice.setting for choice in choices.values()):
         trial.checkpoint()
-        trial.final.embedded(setting.normalization)  # shared by all methods, so not part of the time
+        trial.embedded(trial.final, setting.normalization)  # shared by all methods, so not part of the time
         started = time.thread_time()
-        refits[setting] = Refit(learn(method, trial.final, setting), time.thread_time() - started)
+        refits[setting] = Refit(
+            fit_setting(method, trial, trial.final, setting), time.thread_time() - started
+        )
     scores = []
     for classifier, choice in choices.items():
         trial.checkpoint()
-        scores.append(_score(Entrant(method, classifier), choice, refits[choice.setting]))
+        scores.append(_score(Entrant(method, classifier), trial, choice, refits[choice.setting]))
     return tuple(scores)
 
 
-def _score(entrant: Entrant, choice: Choice, refit: Refit) -> Score:
-    learned, points = refit.learned, refit.learned.points
-    chosen, notes, seconds = learned.chosen, learned.notes + choice.notes, refit.seconds
+def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Refit) -> Score:
+    protocol, learned, points = trial.protocol, refit.fitted.learned, refit.fitted.learned.fold
+    chosen, notes, seconds = refit.fitted.chosen, refit.fitted.notes + choice.notes, refit.seconds
     if entrant.classifier == "knn":
         size = points.train.shape[0]
-        on_train, on_test = learned.knn_predictions(None), learned.knn_predictions(points.held_out)
+        on_train, on_test = (
+            learned.knn_predictions(rows, protocol.n_neighbors) for rows in (None, points.held)
+        )
     else:
-        fit = refit_linear(entrant.method, learned, choice)
+        fit = refit_linear(entrant.method, protocol, learned, choice)
         seconds += fit.seconds
         size, chosen = len(all_landmarks(fit.classifiers)), chosen | {"l1_penalty": fit.l1_penalty}
         notes += _sampled_candidates(fit.classifiers)
-        on_train, on_test = (
-            fit.train_predictions,
-            learned.linear_predictions(fit.classifiers, points.held_out),
-        )
-    kernel_map = points.embedding.steps_.kernel_map
+        on_train, on_test = fit.train_predictions, learned.linear_predictions(fit.classifiers, points.held)
+    _, steps = trial.embedded(trial.final, choice.setting.normalization)
+    kernel_map = steps.kernel_map
     if kernel_map and (basis := kernel_map.basis.shape[0]) < len(on_train):
         notes += (f"Kernel PCA was fitted on {basis:,} of the {len(on_train):,} training rows.",)
     return Score(
         entrant,
-        **measured(learned.fold, on_train, on_test),
+        **measured(points, on_train, on_test, protocol.balanced),
         validation_accuracy=choice.validation_accuracy,
         size=size,
         chosen=chosen,
@@ -140,16 +148,6 @@ def _score(entrant: Entrant, choice: Choice, refit: Refit) -> Score:
         n_components=len(kernel_map.shift) if kernel_map else None,
         notes=notes,
     )
-
-
-def measured(fold: Fold, on_train: Indices, on_test: Indices) -> dict:
-    """The fields of a `Score` that follow from its predictions."""
-    return {
-        "accuracy": fold.accuracy(on_test),
-        "train_accuracy": accuracy(on_train, fold.train_labels, fold.protocol.balanced),
-        "n_test": len(on_test),
-        "hits": packed_hits((on_test == fold.held_out_labels)[fold.held_out_labels.argsort(kind="stable")]),
-    }
 
 
 def _sampled_candidates(classifiers: list[SparseSimilarityClassifier]) -> tuple[str, ...]:

@@ -9,27 +9,20 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+import sllc_core
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.downloads import cache_folder
+from sllc_core.evaluation.scores import Attempt
 from sllc_core.studies.comparison.protocol import Protocol
-from sllc_core.studies.comparison.scores import Outcome
 
-_PACKAGE = Path(__file__).parents[2]
-_SOURCES = (
-    "*.py",
-    "baselines/*.py",
-    "data/*.py",
-    "estimators/*.py",
-    "solvers/*.py",
-    "experiments/comparison/*.py",
-)
+_PACKAGE = Path(sllc_core.__file__).parent
 
 
 @cache
 def code_fingerprint() -> str:
-    """Changes with the code that computes a result, and with the numerical libraries."""
+    """Changes with any of the package's code, wherever it lies, and with the numerical libraries."""
     digest = hashlib.sha256(repr([version(name) for name in ("numpy", "scipy", "scikit-learn")]).encode())
-    for path in sorted(path for pattern in _SOURCES for path in _PACKAGE.glob(pattern)):
+    for path in sorted(_PACKAGE.rglob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -43,14 +36,14 @@ class Store:
     """Ignore what is there, and replace it."""
     notices: set[str] = field(default_factory=set, compare=False)
 
-    def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Outcome | None:
+    def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Attempt | None:
         """None if the point is not there, or its file is damaged."""
         if not self.fresh:
             with suppress(OSError, ValueError, TypeError, KeyError):
-                return Outcome.from_json(json.loads(self._path(dataset, protocol, method, run).read_bytes()))
+                return Attempt.from_json(json.loads(self._path(dataset, protocol, method, run).read_bytes()))
         return None
 
-    def save(self, dataset: Dataset, protocol: Protocol, outcome: Outcome) -> None:
+    def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:
         """A failed point is not saved, so that it is tried again."""
         if outcome.problem:
             return

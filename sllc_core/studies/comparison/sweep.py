@@ -1,4 +1,4 @@
-"""Run methods on many splits, wherever the workers are, and survive the points that fail."""
+"""Run methods on many splits, wherever the workers are, and survive the failures that are to be expected."""
 
 import time
 import warnings
@@ -11,16 +11,17 @@ from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.errors import SLLCError, SLLCWarning
+from sllc_core.errors import SLLCWarning
+from sllc_core.evaluation.methods import SIMILARITIES
+from sllc_core.evaluation.scores import Attempt
 from sllc_core.progress import Progress
-from sllc_core.studies.comparison.folds import Trial
-from sllc_core.studies.comparison.methods import SIMILARITIES
 from sllc_core.studies.comparison.protocol import Protocol
-from sllc_core.studies.comparison.scores import Outcome
 from sllc_core.studies.comparison.search import score_similarity
 from sllc_core.studies.comparison.store import Store
+from sllc_core.studies.comparison.svm_search import score_svm
+from sllc_core.studies.comparison.trial import Trial
 from sllc_core.studies.comparison.workers import Workers, run_tasks
-from sllc_core.studies.comparison.yardsticks import score_yardstick
+from sllc_core.studies.failures import Failure, attempt
 
 SHARED_TASK_ROWS = 1_500
 """Up to this size, one task runs all methods on a split and embeds it once. Above it, each has its own."""
@@ -37,30 +38,23 @@ def tuning_conditions() -> Iterator[None]:
         yield
 
 
-def explained(error: Exception) -> str:
-    """One line that says why a point has no result."""
-    lines = str(error).strip().splitlines() or [""]
-    return lines[0] if isinstance(error, SLLCError) else f"{type(error).__name__}: {lines[0]}"
-
-
 @dataclass(frozen=True)
 class SplitTask:
     protocol: Protocol
     run: int
     methods: tuple[str, ...]
 
-    def __call__(self, dataset: Dataset, checkpoint: Callable[[], None]) -> list[Outcome]:
+    def __call__(self, dataset: Dataset, checkpoint: Callable[[], None]) -> list[Attempt]:
         trial = Trial(dataset, self.protocol, self.run, checkpoint)
         with tuning_conditions():
             return [self._attempt(method, trial) for method in self.methods]
 
-    def _attempt(self, method: str, trial: Trial) -> Outcome:
+    def _attempt(self, method: str, trial: Trial) -> Attempt:
         started = time.thread_time()
-        try:
-            scores = (score_similarity if method in SIMILARITIES else score_yardstick)(method, trial)
-        except Exception as error:
-            return Outcome(method, self.run, problem=explained(error))
-        return Outcome(method, self.run, scores, time.thread_time() - started)
+        scores = attempt(score_similarity if method in SIMILARITIES else score_svm, method, trial)
+        if isinstance(scores, Failure):
+            return Attempt(method, self.run, problem=scores.reason)
+        return Attempt(method, self.run, scores, time.thread_time() - started)
 
 
 @dataclass(frozen=True)
@@ -75,10 +69,10 @@ class Sweep:
 
     def outcomes(
         self, workers: Workers, progress: Progress
-    ) -> Generator[dict[Protocol, tuple[Outcome, ...]], None, None]:
+    ) -> Generator[dict[Protocol, tuple[Attempt, ...]], None, None]:
         """All that is finished so far: first what the store held, then again after each task."""
         _ = Trial(self.dataset, self.protocols[0], 0).validation  # refuses data that no method could use
-        finished: dict[Protocol, tuple[Outcome, ...]] = dict.fromkeys(self.protocols, ())
+        finished: dict[Protocol, tuple[Attempt, ...]] = dict.fromkeys(self.protocols, ())
         tasks: list[SplitTask] = []
         for run in range(self.runs):
             for protocol in self.protocols:
@@ -99,7 +93,8 @@ class Sweep:
             for position, result in results:
                 task = tasks[position]
                 if isinstance(result, Exception):
-                    result = [Outcome(name, task.run, problem=explained(result)) for name in task.methods]
+                    reason = Failure.of(result).reason
+                    result = [Attempt(name, task.run, problem=reason) for name in task.methods]
                 for outcome in result:
                     if self.store:
                         self.store.save(self.dataset, task.protocol, outcome)
@@ -107,7 +102,7 @@ class Sweep:
                 yield dict(finished)
                 checkpoint()
 
-    def _saved(self, protocol: Protocol, run: int) -> dict[str, Outcome]:
+    def _saved(self, protocol: Protocol, run: int) -> dict[str, Attempt]:
         if self.store is None:
             return {}
         loaded = (self.store.load(self.dataset, protocol, method, run) for method in self.methods)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sllc_core.studies.comparison.methods import CLASSIFIER_TITLES, SIMILARITIES, TITLES, Entrant, entrants
+from sllc_core.evaluation.intervals import Estimate
+from sllc_core.evaluation.methods import CLASSIFIER_TITLES, SIMILARITIES, TITLES, Entrant, entrants
+from sllc_core.evaluation.scores import measure_name
 from sllc_core.studies.comparison.overfitting import Overfitting
 from sllc_core.studies.comparison.published import Published, published
 from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison, Summary
-from sllc_core.studies.comparison.statistics import Estimate
 
 ABSENT = "–"
 
@@ -39,8 +40,9 @@ def comparison_table(comparison: Comparison, published_as: str | None = None) ->
         if tests
         else ()
     )
+    measure = measure_name(comparison.protocol.balanced)
     title = (
-        f"{comparison.dataset}: {_measure(comparison)} in percent, on {comparison.splits_done} "
+        f"{comparison.dataset}: {measure} in percent, on {comparison.splits_done} "
         f"of {comparison.n_train:,} training and {comparison.n_test:,} test rows"
     )
     notes = (*tested, *comparison.notes, *comparison.problems)
@@ -107,20 +109,16 @@ def overfitting_tables(curves: Overfitting) -> list[TextTable]:
     """One table for each classifier."""
     *_, last = curves.comparisons.values()
     methods = [method for method in SIMILARITIES if method in last.methods]
-    tables = []
+    measure, tables = measure_name(last.protocol.balanced), []
     for classifier, name in CLASSIFIER_TITLES.items():
         lines = [curves.curve(Entrant(method, classifier)) for method in methods]
         rows = tuple(
             (str(count), *(_both(line.get(count)) for line in lines)) for count in curves.comparisons
         )
-        title = f"{last.dataset}, {name}: training / test {_measure(last)} on {last.splits_done}"
+        title = f"{last.dataset}, {name}: training / test {measure} on {last.splits_done}"
         header = ("components", *(TITLES[method] for method in methods))
         tables.append(TextTable(title, header, rows, curves.notes if classifier == "knn" else ()))
     return tables
-
-
-def _measure(comparison: Comparison) -> str:
-    return "balanced accuracy" if comparison.protocol.balanced else "accuracy"
 
 
 def _both(summary: Summary | None) -> str:

@@ -14,6 +14,8 @@ from sllc_core.errors import SettingsError
 
 Task: TypeAlias = Callable[[Any, Callable[[], None]], Any]
 """Takes the data that all tasks share, and a checkpoint to call between fits. It must be picklable."""
+Pool: TypeAlias = tuple[Callable[[Task], Any], int, type[Exception]]
+"""How to submit a task, how many may be under way, and the exception that means that a worker died."""
 
 POLL_SECONDS = 0.02
 CONNECT_SECONDS = 10
@@ -37,22 +39,23 @@ IN_PROCESS = Workers()
 def run_tasks(
     tasks: Sequence[Task], shared: Any, workers: Workers, checkpoint: Callable[[], None]
 ) -> Generator[tuple[int, Any], None, None]:
-    """Each task's position with its result, or with the exception that ended it, in order of finishing.
+    """Each task's position with its result, in order of finishing.
 
+    A task whose worker died has the pool's exception for a result. What a task itself raises is raised here.
     `checkpoint` is called often. If it raises, or the generator is closed, the remaining work is stopped.
     """
     if not tasks:
         return
     if workers == IN_PROCESS:
         for position, task in enumerate(tasks):
-            yield position, _caught(task, shared, checkpoint)
+            yield position, task(shared, checkpoint)
         return
     pool = (
         _cluster(workers.scheduler, shared)
         if workers.scheduler
         else _processes(workers.n_jobs, shared, len(tasks))
     )
-    with pool as (submit, capacity):
+    with pool as (submit, capacity, worker_died):
         waiting = deque(enumerate(tasks))
         running: dict[int, Any] = {}
         while waiting or running:
@@ -62,14 +65,11 @@ def run_tasks(
             checkpoint()
             time.sleep(POLL_SECONDS)
             for position in [position for position, future in running.items() if future.done()]:
-                yield position, _caught(running.pop(position).result)
-
-
-def _caught(work: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        return work(*arguments)
-    except Exception as error:
-        return error
+                try:
+                    result = running.pop(position).result()
+                except worker_died as error:
+                    result = error
+                yield position, result
 
 
 def _run_elsewhere(task: Task, shared: Any) -> Any:
@@ -77,10 +77,11 @@ def _run_elsewhere(task: Task, shared: Any) -> Any:
 
 
 @contextmanager
-def _processes(n_jobs: int, shared: Any, n_tasks: int) -> Iterator[tuple[Callable[[Task], Any], int]]:
+def _processes(n_jobs: int, shared: Any, n_tasks: int) -> Iterator[Pool]:
     """A pool of its own, since stopping joblib's shared one would end other threads' work too."""
     from joblib import cpu_count
     from joblib.externals.loky import ProcessPoolExecutor
+    from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     count = min(n_jobs if n_jobs > 0 else max(cpu_count() + 1 + n_jobs, 1), n_tasks)
     # Ctrl-C reaches the workers too, but it is for this process to stop them.
@@ -100,16 +101,16 @@ def _processes(n_jobs: int, shared: Any, n_tasks: int) -> Iterator[tuple[Callabl
         return future
 
     try:
-        yield submit, count
+        yield submit, count, TerminatedWorkerError
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=True)
 
 
 @contextmanager
-def _cluster(address: str, shared: Any) -> Iterator[tuple[Callable[[Task], Any], int]]:
+def _cluster(address: str, shared: Any) -> Iterator[Pool]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise SettingsError("A scheduler needs Dask. Install it: pip install 'dask[distributed]'.") from None
     try:
@@ -125,4 +126,4 @@ def _cluster(address: str, shared: Any) -> Iterator[tuple[Callable[[Task], Any],
             raise SettingsError(f"The Dask scheduler at {address!r} has no workers. Start one.") from None
         [sent] = client.scatter([shared], hash=False, broadcast=True)
         capacity = 2 * sum(client.nthreads().values())
-        yield lambda task: client.submit(_run_elsewhere, task, sent, pure=False), capacity
+        yield lambda task: client.submit(_run_elsewhere, task, sent, pure=False), capacity, KilledWorker

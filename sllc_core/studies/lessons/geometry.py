@@ -8,7 +8,7 @@ from sllc_core.arrays import Matrix, Vector, squared_norms
 from sllc_core.baselines.lmnn import LMNN
 from sllc_core.baselines.neighbours import most_similar
 from sllc_core.run.setting import Stage
-from sllc_core.studies.lessons.contest import NEIGHBOURS, few_rows, knn_scores, learner
+from sllc_core.studies.lessons.contest import NEIGHBOURS, few_rows, learner
 from sllc_core.studies.theory.problem import Problem, Sample
 
 
@@ -61,7 +61,7 @@ def spectra(problem: Problem) -> Spectra:
 def neighbour_vote(problem: Problem) -> NeighbourVote:
     test = problem.few_test
     neighbours = most_similar(problem.learner, test.rows, problem.train.rows, NEIGHBOURS)
-    votes = knn_scores(neighbours, problem.train)
+    votes = neighbours.votes((problem.train.signs > 0).astype(np.intp), 2) @ np.array([-1.0, 1.0])
     linear = problem.run.sllc.classifiers[problem.index].decision_function(test.rows)
     return NeighbourVote(
         len(np.unique(np.sort(neighbours.indices, axis=1), axis=0)),

@@ -11,6 +11,7 @@ from sllc_core.arrays import Indices, Rows, Vector, scale_rows
 from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
 from sllc_core.estimators.sllc import SLLC
+from sllc_core.evaluation.scores import accuracy
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
@@ -48,7 +49,7 @@ class Sample:
 
     def accuracy(self, scores: Vector) -> float:
         """A score of 0 answers −1, as the classifiers do."""
-        return float(np.mean((scores > 0) == (self.signs > 0)))
+        return accuracy(scores > 0, self.signs > 0)
 
 
 @dataclass(frozen=True, eq=False)

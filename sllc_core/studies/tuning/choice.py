@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.estimators.tuned import FIXED, SLLCClassifierCV
+from sllc_core.evaluation.scores import measure_name
 from sllc_core.progress import Progress, silent
 from sllc_core.run.settings import FIELDS, Settings
 from sllc_core.studies.tuning.rows import training_rows
@@ -21,7 +22,7 @@ class Tuning:
         return (
             f"Chose β = {chosen.beta:g} at γ = {chosen.gamma:g}, {kernel}"
             f"{chosen.scaling} scaling and {chosen.normalization} normalisation. Cross-validated "
-            f"{'balanced ' if chosen.balanced else ''}accuracy on the training rows: {self.accuracy:.1%}."
+            f"{measure_name(chosen.balanced)} on the training rows: {self.accuracy:.1%}."
         )
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from sllc_core.evaluation.methods import IN_EVERY_RUN
 from sllc_core.run.settings import Settings
 
-METHODS = ("SLLC", "Cosine", "LMNN", "ITML")
 FRACTIONS = (0.002, 0.01, 0.03, 0.1, 0.3, 1.0)
 DRAWS = 5
 PENALTIES = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
@@ -35,7 +35,7 @@ class Plan:
     """The landscape and three curves, each of which varies some of the settings and keeps the rest."""
 
     settings: Settings
-    methods: tuple[str, ...] = METHODS[:2]
+    methods: tuple[str, ...] = IN_EVERY_RUN
     beta_range: tuple[float, float] = (1e-8, 1e2)
     gamma_range: tuple[float, float] = (1e-2, 1.0)
 

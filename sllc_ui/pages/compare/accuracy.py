@@ -7,9 +7,9 @@ from functools import partial
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.evaluation.methods import METHODS, entrants
 from sllc_core.figures.comparison import accuracy as figures
 from sllc_core.run.settings import Settings
-from sllc_core.studies.comparison.methods import METHODS, entrants
 from sllc_core.studies.comparison.protocol import PAPER
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison, compare
 from sllc_core.studies.comparison.tables import comparison_table

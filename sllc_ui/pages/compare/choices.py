@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.studies.comparison.methods import METHODS, REFERENCE, TITLES
+from sllc_core.evaluation.methods import METHODS, REFERENCE, TITLES
 from sllc_ui.components import widgets
 from sllc_ui.session import state
 

@@ -5,12 +5,13 @@ from functools import partial
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.figures.comparison.maps import TunedMaps, no_maps, tuned_maps
+from sllc_core.evaluation.methods import TITLES
+from sllc_core.evaluation.scores import Chosen
+from sllc_core.figures.comparison.maps import TunedMaps, no_maps
 from sllc_core.run.settings import Settings
-from sllc_core.studies.comparison.methods import TITLES
-from sllc_core.studies.comparison.scores import Chosen
 from sllc_ui.components import charts, shell
 from sllc_ui.pages.compare import display
+from sllc_ui.pages.compare.map_job import draw_maps
 from sllc_ui.pages.compare.request import Request
 from sllc_ui.pages.compare.runner import KEPT, Runner
 from sllc_ui.session.jobs.history import History
@@ -30,7 +31,7 @@ _SYMBOLS = {
 
 
 def section(dataset: Dataset, settings: Settings) -> None:
-    runner = Runner(_RUNS, Request.on(dataset, settings), partial(tuned_maps, dataset, settings))
+    runner = Runner(_RUNS, Request.on(dataset, settings), partial(draw_maps, dataset, settings))
     if _is_small(dataset):
         runner.start_once()
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.evaluation.methods import SIMILARITIES, TITLES
 from sllc_core.messages import listed
 from sllc_core.run.settings import SETTINGS, Settings
-from sllc_core.studies.comparison.methods import SIMILARITIES, TITLES
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.published import paper_set
 from sllc_core.studies.comparison.results import Comparison

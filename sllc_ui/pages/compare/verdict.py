@@ -1,9 +1,9 @@
 """In plain words, what a comparison's paired tests do and do not show."""
 
+from sllc_core.evaluation.intervals import Estimate
+from sllc_core.evaluation.methods import CLASSIFIER_TITLES, REFERENCE, TITLES, Entrant
 from sllc_core.messages import counted, listed
-from sllc_core.studies.comparison.methods import CLASSIFIER_TITLES, REFERENCE, TITLES, Entrant
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
-from sllc_core.studies.comparison.statistics import Estimate
 
 LEVEL = 0.05
 _SLLC = "SLLC's sparse linear classifier"

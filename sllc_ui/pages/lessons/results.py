@@ -1,8 +1,9 @@
 """The paper's comparison: accuracy, sparsity and time."""
 
+from sllc_core.evaluation.methods import SIMILARITY_TITLES
 from sllc_core.messages import counted
 from sllc_core.studies.comparison.published import PUBLISHED
-from sllc_core.studies.lessons.contest import METHODS, NEIGHBOURS, contest, few_rows
+from sllc_core.studies.lessons.contest import NEIGHBOURS, contest, few_rows
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.components.charts import Table
 from sllc_ui.pages.lessons.lesson import Lesson, pinned
@@ -11,7 +12,7 @@ from sllc_ui.pages.theory.exhibit import Exhibit
 
 def exhibit(problem: Problem) -> Exhibit:
     entries, rows, tested = contest(problem), few_rows(problem), len(problem.few_test)
-    sllc, rivals = entries[METHODS.index("SLLC")], [each for each in entries if each.name != "SLLC"]
+    sllc, rivals = entries[SIMILARITY_TITLES.index("SLLC")], [each for each in entries if each.name != "SLLC"]
     best = max(rivals, key=lambda each: each.linear_test)
     lead = round(tested * (sllc.linear_test - best.linear_test))
     standing = f"{counted(abs(lead), 'row')} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
@@ -46,7 +47,9 @@ def _published() -> list[Table]:
         knn.append([name, *map(_cell, each.knn_percent)])
         seconds.append([name, *map(_cell, each.seconds)])
     return [
-        Table(f"Published: {title}", ["data", *METHODS], rows, caption=f"From the slides. {caption}")
+        Table(
+            f"Published: {title}", ["data", *SIMILARITY_TITLES], rows, caption=f"From the slides. {caption}"
+        )
         for title, rows, caption in (
             ("the linear classifier", linear, "Accuracy in percent, with the number of landmarks."),
             ("k-NN", knn, "Accuracy in percent."),

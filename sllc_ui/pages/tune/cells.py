@@ -5,9 +5,9 @@ import math
 import streamlit as st
 
 from sllc_core.estimators.search.space import rounded
+from sllc_core.evaluation.scores import PooledScore
 from sllc_core.studies.tuning.plan import Plan
 from sllc_core.studies.tuning.sweep import Results
-from sllc_core.studies.tuning.validation import Score
 from sllc_ui.components import widgets
 from sllc_ui.components.charts import Click
 from sllc_ui.session import state
@@ -26,7 +26,7 @@ def picker(plan: Plan, results: Results) -> None:
     gamma = state.settings().gamma
     far_to_near = sorted(plan.landscape, key=lambda cell: -abs(math.log(cell[1] / gamma)))
     cells = {plan.landscape[cell]: cell for cell in far_to_near}
-    scores = [(score, point) for point in cells if isinstance(score := results.get(point), Score)]
+    scores = [(score, point) for point in cells if isinstance(score := results.get(point), PooledScore)]
     scores.sort(key=lambda entry: (-entry[0].validation, -entry[1].beta))
     labels = {
         f"{score.validation:.1%} at β = {cells[point][0]:.3g}, γ = {cells[point][1]:.3g}": cells[point]

@@ -6,28 +6,28 @@ from functools import partial
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.evaluation.methods import FULL_MATRIX, IN_EVERY_RUN
 from sllc_core.figures import tuning as figures
 from sllc_core.messages import counted
 from sllc_core.run.settings import Settings, span_of
-from sllc_core.studies.tuning.plan import METHODS, Plan
-from sllc_core.studies.tuning.sweep import Failure, Results
-from sllc_core.studies.tuning.validation import describe_folds
+from sllc_core.studies.failures import Failure
+from sllc_core.studies.tuning.plan import Plan
+from sllc_core.studies.tuning.rows import describe_folds
+from sllc_core.studies.tuning.sweep import Results
 from sllc_ui.components import charts, job_progress, shell, widgets
 from sllc_ui.pages.tune import cells, sweeps
 from sllc_ui.session import state
 from sllc_ui.session.jobs.job import Job
 
-_ON_REQUEST = METHODS[2:]
-
 
 def heading(dataset: Dataset, settings: Settings) -> Plan:
     """The page's first line, with the choice of baselines that completes the plan."""
-    chosen = [method for method in _ON_REQUEST if method in state.view("methods").split(",")]
+    chosen = [method for method in FULL_MATRIX if method in state.view("methods").split(",")]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**How the settings matter.** {describe_folds(dataset, settings)}", width="stretch")
         st.pills(
             "Also sweep λ for",
-            _ON_REQUEST,
+            FULL_MATRIX,
             selection_mode="multi",
             format_func="Add {}".format,
             label_visibility="collapsed",
@@ -36,7 +36,7 @@ def heading(dataset: Dataset, settings: Settings) -> Plan:
             ),
         )
     ranges = ((stops[0], stops[-1]) for stops in (span_of("beta").stops, span_of("gamma").stops))
-    return Plan(settings, (*METHODS[:2], *chosen), next(ranges), next(ranges))
+    return Plan(settings, (*IN_EVERY_RUN, *chosen), next(ranges), next(ranges))
 
 
 def sweep_panel(dataset: Dataset, plan: Plan) -> None:

@@ -7,18 +7,19 @@ import pytest
 from scipy import sparse
 
 from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.evaluation.methods import REFERENCE, Entrant
+from sllc_core.evaluation.scores import Attempt
 from sllc_core.export.comparison import split_table, summary_table
 from sllc_core.export.spreadsheet import csv_text
 from sllc_core.figures.comparison import accuracy
-from sllc_core.figures.comparison.maps import no_maps, tuned_maps
+from sllc_core.figures.comparison.maps import no_maps
 from sllc_core.figures.comparison.overfitting import overfitting_figures
 from sllc_core.figures.comparison.paper import gap_figure
 from sllc_core.run.settings import Settings
-from sllc_core.studies.comparison.methods import REFERENCE, Entrant
 from sllc_core.studies.comparison.overfitting import overfitting
 from sllc_core.studies.comparison.reproduction import Reproduction
-from sllc_core.studies.comparison.scores import Outcome
 from sllc_ui.pages.compare import paper, verdict
+from sllc_ui.pages.compare.map_job import draw_maps
 from sllc_ui.pages.compare.request import Request
 
 ROW_FIGURES = (
@@ -64,7 +65,7 @@ def test_the_curves_are_the_training_and_test_accuracy(brief):
 
 def test_each_map_shows_the_same_rows_and_the_errors_that_its_title_counts():
     data = load_builtin("iris")
-    *_, maps = tuned_maps(data, Settings(dataset="iris", seed=3, n_components=4))
+    *_, maps = draw_maps(data, Settings(dataset="iris", seed=3, n_components=4))
     rows = []
     for figure in maps.figures:
         wrong = len(trace(figure, "test error").x)
@@ -80,7 +81,7 @@ def test_wide_sparse_data_gets_two_maps_and_the_reason_for_the_others():
     data = load_builtin("moons", n_samples=40)
     features = sparse.csr_array(sparse.random(40, 1200, density=0.02, random_state=0))
     data = replace(data, features=features, feature_names=tuple(map(str, range(1200))))
-    *_, maps = tuned_maps(data, Settings())
+    *_, maps = draw_maps(data, Settings())
     assert [bool(figure.to_plotly().data) for figure in maps.figures] == [True, True, False, False]
     assert [problem[:16] for problem in maps.problems] == ["LMNN was skipped", "ITML was skipped"]
     assert len(no_maps().figures) == 4
@@ -103,7 +104,7 @@ def test_the_csv_has_every_digit_and_no_formula(breast):
     summary = list(csv.DictReader(io.StringIO(csv_text(summary_table([breast], with_published=True)))))
     assert float(summary[1]["accuracy"]) == breast.summaries[REFERENCE].accuracy.value
     assert (summary[1]["published_accuracy"], summary[-1]["published_accuracy"]) == ("0.969", "")
-    skipped = Outcome("lmnn", 0, problem="Too wide.")
+    skipped = Attempt("lmnn", 0, problem="Too wide.")
     named = replace(breast, dataset="=1+1.csv", outcomes=(*breast.outcomes, skipped))
     splits = list(csv.DictReader(io.StringIO(csv_text(split_table([named])))))
     assert {row["dataset"] for row in splits} == {"'=1+1.csv"}
@@ -115,7 +116,7 @@ def scripted(comparison, gaps):
     model = comparison.outcomes[0].scores[0]
     wobble = np.resize([0.01, -0.01], 10)
     outcomes = [
-        Outcome(
+        Attempt(
             each.method, run, (replace(model, entrant=each, accuracy=0.8 + gap + bool(gap) * wobble[run]),)
         )
         for run in range(10)

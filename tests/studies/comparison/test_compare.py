@@ -9,16 +9,17 @@ from sllc_core import SLLCClassifier
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError, SettingsError, SolverError
+from sllc_core.evaluation.intervals import CORRECTED_T, MCNEMAR, WEIGHTED_Z
+from sllc_core.evaluation.methods import METHODS, REFERENCE, SIMILARITIES, Entrant, entrants
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison import learners, sweep
-from sllc_core.studies.comparison.folds import Trial
 from sllc_core.studies.comparison.maps import fit_similarities
-from sllc_core.studies.comparison.methods import METHODS, REFERENCE, SIMILARITIES, Entrant, entrants
 from sllc_core.studies.comparison.overfitting import overfitting
 from sllc_core.studies.comparison.protocol import Protocol
 from sllc_core.studies.comparison.results import compare
 from sllc_core.studies.comparison.search import Choice, refit_linear
-from sllc_core.studies.comparison.statistics import CORRECTED_T, MCNEMAR, WEIGHTED_Z
+from sllc_core.studies.comparison.trial import Trial
+from sllc_core.studies.learned import Learned
 
 
 def last(stages):
@@ -73,9 +74,11 @@ def test_changing_the_test_rows_changes_nothing_learned_or_chosen(quick):
 
     before, after = (last(fit_similarities(each, quick)).fitted for each in (data, changed))
     for method in SIMILARITIES:
-        points = before[method].train_points
-        np.testing.assert_array_equal(points, after[method].train_points)
-        for first, second in zip(before[method].classifiers, after[method].classifiers, strict=True):
+        points = before[method].data.train
+        np.testing.assert_array_equal(points, after[method].data.train)
+        for first, second in zip(
+            before[method].outcome.classifiers, after[method].outcome.classifiers, strict=True
+        ):
             np.testing.assert_array_equal(first.alpha_, second.alpha_)
             np.testing.assert_array_equal(
                 *(c.similarity_.similarity(points, points) for c in (first, second))
@@ -89,9 +92,9 @@ def test_the_maps_and_the_classifier_give_the_scored_model(moons, quick):
         assert (maps.fitted[method].accuracy, maps.fitted[method].chosen) == (score.accuracy, score.chosen)
     sllc, X, y = maps.fitted["sllc"], moons.features.to_numpy(), moons.labels
     model = SLLCClassifier(**{name: value for name, value in sllc.chosen.items() if name != "C"})
-    model.fit(X[maps.split.train], y[maps.split.train])
+    model.fit(X[sllc.data.split.train], y[sllc.data.split.train])
     assert model.similarities_[0].cost_ == pytest.approx(sllc.chosen["C"])
-    np.testing.assert_array_equal(model.predict(X[maps.split.test]), sllc.test_predictions)
+    np.testing.assert_array_equal(model.predict(X[sllc.data.split.test]), sllc.outcome.predictions)
 
 
 def test_three_classes_with_categories_and_missing_cells(quick):
@@ -151,24 +154,25 @@ def test_one_failed_point_does_not_end_the_comparison(moons, quick, monkeypatch)
 
 
 def test_a_setting_that_cannot_be_solved_is_passed_over_and_stated(moons, quick, monkeypatch):
-    working = learners.Learned.select_landmarks
+    working = Learned.select_landmarks
 
-    def failing(self, l1_penalty):
+    def failing(self, l1_penalty, class_weight):
         if l1_penalty == 0.01:
             raise SolverError("No vertex.")
-        return working(self, l1_penalty)
+        return working(self, l1_penalty, class_weight)
 
-    monkeypatch.setattr(learners.Learned, "select_landmarks", failing)
+    monkeypatch.setattr(Learned, "select_landmarks", failing)
     summary = last(compare(moons, quick, methods=["cosine"], runs=1)).summaries[Entrant("cosine", "linear")]
     assert summary.scores[0].chosen["l1_penalty"] == 1
     assert summary.notes == ("Some of Cosine's settings could not be solved, and were passed over.",)
 
 
 def test_a_penalty_that_empties_the_refitted_model_is_lowered(moons, quick):
-    fold = Trial(moons, replace(quick, l1_penalties=(1e4, 1e3, 0.1, 0.01)), 0).final
+    trial = Trial(moons, replace(quick, l1_penalties=(1e4, 1e3, 0.1, 0.01)), 0)
     setting = learners.Setting("unit", 0)
     with sweep.tuning_conditions():
-        fit = refit_linear("cosine", learners.learn("cosine", fold, setting), Choice(setting, 0.9, 1e4))
+        learned = learners.fit_setting("cosine", trial, trial.final, setting).learned
+        fit = refit_linear("cosine", trial.protocol, learned, Choice(setting, 0.9, 1e4))
     assert fit.l1_penalty == 0.1
 
 
@@ -199,6 +203,11 @@ def test_the_protocol_follows_the_users_settings():
 def test_bad_requests_are_refused(moons, arguments):
     with pytest.raises(SettingsError):
         last(compare(moons, **arguments))
+
+
+def test_training_rows_of_one_class_are_refused_by_every_method(quick):
+    data = table(pd.DataFrame({"x": np.arange(20.0)}), np.arange(20) // 10, n_train=10)
+    assert ["only one class" in text for text in last(compare(data, quick)).problems] == [True] * 6
 
 
 def test_too_few_rows_to_tune_on():

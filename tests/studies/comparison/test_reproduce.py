@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from sllc_core.errors import DownloadError
+from sllc_core.evaluation.methods import REFERENCE, SIMILARITIES, Entrant, entrants
 from sllc_core.studies.comparison import reproduction, store, sweep
-from sllc_core.studies.comparison.methods import REFERENCE, SIMILARITIES, Entrant, entrants
 from sllc_core.studies.comparison.published import PAPER_SETS, published
 from sllc_core.studies.comparison.reproduction import reproduce
 from sllc_core.studies.comparison.results import compare

@@ -1,6 +1,7 @@
 import os
 import socket
 import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -51,17 +52,26 @@ def test_fitted_similarities_come_back_from_a_worker(moons, quick):
     *_, maps = fit_similarities(moons, quick, workers=TWO_PROCESSES)
     assert len(maps.fitted) == 4
     for each in maps.fitted.values():
-        assert (each.classifiers[0].predict(each.test_points) == each.test_predictions).all()
+        assert (each.outcome.classifiers[0].predict(each.data.test) == each.outcome.predictions).all()
 
 
 def test_a_worker_that_dies_costs_only_the_tasks_under_way():
     under_way = [lambda *_: time.sleep(600), lambda *_: os._exit(1)]
-    tasks = [*under_way, lambda *_: 1 / 0, lambda shared, _: shared]
+    tasks = [*under_way, lambda shared, _: shared]
     results = dict(run_tasks(tasks, "shared", TWO_PROCESSES, lambda: None))
     assert isinstance(results[0], RuntimeError)
     assert isinstance(results[1], RuntimeError)
-    assert isinstance(results[2], ZeroDivisionError)
-    assert results[3] == "shared"
+    assert results[2] == "shared"
+
+
+@pytest.mark.parametrize("where", [Workers(), TWO_PROCESSES])
+def test_a_bug_in_a_task_is_raised_with_its_traceback(where):
+    def faulty(*_):
+        return 1 / 0
+
+    with pytest.raises(ZeroDivisionError) as caught:
+        list(run_tasks([faulty], None, where, lambda: None))
+    assert "in faulty" in "".join(traceback.format_exception(caught.value))
 
 
 def test_cancelling_ends_the_worker_in_the_middle_of_a_task():

@@ -1,4 +1,4 @@
-"""Curves, labelled rules and logarithmic axes, from which the teaching figures are built."""
+"""Curves, labelled rules and logarithmic axes, from which the line charts are built."""
 
 from collections.abc import Sequence
 

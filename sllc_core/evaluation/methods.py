@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from sllc_core.errors import SettingsError
 
 SIMILARITIES = ("cosine", "sllc", "lmnn", "itml")
-YARDSTICKS = ("linear-svm", "rbf-svm")
-METHODS = SIMILARITIES + YARDSTICKS
+SVMS = ("linear-svm", "rbf-svm")
+METHODS = SIMILARITIES + SVMS
 TITLES = dict(zip(METHODS, ("Cosine", "SLLC", "LMNN", "ITML", "Linear SVM", "RBF SVM"), strict=True))
+SIMILARITY_TITLES = tuple(TITLES[name] for name in SIMILARITIES)
+IN_EVERY_RUN = (TITLES["sllc"], TITLES["cosine"])
+FULL_MATRIX = (TITLES["lmnn"], TITLES["itml"])
+"""These are slow, and need dense rows of few columns."""
 CLASSIFIER_TITLES = {"linear": "sparse linear", "knn": "k-NN"}
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """A method under one classifier: `linear` or `knn` for a similarity, and `svm` for a yardstick."""
+    """A method under one classifier: `linear` or `knn` for a similarity, and `svm` for an SVM."""
 
     method: str
     classifier: str
@@ -29,10 +33,10 @@ REFERENCE = Entrant("sllc", "linear")
 
 
 def entrants(methods: Iterable[str]) -> list[Entrant]:
-    """In the order of a table: the linear classifiers, then k-NN, then the yardsticks."""
+    """In the order of a table: the linear classifiers, then k-NN, then the SVMs."""
     chosen = list(methods)
     paired = [Entrant(name, kind) for kind in CLASSIFIER_TITLES for name in chosen if name in SIMILARITIES]
-    return paired + [Entrant(name, "svm") for name in chosen if name in YARDSTICKS]
+    return paired + [Entrant(name, "svm") for name in chosen if name in SVMS]
 
 
 def chosen_from(names: Iterable[str], known: tuple[str, ...], noun: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-from sllc_core.figures.theory.parts import GREEN, curve
+from sllc_core.figures.curves import GREEN, curve
 
 
 def test_a_curve_of_one_point_is_visible():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sllc_core.studies.comparison.scores import best_of
-from sllc_core.studies.comparison.statistics import binomial, mcnemar, over_splits, within_classes
+from sllc_core.evaluation.intervals import binomial, mcnemar, over_splits, within_classes
+from sllc_core.evaluation.scores import best_of
 
 
 def test_the_corrected_test_on_a_case_worked_by_hand():

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Labels, Rows
 from sllc_core.errors import DataError
+from sllc_core.evaluation.sampling import shuffled_classes, stratified_part
 
 MOST_ROWS = 8000
 """Larger tables are validated on a stratified sample of about this size."""
@@ -34,7 +34,10 @@ class Fold:
 
 def make_folds(X: Rows, y: Labels, n_folds: int, random_state: Any) -> list[Fold]:
     """Up to `n_folds` folds. The only row of a class is never held out."""
-    classes = _shuffled_classes(y, random_state)
+    classes = [
+        members[: max(len(members) * MOST_ROWS // len(y), _FEWEST_SAMPLED)]
+        for members in shuffled_classes(y, random_state)
+    ]
     used = np.concatenate(classes)
     dealt = np.concatenate([members if len(members) > 1 else members[:0] for members in classes])
     if not len(dealt):
@@ -46,7 +49,10 @@ def make_folds(X: Rows, y: Labels, n_folds: int, random_state: Any) -> list[Fold
     return [Fold(X[train], y[train], X[held], y[held]) for train, held in zip(kept, held_out, strict=True)]
 
 
-def _shuffled_classes(y: Labels, random_state: Any) -> list[Indices]:
-    generator = check_random_state(random_state)
-    classes = [generator.permutation(np.flatnonzero(y == label)) for label in np.unique(y)]
-    return [members[: max(len(members) * MOST_ROWS // len(y), _FEWEST_SAMPLED)] for members in classes]
+def validation_split(labels: Labels, share: float, seed: int) -> tuple[Indices, Indices]:
+    """The positions of the rows to fit on, and of about `share` of each class to tune on."""
+    # The second seed word keeps this shuffle apart from the one that chose the test rows.
+    held = stratified_part(labels, lambda size: round(share * size), [seed, 1])
+    if not held.any():
+        raise DataError("Each class has a single training row, which leaves none to tune on. Add rows.")
+    return np.flatnonzero(~held), np.flatnonzero(held)

@@ -1,4 +1,4 @@
-"""What one method gives on one run, as plain values that can be sent between processes and saved."""
+"""Accuracy, and what a method scores, as plain values that can be sent between processes and saved."""
 
 import base64
 from dataclasses import asdict, dataclass
@@ -6,12 +6,41 @@ from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import recall_score
 
+from sllc_core.arrays import Indices, Labels
 from sllc_core.errors import SolverError
-from sllc_core.studies.comparison.methods import Entrant
+from sllc_core.evaluation.folds import Fold
+from sllc_core.evaluation.methods import Entrant
 
 Chosen: TypeAlias = dict[str, str | float]
 Candidate = TypeVar("Candidate")
+
+
+def accuracy(predicted: Labels, labels: Labels, balanced: bool = False) -> float:
+    """The share of rows that are right; if `balanced`, the mean of that share over the classes present."""
+    if balanced:  # `balanced_accuracy_score` is the same, but warns of a predicted class that has no rows
+        return float(recall_score(labels, predicted, labels=np.unique(labels), average="macro"))
+    return float(np.mean(predicted == labels))
+
+
+def measure_name(balanced: bool) -> str:
+    return "balanced accuracy" if balanced else "accuracy"
+
+
+def confusion(predicted: Indices, labels: Indices, n_classes: int) -> Indices:
+    """Counts by true class (rows) and predicted class (columns), quickly enough to follow a slider."""
+    return np.bincount(labels * n_classes + predicted, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+@dataclass(frozen=True)
+class PooledScore:
+    """One classifier over several folds. Accuracies are over all folds' rows together."""
+
+    training: float
+    validation: float
+    landmarks: float
+    """The mean over the folds."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +73,19 @@ class Score:
         return np.unpackbits(packed, count=self.n_test).astype(bool)
 
 
-def packed_hits(right: NDArray[np.bool_]) -> str:
-    return base64.b64encode(np.packbits(right).tobytes()).decode()
+def measured(fold: Fold, on_train: Labels, on_test: Labels, balanced: bool) -> dict[str, Any]:
+    """The fields of a `Score` that follow from its predictions."""
+    right = (on_test == fold.held_labels)[fold.held_labels.argsort(kind="stable")]
+    return {
+        "accuracy": accuracy(on_test, fold.held_labels, balanced),
+        "train_accuracy": accuracy(on_train, fold.train_labels, balanced),
+        "n_test": len(on_test),
+        "hits": base64.b64encode(np.packbits(right).tobytes()).decode(),
+    }
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Attempt:
     """A method's scores on one run, or the reason why there are none."""
 
     method: str

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from sllc_core.arrays import Vector
-from sllc_core.bounds import accuracy_interval
+from sllc_core.bounds import held_out_bound
 
 TAIL = 0.025
 CORRECTED_T = "corrected t-test (Nadeau and Bengio)"
@@ -46,9 +46,13 @@ def over_splits(values: Vector, n_train: int, n_test: int) -> Estimate:
     return Estimate(mean, mean - reach, mean + reach, p_value, CORRECTED_T)
 
 
+def accuracy_interval(right: int, rows: int) -> tuple[float, float]:
+    """The exact (Clopper–Pearson) interval: a bound on the share wrong, and one on the share right."""
+    return 1 - held_out_bound(rows - right, rows, TAIL), held_out_bound(right, rows, TAIL)
+
+
 def binomial(right: int, rows: int) -> Estimate:
-    """The exact (Clopper–Pearson) interval."""
-    return Estimate(right / rows, *accuracy_interval(right, rows, TAIL))
+    return Estimate(right / rows, *accuracy_interval(right, rows))
 
 
 def mcnemar(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> Estimate:

@@ -1,0 +1,84 @@
+"""Any of the four similarities on a fold, under either classifier, for any number of classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sllc_core.arrays import Labels, Rows, dense
+from sllc_core.baselines.itml import ITML
+from sllc_core.baselines.lmnn import LMNN
+from sllc_core.baselines.mahalanobis import MAX_FEATURES, MahalanobisSimilarity
+from sllc_core.baselines.neighbours import Neighbours, most_similar
+from sllc_core.errors import DataError
+from sllc_core.estimators import one_against_rest
+from sllc_core.estimators.cosine import CosineSimilarity
+from sllc_core.estimators.sllc import SLLC
+from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.evaluation.folds import Fold
+from sllc_core.similarity import Similarity
+
+QUICK_TOLERANCE = 1e-5
+"""For LMNN and ITML where they are fitted thousands of times, or must follow a slider."""
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """A method's similarity, fitted on the training rows of an embedded fold."""
+
+    fold: Fold
+    similarities: Sequence[Similarity]
+    """One, except for SLLC with more than two classes, which has one a class."""
+
+    def select_landmarks(
+        self, l1_penalty: float, class_weight: str | None
+    ) -> list[SparseSimilarityClassifier]:
+        shared = self.similarities[0] if len(self.similarities) == 1 else self.similarities
+        return one_against_rest.select_landmarks(
+            shared, self.fold.train, self.fold.train_labels, l1_penalty, class_weight
+        )
+
+    def linear_predictions(self, classifiers: Sequence[SparseSimilarityClassifier], rows: Rows) -> Labels:
+        scores = one_against_rest.class_scores(classifiers, rows)
+        return np.unique(self.fold.train_labels)[one_against_rest.winners(scores)]
+
+    def knn_predictions(self, rows: Rows | None, count: int) -> Labels:
+        """For `rows`; or, given None, for each training row from the others."""
+        classes, codes = np.unique(self.fold.train_labels, return_inverse=True)
+        found = [self._neighbours(similarity, rows, count) for similarity in self.similarities]
+        if len(found) == 1:
+            return classes[found[0].votes(codes, len(classes)).argmax(axis=1)]
+        votes = [near.votes((codes == code).astype(np.intp), 2) for code, near in enumerate(found)]
+        return classes[np.argmax([each[:, 1] - each[:, 0] for each in votes], axis=0)]
+
+    def _neighbours(self, similarity: Similarity, rows: Rows | None, count: int) -> Neighbours:
+        stored = self.fold.train
+        if rows is None:
+            return most_similar(similarity, stored, stored, count + 1).without_self()
+        return most_similar(similarity, rows, stored, count)
+
+
+def baseline(title: str, seed: int, **parameters: Any) -> Any:
+    """A rival of SLLC's, not yet fitted. Cosine has no parameters, and ignores them."""
+    if title == "Cosine":
+        return CosineSimilarity()
+    return {"LMNN": LMNN, "ITML": ITML}[title](random_state=seed, **parameters)
+
+
+def learn(learner: Any, fold: Fold) -> Learned:
+    """Fits a baseline itself, and clones of an `SLLC`."""
+    if isinstance(learner, SLLC):
+        return Learned(fold, one_against_rest.learn_similarities(learner, fold.train, fold.train_labels))
+    if isinstance(learner, MahalanobisSimilarity):
+        check_width(type(learner).__name__, fold.train)
+        fold = fold.mapped(dense)
+    return Learned(fold, [learner.fit(fold.train, fold.train_labels)])
+
+
+def check_width(title: str, rows: Rows, remedy: str = "with fewer components than that") -> None:
+    if (width := rows.shape[1]) > MAX_FEATURES:
+        raise DataError(
+            f"{title} learns a full matrix, so it takes at most {MAX_FEATURES:,} columns, and this "
+            f"data has {width:,}. Choose the Gaussian kernel, {remedy}."
+        )
