@@ -8,6 +8,7 @@ import numpy as np
 from sllc_core.arrays import Indices
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError, SettingsError
+from sllc_core.evaluation.sampling import stratified_part
 from sllc_core.messages import counted, quoted
 
 
@@ -30,16 +31,12 @@ def split_rows(dataset: Dataset, test_share: float, seed: int) -> Split:
         return Split(rows[: dataset.n_train], rows[dataset.n_train :])
     if not 0 < test_share < 1:
         raise SettingsError(f"The test share must be above 0 and below 1, not {test_share}.")
-    shuffled = np.random.default_rng(seed).permutation(rows)
-    shuffled_labels = dataset.labels[shuffled]
-    in_training = np.zeros(len(rows), dtype=bool)
-    for position, name in enumerate(dataset.classes):
-        members = shuffled[shuffled_labels == position]
-        if len(members) < 2:
+    sizes = np.bincount(dataset.labels, minlength=len(dataset.classes)).tolist()
+    for name, size in zip(dataset.classes, sizes, strict=True):
+        if size < 2:
             raise DataError(
-                f"Class {quoted(name)} has only {counted(len(members), 'row')}, too small to split into "
+                f"Class {quoted(name)} has only {counted(size, 'row')}, too small to split into "
                 "training and test rows. Add rows to it, or leave it out."
             )
-        size = math.floor(round((1 - test_share) * len(members), 6))
-        in_training[members[: min(max(size, 1), len(members) - 1)]] = True
+    in_training = stratified_part(dataset.labels, lambda n: math.floor(round((1 - test_share) * n, 6)), seed)
     return Split(rows[in_training], rows[~in_training])

@@ -8,6 +8,7 @@ from sllc_core.arrays import Vector
 from sllc_core.evaluation.methods import FULL_MATRIX
 from sllc_core.evaluation.scores import PooledScore, measure_name
 from sllc_core.figures import style
+from sllc_core.figures.curves import GREEN, curve, log_axis, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.run.settings import Settings
 from sllc_core.studies.tuning.plan import DRAWS, Plan, Point
@@ -22,8 +23,6 @@ _BANDS = {
 }
 _WIDEST_COLOUR_SPAN = 15
 """In points of accuracy. Worse cells share one colour, so that differences near the best stay visible."""
-_VALIDATION = {"color": style.METHOD_COLOURS["SLLC"]}
-_TRAINING = {"color": style.MUTED, "dash": "dash"}
 
 
 def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
@@ -63,13 +62,8 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
 
 def beta_curves(plan: Plan, results: Results, present: Settings) -> Figure:
     points = plan.along_beta.values()
-    traces = [
-        _curve("training", plan.betas, _percent(points, results, "training"), _TRAINING),
-        _curve("validation", plan.betas, _percent(points, results), _VALIDATION),
-    ]
-    layout = _curve_layout(
-        plan, traces, _log_axis("β", plan.betas, dtick=2, exponentformat="power"), present.beta
-    )
+    traces = _both_curves(plan.betas, _percent(points, results, "training"), _percent(points, results))
+    layout = _curve_layout(plan, traces, log_axis("β", plan.betas), present.beta)
     caption = "Curves that part show overfitting; two low ones, underfitting. The dotted line is the slider."
     return Figure(f"Along β, at γ = {plan.settings.gamma:g}", traces, layout, caption)
 
@@ -80,14 +74,11 @@ def fraction_curves(plan: Plan, results: Results, present: Settings) -> Figure:
         np.array([_spread(_percent(draws, results, part)) for draws in plan.along_fraction.values()]).T
         for part in ("training", "validation")
     )
-    spread = {"array": high - validation, "arrayminus": validation - low, "thickness": 1.5, **_VALIDATION}
-    traces = [
-        _curve("training", fractions, training, _TRAINING),
-        _curve("validation", fractions, validation, _VALIDATION) | {"error_y": spread},
-    ]
+    traces = _both_curves(fractions, training, validation)
+    traces[1]["error_y"] = {"array": high - validation, "arrayminus": validation - low, "thickness": 1.5}
     ticks = {"tickvals": fractions, "ticktext": [f"{100 * fraction:g}%" for fraction in fractions]}
     layout = _curve_layout(
-        plan, traces, _log_axis("reasonable fraction", fractions, **ticks), present.reasonable_fraction
+        plan, traces, log_axis("reasonable fraction", fractions) | ticks, present.reasonable_fraction
     )
     caption = f"The mean of {DRAWS} draws of the reasonable points; bars span the worst draw to the best."
     if plan.settings.regularizer == "frobenius":
@@ -98,25 +89,25 @@ def fraction_curves(plan: Plan, results: Results, present: Settings) -> Figure:
 def landmark_curves(plan: Plan, results: Results) -> Figure:
     traces = []
     for method, points in plan.along_penalty.items():
-        line = {"color": style.METHOD_COLOURS[method]}
+        colour, symbol = style.METHOD_COLOURS[method], style.METHOD_SYMBOLS[method]
         sizes = [14 if point.l1_penalty == plan.settings.l1_penalty else 6 for point in points]
         traces.append(
-            _curve(method, _values(points, results, "landmarks"), _percent(points, results), line)
+            curve(
+                method,
+                _values(points, results, "landmarks"),
+                _percent(points, results),
+                colour,
+                symbol=symbol,
+            )
             | {
-                "marker": {
-                    "symbol": style.METHOD_SYMBOLS[method],
-                    "size": sizes,
-                    "opacity": 1,
-                    "line": {"width": 0},
-                },
+                "marker": {"symbol": symbol, "size": sizes, "opacity": 1, "line": {"width": 0}},
                 "text": [f"{method}, λ = {point.l1_penalty:g}" for point in points],
                 "hovertemplate": "%{text}<br>%{x:.1f} landmarks, %{y:.1f}%<extra></extra>",
             }
         )
-    layout = style.layout(
+    layout = with_legend(
         style.axis("landmarks (mean over the folds)", rangemode="tozero"),
         _percent_axis(f"validation {measure_name(plan.settings.balanced)}", traces),
-        showlegend=True,
     )
     caption = "λ grows from right to left; the large marker is the slider's."
     if set(FULL_MATRIX) & set(plan.methods):
@@ -140,35 +131,23 @@ def _spread(values: Vector) -> list[float]:
     return [known.mean(), known.min(), known.max()] if known.size else [np.nan] * 3
 
 
-def _curve(name: str, x: Sequence[float] | Vector, y: Vector, line: Spec) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "lines+markers",
-        "name": name,
-        "x": x,
-        "y": y,
-        "line": line,
-        "marker": {"size": 5},
-        "hovertemplate": f"{name}: %{{y:.1f}}% at %{{x:.3g}}<extra></extra>",
-    }
+def _both_curves(x: Sequence[float], training: Vector, validation: Vector) -> list[Spec]:
+    hover = {"hovertemplate": "%{fullData.name}: %{y:.1f}% at %{x:.3g}<extra></extra>"}
+    return [
+        curve("training", x, training, style.MUTED, dash="dash", symbol="circle") | hover,
+        curve("validation", x, validation, GREEN, symbol="circle") | hover,
+    ]
 
 
 def _curve_layout(plan: Plan, traces: list[Spec], xaxis: Spec, slider: float) -> Spec:
-    dots = {"color": style.INK, "dash": "dot", "width": 1}
-    mark = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": slider, "x1": slider, "line": dots}
-    return style.layout(
-        xaxis, _percent_axis(measure_name(plan.settings.balanced), traces), shapes=[mark], showlegend=True
+    return with_legend(
+        xaxis, _percent_axis(measure_name(plan.settings.balanced), traces), upright(slider, "")
     )
 
 
 def _percent_axis(title: str, traces: list[Spec]) -> Spec:
     is_empty = not any(np.isfinite(trace["y"]).any() for trace in traces)
     return style.axis(f"{title} (%)", **({"range": [47, 100]} if is_empty else {"autorange": True}))
-
-
-def _log_axis(title: str, values: Sequence[float], **options: object) -> Spec:
-    low, high = np.log10([values[0], values[-1]])
-    return style.axis(title, type="log", range=[low - 0.1, high + 0.1], **options)
 
 
 def _cell_axis(title: str, exponents: Vector, every: int) -> Spec:

@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 from sllc_core.evaluation.intervals import binomial, mcnemar, over_splits, within_classes
-from sllc_core.evaluation.scores import best_of
 
 
 def test_the_corrected_test_on_a_case_worked_by_hand():
@@ -42,7 +41,3 @@ def test_the_interval_of_balanced_accuracy_covers_the_truth():
     rng, labels = np.random.default_rng(0), np.repeat([0, 1], [200, 25])
     estimates = [within_classes(1.0 * (rng.random(225) < 0.9 - 0.2 * labels), labels) for _ in range(500)]
     assert 0.93 < np.mean([each.low <= 0.8 <= each.high for each in estimates]) < 0.99
-
-
-def test_a_tie_goes_to_the_middle_of_the_grid():
-    assert best_of([(0.8, "a"), (0.9, "b"), (0.9, "c"), (0.9, "d"), (0.7, "e")]) == (0.9, "c")

@@ -9,6 +9,7 @@ from sllc_core.evaluation.methods import CLASSIFIER_TITLES, TITLES, Entrant
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.figures import style
 from sllc_core.figures.comparison import parts
+from sllc_core.figures.curves import curve, with_legend
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.studies.comparison.overfitting import Overfitting
 
@@ -24,14 +25,14 @@ def overfitting_figures(curves: Overfitting) -> list[Figure]:
     gaps: dict[str, list[Spec]] = {name: [] for name in CLASSIFIER_TITLES}
     for classifier in CLASSIFIER_TITLES:
         for method in first.methods:
-            if curve := curves.curve(Entrant(method, classifier)):
-                train = np.array([100 * summary.train_accuracy for summary in curve.values()])
-                test = np.array([100 * summary.accuracy.value for summary in curve.values()])
+            if found := curves.curve(Entrant(method, classifier)):
+                train = np.array([100 * summary.train_accuracy for summary in found.values()])
+                test = np.array([100 * summary.accuracy.value for summary in found.values()])
                 levels[classifier] += [
-                    _line(method, [*curve], train, "training"),
-                    _line(method, [*curve], test, "test"),
+                    _line(method, [*found], train, "training"),
+                    _line(method, [*found], test, "test"),
                 ]
-                gaps[classifier].append(_line(method, [*curve], train - test, "gap"))
+                gaps[classifier].append(_line(method, [*found], train - test, "gap"))
     return [
         *_pair(curves, levels, lambda name: f"{first.dataset}: {name}", f"{measure} (%)", _LEVELS),
         *_pair(curves, gaps, "Training minus test: {}".format, "points", _GAPS),
@@ -40,15 +41,11 @@ def overfitting_figures(curves: Overfitting) -> list[Figure]:
 
 def _line(method: str, counts: list[int], values: Vector, part: str) -> Spec:
     training = part == "training"
-    return {
-        "type": "scatter",
+    line = curve(TITLES[method], counts, values, parts.colour(method), dash="dot" if training else "solid")
+    return line | {
         "mode": "lines+markers",
-        "name": TITLES[method],
         "legendgroup": method,
         "showlegend": not training,
-        "x": counts,
-        "y": values,
-        "line": {"color": parts.colour(method), "dash": "dot" if training else "solid", "width": 2},
         "marker": parts.marker(method, 7, hollow=training),
         "hovertemplate": f"{TITLES[method]}, {part}: %{{y:.1f}} at %{{x}} components<extra></extra>",
     }
@@ -63,8 +60,7 @@ def _pair(
     values = [value for lines in traces.values() for line in lines for value in line["y"]] or [0.0]
     pad = max(0.05 * np.ptp(values), 0.5)
     yaxis = style.axis(unit, range=[min(values) - pad, max(values) + pad])
-    layout = style.layout(xaxis, yaxis, showlegend=True)
-    layout["margin"]["t"] = 30
+    layout = with_legend(xaxis, yaxis)
     layout["legend"] |= {"traceorder": "normal"}
     return [
         Figure(title(CLASSIFIER_TITLES[name]), lines, layout if lines else parts.awaiting(layout), caption)

@@ -3,6 +3,7 @@
 from sllc_core.evaluation.methods import CLASSIFIER_TITLES, SIMILARITIES, TITLES, Entrant
 from sllc_core.figures import style
 from sllc_core.figures.comparison import parts
+from sllc_core.figures.curves import with_legend
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.reproduction import Reproduction
@@ -23,8 +24,7 @@ def gap_figure(reproduction: Reproduction, classifier: str) -> Figure:
         tickvals=list(range(len(names))), ticktext=names, range=[-0.5, len(names) - 0.5], showgrid=False
     )
     yaxis = style.axis("points", zeroline=True, zerolinecolor=style.INK, rangemode="tozero")
-    layout = style.layout(xaxis, yaxis, showlegend=True)
-    layout["margin"]["t"] = 30
+    layout = with_legend(xaxis, yaxis)
     if not any(trace["x"] for trace in traces):
         layout = parts.awaiting(layout)
     return Figure(f"Ours minus published: {CLASSIFIER_TITLES[classifier]}", traces, layout, _CAPTION)

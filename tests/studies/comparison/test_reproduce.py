@@ -73,6 +73,16 @@ def test_a_saved_point_is_used_only_if_nothing_changed(tmp_path, moons, quick, c
     assert is_computed()
 
 
+def test_the_fingerprint_follows_code_in_any_folder(tmp_path, monkeypatch):
+    source = tmp_path / "new" / "nested" / "solver.py"
+    source.parent.mkdir(parents=True)
+    monkeypatch.setattr(store, "_PACKAGE", tmp_path)
+    source.write_text("STEPS = 1")
+    before = store.code_fingerprint.__wrapped__()
+    source.write_text("STEPS = 2")
+    assert store.code_fingerprint.__wrapped__() != before
+
+
 def test_a_folder_that_cannot_be_written_does_not_end_the_run(tmp_path, moons, quick):
     (tmp_path / "file").touch()
     blocked = Store(tmp_path / "file" / "results")
