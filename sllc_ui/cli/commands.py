@@ -1,5 +1,6 @@
 """The list of commands, and the rule that a refusal is one line on standard error."""
 
+import io
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -13,7 +14,6 @@ from sllc_ui.cli.fit import fit
 from sllc_ui.cli.predict import predict
 from sllc_ui.cli.reproduce import reproduce
 from sllc_ui.cli.serve import serve
-from sllc_ui.cli.terminal import spell_out_what_cannot_be_shown
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(serve)
@@ -24,7 +24,9 @@ app.command(cls=ListCommand)(reproduce)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    spell_out_what_cannot_be_shown()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(args=arguments, prog_name="sllc", standalone_mode=False) or 0)
     except SLLCError as error:

@@ -15,17 +15,17 @@ def printed(monkeypatch, encoding, *arguments):
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
-def test_a_narrow_encoding_gets_names_and_codes(monkeypatch, tmp_path, encoding):
+def test_a_narrow_encoding_gets_codes(monkeypatch, tmp_path, encoding):
     table = tmp_path / "t.csv"
     table.write_text("x,γ\n" + "".join(f"{at * at},{'绿b'[at > 9]}\n" for at in range(20)), encoding="utf-8")
     code, out, _ = printed(monkeypatch, encoding, "fit", table)
     assert code == 0
-    assert "gamma" in out
+    assert "\\u03b3" in out
     assert "\\u7eff (10)" in out
 
 
-def test_a_refusal_has_plain_quotation_marks(monkeypatch):
-    assert '"none.sllc"' in printed(monkeypatch, "ascii", "predict", "none.sllc", "none.csv")[2]
+def test_a_refusal_survives_a_narrow_encoding(monkeypatch):
+    assert "\\u201cnone.sllc\\u201d" in printed(monkeypatch, "ascii", "predict", "none.sllc", "none.csv")[2]
 
 
 def test_predict_scores_a_lone_row_of_a_class_that_looks_missing(monkeypatch, tmp_path):
