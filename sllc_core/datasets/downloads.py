@@ -2,21 +2,24 @@
 
 import os
 import tempfile
-from dataclasses import dataclass, replace
+import zlib
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from sllc_core.datasets import limits
-from sllc_core.datasets.dataset import Dataset
-from sllc_core.errors import DataError, DownloadError
+from sllc_core.datasets.dataset import Dataset, Layout
+from sllc_core.datasets.preparation import indexed_names
+from sllc_core.datasets.rules import screened
+from sllc_core.errors import DownloadError
 from sllc_core.progress import Progress
-from sllc_core.reading.options import ReadOptions
-from sllc_core.reading.read import make_dataset
-from sllc_core.reading.source import Source
-from sllc_core.reading.table import Table, read_table
 
 PUBLISHER = "https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary"
 TIMEOUT_SECONDS = 20
-_LIBSVM = ReadOptions(format="libsvm")
+_CLASSES = {"splice": ("-1", "1"), "svmguide1": ("0", "1"), "cod-rna": ("-1", "1")}
+_LABEL = "label"
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,21 @@ SHAPES = {
 def load_downloaded(name: str, progress: Progress) -> Dataset:
     training = _table(name, lambda share, message: progress(0.3 * share, message))
     test = _table(f"{name}.t", lambda share, message: progress(0.3 + 0.7 * share, message))
-    dataset = replace(make_dataset(training, test_table=test), name=name)
+    rows = pd.concat([training, test], ignore_index=True)
+    labels = rows.pop(_LABEL).to_numpy(np.intp)
+    dataset = Dataset(
+        name=name,
+        features=rows,
+        feature_names=tuple(rows.columns),
+        label_name=_LABEL,
+        classes=_CLASSES[name],
+        labels=labels,
+        source_rows=np.r_[1 : len(training) + 1, 1 : len(test) + 1],
+        n_train=len(training),
+        layout=Layout(tuple(training.columns), _LABEL),
+    )
     progress(1.0, f"Read {name}")
-    return dataset
+    return screened(dataset)
 
 
 def cache_folder() -> Path:
@@ -54,7 +69,7 @@ def cache_folder() -> Path:
     return Path(pooch.os_cache("sllc-explorer"))
 
 
-def _table(file: str, progress: Progress) -> Table:
+def _table(file: str, progress: Progress) -> pd.DataFrame:
     given = os.environ.get("SLLC_DATA_DIR")
     path = (_find(Path(given).expanduser(), file) if given else None) or _find(cache_folder(), file)
     if path is None:
@@ -69,13 +84,19 @@ def _find(folder: Path, file: str) -> Path | None:
     return next((path for path in (folder / file, folder / f"{file}.gz") if path.is_file()), None)
 
 
-def _checked(path: Path, file: str) -> Table | None:
+def _checked(path: Path, file: str) -> pd.DataFrame | None:
+    """The features, then whether each label is 1."""
+    from sklearn.datasets import load_svmlight_file
+
     try:
-        table = read_table(Source.from_path(path), _LIBSVM)
-    except DataError:
+        rows, labels = load_svmlight_file(path)
+    except (ValueError, OverflowError, OSError, EOFError, zlib.error):
         return None
-    positives = int((table.columns[-1].values == 1).sum()) if table.columns[-1].values is not None else 0
-    return table if Shape(len(table), len(table.columns) - 1, positives) == SHAPES[file] else None
+    shape = Shape(rows.shape[0], rows.shape[1], int((labels == 1).sum()))
+    if shape != SHAPES[file] or len(np.unique(labels)) != 2 or not np.isfinite(rows.data).all():
+        return None
+    frame = pd.DataFrame(rows.toarray(), columns=indexed_names(shape.features, 1))
+    return frame.assign(**{_LABEL: labels == 1})
 
 
 def _expected(file: str) -> str:
@@ -83,7 +104,7 @@ def _expected(file: str) -> str:
     return f"it should have {shape.rows:,} rows of {shape.features} features, {shape.positives:,} labelled 1"
 
 
-def _download(file: str, progress: Progress) -> Table:
+def _download(file: str, progress: Progress) -> pd.DataFrame:
     """The file enters the cache only once it is whole and checked."""
     import pooch
     import requests
