@@ -1,11 +1,12 @@
 """Bytes to text, held as UTF-8."""
 
 import codecs
+import math
 import re
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyarrow as pa
+from charset_normalizer import from_bytes
 
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import quoted
@@ -14,13 +15,7 @@ from sllc_core.reading.cells import PREVIEW_ROWS
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "latin-1", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 """Common choices. Any of Python's text encodings may be given."""
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_DETECTED = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e\x7f]")
 _LONE_RETURN = re.compile(rb"\r[^\n]")
 _HEAD = 8192
@@ -78,47 +73,29 @@ class Text:
 
 
 def decode(content: bytes, encoding: str | None) -> Text:
-    is_utf8 = encoding in (None, "utf-8") and b"\0" not in content[:_HEAD] and _is_utf8(content)
-    encoding = "utf-8" if is_utf8 else encoding or _guess_encoding(content)
-    content = content if is_utf8 else _transcode(content, encoding)
+    chosen = encoding or _detected(content)
+    content = content if chosen == "utf-8" and encoding is None else _transcode(content, chosen)
     content = content.removeprefix(codecs.BOM_UTF8)
     head = content[:_HEAD]
     if len(_CONTROL.findall(head)) > max(1, len(head) / 50):
-        raise _binary()
+        raise DataError(
+            "The file is binary, or text that is truncated or in another encoding. "
+            "Set its encoding, or save the table as CSV, xlsx or Parquet."
+        )
     content = content.rstrip(b"\x1a\0").replace(b"\0", "\ufffd".encode())
     if not content or content.isspace():
         raise DataError("The file is empty. Choose one that holds a table.")
-    text = Text(content, encoding)
+    text = Text(content, chosen)
     # Rewriting the line ends of a large Windows file would take as long as parsing it.
     return text if text.is_large and not _LONE_RETURN.search(content, 0, 2**20) else text.plain()
 
 
-def _is_utf8(content: bytes) -> bool:
-    offsets = pa.array([0, len(content)], pa.int64()).buffers()[1]
-    try:
-        pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(content)]).validate(
-            full=True
-        )
-    except pa.ArrowInvalid:
-        return False
-    return True
-
-
-def _guess_encoding(content: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    even, odd = content[0:_HEAD:2].count(0), content[1:_HEAD:2].count(0)
-    if max(even, odd) > min(len(content), _HEAD) / 4 > 10 * min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            content.decode(encoding)
-        except UnicodeDecodeError as error:
-            if error.reason != "unexpected end of data" or content[: error.start].isascii():
-                continue
-        return encoding
-    return "latin-1"
+def _detected(content: bytes) -> str:
+    matches = from_bytes(content, cp_isolation=_DETECTED, threshold=math.inf, preemptive_behaviour=False)
+    # They are ranked by likeness to prose, which misjudges a table with a few symbols. So the ranking counts
+    # only where zero bytes point to UTF-16 or UTF-32.
+    valid = [match.encoding for match in matches]
+    return (valid[0] if b"\0" in content[:_HEAD] else min(valid, key=_DETECTED.index)).replace("_", "-")
 
 
 def _transcode(content: bytes, encoding: str) -> bytes:
@@ -132,9 +109,3 @@ def _transcode(content: bytes, encoding: str) -> bytes:
         raise SettingsError(
             f"There is no encoding {quoted(encoding)}. Try utf-8, utf-16 or cp1252."
         ) from None
-
-
-def _binary() -> DataError:
-    return DataError(
-        "The file is binary, not a table in a known format. Save the table as CSV, xlsx or Parquet."
-    )

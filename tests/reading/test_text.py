@@ -167,6 +167,22 @@ def test_stray_cells_late_in_a_large_file_are_named(n_strays, monkeypatch):
     assert said(dataset).count("row 721 (“oops”)") == n_strays
 
 
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("utf-8", "ÄÖÜ"),
+        ("utf-8", "≤"),
+        ("cp1252", "É"),
+        ("cp1252", "5€"),
+        ("latin-1", "\x8d"),
+        ("utf-16-le", "é"),
+    ],
+)
+def test_an_encoding_is_found_in_a_table_that_is_nothing_like_prose(encoding, word):
+    table = read_table(source(("a,b\n" + f"135,{word}\n" * 5).encode(encoding)))
+    assert (table.guesses.encoding, table.cells()["b"].iloc[0]) == (encoding, word)
+
+
 def test_aligned_columns_may_have_spaces_in_their_names():
     dataset = read("leaf length  leaf width  kind\n1.2  2  a\n2.1  3  b\n3.5  1  a\n")
     assert dataset.feature_names == ("leaf length", "leaf width")
