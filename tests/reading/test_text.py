@@ -183,6 +183,17 @@ def test_an_encoding_is_found_in_a_table_that_is_nothing_like_prose(encoding, wo
     assert (table.guesses.encoding, table.cells()["b"].iloc[0]) == (encoding, word)
 
 
+def test_a_comment_or_a_rule_with_as_many_words_as_a_row_is_skipped():
+    table = read_table(source("a b kind\n--  --  ----\n1.2 2 x\n# two words\n2.1 3 y\n3.5 1 x\n"))
+    assert table.cells()["kind"].tolist() == ["x", "y", "x"]
+
+
+def test_a_line_is_numbered_with_the_empty_and_broken_lines_above_it():
+    content = lines("Survey", HEADER, "", '1,2,3,"New\nYork",ill', *LINES[:4], "1,2,Köln,ill", *LINES[4:])
+    with pytest.raises(DataError, match="Line 10 has 4 cells"):
+        read(content)
+
+
 def test_aligned_columns_may_have_spaces_in_their_names():
     dataset = read("leaf length  leaf width  kind\n1.2  2  a\n2.1  3  b\n3.5  1  a\n")
     assert dataset.feature_names == ("leaf length", "leaf width")

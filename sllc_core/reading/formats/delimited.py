@@ -1,24 +1,27 @@
-"""CSV, TSV and whitespace-separated text."""
+"""CSV, TSV and whitespace-separated text.
 
-import csv
-import io
+The dialect and the header are found on a sample. Given those, Arrow parses the rows, and sets aside any line
+of another length: a comment, a note, a row with spare separators, or a fault to be named.
+"""
+
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from pyarrow import csv
 
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, quoted
 from sllc_core.reading.cells import Cells, Grid, raw_columns
-from sllc_core.reading.options import SEPARATORS, WHITESPACE, ReadOptions
+from sllc_core.reading.formats.dialect import LONGEST_LINE, Dialect, Record, guess_dialect, without_escapes
+from sllc_core.reading.options import WHITESPACE, ReadOptions
 from sllc_core.reading.rows import (
     SAMPLE_ROWS,
     Row,
-    body_of,
     extent,
     filled,
     find_top,
@@ -31,67 +34,13 @@ from sllc_core.reading.values import (
     MISSING,
     evident_decimal,
     in_usual_cases,
-    is_date,
     is_missing,
     is_quantity,
-    readings,
 )
-
-LONGEST_LINE = 2**21
-_END = "\uffff"
-
-_EVIDENCE = re.compile(rb'\\"(?:[^",;|\s]| [a-z]|"(?:[,;|\t\r\n]|\Z))')
-"""The cell goes on after the mark, or ends one mark later. A path that ends in a backslash does neither."""
-_DOUBLED = re.compile(rb'[^\\,;|\s"]""[^,;|\s"]')
-_CELL = re.compile(
-    rb'(?:^|(?<=[,;|\s]))"(?P<quoted>(?:[^"\\]++|\\.)*+)"|(?P<escape>\\["\\])',
-    re.DOTALL,
-)
-_ESCAPE = re.compile(rb'\\(["\\])')
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,8}")
-_RETRIES = 2
 _MISSING = in_usual_cases(MISSING)
-
-
-@dataclass(frozen=True)
-class Record:
-    line: int
-    """The number of lines before it."""
-    cells: list[str]
-
-
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quote: str = '"'
-    multiline: bool = False
-    """Whether cells are expected to hold line ends."""
-
-    def records(self, lines: Iterable[str], first_line: int = 0, *, whole: bool = True) -> Iterator[Record]:
-        """If `lines` is not the `whole` rest of the file, a last record that is cut off is passed over."""
-        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-        reader = csv.reader(
-            self._prepared(lines), delimiter=self.separator, quotechar=self.quote, skipinitialspace=True
-        )
-        line = first_line
-        try:
-            for cells in reader:
-                if cells == [_END]:
-                    return
-                if cells and _END in cells[-1]:
-                    break
-                yield Record(line, cells)
-                line = first_line + reader.line_num
-        except csv.Error:
-            pass
-        if whole:
-            raise unclosed_quote(line)
-
-    def _prepared(self, lines: Iterable[str]) -> Iterator[str]:
-        for line in lines:
-            yield (line.replace("\t", " ").strip() if self.separator == WHITESPACE else line) + "\n"
-        yield _END
+_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
@@ -127,15 +76,14 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
     length = max(top.length, extent(top.names or ()))
     start = text.offset(first_line)
     n_lines = _count_rows(text, start, top.width)
-    is_large = text.is_large
-    plain = PlainNumbers.among(rows[top.data :], length, options.decimal) if is_large else PlainNumbers()
-    columns, notices = _parse_regular(text, start, dialect, length, n_lines, plain), list[str]()
-    if columns is None:
-        regular, notices = made_regular(text.plain(), first_line, dialect, top.width, length)
-        empty = [pa.array([], pa.string())] * length
-        columns = (
-            parse(pa.py_buffer(regular), Dialect(",", multiline=True), length, plain) if regular else empty
-        )
+    body = _Body(dialect.without_padding(text, start), first_line, dialect, top.width, length)
+    columns, plain, notices = None, PlainNumbers(), list[str]()
+    if text.is_large:
+        plain = PlainNumbers.among(rows[top.data :], length, options.decimal)
+        columns = body.regular_columns(plain)
+    # A stray quotation mark swallows lines.
+    if columns is None or (len(columns[0]) < n_lines and len(columns[0]) < text.count_filled_lines(start)):
+        columns, notices = body.checked_columns()
     names = top.names and (top.names + [""] * length)[:length]
     columns, skips = only_data_rows(names, columns)
     guesses = replace(
@@ -160,9 +108,9 @@ def _sample(text: Text, options: ReadOptions) -> tuple[Dialect, list[Record], in
             "A line is over the limit of 2 MB. Check that the file is a table, with one row a line."
         )
     dialect = guess_dialect(lines, options.separator)
-    records = list(dialect.records(lines, skipped, whole=False))
+    records = list(dialect.split(lines, skipped))
     if len(records) < min(3, len(lines)):
-        raise unclosed_quote(skipped + len(records))
+        raise _unclosed_quote(skipped + len(records))
     if dialect.separator == WHITESPACE:
         _join_spaced_names(records, lines, skipped)
     return dialect, records, skipped + len(lines)
@@ -185,189 +133,156 @@ def _count_rows(text: Text, start: int, width: int) -> int:
     return n_lines
 
 
-def _parse_regular(
-    text: Text, start: int, dialect: Dialect, length: int, n_lines: int, plain: PlainNumbers
-) -> list[Cells] | None:
-    if dialect.separator == WHITESPACE:
-        return None
-    try:
-        columns = parse(pa.py_buffer(text.content)[start:], dialect, length, plain)
-    except pa.ArrowInvalid:
-        return None
-    if text.content.find(dialect.quote.encode(), start) < 0:
-        return columns
-    # A stray quotation mark swallows lines, and Arrow does not see one that follows a space.
-    last_line = text.content[text.content.rfind(b"\n", 0, -1) + 1 :]
-    for cells in (cells for cells in columns if pa.types.is_string(cells.type)):
-        spaced = cells.filter(pc.starts_with(cells, " "))
-        if pc.any(pc.starts_with(pc.ascii_ltrim_whitespace(spaced), dialect.quote)).as_py():
+@dataclass(frozen=True)
+class _Body:
+    """The text below the header."""
+
+    content: memoryview
+    first_line: int
+    dialect: Dialect
+    width: int
+    """The cells that a row needs."""
+    length: int
+    """The cells that a row is given."""
+
+    def regular_columns(self, plain: PlainNumbers) -> list[Cells] | None:
+        """The short cut for a large file, on all cores. None if any line needs a closer look."""
+        last_line = bytes(self.content[-LONGEST_LINE:]).rstrip().rpartition(b"\n")[2]
+        if last_line.count(self.dialect.quote.encode()) % 2:
             return None
-        if len(cells) != n_lines and pc.any(pc.match_substring(cells, "\n")).as_py():
-            return None
-    return None if last_line.count(dialect.quote.encode()) % 2 else columns
+        for _ in range(_ATTEMPTS):
+            try:
+                return self._parse(plain)
+            except pa.ArrowInvalid as error:
+                if not (culprit := re.match(r"In CSV column #(\d+)", str(error))):
+                    break
+                # A plain column with a stray cell is read as text.
+                plain = replace(plain, places=plain.places - {int(culprit[1])})
+        return None
+
+    def checked_columns(self) -> tuple[list[Cells], list[str]]:
+        """The columns as text, and notices of the lines that were skipped."""
+        self._check_quotes()
+        odd: list[csv.InvalidRow] = []
+        columns = self._parse(PlainNumbers(), odd)
+        mended, notices = self._judge(odd, columns)
+        if mended:
+            places, rows = zip(*mended, strict=True)
+            order = np.insert(np.arange(len(columns[0])), places, len(columns[0]) + np.arange(len(rows)))
+            columns = [
+                pa.concat_arrays([cells, pa.array(more, pa.string())]).take(order)
+                for cells, more in zip(columns, zip(*rows, strict=True), strict=True)
+            ]
+        return columns, notices
+
+    def _parse(self, plain: PlainNumbers, odd: list[csv.InvalidRow] | None = None) -> list[Cells]:
+        """A line of another length is added to `odd`. Without that list, it raises `ArrowInvalid`."""
+        types = {str(at): pa.float64() if at in plain.places else pa.string() for at in range(self.length)}
+        # Arrow numbers the odd lines only on one thread, and in one block no cell is cut at a line end.
+        block_size = max(2**22, 1024 * self.length) if odd is None else len(self.content) + 1
+        columns = csv.read_csv(
+            pa.BufferReader(pa.py_buffer(self.content or b"\n")),
+            csv.ReadOptions(column_names=list(types), block_size=block_size, use_threads=odd is None),
+            csv.ParseOptions(
+                delimiter=self.dialect.separator,
+                quote_char=self.dialect.quote,
+                newlines_in_values=odd is not None,
+                invalid_row_handler=None if odd is None else partial(_set_aside, odd),
+            ),
+            csv.ConvertOptions(
+                column_types=types,
+                check_utf8=False,
+                null_values=sorted(_MISSING),
+                decimal_point=plain.decimal or ".",
+            ),
+        ).columns[::-1]
+        # Each column's pieces are released as soon as it is joined.
+        return [columns.pop().combine_chunks() for _ in types]
+
+    def _check_quotes(self) -> None:
+        """Refuse a cell that is never closed, or that holds what look like whole rows."""
+        if self.dialect.quote.encode() not in (content := bytes(self.content)):
+            return
+        separator = self.dialect.separator.encode()
+        may_swallow = self.width > 1 and self.dialect.separator != WHITESPACE
+        for match in re.finditer(self.dialect.quoted_cell, content):
+            cell = match["cell"]
+            holds_rows = may_swallow and 0 < cell.count(b"\n") * (self.width - 1) <= cell.count(separator)
+            if not match["closed"] or (holds_rows and re.search(rb"\d", cell)):
+                raise _unclosed_quote(self.first_line + content.count(b"\n", 0, match.start()))
+
+    def _judge(
+        self, odd: list[csv.InvalidRow], columns: list[Cells]
+    ) -> tuple[list[tuple[int, Row]], list[str]]:
+        """The odd lines that are rows, each with the number of regular rows above it, and notices."""
+        mended: list[tuple[int, Row]] = []
+        notes: list[tuple[csv.InvalidRow, Row]] = []
+        comments, records = 0, self.dialect.split(line.text for line in odd)
+        for at, line in enumerate(odd):
+            if (record := next(records, None)) is None:
+                raise self._ragged(line)
+            cells, place = record.cells, line.number - 1 - at
+            if _is_blank(cells):
+                continue
+            if is_comment(cells):
+                comments += 1
+            elif len(cells) >= self.width and extent(cells) <= self.length:
+                if notes:
+                    raise self._ragged(notes[0][0])
+                mended.append((place, (cells + [""] * self.length)[: self.length]))
+            else:
+                rest = zip(*(column[place:] for column in columns), strict=True)
+                below = not all(_is_blank([cell.as_py() for cell in row]) for row in rest)
+                above = columns[0][place - 1].as_py() if place else mended[-1][1][0] if mended else ""
+                is_cut = len(cells) == 1 and " " not in cells[0] and self._ends_in(line)
+                if below or is_cut or len(notes) >= 10 or not _may_be_note(cells, above):
+                    raise self._ragged(line)
+                notes.append((line, cells))
+        notices = [f"Skipped a note below the table: {quoted(' '.join(cells))}." for _, cells in notes]
+        return mended, notices + [f"Skipped {counted(comments, 'comment line')}."] * bool(comments)
+
+    def _ends_in(self, line: csv.InvalidRow) -> bool:
+        """Whether the text stops in this line, with no line end."""
+        ending = f"\n{line.text}".encode()
+        return self.content[-len(ending) :] == ending
+
+    def _ragged(self, line: csv.InvalidRow) -> DataError:
+        content = b"\n" + bytes(self.content).replace(b"\r", b"").removesuffix(b"\n") + b"\n"
+        written = f"\n{line.text}\n".encode().replace(b"\r", b"")
+        position = content.find(written)
+        number = self.first_line + content.count(b"\n", 0, position + 1)
+        found = (
+            f"Line {number:,} has {counted(line.actual_columns, 'cell')} where the table has {self.width}."
+        )
+        if line.actual_columns > self.width:
+            return DataError(f"{found} Put quotation marks round cells that contain the separator.")
+        if position + len(written) == len(content):
+            return DataError(f"{found} The file looks truncated: copy it again, or remove that line.")
+        return DataError(f"{found} Complete or remove that line; a missing value still needs its separator.")
 
 
-def unclosed_quote(line: int) -> DataError:
+def _set_aside(odd: list[csv.InvalidRow], line: csv.InvalidRow) -> str:
+    odd.append(line)
+    return "skip"
+
+
+def _is_blank(cells: Row) -> bool:
+    """Empty, or a rule."""
+    return not filled(cells) or re.fullmatch(r"[-=_+*| ]{3,}|```", "".join(cells).strip()) is not None
+
+
+def _may_be_note(cells: Row, above: str) -> bool:
+    """Whether a line of the wrong length is words that may follow a row that starts with `above`."""
+    first = cells[0]
+    if is_quantity(first):
+        return False
+    words_below_numbers = is_quantity(above) and first[:1].isalpha() and not is_missing(first)
+    few_numbers = sum(map(is_quantity, cells)) < len(cells) / 3
+    return few_numbers or words_below_numbers or opens_note(first)
+
+
+def _unclosed_quote(line: int) -> DataError:
     return DataError(
         f"A quotation mark opened on line {line + 1:,} is not closed where its cell ends. "
         "Close or remove it, and check that the file is not truncated."
     )
-
-
-def guess_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
-    if separator is None and (declared := re.fullmatch(r'"?sep=([\t -~])"?\W*', lines[0], re.IGNORECASE)):
-        separator = declared[1]
-    sample = "\n".join(lines)
-    single = '"' not in sample and re.search(r"(?m)(^|[,;\t| ])'[^'\n]*'($|[,;\t| ])", sample)
-    quote = "'" if single and not re.search(r"(?m)(^|[,;\t|])'[^'\n]*$", sample) else '"'
-    if separator is not None:
-        return Dialect(separator, quote)
-    present = sample + (WHITESPACE if "\t" in sample else "")
-    scores = {mark: _score(Dialect(mark, quote), lines) for mark in SEPARATORS.values() if mark in present}
-    usable = [mark for mark, score in scores.items() if score > 0]
-    return Dialect(max(usable, key=scores.__getitem__, default=","), quote)
-
-
-def _score(dialect: Dialect, lines: Sequence[str]) -> float:
-    rows = [record.cells for record in dialect.records(lines, whole=False) if "".join(record.cells).strip()]
-    body = body_of(rows)
-    if not body:
-        return 0.0
-    width = Counter(map(len, body)).most_common(1)[0][0]
-    cells = [cell.strip() for row in body[:10] for cell in row[:40]]
-    if width < 2 or not any(filled(row) > 1 for row in rows):
-        return 0.0
-    evenness = sum(len(row) == width for row in rows) / len(lines)
-    return evenness * sum(map(_cleanness, cells)) / len(cells)
-
-
-def _cleanness(cell: str) -> float:
-    if readings(cell) or is_date(cell):
-        return 1.0
-    if re.search(r'[,;\t|"]', cell):
-        return 0.6 if re.search(r"[^\W\d], [^\W\d]", cell) else 0.2
-    return 0.7 if " " in cell else 1.0
-
-
-def without_escapes(text: Text) -> Text:
-    """The text as standard CSV. Other backslashes stay as they are."""
-    first = text.content.find(b"\\")
-    if first < 0 or not (found := _EVIDENCE.search(text.content, first)):
-        return text
-    if _DOUBLED.search(text.content, max(0, found.start() - 2**16), found.end() + 2**16):
-        return text
-    return replace(text, content=_CELL.sub(_standard, text.content))
-
-
-def _standard(match: re.Match[bytes]) -> bytes:
-    if match["escape"]:
-        # Outside quotation marks a mark is an ordinary character, unless it would open the cell.
-        opens_cell = match.string[match.start() - 1 : match.start()] in b",;|\t\r\n"
-        return b'""""' if opens_cell and match[0] == b'\\"' else match[0][1:]
-    if b"\\" not in match[0]:
-        return match[0]
-    return b'"' + _ESCAPE.sub(lambda escape: escape[1].replace(b'"', b'""'), match["quoted"]) + b'"'
-
-
-def parse(
-    content: pa.Buffer, dialect: Dialect, length: int, plain: PlainNumbers | None = None
-) -> list[Cells]:
-    """Raises `ArrowInvalid` if a row has another length. A plain column with a stray cell is read as text."""
-    plain = plain or PlainNumbers()
-    places = plain.places
-    for _ in range(_RETRIES if places else 0):
-        try:
-            return _parse(content, dialect, length, PlainNumbers(places, plain.decimal))
-        except pa.ArrowInvalid as error:
-            if not (culprit := re.match(r"In CSV column #(\d+)", str(error))):
-                raise
-            places -= {int(culprit[1])}
-    return _parse(content, dialect, length, PlainNumbers())
-
-
-def _parse(content: pa.Buffer, dialect: Dialect, length: int, plain: PlainNumbers) -> list[Cells]:
-    from pyarrow import csv
-
-    types = {str(at): pa.float64() if at in plain.places else pa.string() for at in range(length)}
-    columns = csv.read_csv(
-        pa.BufferReader(content),
-        csv.ReadOptions(column_names=list(types), block_size=max(2**22, 1024 * length)),
-        csv.ParseOptions(
-            delimiter=dialect.separator, quote_char=dialect.quote, newlines_in_values=dialect.multiline
-        ),
-        csv.ConvertOptions(
-            column_types=types,
-            check_utf8=False,
-            null_values=sorted(_MISSING),
-            decimal_point=plain.decimal or ".",
-        ),
-    ).columns[::-1]
-    # Each column's pieces are released as soon as it is joined.
-    return [columns.pop().combine_chunks() for _ in types]
-
-
-def made_regular(
-    text: Text, first_line: int, dialect: Dialect, width: int, length: int
-) -> tuple[bytes, list[str]]:
-    """Plain CSV in which every row has `length` cells, and notices of what was skipped."""
-    stream = io.BytesIO(text.content)
-    stream.seek(text.offset(first_line))
-    buffer = io.BytesIO()
-    regular = io.TextIOWrapper(buffer, encoding="utf-8", newline="")
-    writer = csv.writer(regular)
-    notes: list[Record] = []
-    comments, last_line, last_row = 0, text.count_lines() - 1, Record(first_line, [""])
-    for record in dialect.records((line.decode().removesuffix("\n") for line in stream), first_line):
-        cells = record.cells
-        if len(cells) != length or dialect.separator == WHITESPACE or not cells[0]:
-            if not filled(cells) or re.fullmatch(r"[-=_+*| ]{3,}|```", "".join(cells).strip()):
-                continue
-            if is_comment(cells):
-                comments += 1
-                continue
-            if len(cells) < width or extent(cells) > length:
-                is_cut = len(cells) == 1 and _is_cut(text, record, last_line)
-                if is_cut or len(notes) >= 10 or not _may_be_note(record, last_row):
-                    raise _ragged(record, width, last_line)
-                notes.append(record)
-                continue
-            cells = (cells + [""] * length)[:length]
-        if notes:
-            raise _ragged(notes[0], width, last_line)
-        _check_for_swallowed_rows(record, dialect, width)
-        writer.writerow(cells)
-        last_row = record
-    regular.flush()
-    notices = [f"Skipped a note below the table: {quoted(' '.join(note.cells))}." for note in notes]
-    notices += [f"Skipped {counted(comments, 'comment line')}."] * bool(comments)
-    return buffer.getvalue(), notices
-
-
-def _may_be_note(record: Record, last_row: Record) -> bool:
-    """Whether a line of the wrong length is words that may follow the table."""
-    first = record.cells[0]
-    if is_quantity(first):
-        return False
-    words_below_numbers = is_quantity(last_row.cells[0]) and first[:1].isalpha() and not is_missing(first)
-    few_numbers = sum(map(is_quantity, record.cells)) < len(record.cells) / 3
-    return few_numbers or words_below_numbers or opens_note(first)
-
-
-def _is_cut(text: Text, record: Record, last_line: int) -> bool:
-    return record.line == last_line and not text.content.endswith(b"\n") and " " not in record.cells[0]
-
-
-def _check_for_swallowed_rows(record: Record, dialect: Dialect, width: int) -> None:
-    if width > 1 and dialect.separator != WHITESPACE and "\n" in "".join(record.cells):
-        for cell in record.cells:
-            if 0 < cell.count("\n") * (width - 1) <= cell.count(dialect.separator) and re.search(r"\d", cell):
-                raise unclosed_quote(record.line)
-
-
-def _ragged(record: Record, width: int, last_line: int) -> DataError:
-    found = f"Line {record.line + 1:,} has {counted(len(record.cells), 'cell')} where the table has {width}."
-    if len(record.cells) > width:
-        return DataError(f"{found} Put quotation marks round cells that contain the separator.")
-    if record.line == last_line:
-        return DataError(f"{found} The file looks truncated: copy it again, or remove that line.")
-    return DataError(f"{found} Complete or remove that line; a missing value still needs its separator.")
