@@ -1,7 +1,8 @@
 """The sidebar: the data, the three main controls, and the rest folded away."""
 
+from contextlib import AbstractContextManager
+
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.errors import SLLCError
@@ -28,7 +29,9 @@ def sidebar(*, model: bool = True, embedding: bool = False) -> Settings:
     return state.settings()
 
 
-def draw_sidebar(*, model: bool = True, embedding: bool = False, sliders: bool = True) -> DeltaGenerator:
+def draw_sidebar(
+    *, model: bool = True, embedding: bool = False, sliders: bool = True
+) -> AbstractContextManager[object]:
     """Returns the place under the main controls, for the page's own buttons."""
     with st.sidebar:
         if not state.presenting():

@@ -33,11 +33,13 @@ def panel(run: Run, view: View = DEFAULT_VIEW, *, folded: bool = True) -> None:
             _tables(run, view)
 
 
-def button(label: str, name: str, ending: str, make: Callable[[], bytes | str], help: str) -> None:
+def button(
+    label: str, name: str, ending: str, make: Callable[[], bytes | str], help: str, *, disabled: bool = False
+) -> None:
     """The file is called after the data's `name`. `make` runs in another thread, with no session state."""
     stem = re.sub(r"\W+", "-", PurePosixPath(name.removesuffix(".gz")).stem).strip("-")[:60] or "data"
     mime = _MEDIA_TYPES[ending[ending.rindex(".") :]]
-    st.download_button(label, make, stem + ending, mime, help=help, on_click="ignore")
+    st.download_button(label, make, stem + ending, mime, help=help, on_click="ignore", disabled=disabled)
 
 
 def _documents(run: Run, view: View) -> None:

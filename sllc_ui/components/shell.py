@@ -13,7 +13,7 @@ from sllc_core.errors import SLLCError
 from sllc_core.messages import counted
 from sllc_core.run.fit import leave_warnings_to_notices
 from sllc_ui.components import widgets
-from sllc_ui.components.text import plain
+from sllc_ui.components.text import bullets, plain
 from sllc_ui.session import state, tuning
 from sllc_ui.session.own_data import NeedsData, overrides
 
@@ -77,9 +77,13 @@ def warnings(messages: Iterable[str], key: str) -> None:
 
 def notes(messages: Iterable[str], *, expanded: bool = False) -> None:
     """Notices about the data, folded away."""
-    if listed := [f"- {plain(message)}" for message in messages]:
+    if listed := list(messages):
         with st.expander(f"{counted(len(listed), 'note')} on this data", expanded=expanded):
-            st.markdown("\n".join(listed))
+            st.markdown(bullets(listed))
+
+
+def metric(label: str, value: str, detail: str, help: str) -> None:
+    st.metric(label, value, delta=detail, delta_color="off", delta_arrow="off", help=help, width="content")
 
 
 def _icon() -> str:

@@ -20,7 +20,7 @@ SOURCES = {
     [
         (r"session_state", "sllc_ui/session/slots.py"),
         (
-            r"(streamlit|\bst)\.(runtime|proto|elements|_)|streamlit import runtime",
+            r"(streamlit|\bst)\.(runtime|proto|elements|delta_generator|_)|streamlit import runtime",
             "sllc_ui/streamlit_private.py",
         ),
         (r"data-testid|data-stale|st-emotion", "sllc_ui/components/streamlit_private.css"),

@@ -1,22 +1,23 @@
 """Accuracy: every method on the same splits, with intervals, paired tests, size and time."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.evaluation.methods import METHODS, entrants
+from sllc_core.evaluation.scores import Attempt
 from sllc_core.figures.comparison import accuracy as figures
 from sllc_core.run.settings import Settings
-from sllc_core.studies.comparison.protocol import PAPER
+from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison, compare
+from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.tables import comparison_table
 from sllc_ui.components import charts, shell
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, downloads, verdict
-from sllc_ui.pages.compare.memory import Remembered
 from sllc_ui.pages.compare.request import Request
 from sllc_ui.pages.compare.runner import KEPT, Runner
 from sllc_ui.session.jobs.history import History
@@ -45,10 +46,24 @@ def section(dataset: Dataset, settings: Settings) -> None:
     runner.show(_show, request.blank_comparison())
 
 
-def _finished(request: Request) -> Remembered:
+@dataclass(frozen=True)
+class _StoreInMemory(Store):
+    """A store for one dataset and protocol that never touches the disk, since the data may be private."""
+
+    outcomes: dict[tuple[str, int], Attempt] = field(default_factory=dict)
+    """By method and run."""
+
+    def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Attempt | None:
+        return self.outcomes.get((method, run))
+
+    def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:
+        """New points reach the page as the job's results."""
+
+
+def _finished(request: Request) -> _StoreInMemory:
     alike = _RUNS.results(request.shares_splits_with)
     outcomes = (outcome for comparison in alike for outcome in comparison.outcomes if not outcome.problem)
-    return Remembered(outcomes={(outcome.method, outcome.run): outcome for outcome in outcomes})
+    return _StoreInMemory(outcomes={(outcome.method, outcome.run): outcome for outcome in outcomes})
 
 
 def _show(request: Request, comparison: Comparison) -> None:

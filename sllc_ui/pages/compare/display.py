@@ -7,7 +7,7 @@ import streamlit as st
 
 from sllc_core.studies.comparison.tables import TextTable
 from sllc_ui.components import charts
-from sllc_ui.components.text import plain
+from sllc_ui.components.text import bullets
 from sllc_ui.session import state
 
 _WHOLE_TABLE = 2000
@@ -30,8 +30,8 @@ def tables(key: str, found: Sequence[TextTable], *, columns: int = 1) -> None:
 def notes(messages: Iterable[str]) -> None:
     """Always in view, since sampling changes what a result means."""
     with st.container():
-        if lines := [f"- {plain(message)}" for message in messages]:
-            st.caption("\n".join(lines))
+        if lines := bullets(messages):
+            st.caption(lines)
 
 
 def settings_in_use(*, components: bool = True) -> None:

@@ -10,7 +10,7 @@ from sllc_core.messages import counted
 from sllc_core.run.explanation import fit_warnings
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import Settings
-from sllc_ui.components import charts, loading, shell, widgets
+from sllc_ui.components import charts, downloads, loading, shell, widgets
 from sllc_ui.pages.data import summary
 from sllc_ui.session.own_data import drawing
 from sllc_ui.session.slots import Slot, widget_value
@@ -93,14 +93,11 @@ def _fitted(settings: Settings) -> Run | None:
     with st.container(horizontal=True):
         for outcome in run.outcomes:
             tested = len(outcome.predictions)
-            st.metric(
+            shell.metric(
                 f"{outcome.name} gets right",
                 f"{tested - outcome.n_errors} of {tested}",
-                delta=counted(len(outcome.landmarks), "landmark"),
-                delta_color="off",
-                delta_arrow="off",
-                help="Of the held-out points, which the model never sees; the test share sets their number.",
-                width="content",
+                counted(len(outcome.landmarks), "landmark"),
+                "Of the held-out points, which the model never sees; the test share sets their number.",
             )
     st.caption("These are the held-out points, drawn hollow with a dot.")
     shell.warnings(fit_warnings(run), key="fit-warnings")
@@ -133,14 +130,9 @@ def _typed_point(sketch: Sketch) -> None:
                 on_click=lambda: _remove(*_typed(), 2 * SIDE),
                 disabled=not sketch.points,
             )
-    st.download_button(
-        "Download the points",
-        sketch.as_csv,
-        "drawing.csv",
-        "text/csv",
-        on_click="ignore",
-        disabled=not sketch.points,
-        help="A CSV file, which can be uploaded again.",
+    help = "A CSV file, which can be uploaded again."
+    downloads.button(
+        "Download the points", "drawing", ".csv", sketch.as_csv, help, disabled=not sketch.points
     )
 
 

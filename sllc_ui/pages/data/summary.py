@@ -12,7 +12,7 @@ from sllc_core.errors import SLLCError
 from sllc_core.messages import counted, quoted
 from sllc_core.run.settings import Settings
 from sllc_ui.components import charts, loading, shell, widgets
-from sllc_ui.components.text import plain
+from sllc_ui.components.text import bullets, plain
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot
 
@@ -50,13 +50,11 @@ def notices(messages: Sequence[str], dataset: Dataset | None) -> None:
     with st.container(key="notices"):
         if len(messages) > _MOST_UNSCROLLED:
             st.caption(f"{len(messages):,} notices; scroll for all of them.")
-            st.container(height=260, border=False).warning(_bullets([*_cautions(dataset), *messages]))
+            st.container(height=260, border=False).warning(
+                bullets(dict.fromkeys([*_cautions(dataset), *messages]))
+            )
         elif messages:
-            st.warning(_bullets(messages))
-
-
-def _bullets(messages: Sequence[str]) -> str:
-    return "\n".join(f"- {plain(message)}" for message in dict.fromkeys(messages))
+            st.warning(bullets(dict.fromkeys(messages)))
 
 
 def _cautions(dataset: Dataset | None) -> list[str]:

@@ -25,17 +25,19 @@ def headline(predictions: Predictions, file_name: str | None) -> None:
     model, count = predictions.model, len(predictions.source_rows)
     with st.container(horizontal=True, gap="medium", vertical_alignment="center", key="headline"):
         if file_name:
-            _metric("Predicted", counted(count, "row"), plain(quoted(file_name)), "Every row of the file.")
+            shell.metric(
+                "Predicted", counted(count, "row"), plain(quoted(file_name)), "Every row of the file."
+            )
         else:
             help = "The rows that were held out from the current fit."
-            _metric("Predicted", counted(count, "test row"), "until you upload rows", help)
+            shell.metric("Predicted", counted(count, "test row"), "until you upload rows", help)
         if predictions.accuracy is not None:
             detail = f"{len(predictions.wrong):,} wrong of {predictions.n_labelled:,}"
             help = "On the rows that have a label; it flatters if the model was trained on any of them."
-            _metric("Accuracy", f"{predictions.accuracy:.1%}", detail, help)
+            shell.metric("Accuracy", f"{predictions.accuracy:.1%}", detail, help)
         cost = prediction_cost(model)
         basis = f" + {counted(cost.basis_rows, 'basis row')}" if cost.basis_rows else ""
-        _metric(
+        shell.metric(
             "Cost of a prediction",
             counted(cost.landmarks, "landmark") + basis,
             f"{'about' if basis else 'at most'} {cost.total:,} multiplications",
@@ -54,10 +56,6 @@ def headline(predictions: Predictions, file_name: str | None) -> None:
         shell.notes(notices, expanded=True)
     else:
         shell.warnings(notices, key="prediction-notices")
-
-
-def _metric(label: str, value: str, detail: str, help: str) -> None:
-    st.metric(label, value, delta=detail, delta_color="off", delta_arrow="off", help=help, width="content")
 
 
 def listing(predictions: Predictions, positions: Indices, title: str) -> charts.Table:
