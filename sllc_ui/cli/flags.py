@@ -107,8 +107,11 @@ def _setting_flag(name: str) -> inspect.Parameter:
     """Its default is None, so that the table alone has the defaults and the checks."""
     kind, default, flag = SETTINGS[name].kind, getattr(Settings, name), flag_of(name)
     takes: Any = str
+    reading: dict[str, Any] = {}
     values = f"{kind.describe().capitalize()}."
     match kind:
+        case Span(automatic=True):
+            reading = {"parser": kind.parse, "metavar": "N|auto"}
         case Span():
             takes = int if kind.whole else float
         case Names():
@@ -116,7 +119,8 @@ def _setting_flag(name: str) -> inspect.Parameter:
         case Switch():
             takes, values = bool, ""
             flag += f"/--no-{flag[2:]}" if default else ""
-    option = _flag(" ".join(filter(None, [SETTINGS[name].help, values, f"[{spelt(default)}]"])), flag)
+    help = " ".join(filter(None, [SETTINGS[name].help, values, f"[{spelt(default)}]"]))
+    option = typer.Option(flag, help=help, show_default=False, **reading)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[takes | None, option]
     )

@@ -62,6 +62,7 @@ def test_the_printed_tuned_flags_give_the_tuned_model(sllc):
         (["fit", "mnist"], "no file or built-in set"),
         (["fit", "."], "folder"),
         (["fit", "iris", "--beta", "0"], "beta must be"),
+        (["fit", "iris", "--sigma", "wide"], "sigma must be"),
         (["fit", "iris", "--kernel", "rbf"], "gaussian"),
         (["fit", "iris", "--label", "x"], "built-in"),
         (["fit", "iris", "--type", "x"], "COLUMN=number"),
@@ -100,3 +101,7 @@ def test_every_setting_has_a_flag(sllc, name):
         flags = [f"{flag}={each}" for each in (value if isinstance(value, tuple) else [value])]
     printed = json.loads(sllc("fit", "moons", "--json", *flags)[1])
     assert printed["settings"][name] == json.loads(json.dumps(value))
+
+
+def test_a_flag_takes_auto_as_the_link_does(sllc):
+    assert sllc("fit", "iris", "--sigma", "auto", "--n-components", "auto") == sllc("fit", "iris")

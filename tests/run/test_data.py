@@ -7,6 +7,7 @@ from sllc_core.export.report import report_html
 from sllc_core.export.script import script_text
 from sllc_core.model.from_fit import as_model
 from sllc_core.run.data import describing
+from sllc_core.studies.tuning.choice import tune
 from tests.model.samples import as_source, mixed_frame
 
 TWO = ("setosa", "virginica")
@@ -17,6 +18,11 @@ def test_only_the_settings_classes_are_fitted():
     assert (run.dataset.classes, len(run.dataset), len(run.similarities)) == (TWO, 100, 1)
     with pytest.raises(DataError, match="no class"):
         fit_run(load_builtin("iris"), Settings(classes=("setosa", "rose")))
+
+
+def test_tuning_sees_the_same_classes_and_so_no_test_row():
+    iris, settings = load_builtin("iris"), Settings("iris", classes=TWO, kernel="none")
+    assert tune(iris, settings) == tune(select_classes(iris, TWO), settings)
 
 
 def test_a_run_records_the_set_that_it_was_given():

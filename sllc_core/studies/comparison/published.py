@@ -1,12 +1,10 @@
 """The figures published in the slides of Bellet, Habrard and Sebban (ICML 2012). None was computed here."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from sllc_core.evaluation.methods import SIMILARITIES, Entrant
-
-if TYPE_CHECKING:
-    from sllc_core.run.settings import Settings
+from sllc_core.run.setting import Stage
+from sllc_core.run.settings import Settings
 
 PUBLISHED_RUNS = 100
 """Random splits of each set that has no split of its own."""
@@ -79,13 +77,10 @@ class Published:
     """On the authors' machine, with their solvers."""
 
 
-def paper_set(settings: "Settings") -> str | None:
+def paper_set(settings: Settings) -> str | None:
     """The name of the paper's set that these settings load. None for other data, or if it was reshaped."""
-    plain = type(settings)(dataset=settings.dataset)
-    unchanged = not settings.classes and all(
-        getattr(settings.explicit(), name) == getattr(plain.explicit(), name)
-        for name in ("n_samples", "noise")
-    )
+    data = Stage.SOURCE | Stage.CLASSES
+    unchanged = settings.explicit().key(data) == Settings(settings.dataset).explicit().key(data)
     return settings.dataset if settings.dataset in PUBLISHED and unchanged else None
 
 

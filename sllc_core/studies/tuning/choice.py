@@ -6,6 +6,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.estimators.tuned import FIXED, SLLCClassifierCV
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.progress import Progress, silent
+from sllc_core.run.data import chosen_classes
 from sllc_core.run.settings import FIELDS, Settings
 from sllc_core.studies.tuning.rows import training_rows
 
@@ -29,7 +30,7 @@ class Tuning:
 def tune(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Tuning:
     """Search on the run's training rows. Settings that the search does not choose stay as they are."""
     search = SLLCClassifierCV(settings.seed, **{name: getattr(settings, name) for name in FIXED})
-    search.fit(*training_rows(dataset, settings), progress=progress)
+    search.fit(*training_rows(chosen_classes(dataset, settings), settings), progress=progress)
     chosen = replace(
         settings, **{name: value for name, value in search.best_params_.items() if name in FIELDS}
     )
