@@ -8,7 +8,6 @@ from scipy import sparse
 from sklearn.svm import SVC, LinearSVC
 
 from sllc_core.arrays import Labels, Rows
-from sllc_core.errors import DataError
 
 PREDICTED_AT_ONCE = 5_000
 
@@ -17,8 +16,6 @@ def fit_svm(
     rows: Rows, labels: Labels, cost: float, sigma: float | None, class_weight: str | None, seed: int
 ) -> Any:
     """With a Gaussian kernel of width `sigma`, or linear if that is None."""
-    if len(np.unique(labels)) < 2:
-        raise DataError("An SVM needs two classes or more, and these rows hold only one class.")
     shared = {"C": cost, "class_weight": class_weight, "random_state": seed}
     model = LinearSVC(dual=False, **shared) if sigma is None else SVC(gamma=0.5 / sigma**2, **shared)
     return model.fit(_for_libsvm(rows), labels)

@@ -51,6 +51,8 @@ def make_folds(X: Rows, y: Labels, n_folds: int, random_state: Any) -> list[Fold
 
 def validation_split(labels: Labels, share: float, seed: int) -> tuple[Indices, Indices]:
     """The positions of the rows to fit on, and of about `share` of each class to tune on."""
+    if len(np.unique(labels)) < 2:
+        raise DataError("The training rows hold only one class. Give rows of at least two classes.")
     # The second seed word keeps this shuffle apart from the one that chose the test rows.
     held = stratified_part(labels, lambda size: round(share * size), [seed, 1])
     if not held.any():

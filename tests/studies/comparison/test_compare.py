@@ -205,9 +205,10 @@ def test_bad_requests_are_refused(moons, arguments):
         last(compare(moons, **arguments))
 
 
-def test_training_rows_of_one_class_are_refused_by_every_method(quick):
+def test_training_rows_of_one_class_are_refused(quick):
     data = table(pd.DataFrame({"x": np.arange(20.0)}), np.arange(20) // 10, n_train=10)
-    assert ["only one class" in text for text in last(compare(data, quick)).problems] == [True] * 6
+    with pytest.raises(DataError, match="only one class"):
+        last(compare(data, quick))
 
 
 def test_too_few_rows_to_tune_on():
