@@ -15,7 +15,7 @@ def results() -> None:
     with in_turn(), shell.refusals():
         run = loading.run(state.settings())
         view = stage.show(run)
-        notes.about_the_fit(run, view.problem)
+        notes.kept_by_l21(run, view.problem)
         if not state.presenting():
             shell.notes([*run.dataset.notices, *run.data.notices])
             notes.reference_check(run, view.problem)

@@ -26,14 +26,8 @@ class Regime(Enum):
         "A sees little more than the two class means: {inside} of the training rows miss the margin."
     )
     PENALTY_RULES = "The penalty outweighs the data: {inside} of the training rows miss the margin."
-    BETWEEN = (
-        "A bends to the data: {outside} of the training rows are clearly more like their own class "
-        "than the other."
-    )
-    HARD_MARGIN = (
-        "Every training row is clearly more like its own class than the other, so a smaller β changes "
-        "nothing."
-    )
+    BETWEEN = "A bends to the data: it puts {outside} of the training rows clearly on their own class's side."
+    HARD_MARGIN = "A puts every training row clearly on its own class's side, so a smaller β changes nothing."
     HARD_LIMIT = (
         "A follows the rows as closely as it can: {inside} still miss the margin, and a smaller β changes "
         "little."
@@ -76,6 +70,9 @@ def standing(run: Run, problem: int = 0) -> Standing:
     if not learner.mean_.any():
         return Standing(Regime.NOTHING, 1.0)
     margins = run.signs(problem) * (run.data.train @ learner.matrix_.times(learner.mean_)) / learner.gamma
+    # A − I moves no margin by more than C·N. So near I its penalty is small for being strong, not weak.
+    if learner.regularizer == "identity" and learner.cost_ * len(margins) < 1:
+        return Standing(Regime.PENALTY_RULES, margin_goodness(margins, 1.0))
     return Standing.of(margins, learner.objective_, run.settings)
 
 

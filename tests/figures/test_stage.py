@@ -18,6 +18,8 @@ from sllc_core.reading.source import Source
 from sllc_core.run.slider_path import has_path, reasonable_sets, slider_path
 from tests.figures.test_explore_figures import run_on, wide_dataset
 
+pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
+
 
 def unpacked(text):
     def array(value):
@@ -142,3 +144,22 @@ def test_a_square_number_of_other_columns_is_no_image(smooth):
 def test_a_view_from_a_link(options, expected):
     run = fit_run(load_builtin("iris"), Settings("iris", test_share=0.02))
     assert View.from_options(run, options) == expected
+
+
+def test_wide_data_draws_training_and_test_rows():
+    rows = parts(run_on("pima", n_components=400))[1]["rows"]
+    assert np.bincount(rows["isTest"], rows["isDrawn"]).tolist() == [300, 150]
+
+
+def test_class_names_lose_the_words_that_they_share():
+    cells = np.random.default_rng(0).normal(size=(60, 2))
+    for names, brief in ((["species 1", "species 12"], ["1", "12"]), (["versicolor", "virginica"],) * 2):
+        scene = scene_of_table(pd.DataFrame(cells, columns=["x", "y"]).assign(kind=names * 30))
+        assert [each["brief"] for each in scene["classes"]] == brief
+
+
+def test_a_fit_carries_its_warnings_and_a_true_sentence():
+    assert "Lower λ" in parts(run_on("moons", l1_penalty=1e9))[2]["warnings"][0]
+    assert parts(run_on("moons", regularizer="identity", beta=90))[2]["sentences"][0].startswith(
+        "The penalty"
+    )

@@ -17,7 +17,8 @@ from sllc_core.run.slider_path import has_path, path_key, reasonable_sets
 
 _MOST_WHOLE = 320
 """Embedded rows with more coordinates than this are wide: fewer are drawn, in a basis of their own."""
-_WIDE_ROWS = 450
+_WIDE_ROWS = (300, 150)
+"""Training and test."""
 _WIDE_COORDINATES = 60
 _MOST_LANDMARKS = 150
 _CELL_EXAMPLES = 3
@@ -117,8 +118,11 @@ def _is_wide(run: Run) -> bool:
 
 def _sample(run: Run) -> Indices:
     split = run.data.split
-    rows = np.union1d(split.train[drawn_rows(run.data)], split.test[drawn_test_rows(run.data)])
-    return np.sort(np.random.default_rng(0).permutation(rows)[:_WIDE_ROWS]) if _is_wide(run) else rows
+    sides = (split.train[drawn_rows(run.data)], split.test[drawn_test_rows(run.data)])
+    if not _is_wide(run):
+        return np.union1d(*sides)
+    shuffled = map(np.random.default_rng(0).permutation, sides)
+    return np.union1d(*(rows[:most] for rows, most in zip(shuffled, _WIDE_ROWS, strict=True)))
 
 
 def _heaviest_landmarks(outcome: Outcome) -> Indices:

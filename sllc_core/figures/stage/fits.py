@@ -9,9 +9,9 @@ from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.maps import map_view
 from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.stage.cast import Cast, is_plane
-from sllc_core.figures.stage.words import fine_print
+from sllc_core.figures.stage.words import BETA_ENDS, fine_print
 from sllc_core.progress import Progress, silent
-from sllc_core.run.explanation import regime_sentence
+from sllc_core.run.explanation import fit_warnings, regime_sentence
 from sllc_core.run.outcome import Outcome
 from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
 from sllc_core.run.similarity_map import MapView, principal_view
@@ -39,6 +39,8 @@ def fit_json(cast: Cast) -> str:
                 np.searchsorted(cast.coordinates, heaviest_coordinates(each.matrix_, count))
                 for each in learners
             ],
+            "warnings": fit_warnings(run),
+            "betaEnd": BETA_ENDS.get(run.settings.regularizer),
             "finePrint": [fine_print(each) for each in learners],
             "sllc": model_of(cast, run.sllc),
             "reasonable": reasonable,

@@ -1,5 +1,7 @@
 """The part of the stage that no slider changes: the rows, the plane, the baseline and the words."""
 
+import re
+
 import numpy as np
 from scipy import sparse
 
@@ -30,13 +32,19 @@ def _scene(cast: Cast) -> Spec:
     ranks = np.full((len(run.similarities), len(cast.rows)), -1)
     for problem, row in enumerate(ranks):
         row[~cast.is_test] = reasonable_ranks(run, problem)[cast.train_positions]
+    shared = _shared_words(dataset.classes)
     drawn = np.isin(cast.rows, cast.sample)
     return {
         "id": cast.key,
         "dataId": digest((dataset.fingerprint, *run.settings.key(Stage.SPLIT))),
         "modelId": cast.model_key,
         "classes": [
-            {"name": name, "colour": style.class_colour(position), "symbol": style.class_symbol(position)}
+            {
+                "name": name,
+                "brief": name[shared:],
+                "colour": style.class_colour(position),
+                "symbol": style.class_symbol(position),
+            }
             for position, name in enumerate(dataset.classes)
         ],
         "palette": style.CLASS_COLOURS,
@@ -62,6 +70,13 @@ def _scene(cast: Cast) -> Spec:
         "sliders": sliders(),
         "words": words(cast, len(columns)),
     }
+
+
+def _shared_words(names: tuple[str, ...]) -> int:
+    """The length of the words that all the names begin with, short of any whole name."""
+    starts = [names[0][: gap.end()] for gap in re.finditer(r"[\s_]+", names[0])]
+    shared = [start for start in starts if all(name[:-1].startswith(start) for name in names)]
+    return max(map(len, shared), default=0)
 
 
 def _paired(labels: Indices, candidates: Indices) -> Indices:

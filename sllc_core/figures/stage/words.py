@@ -10,13 +10,18 @@ from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.messages import counted
 from sllc_core.run.settings import LIVE_SLIDERS, SETTINGS, span_of
 
+BETA_ENDS = {"l21": "keeps nothing", "identity": "stays at A = I"}
+"""What a large β does, where that is not what the slider says."""
+
 _FIXED = {
     "SLLC": "learned",
     "Cosine": "not learned",
     "rankOne": "One line is enough: A has rank one",
+    "stripes": "Stripes, because A has rank one",
+    "noModel": "No landmark is left, so every row gets the same answer. Lower β, or λ.",
     "line": "The rows vary in one direction only",
     "point": "Every row has the same similarities",
-    "separator": "The line agrees on {share} of rows",
+    "separator": "The line gives {share} of the answers",
     "matrixOf": "For “{name}” against the rest",
     "accuracy": "of test rows right",
     "interval": "95% CI {low}–{high}",

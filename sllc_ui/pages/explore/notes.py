@@ -1,19 +1,17 @@
-"""What Explore says under the stage: warnings, the features that l21 kept, and a check by another solver."""
+"""What Explore says under the stage: the features that l21 kept, and a check by another solver."""
 
 import streamlit as st
 
 from sllc_core.errors import SLLCError
-from sllc_core.run.explanation import fit_warnings, kept_features
+from sllc_core.run.explanation import kept_features
 from sllc_core.run.fit import Run
 from sllc_core.run.reference_check import solve_both_ways
-from sllc_ui.components import shell
 from sllc_ui.components.text import plain
 
 _MOST_NAMED = 25
 
 
-def about_the_fit(run: Run, problem: int) -> None:
-    shell.warnings(fit_warnings(run), key="fit-warnings")
+def kept_by_l21(run: Run, problem: int) -> None:
     if run.settings.regularizer != "l21":
         return
     names, total = kept_features(run, problem), len(run.data.steps.ball.factor)

@@ -81,7 +81,7 @@ function lanes(plot, look, model, ghost) {
   const { tallest, height } = piles(scene, test, along, range);
   const middle = (/** @type {number} */ label) => (isTwo ? label : classes.length - 1 - label) + 0.5;
   const upright = classes.length <= 4;
-  const left = upright ? 1.4 : Math.min(0.55 * Math.max(...classes.map(({ name }) => name.length)) + 0.6, 5);
+  const left = upright ? 1.4 : Math.min(0.55 * Math.max(...classes.map(({ brief }) => brief.length)) + 0.6, 5);
   plot.frame(range, [0, classes.length], [left, 1.3, 2.3]);
   plot.inside(() => {
     const { margin } = model.problems[0];
@@ -112,13 +112,13 @@ function lanes(plot, look, model, ghost) {
 
   const { box } = plot;
   const lane = Math.abs(plot.y(1) - plot.y(0));
-  classes.forEach(({ name }, label) => {
+  classes.forEach(({ brief: name }, label) => {
     const y = plot.y(middle(label));
     if (!plot.contains(box.x + 1, y) || label % Math.ceil((0.9 * theme.em) / lane)) return;
     if (upright) pen.text(plot.fitted(name, lane), 0.6 * theme.em, y, { upright, bold: true });
     else pen.text(plot.fitted(name, box.x - 2), box.x - 4, y, { anchor: "end", bold: true });
   });
-  const [low, high] = isTwo ? classes.map(({ name }) => say(words.says, { name })) : ["wrong", "right"];
+  const [low, high] = isTwo ? classes.map(({ brief }) => say(words.says, { name: brief })) : ["wrong", "right"];
   pen.text(`← ${plot.fitted(low, 0.42 * box.width)}`, box.x, 0.55 * theme.em, { anchor: "start" });
   pen.text(`${plot.fitted(high, 0.42 * box.width)} →`, box.x + box.width, 0.55 * theme.em, { anchor: "end" });
 }

@@ -75,7 +75,7 @@ export function percent(share) {
 /** @type {(value: number, digits?: number) => string} */
 export function short(value, digits = 3) {
   const rounded = Number(value.toPrecision(digits));
-  const isPlain = !rounded || (Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 10 ** Math.max(digits, 5));
+  const isPlain = !rounded || (Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 10 ** Math.min(Math.max(digits, 5), 6));
   return (isPlain ? String(rounded) : rounded.toExponential().replace("e+", "e")).replace(/^-/, "−");
 }
 

@@ -72,11 +72,8 @@ function cloud(plot, look, model, places, names) {
   plot.inside(() => {
     const share = separator(plot, look, model, places);
     drawRows(plot, look, model, (row) => [places[0][row], places[1][row]]);
-    plot.note(
-      isRankOne(model.problems[look.problem])
-        ? words.rankOne
-        : say(words.separator, { share: `${Math.round(100 * share)}%` }),
-    );
+    if (isRankOne(model.problems[look.problem])) plot.note(words.rankOne);
+    else if (share) plot.note(say(words.separator, { share: `${Math.round(100 * share)}%` }));
   });
   plot.axes(names[0], names[1]);
 }
@@ -100,7 +97,8 @@ function separator(plot, { scene, problem }, model, places) {
   const [across, up] = plot.ranges;
   const isSteep = Math.abs(a * (across[1] - across[0])) > Math.abs(b * (up[1] - up[0]));
   const ends = isSteep ? up.map((at) => [-(c + b * at) / a, at]) : across.map((at) => [at, -(c + a * at) / b]);
-  if (ends.flat().every(Number.isFinite)) plot.pen.path(plot.through(ends), { stroke: plot.theme.ink, width: 1.8 });
+  if (!ends.flat().every(Number.isFinite)) return 0;
+  plot.pen.path(plot.through(ends), { stroke: plot.theme.ink, width: 1.8 });
   const agreeing = upTo(train.length).filter((at) => a * x[at] + b * y[at] + means[2] > 0 === columns[2][at] > 0);
   return agreeing.length / train.length;
 }
@@ -128,14 +126,14 @@ function corners(plot, look, model) {
     plot.pen.path(outline, { stroke: MUTED, opacity: 0.4 });
     drawRows(plot, look, model, place);
   });
-  scene.classes.forEach(({ name }, label) => {
+  scene.classes.forEach(({ brief: name }, label) => {
     const [across, up] = [tips[0][label], tips[1][label]];
     const isLong = name.length > 2 && scores.length <= 6;
     const { em } = plot.theme;
     const x = plot.x(across) + (isLong ? 1.4 : 1) * em * across;
     const y = plot.y(up) - em * (isLong ? Math.sign(up) || 1 : up);
     const anchor = !isLong || Math.abs(across) < 0.3 ? "middle" : across > 0 ? "end" : "start";
-    const text = plot.fitted(name, (1.4 * plot.box.width) / scores.length);
+    const text = plot.fitted(name, Math.max((1.4 * plot.box.width) / scores.length, 1.6 * em));
     if (plot.contains(x, y)) plot.pen.text(text, x, y, { anchor, bold: true });
   });
 }

@@ -76,7 +76,7 @@ export function drawMatrix(plot, look, model) {
   const image = bitmap(count, count, (at) => diverging(values[at] / limit));
   plot.inside(() => pen.image(image, plot.area(0, count, 0, count)));
   plot.colourKey(short(-limit, 2), `+${short(limit, 2)}`);
-  if (isForOne) plot.note(say(scene.words.matrixOf, { name: scene.classes[look.problem].name }));
+  if (isForOne) plot.note(say(scene.words.matrixOf, { name: scene.classes[look.problem].brief }));
   (pictured ? pictureAxes : nameAxes)(plot, scene, axes, top * em);
   plot.find = (x, y) => {
     const cell = plot.cellAt(x, y, count);
@@ -100,7 +100,7 @@ function pictureAxes(plot, scene, axes, depth) {
     for (const place of places.filter((_, side) => inView[side])) {
       const picture = thumbnails(scene)[axis];
       if (picture) pen.image(picture, place, true);
-      else pen.text("1", place.x + place.width / 2, place.y + place.height / 2);
+      else pen.text("c", place.x + place.width / 2, place.y + place.height / 2);
       pen.path(rectangle(place), { stroke: MUTED, opacity: 0.35 });
     }
   });

@@ -67,9 +67,11 @@ export class CloseUp {
       this.place,
       arrow(1, "›", "Next row"),
     );
-    this.heading = html("div", { class: "row-heading", "aria-live": "polite" });
+    this.heading = html("div", { class: "row-heading", "aria-live": "polite", tabindex: -1 });
     this.verdicts = html("div", { class: "verdicts" });
     this.body = html("div");
+    /** Stands by the pictures, from where the close-up may be out of sight. */
+    this.link = html("div", { class: "row-link" });
     const title = html("h3", {}, "One row, up close", this.stepper);
     this.element = html("section", { class: "close-up" }, title, this.heading, this.verdicts, this.body);
   }
@@ -92,7 +94,15 @@ export class CloseUp {
     rebuild(this.heading, [scene, row], () => [
       row === null ? html("p", { class: "aside" }, scene.words.hint) : rowLabel(scene, row),
     ]);
+    const hadFocus = this.body.contains(document.activeElement);
     rebuild(this.body, [scene, row], () => (row === null ? [] : this.surroundings(scene, row)));
+    if (hadFocus && !this.body.contains(document.activeElement)) this.heading.focus({ preventScroll: true });
+    rebuild(this.link, [scene, row], () => {
+      const onclick = () => this.element.scrollIntoView({ behavior: "smooth", block: "nearest" });
+      return row === null
+        ? []
+        : [html("button", { onclick }, `↓ ${rowName(scene, row)} `, ...className(scene, scene.rows.label[row]))];
+    });
     rebuild(this.verdicts, [scene, row, frame], () =>
       row === null
         ? []

@@ -1,6 +1,6 @@
 // Step 2: the similarity itself, as a field around one row or as rows against rows.
 
-import { allSimilarities, similarities } from "./arithmetic.js";
+import { allSimilarities, isRankOne, similarities } from "./arithmetic.js";
 import { diverging } from "./colours.js";
 import { say, short } from "./elements.js";
 import { drawRows, markOf } from "./marks.js";
@@ -51,8 +51,10 @@ function rowsAgainstRows(plot, look, model) {
   const points = rows.map((row) => embedded[row]);
   const columns = allSimilarities(model, model.problems[look.problem], points);
   const isForOne = scene.classes.length > 2 && !model.isCosine;
-  plot.frame([0, count], [0, count], [1.4, isForOne ? 2.6 : 1.4, 1.5]);
-  if (isForOne) plot.note(say(scene.words.apart, { name: scene.classes[look.problem].name }));
+  const isStriped = isRankOne(model.problems[look.problem]);
+  plot.frame([0, count], [0, count], [1.4, isForOne || isStriped ? 2.6 : 1.4, 1.5]);
+  if (isForOne) plot.note(say(scene.words.apart, { name: scene.classes[look.problem].brief }));
+  else if (isStriped) plot.note(scene.words.stripes);
   const image = bitmap(count, count, (at) => diverging(columns[at % count][Math.floor(at / count)]));
   plot.inside(() => {
     pen.image(image, plot.area(0, count, 0, count));
@@ -63,7 +65,7 @@ function rowsAgainstRows(plot, look, model) {
   });
 
   const { box } = plot;
-  scene.classes.forEach(({ name, colour }, position) => {
+  scene.classes.forEach(({ brief: name, colour }, position) => {
     const first = rows.findIndex((row) => label[row] === position);
     const last = rows.findLastIndex((row) => label[row] === position) + 1;
     const block = plot.area(first, last, count - last, count - first);
@@ -73,7 +75,8 @@ function rowsAgainstRows(plot, look, model) {
     const lettering = { colour: "#10131a", bold: true };
     if (first >= 0 && width > 0) {
       pen.path(rectangle({ x, y: box.y - 1.3 * em, width, height: 1.2 * em }), { fill: colour });
-      if (width > 0.6 * em) pen.text(plot.fitted(name, width), x + width / 2, box.y - 0.7 * em, lettering);
+      if (width > Math.min(name.length, 4) * 0.6 * em)
+        pen.text(plot.fitted(name, width), x + width / 2, box.y - 0.7 * em, lettering);
     }
     if (first >= 0 && height > 0) {
       pen.path(rectangle({ x: 1, y, width: 1.2 * em, height }), { fill: colour });

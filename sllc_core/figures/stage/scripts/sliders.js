@@ -67,14 +67,9 @@ export class Slider {
       },
     });
     this.count = html("span");
+    this.highEnd = html("span", {}, ends[1]);
     this.head = html("div", { class: "slider-head" }, html("b", {}, label), this.typed);
-    const named = html(
-      "div",
-      { class: "ends aside" },
-      html("span", {}, ends[0]),
-      this.count,
-      html("span", {}, ends[1]),
-    );
+    const named = html("div", { class: "ends aside" }, html("span", {}, ends[0]), this.count, this.highEnd);
     this.element = html("div", { class: "slider", "data-name": name }, this.head, this.range, named);
   }
 

@@ -43,6 +43,7 @@ export class Stage {
     this.key = html("div", { class: "key" });
     this.sentence = html("p", { class: "sentence" });
     this.reminder = html("p", { class: "reminder aside" });
+    this.warnings = html("div", { class: "warnings", role: "status" });
     this.finePrint = html("p");
     // No event tells of a new theme or type size, but either ends a transition of this element.
     this.probe = html("span", { class: "probe", ontransitionend: () => this.retheme() });
@@ -91,7 +92,7 @@ export class Stage {
       { class: "above" },
       html("div", { class: "sliders" }, actions, ...this.sliders.map(({ element }) => element)),
       html("div", { class: "tabs" }, ...tabs),
-      html("div", { class: "pictures" }, this.name, ...headings, ...rows, html("div", { class: "spare" }), ...footers),
+      html("div", { class: "pictures" }, this.name, ...headings, ...rows, this.closeUp.link, ...footers),
       this.key,
       this.sentence,
       this.reminder,
@@ -103,7 +104,7 @@ export class Stage {
       ...this.methods.map(({ tables }) => tables.element),
     );
     const fold = html("details", {}, html("summary", {}, "C, rank and duality gap"), this.finePrint);
-    return html("div", { class: "sllc-stage", "data-shown": "decision" }, this.probe, top, below, fold);
+    return html("div", { class: "sllc-stage", "data-shown": "decision" }, this.probe, top, this.warnings, below, fold);
   }
 
   retheme() {
@@ -132,8 +133,11 @@ export class Stage {
     const count = axesShown(look).length;
     const special = [count < words.size ? say(words.heaviest, { count }) : "", "", look.anchors && words.byAnchors];
     this.subtitles.forEach((element, at) => write(element, special[at] || words.subtitles[at]));
+    rebuild(this.warnings, [fit.warnings.join()], () => fit.warnings.map((text) => html("p", {}, text)));
+    write(this.sliders[0].highEnd, fit.betaEnd ?? this.sliders[0].spec.ends[1]);
+    if (changed(this.player, [scene.dataId]) && this.player.timer) this.player.finish();
     write(this.name, words.name);
-    write(this.sentence, frame.sentences[problem]);
+    write(this.sentence, frame.sllc.landmarkCount ? frame.sentences[problem] : words.noModel);
     write(this.reminder, exact || state.send ? words.majority : `${words.majority} ${words.approximate}`);
     write(this.finePrint, `${say(words.cost, { cost: short(frame.costs[problem]) })} ${fit.finePrint[problem]}`);
     rebuild(this.key, [scene, look.colourBy, look.pin, Boolean(look.anchors)], () => keyElements(state, look));

@@ -212,7 +212,7 @@ export class State {
       this.pointed = pointed;
       if (anchors !== this.wanted.anchors) this.commit({ anchors });
     };
-    if (row !== undefined && this.anchorAt(row)) return;
+    if (row !== undefined && this.anchorAt(row)) return this.select([row]);
     const others = extend ? selected.filter((each) => each !== row) : [];
     const wasOn = row !== undefined && selected.includes(row) && (extend || selected.length === 1);
     this.select(row === undefined || wasOn ? others : [row, ...others]);

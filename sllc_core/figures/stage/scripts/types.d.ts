@@ -14,7 +14,8 @@ interface Scene {
   dataId: string;
   /** The same for scenes that differ only in the rows that they hold. */
   modelId: string;
-  classes: { name: string; colour: string; symbol: string }[];
+  /** `brief` lacks the words that all the names begin with. */
+  classes: { name: string; brief: string; colour: string; symbol: string }[];
   palette: string[];
   trainCount: number;
   testCount: number;
@@ -111,6 +112,8 @@ interface Fit extends Frame {
   hasPath: boolean;
   heaviest: number[][];
   finePrint: string[];
+  warnings: string[];
+  betaEnd: string | null;
 }
 
 /** The first six have an entry for each knot, and the rest for each fraction. */
