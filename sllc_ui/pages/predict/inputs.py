@@ -63,7 +63,7 @@ def warn_of_training_rows(settings: Settings) -> None:
 
 def _overrides(file: prediction_files.RowsFile) -> None:
     given = file.upload.options
-    overrides = Overrides(given, file.override, placeholder="guess")
+    overrides = Overrides(given, file.override, placeholder="As guessed")
     for field in ("separator", "decimal", "header", "encoding", "skip_rows"):
         overrides.box(f"rows_{field}", field, getattr(given, field))
     overrides.name_box("rows_sheet", "sheet", "A spreadsheet's sheet, by name or by number from 1.")
