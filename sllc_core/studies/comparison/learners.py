@@ -1,5 +1,6 @@
 """Each similarity's grid of settings, and its fit at one of them."""
 
+import time
 from dataclasses import dataclass
 from itertools import product
 
@@ -35,23 +36,32 @@ def penalties_to_try(method: str, protocol: Protocol) -> tuple[float, ...]:
 class Fitted:
     learned: Learned
     chosen: Chosen
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...]
+    seconds: float
+    """Without the embedding, which all methods share."""
 
 
 def fit_setting(method: str, trial: Trial, fold: Fold, setting: Setting) -> Fitted:
     """`fold` is one of the trial's two."""
     points, _ = trial.embedded(fold, setting.normalization)
-    protocol, rows = trial.protocol, len(fold.train_labels)
+    started = time.thread_time()
+    return Fitted(*_fit(method, trial, points, setting), time.thread_time() - started)
+
+
+def _fit(
+    method: str, trial: Trial, points: Fold, setting: Setting
+) -> tuple[Learned, Chosen, tuple[str, ...]]:
+    protocol, rows = trial.protocol, len(points.train_labels)
     chosen: Chosen = {"normalization": setting.normalization}
     if method == "sllc":
         learners = _fit_sllc(trial, points, setting.freedom)
         chosen["C"] = setting.freedom
         if len(learners) == 1:
             chosen |= {"beta": learners[0].beta, "gamma": learners[0].gamma}
-        return Fitted(Learned(points, learners), chosen)
+        return Learned(points, learners), chosen, ()
     learner = baseline(TITLES[method], trial.seed, tol=QUICK_TOLERANCE)
     if method == "cosine":
-        return Fitted(learn(learner, points), chosen)
+        return learn(learner, points), chosen, ()
     if method == "lmnn":
         chosen["max_iter"] = steps = int(setting.freedom)
         learner.set_params(n_neighbors=protocol.n_neighbors, max_rows=protocol.lmnn_rows, max_iter=steps)
@@ -61,7 +71,7 @@ def fit_setting(method: str, trial: Trial, fold: Fold, setting: Setting) -> Fitt
         chosen["slack_cost"] = learner.slack_cost = setting.freedom
         learned, used = learn(learner, points), learner.n_pairs_drawn_
         note = f"ITML learned from {used:,} random pairs of the {rows:,} training rows."
-    return Fitted(learned, chosen, (note,) if used < rows else ())
+    return learned, chosen, (note,) if used < rows else ()
 
 
 def _fit_sllc(trial: Trial, points: Fold, cost: float) -> list[SLLC]:

@@ -34,12 +34,6 @@ class Choice:
 
 
 @dataclass(frozen=True, eq=False)
-class Refit:
-    fitted: Fitted
-    seconds: float
-
-
-@dataclass(frozen=True, eq=False)
 class LinearFit:
     classifiers: list[SparseSimilarityClassifier]
     l1_penalty: float
@@ -107,11 +101,7 @@ def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
     refits = {}
     for setting in dict.fromkeys(choice.setting for choice in choices.values()):
         trial.checkpoint()
-        trial.embedded(trial.final, setting.normalization)  # shared by all methods, so not part of the time
-        started = time.thread_time()
-        refits[setting] = Refit(
-            fit_setting(method, trial, trial.final, setting), time.thread_time() - started
-        )
+        refits[setting] = fit_setting(method, trial, trial.final, setting)
     scores = []
     for classifier, choice in choices.items():
         trial.checkpoint()
@@ -119,9 +109,9 @@ def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
     return tuple(scores)
 
 
-def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Refit) -> Score:
-    protocol, learned, points = trial.protocol, refit.fitted.learned, refit.fitted.learned.fold
-    chosen, notes, seconds = refit.fitted.chosen, refit.fitted.notes + choice.notes, refit.seconds
+def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Score:
+    protocol, learned, points = trial.protocol, refit.learned, refit.learned.fold
+    chosen, notes, seconds = refit.chosen, refit.notes + choice.notes, refit.seconds
     if entrant.classifier == "knn":
         size = points.train.shape[0]
         on_train, on_test = (
