@@ -33,6 +33,7 @@ class Visitor:
     socket: ClientConnection
     query: str
     stage: str = ""
+    fragment: str = ""
     scene: str = ""
     errors: int = 0
     replies: list[float] = field(default_factory=list)
@@ -41,6 +42,7 @@ class Visitor:
         request = BackMsg()
         request.rerun_script.query_string = self.query
         if beta is not None:
+            request.rerun_script.fragment_id = self.fragment
             asked = {"serial": str(beta), "changes": {"beta": beta}, "final": True}
             event = {"event": "request", "value": asked | {"scene": self.scene, "path": self.scene}}
             request.rerun_script.widget_states.widgets.add(
@@ -60,6 +62,7 @@ class Visitor:
         self.errors += element.WhichOneof("type") in ("exception", "alert")
         if element.bidi_component.id.endswith("-stage"):
             self.stage = _make_trigger_id(element.bidi_component.id, "events")
+            self.fragment = message.delta.fragment_id
             self.scene = json.loads(element.bidi_component.bytes)["sceneId"]
         return kind == "script_finished"
 
