@@ -7,10 +7,8 @@ from sllc_core.figures import style
 from sllc_core.figures.curves import GREEN, curve, log_axis, mean_curve, upright, with_legend
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.points import marks
-from sllc_core.figures.theory.plane import Backdrop
-from sllc_core.studies.lessons.contest import Growth
-from sllc_core.studies.lessons.geometry import Spectra
-from sllc_core.studies.lessons.knobs import DRAWS, GAMMAS, PRODUCTS, Draws
+from sllc_core.figures.surface import Backdrop
+from sllc_core.studies.lessons import DRAWS, GAMMAS, PRODUCTS, Draws, Growth, Spectra
 from sllc_core.studies.theory.problem import Problem
 
 _GAMMA_LOOKS = (("#2f8fd6", "square-open", 16), ("#d55e00", "circle-open", 11), (GREEN, "diamond", 6))

@@ -1,14 +1,18 @@
-"""The data, with one method's decision surface."""
+"""The data on a plane, under a method's decision surface or the contour lines of any score."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from sllc_core.arrays import Matrix, Vector
+from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.figures.points import drawn_rows, marks
+from sllc_core.figures.points import Marks, drawn_rows, marks
 from sllc_core.run.fit import Run
 from sllc_core.run.outcome import Outcome
 from sllc_core.run.plane import Plane, fit_plane
+
+_NONE = np.empty(0, dtype=np.intp)
 
 
 def decision_surface(
@@ -76,3 +80,66 @@ def _region(lead: Matrix, colour: str, width: float = 0) -> Spec:
         "fillcolor": colour,
         "line": {"color": style.INK, "width": width},
     }
+
+
+@dataclass(frozen=True, eq=False)
+class Backdrop:
+    """Scores are given for `plane.probes`, which are embedded points."""
+
+    run: Run
+    plane: Plane
+    places: Matrix
+
+    @classmethod
+    def of(cls, run: Run) -> "Backdrop":
+        def compute() -> tuple[Plane, Matrix]:
+            drawn = drawn_rows(run.data)
+            plane = fit_plane(run.data, drawn)
+            return plane, plane.place(run.data, run.data.split.train[drawn])
+
+        return cls(run, *run.stages.get("backdrop", compute))
+
+    def boundary(self, name: str, scores: Vector, line: Spec) -> Spec:
+        """Where the scores cross 0."""
+        levels = {"start": 0, "end": 0, "size": 1, "coloring": "none"}
+        return self._contour(scores) | {"name": name, "contours": levels, "line": line, "showlegend": True}
+
+    def shading(self, scores: Vector, colour: str) -> Spec:
+        """Deeper where the scores are higher."""
+        scale = [[0, style.faded(style.MUTED, 0)], [1, style.faded(style.MUTED, 0.2)]]
+        lines = {"color": style.faded(colour, 0.8), "width": 1}
+        return self._contour(scores) | {"colorscale": scale, "ncontours": 16, "line": lines}
+
+    def figure(
+        self,
+        title: str,
+        lines: list[Spec],
+        caption: str,
+        *,
+        filled: Indices | None = None,
+        star: Indices = _NONE,
+    ) -> Figure:
+        """`filled` and `star` are positions among the training rows. By default every row is filled."""
+        data = self.run.data
+        drawn = drawn_rows(data)
+        marks = Marks(data, drawn, drawn if filled is None else filled, star, _NONE)
+        points = marks.traces(self.places, self.plane.place(data, data.split.train[star]), np.empty((0, 2)))
+        axes = [
+            style.axis(name, range=[float(nodes[0]), float(nodes[-1])], showgrid=False)
+            for name, nodes in zip(self.plane.axis_names, (self.plane.x, self.plane.y), strict=True)
+        ]
+        layout = style.layout(*axes, showlegend=any(line["showlegend"] for line in lines))
+        layout["margin"]["t"] = 30 if layout["showlegend"] else 6
+        if self.plane.projection:
+            caption += " A projection: lines follow the mean score of nearby rows."
+        if len(drawn) < len(data.split.train):
+            caption += f" {len(drawn):,} of {len(data.split.train):,} rows are drawn."
+        unnamed = {"showlegend": False, "hovertemplate": "row %{customdata}<extra></extra>"}
+        return Figure(title, [*lines, *(each | unnamed for each in points)], layout, caption)
+
+    def _contour(self, scores: Vector) -> Spec:
+        plane = self.plane
+        values = scores if plane.averaging is None else plane.averaging @ scores
+        heights = values.reshape(len(plane.y), len(plane.x)) / (np.abs(values).max() or 1.0)
+        quiet = {"hoverinfo": "skip", "showscale": False, "showlegend": False}
+        return {"type": "contour", "x": plane.x, "y": plane.y, "z": heights, **quiet}

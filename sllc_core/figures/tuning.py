@@ -11,8 +11,7 @@ from sllc_core.figures import style
 from sllc_core.figures.curves import GREEN, curve, log_axis, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.run.settings import Settings
-from sllc_core.studies.tuning.plan import DRAWS, Plan, Point
-from sllc_core.studies.tuning.sweep import Results
+from sllc_core.studies.sweeps import DRAWS, Plan, Point, Results
 
 _ONE_KNOB = "Only βγ² matters, so the bands are straight."
 _BANDS = {

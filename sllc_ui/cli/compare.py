@@ -56,7 +56,8 @@ def compare(
 
 
 def _comparison(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
-    from sllc_core.studies.comparison import records, results, tables
+    from sllc_core.export.comparison import comparison_record
+    from sllc_core.studies.comparison import results, tables
     from sllc_core.studies.comparison.published import paper_set
 
     with follow(partial(results.compare, loaded.dataset, **options)) as comparison:
@@ -64,17 +65,18 @@ def _comparison(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> Non
         if comparison.complete and not comparison.summaries:
             raise DataError(comparison.problems[0])
         if as_json:
-            record = records.comparison_record(comparison, name)
+            record = comparison_record(comparison, name)
             print(json.dumps(record | {"notices": [*record["notices"], *notices]}, indent=2))
         else:
             print_tables([tables.comparison_table(comparison, name)], notices)
 
 
 def _overfitting(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
-    from sllc_core.studies.comparison import overfitting, records, tables
+    from sllc_core.export.comparison import overfitting_record
+    from sllc_core.studies.comparison import overfitting, tables
 
     with follow(partial(overfitting.overfitting, loaded.dataset, **options)) as curves:
         if as_json:
-            print(json.dumps(records.overfitting_record(curves), indent=2))
+            print(json.dumps(overfitting_record(curves), indent=2))
         else:
             print_tables(tables.overfitting_tables(curves), loaded.dataset.notices)

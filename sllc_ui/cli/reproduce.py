@@ -34,7 +34,8 @@ def reproduce(
     as_json: JsonFlag = False,
 ) -> None:
     """Run the paper's experiments. An interrupted run resumes."""
-    from sllc_core.studies.comparison import records, reproduction, tables
+    from sllc_core.export.comparison import reproduction_record
+    from sllc_core.studies.comparison import reproduction, tables
     from sllc_core.studies.comparison.protocol import Protocol
     from sllc_core.studies.comparison.store import Store
 
@@ -52,9 +53,7 @@ def reproduce(
         if not result.comparisons:
             raise DataError(next(iter(result.unavailable.values())))
         if as_json:
-            print(
-                json.dumps(records.reproduction_record(result) | {"notices": sorted(store.notices)}, indent=2)
-            )
+            print(json.dumps(reproduction_record(result) | {"notices": sorted(store.notices)}, indent=2))
         else:
             each_set = [
                 tables.comparison_table(each, name) for name, each in result.comparisons.items() if details

@@ -4,7 +4,7 @@ from streamlit.testing.v1 import AppTest
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import FIELDS, Settings
-from sllc_core.studies.tuning.choice import Tuning
+from sllc_core.studies.tuning import Tuning
 from sllc_ui.paths import APP
 from sllc_ui.session.jobs.job import Job
 from sllc_ui.session.tuning import Search

@@ -7,7 +7,7 @@ from sllc_core.export.report import report_html
 from sllc_core.export.script import script_text
 from sllc_core.model.from_fit import as_model
 from sllc_core.run.data import describing
-from sllc_core.studies.tuning.choice import tune
+from sllc_core.studies.tuning import tune
 from tests.model.samples import as_source, mixed_frame
 
 TWO = ("setosa", "virginica")

@@ -14,10 +14,8 @@ from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import Settings
 from sllc_core.solvers.learn_matrix import REGULARIZERS
 from sllc_core.studies.failures import Failure
-from sllc_core.studies.tuning import tune, tune_settings
-from sllc_core.studies.tuning.plan import Plan, Point
-from sllc_core.studies.tuning.rows import training_rows
-from sllc_core.studies.tuning.sweep import sweep
+from sllc_core.studies.sweeps import Plan, Point, sweep
+from sllc_core.studies.tuning import training_rows, tune, tune_settings
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 

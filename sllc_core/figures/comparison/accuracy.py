@@ -1,4 +1,4 @@
-"""One row for each method and classifier: accuracy, the difference from SLLC, size and time."""
+"""Each method as a marker: its accuracy, size and time, and how far it lies from SLLC and from the slides."""
 
 import math
 from collections.abc import Callable
@@ -6,18 +6,22 @@ from collections.abc import Callable
 import numpy as np
 
 from sllc_core.evaluation.intervals import Estimate
-from sllc_core.evaluation.methods import REFERENCE, Entrant, entrants
+from sllc_core.evaluation.methods import CLASSIFIER_TITLES, REFERENCE, SIMILARITIES, TITLES, Entrant, entrants
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.figures import style
-from sllc_core.figures.comparison import parts
+from sllc_core.figures.curves import awaiting, method_marker, whiskers, with_legend
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.studies.comparison.published import published
+from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison, Summary
 
 _SIZES = (
     "Landmarks for a sparse linear classifier, stored rows for k-NN, support vectors for the RBF SVM and "
     "weight vectors for the linear SVM. Kernel PCA's basis, which each similarity also needs, is not counted."
 )
+_GAP_CAPTION = "Above zero, ours is higher. Bars are our 95% intervals; the slides give none for theirs."
+_STEP = 0.16
+"""Between the methods of one set, where sets are 1 apart."""
 
 
 def accuracy_figure(comparison: Comparison, published_as: str | None = None) -> Figure:
@@ -70,7 +74,7 @@ def _dot(entrant: Entrant, x: float, hover: str) -> Spec:
         "name": entrant.title,
         "x": [x],
         "y": [entrant.title],
-        "marker": parts.marker(entrant.method),
+        "marker": method_marker(entrant.method),
         "hovertemplate": f"{entrant.title}<br>{hover}<extra></extra>",
     }
 
@@ -78,7 +82,7 @@ def _dot(entrant: Entrant, x: float, hover: str) -> Spec:
 def _point(entrant: Entrant, estimate: Estimate, unit: str) -> Spec:
     value, low, high = (100 * each for each in (estimate.value, estimate.low, estimate.high))
     dot = _dot(entrant, value, f"{value:z.2f}{unit} ({low:z.1f} to {high:z.1f})")
-    return dot | {"error_x": parts.whiskers(entrant.method, [estimate])}
+    return dot | {"error_x": whiskers(entrant.method, [estimate])}
 
 
 def _published_points(comparison: Comparison, name: str) -> Spec:
@@ -128,4 +132,42 @@ def _in_rows(comparison: Comparison, title: str, traces: list[Spec], xaxis: Spec
     holder = {"type": "scatter", "x": [None] * len(titles), "y": titles, "showlegend": False}
     layout = style.layout(xaxis, yaxis, showlegend=False)
     layout["margin"]["l"] = 132
-    return Figure(title, [*traces, holder], layout if traces else parts.awaiting(layout), caption)
+    return Figure(title, [*traces, holder], layout if traces else awaiting(layout), caption)
+
+
+def gap_figure(reproduction: Reproduction, classifier: str) -> Figure:
+    names = list(reproduction.datasets)
+    methods = [method for method in SIMILARITIES if method in reproduction.methods]
+    traces = [
+        _gaps(reproduction, Entrant(method, classifier), _STEP * (place - (len(methods) - 1) / 2))
+        for place, method in enumerate(methods)
+    ]
+    xaxis = style.axis(
+        tickvals=list(range(len(names))), ticktext=names, range=[-0.5, len(names) - 0.5], showgrid=False
+    )
+    yaxis = style.axis("points", zeroline=True, zerolinecolor=style.INK, rangemode="tozero")
+    layout = with_legend(xaxis, yaxis)
+    if not any(trace["x"] for trace in traces):
+        layout = awaiting(layout)
+    return Figure(f"Ours minus published: {CLASSIFIER_TITLES[classifier]}", traces, layout, _GAP_CAPTION)
+
+
+def _gaps(reproduction: Reproduction, entrant: Entrant, offset: float) -> Spec:
+    pairs = {
+        name: (ours.accuracy, theirs.accuracy)
+        for name, comparison in reproduction.comparisons.items()
+        if (ours := comparison.summaries.get(entrant)) and (theirs := published(name, entrant))
+    }
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": TITLES[entrant.method],
+        "x": [reproduction.datasets.index(name) + offset for name in pairs],
+        "y": [100 * (ours.value - theirs) for ours, theirs in pairs.values()],
+        "error_y": whiskers(entrant.method, [ours for ours, _ in pairs.values()]),
+        "marker": method_marker(entrant.method, 9),
+        "text": [
+            f"{name}: ours {ours.value:.2%}, published {theirs:.2%}" for name, (ours, theirs) in pairs.items()
+        ],
+        "hovertemplate": "%{fullData.name}<br>%{text}<extra></extra>",
+    }

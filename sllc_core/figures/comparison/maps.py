@@ -7,7 +7,7 @@ import numpy as np
 from sllc_core.evaluation.methods import SIMILARITIES, TITLES
 from sllc_core.evaluation.scores import Chosen, measure_name
 from sllc_core.figures import style
-from sllc_core.figures.comparison import parts
+from sllc_core.figures.curves import awaiting
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.maps import map_figure
 from sllc_core.messages import counted
@@ -47,4 +47,4 @@ def _map(fitted: FittedSimilarity, balanced: bool) -> Figure:
 
 def _frame(method: str, *, skipped: bool = False) -> Figure:
     layout = style.layout(style.axis("PC1"), style.axis("PC2"))
-    return Figure(TITLES[method], [], parts.awaiting(layout, "Skipped" if skipped else "Not drawn yet"))
+    return Figure(TITLES[method], [], awaiting(layout, "Skipped" if skipped else "Not drawn yet"))

@@ -8,8 +8,7 @@ from sllc_core.arrays import Vector
 from sllc_core.evaluation.methods import CLASSIFIER_TITLES, TITLES, Entrant
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.figures import style
-from sllc_core.figures.comparison import parts
-from sllc_core.figures.curves import curve, with_legend
+from sllc_core.figures.curves import awaiting, curve, method_colour, method_marker, with_legend
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.studies.comparison.overfitting import Overfitting
 
@@ -41,12 +40,12 @@ def overfitting_figures(curves: Overfitting) -> list[Figure]:
 
 def _line(method: str, counts: list[int], values: Vector, part: str) -> Spec:
     training = part == "training"
-    line = curve(TITLES[method], counts, values, parts.colour(method), dash="dot" if training else "solid")
+    line = curve(TITLES[method], counts, values, method_colour(method), dash="dot" if training else "solid")
     return line | {
         "mode": "lines+markers",
         "legendgroup": method,
         "showlegend": not training,
-        "marker": parts.marker(method, 7, hollow=training),
+        "marker": method_marker(method, 7, hollow=training),
         "hovertemplate": f"{TITLES[method]}, {part}: %{{y:.1f}} at %{{x}} components<extra></extra>",
     }
 
@@ -63,6 +62,6 @@ def _pair(
     layout = with_legend(xaxis, yaxis)
     layout["legend"] |= {"traceorder": "normal"}
     return [
-        Figure(title(CLASSIFIER_TITLES[name]), lines, layout if lines else parts.awaiting(layout), caption)
+        Figure(title(CLASSIFIER_TITLES[name]), lines, layout if lines else awaiting(layout), caption)
         for name, lines in traces.items()
     ]

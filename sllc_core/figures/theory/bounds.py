@@ -6,8 +6,7 @@ from sllc_core.bounds import StabilityBound
 from sllc_core.figures import style
 from sllc_core.figures.curves import GREEN, WARNING, curve, level, log_axis, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.studies.theory.generalisation import DRAWS, Gaps, HeldOut
-from sllc_core.studies.theory.stability import Stability
+from sllc_core.studies.theory.generalisation import DRAWS, Gaps, HeldOut, Stability
 
 _FLOOR = 1e-4
 """A logarithmic axis has no 0, so smaller measurements are drawn here."""

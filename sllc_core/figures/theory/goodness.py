@@ -1,6 +1,6 @@
-"""Goodness in pictures: the margins, and ε as a curve in γ."""
+"""Goodness in pictures: the margins, ε as a curve in γ, and the error with landmarks drawn at random."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from sllc_core.figures import style
 from sllc_core.figures.curves import WARNING, curve, level, log_axis, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.goodness import ON_THE_MARGIN, hinge_goodness, margin_goodness
-from sllc_core.studies.theory.margins import Goodness, Margins
+from sllc_core.studies.theory.goodness import LEARNED_DRAWS, VOTED_DRAWS, Goodness, LandmarkCurve, Margins
 
 _BINS = 30
 _DASHES = {"training": "solid", "test": "dash"}
@@ -88,3 +88,24 @@ def _curves(goodness: Goodness, epsilon: Callable[[Vector, float], float]) -> li
         for method in goodness.methods
         for side, margins in method.sides.items()
     ]
+
+
+def landmark_errors(curves: Sequence[LandmarkCurve]) -> list[Figure]:
+    """One figure a similarity, all on one scale."""
+    highest = max(max(each.epsilon, *each.voted.mean(axis=1), *each.learned.mean(axis=1)) for each in curves)
+    return [_landmark_figure(each, 115 * max(highest, 0.05)) for each in curves]
+
+
+def _landmark_figure(errors: LandmarkCurve, top: float) -> Figure:
+    voted, learned = 100 * errors.voted.mean(axis=1), 100 * errors.learned.mean(axis=1)
+    traces = [
+        curve("plain vote", errors.counts, voted, style.MUTED, dash="dash", symbol="diamond"),
+        curve("learned α", errors.counts, learned, style.METHOD_COLOURS[errors.name], symbol="circle"),
+    ]
+    layout = with_legend(
+        log_axis("landmarks drawn at random", errors.counts),
+        style.axis("test error (%)", range=[-0.02 * top, top]),
+        level(100 * errors.epsilon, f"ε = {errors.epsilon:.1%}", WARNING),
+    )
+    caption = f"Means of {VOTED_DRAWS} draws for the vote, and of {LEARNED_DRAWS} for the learned α."
+    return Figure(f"{errors.name}: error against landmarks", traces, layout, caption)

@@ -8,7 +8,7 @@ from sllc_core.figures import style
 from sllc_core.figures.curves import GREEN, curve, log_axis, with_legend
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.matrix import colour_limit, heatmap
-from sllc_core.figures.theory.plane import Backdrop
+from sllc_core.figures.surface import Backdrop
 from sllc_core.studies.theory.problem import Problem
 from sllc_core.studies.theory.stream import Frame, Stream
 

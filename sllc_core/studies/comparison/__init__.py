@@ -3,5 +3,5 @@
 Start from `results.compare`, `overfitting.overfitting`, `maps.fit_similarities` or
 `reproduction.reproduce`. Each is a generator of ever fuller results, takes a `progress` callback, and
 runs where its `workers.Workers` says. `protocol.Protocol.from_settings` follows a user's settings.
-`tables` gives the results as text, `records` as JSON, and `published` has the slides' figures.
+`tables` gives the results as text, and `published` has the slides' figures.
 """

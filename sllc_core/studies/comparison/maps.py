@@ -14,11 +14,9 @@ from sllc_core.progress import Progress, silent
 from sllc_core.run.embedded import Embedded
 from sllc_core.run.outcome import Outcome, evaluate
 from sllc_core.run.similarity_map import MapView, principal_view
-from sllc_core.studies.comparison.learners import fit_setting
-from sllc_core.studies.comparison.protocol import PAPER, Protocol
-from sllc_core.studies.comparison.search import refit_linear, tune
+from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial
+from sllc_core.studies.comparison.search import fit_setting, refit_linear, tune
 from sllc_core.studies.comparison.sweep import tuning_conditions
-from sllc_core.studies.comparison.trial import Trial
 from sllc_core.studies.comparison.workers import IN_PROCESS, Workers, run_tasks
 from sllc_core.studies.failures import Failure, attempt
 

@@ -16,7 +16,7 @@ from sllc_core.evaluation.folds import Fold
 from sllc_core.evaluation.methods import Entrant
 from sllc_core.evaluation.sampling import stratified_sample
 from sllc_core.evaluation.scores import Score, best_of, measured
-from sllc_core.studies.comparison.trial import Trial
+from sllc_core.studies.comparison.protocol import Trial
 
 
 @dataclass(frozen=True, eq=False)

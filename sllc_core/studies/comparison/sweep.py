@@ -15,11 +15,10 @@ from sllc_core.errors import SLLCWarning
 from sllc_core.evaluation.methods import SIMILARITIES
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.progress import Progress
-from sllc_core.studies.comparison.protocol import Protocol
+from sllc_core.studies.comparison.protocol import Protocol, Trial
 from sllc_core.studies.comparison.search import score_similarity
 from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.svm_search import score_svm
-from sllc_core.studies.comparison.trial import Trial
 from sllc_core.studies.comparison.workers import Workers, run_tasks
 from sllc_core.studies.failures import Failure, attempt
 

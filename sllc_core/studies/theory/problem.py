@@ -1,4 +1,4 @@
-"""One of a run's two-class problems, as the theory sees it: rows, signs and a way to learn again."""
+"""One of a run's two-class problems, as the theory sees it: rows, signs and ways to learn and embed again."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -8,7 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from sllc_core.arrays import Indices, Rows, Vector, scale_rows
+from sllc_core.estimators.ball import Ball
 from sllc_core.estimators.checks import hinge_weights
+from sllc_core.estimators.kernel_map import KernelMap
 from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.evaluation.scores import accuracy
@@ -141,3 +143,50 @@ def learn_image(sample: Sample, settings: Settings, mean: Vector | None = None) 
 def counts_up_to(lowest: int, highest: int, steps: int) -> Indices:
     """Whole numbers spread evenly on a log scale, ending at `highest`."""
     return np.unique(np.geomspace(min(lowest, highest), highest, steps).round().astype(np.intp))
+
+
+@dataclass(frozen=True, eq=False)
+class Widths:
+    """Rows before the unit ball, whose leading columns are kernel components, or else features."""
+
+    train: Sample
+    test: Sample
+    unit: str
+    normalization: str
+    intercept: bool
+
+    def counts(self, steps: int) -> Indices:
+        return counts_up_to(2, self.train.rows.shape[1], steps)
+
+    def leading(self, count: int) -> tuple[Sample, Sample]:
+        """The training and test rows on the first `count` columns, in the unit ball."""
+        ball = Ball.fit(self.train.rows[:, :count], self.normalization, self.intercept)
+        train, test = (Sample(ball(side.rows[:, :count]), side.signs) for side in (self.train, self.test))
+        return train, test
+
+
+def widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
+    return problem.cached(
+        ("widths", most_rows, most_components),
+        lambda: _widths(problem, most_rows, most_components),
+        Stage.NONE,
+    )
+
+
+def _widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
+    data, settings = problem.run.data, problem.settings
+    fitted = data.steps.kernel_map
+    wider = KernelMap.fit(fitted.basis, fitted.kernel, most_components) if fitted else None
+
+    def side(sample: Sample, split: Indices, most: int) -> Sample:
+        positions = sample.positions(most)
+        scaled: Rows = data.steps.scaling(data.prepared(split[positions]))
+        return Sample(wider(scaled) if wider else scaled, sample.signs[positions])
+
+    return Widths(
+        side(problem.train, data.split.train, most_rows),
+        side(problem.test, data.split.test, len(problem.few_test)),
+        "components" if wider else "leading features",
+        settings.normalization,
+        settings.intercept,
+    )

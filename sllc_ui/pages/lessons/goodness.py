@@ -1,7 +1,7 @@
 """What makes a similarity good."""
 
 from sllc_core.figures.theory.goodness import margin_curves, margin_histogram
-from sllc_core.studies.theory.margins import measure_goodness
+from sllc_core.studies.theory.goodness import measure_goodness
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.lesson import Lesson, pinned
 from sllc_ui.pages.theory import goodness

@@ -2,8 +2,7 @@
 
 from sllc_core.figures.lessons import eigenvalue_bars, similarity_fields
 from sllc_core.messages import counted
-from sllc_core.studies.lessons.contest import few_rows
-from sllc_core.studies.lessons.geometry import spectra
+from sllc_core.studies.lessons import few_rows, spectra
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.lesson import MOONS, Lesson, pinned
 from sllc_ui.pages.theory.exhibit import Exhibit, rounded

@@ -4,7 +4,7 @@ import numpy as np
 
 from sllc_core.figures.lessons import knob_curves
 from sllc_core.figures.surface import decision_surface
-from sllc_core.studies.lessons.knobs import accuracy_by_product
+from sllc_core.studies.lessons import accuracy_by_product
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.lesson import MOONS, Lesson, pinned
 from sllc_ui.pages.theory.exhibit import BY_SIGN, Exhibit, rounded

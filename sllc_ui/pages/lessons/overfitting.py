@@ -1,7 +1,7 @@
 """Overfitting as dimensions grow."""
 
 from sllc_core.figures.lessons import growth_curves
-from sllc_core.studies.lessons.contest import few_rows, growth
+from sllc_core.studies.lessons import few_rows, growth
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.lesson import Lesson, pinned
 from sllc_ui.pages.theory.exhibit import Exhibit

@@ -3,8 +3,7 @@
 from sllc_core.figures.maps import similarity_map
 from sllc_core.figures.matrix import matrix_heatmap
 from sllc_core.messages import counted
-from sllc_core.studies.lessons.contest import NEIGHBOURS
-from sllc_core.studies.lessons.geometry import neighbour_vote
+from sllc_core.studies.lessons import NEIGHBOURS, neighbour_vote
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.lesson import Lesson, pinned
 from sllc_ui.pages.theory.exhibit import Exhibit

@@ -3,7 +3,7 @@
 from sllc_core.figures.lessons import reasonable_curves
 from sllc_core.figures.surface import decision_surface
 from sllc_core.messages import counted
-from sllc_core.studies.lessons.knobs import DRAWS, reasonable_draws, turn
+from sllc_core.studies.lessons import DRAWS, reasonable_draws, turn
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.lesson import MOONS, Lesson, pinned
 from sllc_ui.pages.theory.exhibit import BY_SIGN, Exhibit, rounded

@@ -3,7 +3,7 @@
 from sllc_core.evaluation.methods import SIMILARITY_TITLES
 from sllc_core.messages import counted
 from sllc_core.studies.comparison.published import PUBLISHED
-from sllc_core.studies.lessons.contest import NEIGHBOURS, contest, few_rows
+from sllc_core.studies.lessons import NEIGHBOURS, contest, few_rows
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.components.charts import Table
 from sllc_ui.pages.lessons.lesson import Lesson, pinned

@@ -4,10 +4,10 @@ import numpy as np
 
 from sllc_core.figures.maps import similarity_map
 from sllc_core.figures.surface import decision_surface
-from sllc_core.figures.theory.landmarks import landmark_errors
+from sllc_core.figures.theory.goodness import landmark_errors
 from sllc_core.messages import counted
+from sllc_core.studies.theory.goodness import random_landmarks
 from sllc_core.studies.theory.problem import Problem
-from sllc_core.studies.theory.random_landmarks import random_landmarks
 from sllc_ui.pages.lessons.lesson import MOONS, Lesson, pinned
 from sllc_ui.pages.theory import landmarks
 from sllc_ui.pages.theory.exhibit import Exhibit

@@ -4,7 +4,7 @@ import streamlit as st
 
 from sllc_core.figures.theory.goodness import hinge_curves, margin_curves, margin_histogram
 from sllc_core.goodness import hinge_goodness, margin_goodness
-from sllc_core.studies.theory.margins import Goodness, measure_goodness
+from sllc_core.studies.theory.goodness import Goodness, measure_goodness
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.components import charts, widgets
 from sllc_ui.pages.theory.exhibit import Exhibit, Item, rounded

@@ -1,9 +1,9 @@
 """Balcan's theorem, tried on landmarks drawn at random."""
 
-from sllc_core.figures.theory.landmarks import landmark_errors
+from sllc_core.figures.theory.goodness import landmark_errors
 from sllc_core.messages import counted
+from sllc_core.studies.theory.goodness import LandmarkCurve, random_landmarks
 from sllc_core.studies.theory.problem import Problem
-from sllc_core.studies.theory.random_landmarks import LandmarkCurve, random_landmarks
 from sllc_ui.pages.theory.exhibit import Exhibit, rounded
 
 IDEA = (

@@ -3,9 +3,13 @@
 from functools import cache
 
 from sllc_core.figures.theory.bounds import stability_strips
-from sllc_core.studies.theory.generalisation import outside_the_bound
+from sllc_core.studies.theory.generalisation import (
+    Stability,
+    counter_example,
+    measure_stability,
+    outside_the_bound,
+)
 from sllc_core.studies.theory.problem import Problem
-from sllc_core.studies.theory.stability import Stability, counter_example, measure_stability
 from sllc_ui.pages.theory.exhibit import Exhibit, rounded
 
 IDEA = (

@@ -6,8 +6,7 @@ import streamlit as st
 
 from sllc_core.estimators.search.space import rounded
 from sllc_core.evaluation.scores import PooledScore
-from sllc_core.studies.tuning.plan import Plan
-from sllc_core.studies.tuning.sweep import Results
+from sllc_core.studies.sweeps import Plan, Results
 from sllc_ui.components import widgets
 from sllc_ui.components.charts import Click
 from sllc_ui.session import state

@@ -11,9 +11,7 @@ from sllc_core.figures import tuning as figures
 from sllc_core.messages import counted
 from sllc_core.run.settings import Settings, span_of
 from sllc_core.studies.failures import Failure
-from sllc_core.studies.tuning.plan import Plan
-from sllc_core.studies.tuning.rows import describe_folds
-from sllc_core.studies.tuning.sweep import Results
+from sllc_core.studies.sweeps import Plan, Results, describe_folds
 from sllc_ui.components import charts, job_progress, shell, widgets
 from sllc_ui.pages.tune import cells, sweeps
 from sllc_ui.session import state

@@ -6,8 +6,7 @@ from functools import partial
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.run.setting import Stage
-from sllc_core.studies.tuning.plan import Plan, Point
-from sllc_core.studies.tuning.sweep import Results, sweep
+from sllc_core.studies.sweeps import Plan, Point, Results, sweep
 from sllc_ui.session.jobs.history import History
 from sllc_ui.session.jobs.job import Job
 

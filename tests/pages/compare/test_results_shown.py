@@ -12,9 +12,9 @@ from sllc_core.evaluation.scores import Attempt
 from sllc_core.export.comparison import split_table, summary_table
 from sllc_core.export.spreadsheet import csv_text
 from sllc_core.figures.comparison import accuracy
+from sllc_core.figures.comparison.accuracy import gap_figure
 from sllc_core.figures.comparison.maps import no_maps
 from sllc_core.figures.comparison.overfitting import overfitting_figures
-from sllc_core.figures.comparison.paper import gap_figure
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.overfitting import overfitting
 from sllc_core.studies.comparison.reproduction import Reproduction

@@ -7,12 +7,17 @@ import pytest
 
 from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.studies.comparison.published import PUBLISHED
-from sllc_core.studies.lessons.contest import contest, growth
-from sllc_core.studies.lessons.geometry import neighbour_vote, spectra
-from sllc_core.studies.lessons.knobs import accuracy_by_product, reasonable_draws, turn
+from sllc_core.studies.lessons import (
+    accuracy_by_product,
+    contest,
+    growth,
+    neighbour_vote,
+    reasonable_draws,
+    spectra,
+    turn,
+)
 from sllc_core.studies.theory import generalisation
-from sllc_core.studies.theory.margins import measure_goodness
-from sllc_core.studies.theory.random_landmarks import random_landmarks
+from sllc_core.studies.theory.goodness import measure_goodness, random_landmarks
 from sllc_ui.pages.lessons.course import LESSONS
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.errors.SLLCWarning")

@@ -12,13 +12,12 @@ from sllc_core.errors import DataError, SettingsError, SolverError
 from sllc_core.evaluation.intervals import CORRECTED_T, MCNEMAR, WEIGHTED_Z
 from sllc_core.evaluation.methods import METHODS, REFERENCE, SIMILARITIES, Entrant, entrants
 from sllc_core.run.settings import Settings
-from sllc_core.studies.comparison import learners, sweep
+from sllc_core.studies.comparison import search, sweep
 from sllc_core.studies.comparison.maps import fit_similarities
 from sllc_core.studies.comparison.overfitting import overfitting
-from sllc_core.studies.comparison.protocol import Protocol
+from sllc_core.studies.comparison.protocol import Protocol, Trial
 from sllc_core.studies.comparison.results import compare
 from sllc_core.studies.comparison.search import Choice, refit_linear
-from sllc_core.studies.comparison.trial import Trial
 from sllc_core.studies.learned import Learned
 
 
@@ -169,9 +168,9 @@ def test_a_setting_that_cannot_be_solved_is_passed_over_and_stated(moons, quick,
 
 def test_a_penalty_that_empties_the_refitted_model_is_lowered(moons, quick):
     trial = Trial(moons, replace(quick, l1_penalties=(1e4, 1e3, 0.1, 0.01)), 0)
-    setting = learners.Setting("unit", 0)
+    setting = search.Setting("unit", 0)
     with sweep.tuning_conditions():
-        learned = learners.fit_setting("cosine", trial, trial.final, setting).learned
+        learned = search.fit_setting("cosine", trial, trial.final, setting).learned
         fit = refit_linear("cosine", trial.protocol, learned, Choice(setting, 0.9, 1e4))
     assert fit.l1_penalty == 0.1
 

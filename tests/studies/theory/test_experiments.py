@@ -4,9 +4,8 @@ import pytest
 from sllc_core import stability_bound
 from sllc_core.run.settings import Settings
 from sllc_core.studies.theory import generalisation
-from sllc_core.studies.theory.dimensions import widths
-from sllc_core.studies.theory.problem import Problem, learn_image
-from sllc_core.studies.theory.random_landmarks import random_landmarks
+from sllc_core.studies.theory.goodness import random_landmarks
+from sllc_core.studies.theory.problem import Problem, learn_image, widths
 from sllc_core.studies.theory.stream import stream
 
 

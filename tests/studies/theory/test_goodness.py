@@ -5,7 +5,7 @@ from sllc_core.estimators.cosine import CosineSimilarity
 from sllc_core.figures.theory.goodness import margin_histogram
 from sllc_core.goodness import hinge_goodness, margin_goodness, mean_similarity
 from sllc_core.run.settings import Settings
-from sllc_core.studies.theory.margins import measure_goodness, similarities
+from sllc_core.studies.theory.goodness import measure_goodness, similarities
 
 SMALL = {"dataset": "moons", "n_samples": 120, "reasonable_fraction": 0.3, "beta": 1e-4}
 

@@ -7,7 +7,7 @@ from sllc_core import SLLC
 from sllc_core.bounds import stability_constant
 from sllc_core.goodness import hinge_losses
 from sllc_core.run.settings import Settings
-from sllc_core.studies.theory.stability import counter_example, measure_stability
+from sllc_core.studies.theory.generalisation import counter_example, measure_stability
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,16 @@
-"""`SLLCClassifierCV` for a run: settings in, tuned settings out."""
+"""Choosing settings from training rows alone: `SLLCClassifierCV` for a run."""
 
 from dataclasses import dataclass, replace
 
+from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.preparation import Preparation
+from sllc_core.datasets.split import split_rows
 from sllc_core.estimators.tuned import FIXED, SLLCClassifierCV
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import chosen_classes
 from sllc_core.run.settings import FIELDS, Settings
-from sllc_core.studies.tuning.rows import training_rows
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,13 @@ class Tuning:
             f"{chosen.scaling} scaling and {chosen.normalization} normalisation. Cross-validated "
             f"{measure_name(chosen.balanced)} on the training rows: {self.accuracy:.1%}."
         )
+
+
+def training_rows(dataset: Dataset, settings: Settings) -> tuple[Rows, Indices]:
+    """The features and labels of a run's training rows, prepared as `fit_run` prepares them."""
+    train = split_rows(dataset, settings.test_share, settings.seed).train
+    features = dataset.take(train)
+    return Preparation.fit(features, dataset.layout).transform(features), dataset.labels[train]
 
 
 def tune(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Tuning:

@@ -1,21 +1,86 @@
-"""Balcan's theorem as an experiment: the test error of a linear separator over landmarks drawn at random."""
+"""How good SLLC's similarity and cosine are, and Balcan's theorem on random landmarks as an experiment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, scale_rows
 from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.sparse_classifier import similarity_bound
-from sllc_core.goodness import margin_goodness
+from sllc_core.goodness import margin_goodness, mean_similarity
 from sllc_core.run.setting import Stage
+from sllc_core.similarity import Similarity
 from sllc_core.solvers.l1.solve import solve_l1_program
-from sllc_core.studies.theory.margins import measure_goodness, similarities
 from sllc_core.studies.theory.problem import Problem, counts_up_to
 
 VOTED_DRAWS = 30
 LEARNED_DRAWS = 4
 _MOST_LANDMARKS = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Margins:
+    """y·g(x) for every row under one similarity."""
+
+    name: str
+    train: Vector
+    test: Vector
+
+    @property
+    def sides(self) -> dict[str, Vector]:
+        return {"training": self.train, "test": self.test}
+
+
+@dataclass(frozen=True, eq=False)
+class Goodness:
+    sllc: Margins
+    cosine: Margins
+    gamma: float
+    tau: float
+    peak: float
+    """The largest |K_A| between training rows. The definition asks for at most 1."""
+
+    @property
+    def methods(self) -> tuple[Margins, Margins]:
+        return self.sllc, self.cosine
+
+    def rescaled(self) -> "Goodness":
+        """K_A and γ divided by `peak` if it exceeds 1. SLLC's ε stays; cosine faces the smaller margin."""
+        scale = max(self.peak, 1.0)
+        sllc = replace(self.sllc, train=self.sllc.train / scale, test=self.sllc.test / scale)
+        return replace(self, sllc=sllc, gamma=self.gamma / scale, peak=self.peak / scale)
+
+
+def similarities(problem: Problem) -> dict[str, Similarity]:
+    return {"SLLC": problem.learner, "Cosine": problem.run.cosine.classifiers[0].similarity_}
+
+
+def measure_goodness(problem: Problem) -> Goodness:
+    """On all the rows."""
+
+    def compute() -> Goodness:
+        sllc, cosine = (_margins(problem, *each) for each in similarities(problem).items())
+        return Goodness(sllc, cosine, problem.settings.gamma, problem.tau, _peak(problem))
+
+    return problem.cached("goodness", compute)
+
+
+def _margins(problem: Problem, name: str, similarity: Similarity) -> Margins:
+    reasonable = problem.train.take(problem.learner.reasonable_indices_)
+    train, test = (
+        side.signs * mean_similarity(similarity, side.rows, reasonable.rows, reasonable.signs)
+        for side in (problem.train, problem.test)
+    )
+    return Margins(name, train, test)
+
+
+def _peak(problem: Problem) -> float:
+    """Exact for rank one. Otherwise it is the largest over `few_train`."""
+    learner, rows = problem.learner, problem.train.rows
+    if learner.regularizer in ("frobenius", "l21"):
+        queries, landmarks = dense(learner.query_factor(rows)), dense(learner.landmark_factor(rows))
+        return float(np.abs(queries).max() * np.abs(landmarks).max())
+    return float(np.abs(learner.similarity(problem.few_train.rows, problem.few_train.rows)).max())
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +98,7 @@ class LandmarkCurve:
 
 
 def random_landmarks(problem: Problem) -> list[LandmarkCurve]:
-    """For SLLC, then cosine."""
+    """The test error of a linear separator over landmarks drawn at random: for SLLC, then cosine."""
     goodness = measure_goodness(problem)
     return [
         _curve(problem, each.name, margin_goodness(each.test, goodness.gamma)) for each in goodness.methods

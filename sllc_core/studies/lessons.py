@@ -1,0 +1,224 @@
+"""The experiments behind the lessons, small enough to follow a slider."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sllc_core.arrays import Indices, Matrix, Vector, dense, squared_norms
+from sllc_core.baselines.lmnn import LMNN
+from sllc_core.baselines.neighbours import most_similar
+from sllc_core.estimators.one_against_rest import all_landmarks
+from sllc_core.evaluation.folds import Fold
+from sllc_core.evaluation.methods import SIMILARITY_TITLES
+from sllc_core.evaluation.scores import accuracy
+from sllc_core.run.setting import Stage
+from sllc_core.run.settings import Settings
+from sllc_core.studies.learned import QUICK_TOLERANCE, baseline, check_width, learn
+from sllc_core.studies.theory.problem import (
+    Problem,
+    Sample,
+    counts_up_to,
+    learn_image,
+    reasonable_mean,
+    widths,
+)
+
+NEIGHBOURS = 3
+MOST_ROWS = 600
+_MOST_COMPONENTS = 100
+GAMMAS = (0.01, 0.1, 1.0)
+PRODUCTS = 10.0 ** np.arange(-7, 0)
+"""The values of βγ² at which each γ is tried."""
+DRAWS = 8
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One method's accuracies, size and time."""
+
+    name: str
+    linear_train: float
+    linear_test: float
+    knn_test: float
+    landmarks: int
+    seconds: float
+    """Processor time to learn the similarity."""
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """Each method's entries as the embedding keeps more dimensions."""
+
+    unit: str
+    counts: Indices
+    entries: dict[str, list[Entry]]
+
+
+def few_rows(problem: Problem) -> Sample:
+    """The training rows for LMNN and ITML, which need them dense and narrow."""
+    check_width("LMNN", problem.train.rows, "or restart the lesson")
+    return _dense(problem.train.at_most(MOST_ROWS))
+
+
+def learner(name: str, settings: Settings) -> Any:
+    return settings.learner() if name == "SLLC" else baseline(name, settings.seed, tol=QUICK_TOLERANCE)
+
+
+def contest(problem: Problem) -> list[Entry]:
+    """The four similarities under both classifiers, on one split and without tuning."""
+    train, test = few_rows(problem), _dense(problem.few_test)
+    return [_cached_entry(problem, "contest", name, train, test) for name in SIMILARITY_TITLES]
+
+
+def growth(problem: Problem) -> Growth:
+    wide = widths(problem, len(few_rows(problem)), _MOST_COMPONENTS)
+    counts = wide.counts(5)
+    sides = {count: [_dense(side) for side in wide.leading(count)] for count in counts}
+    entries = {
+        name: [_cached_entry(problem, f"growth {count}", name, *sides[count]) for count in counts]
+        for name in SIMILARITY_TITLES
+    }
+    return Growth(wide.unit, counts, entries)
+
+
+def _dense(sample: Sample) -> Sample:
+    return Sample(dense(sample.rows), sample.signs)
+
+
+def _cached_entry(problem: Problem, key: str, name: str, train: Sample, test: Sample) -> Entry:
+    using = Stage.LEARNER | Stage.LANDMARKS if name == "SLLC" else Stage.LANDMARKS
+    return problem.cached((key, name), partial(_entry, name, problem.settings, train, test), using)
+
+
+def _entry(name: str, settings: Settings, train: Sample, test: Sample) -> Entry:
+    fold = Fold(train.rows, train.signs, test.rows, test.signs)
+    started = time.thread_time()
+    learned = learn(learner(name, settings), fold)
+    seconds = time.thread_time() - started
+    classifiers = learned.select_landmarks(settings.l1_penalty, settings.class_weight)
+    return Entry(
+        name,
+        accuracy(learned.linear_predictions(classifiers, train.rows), train.signs),
+        accuracy(learned.linear_predictions(classifiers, test.rows), test.signs),
+        accuracy(learned.knn_predictions(test.rows, NEIGHBOURS), test.signs),
+        len(all_landmarks(classifiers)),
+        seconds,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Spectra:
+    """Eigenvalues, largest first, each divided by its matrix's largest in size."""
+
+    lmnn: LMNN
+    of_distance: Vector
+    of_similarity: Vector
+    """Of (A + Aᵀ)/2, the part of A that xᵀAx sees."""
+    triplets: int
+    """LMNN's constraints: a row, one of its target neighbours, and a row of the other class."""
+    anchor: Sample
+    """The training row of the class +1 that is nearest to that class's mean."""
+    anchor_position: int
+
+
+@dataclass(frozen=True)
+class NeighbourVote:
+    """k-NN by largest K_A, on test rows."""
+
+    distinct_sets: int
+    agreement: float
+    """With the linear classifier."""
+    accuracy: float
+    linear_accuracy: float
+
+
+def spectra(problem: Problem) -> Spectra:
+    train = few_rows(problem)
+    lmnn = problem.cached(
+        "LMNN", lambda: learner("LMNN", problem.settings).fit(train.rows, train.signs), Stage.NONE
+    )
+    matrix = problem.learner.A_
+    sizes = np.unique(train.signs, return_counts=True)[1]
+    triplets = int(np.sum(sizes * np.minimum(sizes - 1, NEIGHBOURS) * (len(train) - sizes)))
+    members = np.flatnonzero(train.signs == train.signs.max())
+    central = members[[squared_norms(train.rows[members] - train.rows[members].mean(axis=0)).argmin()]]
+    return Spectra(
+        lmnn,
+        _eigenvalues(lmnn.get_mahalanobis_matrix()),
+        _eigenvalues((matrix + matrix.T) / 2),
+        triplets,
+        train.take(central),
+        int(problem.train.positions(len(train))[central[0]]),
+    )
+
+
+def neighbour_vote(problem: Problem) -> NeighbourVote:
+    test = problem.few_test
+    neighbours = most_similar(problem.learner, test.rows, problem.train.rows, NEIGHBOURS)
+    votes = neighbours.votes((problem.train.signs > 0).astype(np.intp), 2) @ np.array([-1.0, 1.0])
+    linear = problem.run.sllc.classifiers[problem.index].decision_function(test.rows)
+    return NeighbourVote(
+        len(np.unique(np.sort(neighbours.indices, axis=1), axis=0)),
+        float(np.mean((votes > 0) == (linear > 0))),
+        test.accuracy(votes),
+        test.accuracy(linear),
+    )
+
+
+def _eigenvalues(symmetric: Matrix) -> Vector:
+    values = np.linalg.eigvalsh(symmetric)[::-1]
+    return (values / (np.abs(values).max() or 1.0)).round(9) + 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """By the number of reasonable points (rows) and the draw (columns)."""
+
+    counts: Indices
+    accuracy: Matrix
+    angles: Matrix
+    """In degrees, between μ and the μ of all the rows."""
+
+
+def accuracy_by_product(problem: Problem) -> Matrix:
+    """Test accuracy, by `GAMMAS` (rows) and `PRODUCTS` (columns)."""
+
+    def accuracy(gamma: float, product: float) -> float:
+        settings = replace(problem.settings, beta=product / gamma**2, gamma=gamma)
+        return _accuracy(problem, learn_image(problem.few_train, settings))
+
+    return problem.cached(
+        "by product",
+        lambda: np.array([[accuracy(gamma, product) for product in PRODUCTS] for gamma in GAMMAS]),
+        without=("beta", "gamma"),
+    )
+
+
+def reasonable_draws(problem: Problem) -> Draws:
+    train = problem.few_train
+    counts = counts_up_to(1, len(train), 7)
+
+    def trial(count: int, draw: int) -> tuple[float, float]:
+        mean = reasonable_mean(train, count / len(train), draw)
+        return _accuracy(problem, learn_image(train, problem.settings, mean)), turn(problem, mean)
+
+    def compute() -> Draws:
+        trials = np.array([[trial(count, draw) for draw in range(DRAWS)] for count in counts])
+        return Draws(counts, trials[..., 0], trials[..., 1])
+
+    return problem.cached("draws of R", compute, without=("reasonable_fraction",))
+
+
+def turn(problem: Problem, mean: Vector) -> float:
+    """The angle in degrees between `mean` and the μ of all the training rows; 90 if either is 0."""
+    whole = problem.train.signs @ problem.train.rows
+    lengths = np.linalg.norm(mean) * np.linalg.norm(whole)
+    return float(np.degrees(np.arccos(np.clip(mean @ whole / lengths if lengths else 0, -1, 1))))
+
+
+def _accuracy(problem: Problem, image: Vector) -> float:
+    """By the sign of g(x), with no landmarks."""
+    return problem.few_test.accuracy(problem.few_test.rows @ image)

@@ -1,1 +1,0 @@
-"""The experiments behind the lessons, small enough to follow a slider."""

@@ -1,0 +1,181 @@
+"""How the settings matter: which models the sweeps need, and their validation on the training rows."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.split import split_rows
+from sllc_core.estimators.one_against_rest import all_landmarks
+from sllc_core.estimators.sllc import SLLC
+from sllc_core.evaluation.folds import MOST_ROWS, Fold, make_folds
+from sllc_core.evaluation.methods import IN_EVERY_RUN
+from sllc_core.evaluation.scores import PooledScore, accuracy
+from sllc_core.progress import Progress, silent
+from sllc_core.run.settings import Settings
+from sllc_core.studies.failures import Failure, attempt
+from sllc_core.studies.learned import Learned, baseline, learn
+from sllc_core.studies.tuning import training_rows
+
+FRACTIONS = (0.002, 0.01, 0.03, 0.1, 0.3, 1.0)
+DRAWS = 5
+PENALTIES = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+GAMMA_POWERS = {"frobenius": 2, "symmetric": 2, "l21": 1}
+"""The classifier depends on β and γ only through β times this power of γ. `identity` has no such power."""
+N_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Point:
+    """One classifier to validate. The last five fields concern SLLC alone."""
+
+    method: str
+    l1_penalty: float
+    regularizer: str = "frobenius"
+    beta: float = 1.0
+    gamma: float = 1.0
+    reasonable_fraction: float = 1.0
+    draw: int = 0
+    """Which draw of the reasonable points."""
+
+
+Results: TypeAlias = dict[Point, PooledScore | Failure]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The landscape and three curves, each of which varies some of the settings and keeps the rest.
+
+    Settings that must give the same classifier become one point.
+    """
+
+    settings: Settings
+    methods: tuple[str, ...] = IN_EVERY_RUN
+    beta_range: tuple[float, float] = (1e-8, 1e2)
+    gamma_range: tuple[float, float] = (1e-2, 1.0)
+
+    @cached_property
+    def betas(self) -> list[float]:
+        return _log_steps(*self.beta_range, per_decade=2)
+
+    @cached_property
+    def gammas(self) -> list[float]:
+        """Half the step of `betas`, so that cells on a diagonal share their βγ² exactly."""
+        return _log_steps(*self.gamma_range, per_decade=4)
+
+    @cached_property
+    def landscape(self) -> dict[tuple[float, float], Point]:
+        return {(beta, gamma): self._sllc(beta, gamma) for gamma in self.gammas for beta in self.betas}
+
+    @cached_property
+    def along_beta(self) -> dict[float, Point]:
+        return {beta: self._sllc(beta, self.settings.gamma) for beta in self.betas}
+
+    @cached_property
+    def along_fraction(self) -> dict[float, list[Point]]:
+        """Several draws of the reasonable points at each fraction, except at 1, where there is no choice."""
+        return {
+            fraction: [
+                replace(self._present, reasonable_fraction=fraction, draw=draw)
+                for draw in range(DRAWS if fraction < 1 else 1)
+            ]
+            for fraction in FRACTIONS
+        }
+
+    @cached_property
+    def along_penalty(self) -> dict[str, list[Point]]:
+        penalties = sorted({*PENALTIES, self.settings.l1_penalty})
+        return {
+            method: [
+                replace(self._present, l1_penalty=penalty) if method == "SLLC" else Point(method, penalty)
+                for penalty in penalties
+            ]
+            for method in self.methods
+        }
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """Each distinct point once, with the slow baselines last."""
+        curves = [*self.along_fraction.values(), *self.along_penalty.values()]
+        rest = [point for curve in curves for point in curve]
+        return list(dict.fromkeys([*self.along_beta.values(), *self.landscape.values(), *rest]))
+
+    @cached_property
+    def _present(self) -> Point:
+        return self._sllc(self.settings.beta, self.settings.gamma)
+
+    def _sllc(self, beta: float, gamma: float) -> Point:
+        settings = self.settings
+        if power := GAMMA_POWERS.get(settings.regularizer):
+            beta, gamma = float(f"{beta * gamma**power:.9g}"), 1.0
+        return Point(
+            "SLLC", settings.l1_penalty, settings.regularizer, beta, gamma, settings.reasonable_fraction
+        )
+
+
+def _log_steps(low: float, high: float, per_decade: int) -> list[float]:
+    steps = np.arange(round(per_decade * math.log10(low)), round(per_decade * math.log10(high)) + 1)
+    return [10 ** (int(step) / per_decade) for step in steps]
+
+
+def sweep(
+    dataset: Dataset, settings: Settings, points: Sequence[Point], progress: Progress = silent
+) -> Iterator[Results]:
+    """Each point's result in turn, on the folds of the settings' training rows. A `Failure` ends nothing."""
+    folds = embedded_folds(dataset, settings, progress)
+
+    @lru_cache(maxsize=1)  # a curve along λ learns its similarity once
+    def learned(point: Point) -> list[Learned]:
+        return [learn(_learner(point, settings), fold) for fold in folds]
+
+    def validate(point: Point) -> PooledScore:
+        return _score(learned(replace(point, l1_penalty=0.0)), point.l1_penalty, settings)
+
+    for done, point in enumerate(points):
+        progress(done / len(points), f"Validating {point.method}: model {done + 1} of {len(points)}")
+        yield {point: attempt(validate, point)}
+
+
+def _learner(point: Point, settings: Settings) -> Any:
+    seed = (settings.seed + point.draw) % 2**32
+    if point.method != "SLLC":
+        return baseline(point.method, seed)
+    parameters = (point.beta, point.gamma, point.reasonable_fraction, point.regularizer)
+    return SLLC(*parameters, random_state=seed, class_weight=settings.class_weight)
+
+
+def _score(by_fold: Sequence[Learned], l1_penalty: float, settings: Settings) -> PooledScore:
+    trained, held, landmarks = [], [], []
+    for learned in by_fold:
+        fold, classifiers = learned.fold, learned.select_landmarks(l1_penalty, settings.class_weight)
+        trained.append((learned.linear_predictions(classifiers, fold.train), fold.train_labels))
+        held.append((learned.linear_predictions(classifiers, fold.held), fold.held_labels))
+        landmarks.append(len(all_landmarks(classifiers)))
+    training, validation = (
+        accuracy(predicted, labels, settings.balanced)
+        for predicted, labels in map(np.hstack, (trained, held))
+    )
+    return PooledScore(training, validation, float(np.mean(landmarks)))
+
+
+def embedded_folds(dataset: Dataset, settings: Settings, progress: Progress) -> list[Fold]:
+    """Each fold gets the settings' embedding, fitted on that fold's own training rows."""
+    folds = []
+    for fold in make_folds(*training_rows(dataset, settings), N_FOLDS, settings.seed):
+        progress(0.0, "Embedding the folds")
+        folds.append(fold.mapped(settings.embedding().fit(fold.train).transform))
+    return folds
+
+
+def describe_folds(dataset: Dataset, settings: Settings) -> str:
+    train = split_rows(dataset, settings.test_share, settings.seed).train
+    folds = make_folds(train, dataset.labels[train], N_FOLDS, settings.seed)
+    sample = f"a sample of about {MOST_ROWS:,} of " if len(train) > MOST_ROWS else ""
+    return (
+        f"Cross-validated in {len(folds)} folds on {sample}the {len(train):,} training rows. "
+        "The test rows play no part."
+    )
