@@ -20,8 +20,7 @@ from sklearn.preprocessing import scale
 from benchmarks.harness import Row, duration
 from sllc_core.arrays import Indices, Matrix
 from sllc_core.baselines.itml import ITML
-from sllc_core.baselines.lmnn import LMNN
-from sllc_core.baselines.lmnn_loss import find_targets, lmnn_loss
+from sllc_core.baselines.lmnn import LMNN, find_targets, lmnn_loss
 
 HERE = Path(__file__).parent
 ENVIRONMENT = HERE.parent / ".venv-metric-learn"

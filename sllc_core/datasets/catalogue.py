@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sllc_core.datasets import generators, limits
+from sllc_core.arrays import Indices, Matrix, Vector
+from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Dataset, Layout, Provenance
 from sllc_core.datasets.entries import CATALOGUE
 from sllc_core.datasets.names import in_order
@@ -60,9 +61,8 @@ def _generate(name: str, n_samples: int | None, noise: float | None, seed: int) 
         )
     if noise is None or not 0 <= noise <= 1:
         raise SettingsError(f"The noise must be from 0 to 1, not {noise}.")
-    shape: generators.Shape = getattr(generators, name)
     labels = np.arange(n_samples) % 2
-    points = shape(labels, noise, np.random.default_rng(seed))
+    points = _GENERATORS[name](labels, noise, np.random.default_rng(seed))
     return dataset_from_points(points, labels, ("blue", "orange"), name=name)
 
 
@@ -90,3 +90,35 @@ def _from_frame(name: str, frame: pd.DataFrame) -> Dataset:
         layout=Layout(tuple(frame.columns), label_name),
     )
     return screened(dataset)
+
+
+def moons(labels: Indices, noise: float, rng: np.random.Generator) -> Matrix:
+    arcs = _polar(np.ones(len(labels)), rng.uniform(0, np.pi, len(labels))) - [0.5, 0.25]
+    return rng.normal(arcs * (1 - 2 * labels)[:, None], 0.7 * noise)
+
+
+def rings(labels: Indices, noise: float, rng: np.random.Generator) -> Matrix:
+    return rng.normal(_polar(1 - 0.5 * labels, rng.uniform(0, 2 * np.pi, len(labels))), 0.4 * noise)
+
+
+def xor(labels: Indices, noise: float, rng: np.random.Generator) -> Matrix:
+    across = rng.choice([-1, 1], len(labels))
+    quadrants = np.column_stack([across, across * (1 - 2 * labels)])
+    return rng.normal(quadrants * rng.uniform(0.1, 1, quadrants.shape), 0.5 * noise)
+
+
+def blobs(labels: Indices, noise: float, rng: np.random.Generator) -> Matrix:
+    return rng.normal(np.outer(2 * labels - 1, [0.8, 0.6]), 0.15 + 1.35 * noise)
+
+
+def spirals(labels: Indices, noise: float, rng: np.random.Generator) -> Matrix:
+    radii = np.sqrt(rng.uniform(0.01, 1, len(labels)))
+    return rng.normal(_polar(radii, 3 * np.pi * radii + np.pi * labels), 0.2 * noise)
+
+
+def _polar(radii: Vector, angles: Vector) -> Matrix:
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
+
+
+_GENERATORS = {"moons": moons, "rings": rings, "xor": xor, "blobs": blobs, "spirals": spirals}
+"""Each takes every row's class, a noise from 0 to 1 and a random generator, and gives points in the plane."""

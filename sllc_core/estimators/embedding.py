@@ -4,18 +4,96 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import validate_data
 
-from sllc_core.arrays import Rows, squared_norms
+from sllc_core.arrays import Rows, Vector, append_columns, dense, row_norms, scale_rows, squared_norms
 from sllc_core.errors import DataError
-from sllc_core.estimators.ball import NORMALIZATIONS, Ball
 from sllc_core.estimators.checks import as_rows, check_choice, check_count, check_positive, query_rows
 from sllc_core.estimators.kernel_map import Kernel, KernelMap, default_components, mean_distance
-from sllc_core.estimators.scaling import SCALINGS, Scaling, is_wide_and_sparse
 
 KERNELS = ("auto", "gaussian", "polynomial", "none")
+SCALINGS = ("standard", "range", "none")
+NORMALIZATIONS = ("unit", "box", "global")
+
+
+def is_wide_and_sparse(X: Rows) -> bool:
+    """Such as word counts."""
+    return sparse.issparse(X) and X.shape[1] > 1000
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """x ↦ (x − offset) · factor. Sparse training rows get no offset, so that they stay sparse."""
+
+    offset: Vector
+    factor: Vector
+
+    @classmethod
+    def fit(cls, X: Rows, method: str) -> Self:
+        """`standard` gives each feature mean 0 and variance 1, and `range` maps it onto [−1, 1].
+
+        Wide sparse rows get `range` for both: unit variance would let the rarest features drown the rest.
+        """
+        zeros = np.zeros(X.shape[1])
+        if method == "none":
+            return cls(zeros, zeros + 1)
+        # Dividing by the peak first keeps the variance finite for values such as 1e200.
+        peak = dense(abs(X).max(axis=0)).ravel()
+        peak[peak < np.finfo(float).tiny] = 1
+        by_peak = cls(zeros, 1 / peak)
+        if method == "standard" and not is_wide_and_sparse(X):
+            scaler = StandardScaler(with_mean=not sparse.issparse(X)).fit(by_peak(X))
+            return cls(zeros if sparse.issparse(X) else scaler.mean_ * peak, 1 / scaler.scale_ / peak)
+        if sparse.issparse(X):
+            return by_peak
+        scaler = MinMaxScaler((-1, 1)).fit(by_peak(X))
+        return cls((scaler.data_min_ + scaler.data_max_) / 2 * peak, scaler.scale_ / peak)
+
+    def __call__(self, X: Rows) -> Rows:
+        if sparse.issparse(X) and not self.offset.any():
+            return sparse.csr_array(X @ sparse.diags_array(self.factor))
+        return (dense(X) - self.offset) * self.factor
+
+
+@dataclass(frozen=True)
+class Ball:
+    """x ↦ (x · factor, constant), divided by its own length or by `radius`, whichever is larger."""
+
+    factor: Vector
+    constant: float | None
+    """Stands in for the intercept that the method lacks."""
+    radius: float
+
+    @classmethod
+    def fit(cls, X: Rows, normalization: str, intercept: bool) -> Self:
+        """`unit` gives every row length 1. `global` shrinks all rows alike, until the longest has length 1.
+
+        `box` is `global` after giving every column the same largest magnitude.
+        """
+        factor = np.ones(X.shape[1])
+        if normalization == "box":
+            peak = dense(abs(X).max(axis=0)).ravel()
+            factor = 1 / np.where(peak > 0, peak, 1.0)
+            X = _scale_columns(X, factor)
+        lengths = squared_norms(X)
+        constant = (float(np.sqrt(lengths.mean())) / 2 or 1.0) if intercept else None
+        radius = 0.0 if normalization == "unit" else float(np.sqrt(lengths.max() + (constant or 0.0) ** 2))
+        return cls(factor, constant, radius)
+
+    def __call__(self, X: Rows) -> Rows:
+        X = _scale_columns(X, self.factor)
+        if self.constant is not None:
+            X = append_columns(X, np.full((X.shape[0], 1), self.constant))
+        lengths = np.maximum(row_norms(X), self.radius)
+        return scale_rows(X, 1 / np.where(lengths > 0, lengths, 1.0))
+
+
+def _scale_columns(X: Rows, factor: Vector) -> Rows:
+    return Scaling(np.zeros_like(factor), factor)(X) if sparse.issparse(X) else X * factor
 
 
 @dataclass(frozen=True)

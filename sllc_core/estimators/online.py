@@ -12,7 +12,7 @@ from sllc_core.arrays import Labels, Matrix, Rows, Vector, scale_rows
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.estimators import checks
 from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA
-from sllc_core.estimators.reasonable import draw_reasonable
+from sllc_core.estimators.sllc import draw_reasonable
 from sllc_core.similarity import FactoredSimilarity
 from sllc_core.solvers.learn_matrix import factor_matrix
 from sllc_core.solvers.online import Stream

@@ -1,21 +1,35 @@
 """Balcan's learning rule: an L1-regularised linear classifier on similarities to the training rows."""
 
 import warnings
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
+from sklearn.utils.validation import validate_data
 
-from sllc_core.arrays import Labels, Rows, Vector, row_norms, scale_rows
+from sllc_core.arrays import Labels, Rows, Vector, row_norms, scale_rows, unit_rows
 from sllc_core.errors import SettingsError, SLLCWarning
 from sllc_core.estimators import checks
-from sllc_core.estimators.cosine import CosineSimilarity
 from sllc_core.estimators.defaults import DEFAULT_L1_PENALTY
-from sllc_core.similarity import Similarity
+from sllc_core.similarity import FactoredSimilarity, Similarity
 from sllc_core.solvers.l1.solve import solve_l1_program
 
-"""SLLC hardly feels λ, so the default suits cosine, which loses several points at λ = 1 on curved data."""
+
+class CosineSimilarity(FactoredSimilarity, BaseEstimator):
+    """K(x, z) = x·z / (‖x‖ ‖z‖), and 0 for a zero row. On rows of unit length this is the paper's K_I."""
+
+    bounded: ClassVar[bool] = True
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        validate_data(self, X, accept_sparse="csr")
+        return self
+
+    def query_factor(self, X: Any) -> Rows:
+        return unit_rows(checks.query_rows(self, X))
+
+    def landmark_factor(self, Z: Any) -> Rows:
+        return self.query_factor(Z)
 
 
 def similarity_bound(queries: Rows, landmarks: Rows) -> float:

@@ -12,10 +12,8 @@ from sklearn.utils import Tags, check_random_state
 from sllc_core.arrays import Labels, Matrix, Rows
 from sllc_core.errors import SettingsError
 from sllc_core.estimators import checks
-from sllc_core.estimators.ball import NORMALIZATIONS
 from sllc_core.estimators.classifier import SLLCClassifier
-from sllc_core.estimators.embedding import KERNELS, Embedding
-from sllc_core.estimators.scaling import SCALINGS
+from sllc_core.estimators.embedding import KERNELS, NORMALIZATIONS, SCALINGS, Embedding
 from sllc_core.estimators.search.path import beta_at_unit_cost
 from sllc_core.estimators.search.search import Search, Trial
 from sllc_core.estimators.search.space import Space, configured, rounded

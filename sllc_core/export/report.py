@@ -9,8 +9,8 @@ from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.standalone import stage_html
 from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_core.messages import counted
-from sllc_core.model.cost import prediction_cost
 from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import prediction_cost
 from sllc_core.run.explanation import run_notices
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import spelt

@@ -9,8 +9,7 @@ from sllc_core import __version__
 from sllc_core.errors import SettingsError
 from sllc_core.messages import counted
 from sllc_core.reading.options import ReadOptions
-from sllc_core.run.fit import Run
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.settings import DRAWN, UPLOAD
 
 _TEMPLATE = '''\

@@ -11,9 +11,7 @@ from sllc_core.estimators.one_against_rest import class_scores, winners
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec, literal
 from sllc_core.figures.points import marks
-from sllc_core.run.embedded import Embedded
-from sllc_core.run.fit import Run
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Embedded, Outcome, Run
 from sllc_core.run.similarity_map import MapView, anchored_view, principal_view
 
 _BINS = 36

@@ -8,8 +8,7 @@ import numpy as np
 from sllc_core.arrays import Indices, Matrix
 from sllc_core.figures import style
 from sllc_core.figures.figure import KeyEntry, Spec, literal
-from sllc_core.run.embedded import Embedded
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Embedded, Outcome
 
 MAX_DRAWN = 2000
 """More training rows than this are sampled."""

@@ -8,8 +8,7 @@ from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.figures.points import Marks, drawn_rows, marks
-from sllc_core.run.fit import Run
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.plane import Plane, fit_plane
 
 _NONE = np.empty(0, dtype=np.intp)

@@ -12,10 +12,8 @@ import numpy as np
 from sllc_core.arrays import Rows
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import ModelFileError
-from sllc_core.estimators.ball import Ball
-from sllc_core.estimators.embedding import EmbeddingSteps
+from sllc_core.estimators.embedding import Ball, EmbeddingSteps, Scaling
 from sllc_core.estimators.kernel_map import Kernel, KernelMap
-from sllc_core.estimators.scaling import Scaling
 from sllc_core.model.archive import Archive, Flaw
 from sllc_core.model.model import Model, Scorer
 from sllc_core.similarity import FactoredMatrix

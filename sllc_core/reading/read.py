@@ -13,10 +13,10 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets import limits
-from sllc_core.datasets.cautions import gaps
 from sllc_core.datasets.dataset import Dataset, Layout
 from sllc_core.datasets.preparation import CategoryInput, Preparation, indexed_names
 from sllc_core.datasets.rules import (
+    gaps,
     keep_rows,
     screened,
     without_constant_columns,

@@ -11,8 +11,7 @@ from sllc_core.arrays import Vector
 from sllc_core.estimators.sllc import ZERO_MEAN
 from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.messages import quoted
-from sllc_core.run.fit import Run
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.settings import Settings
 
 CERTIFIED_GAP = 1e-6

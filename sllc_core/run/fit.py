@@ -1,27 +1,147 @@
-"""One fitted run: SLLC beside cosine, on one split of one dataset."""
+"""One fitted run, stage by stage: SLLC beside cosine, on one split of one dataset."""
 
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from sllc_core.arrays import Vector
+from sllc_core.arrays import Indices, Rows, Vector
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.preparation import Preparation
+from sllc_core.datasets.split import Split, split_rows
 from sllc_core.errors import SLLCWarning
-from sllc_core.estimators.cosine import CosineSimilarity
-from sllc_core.estimators.one_against_rest import learn_similarities, select_landmarks
+from sllc_core.estimators.embedding import EmbeddingSteps
+from sllc_core.estimators.one_against_rest import (
+    all_landmarks,
+    class_scores,
+    learn_similarities,
+    select_landmarks,
+    winners,
+)
 from sllc_core.estimators.sllc import SLLC
+from sllc_core.estimators.sparse_classifier import CosineSimilarity, SparseSimilarityClassifier
+from sllc_core.evaluation import scores
+from sllc_core.evaluation.intervals import accuracy_interval
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import chosen_classes, describing
-from sllc_core.run.embedded import Embedded, embed
-from sllc_core.run.outcome import Outcome, evaluate
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
 from sllc_core.run.stage_cache import StageCache
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded:
+    dataset: Dataset
+    split: Split
+    preparation: Preparation
+    steps: EmbeddingSteps
+    train: Rows
+    """The training rows in the unit ball, in the order of `split.train`."""
+    test: Rows
+    notices: tuple[str, ...]
+
+    @cached_property
+    def train_labels(self) -> Indices:
+        return self.dataset.labels[self.split.train]
+
+    @cached_property
+    def test_labels(self) -> Indices:
+        return self.dataset.labels[self.split.test]
+
+    @cached_property
+    def coordinate_names(self) -> tuple[str, ...]:
+        """What A's rows and columns stand for."""
+        kernel_map = self.steps.kernel_map
+        names = self.preparation.output_names
+        if kernel_map:
+            names = tuple(f"PC{number + 1}" for number in range(len(kernel_map.shift)))
+        return names if self.steps.ball.constant is None else (*names, "(constant)")
+
+    @cached_property
+    def majority_rate(self) -> float:
+        """The test accuracy of always answering the commonest training class."""
+        return float(np.mean(self.test_labels == np.bincount(self.train_labels).argmax()))
+
+    def prepared(self, rows: Indices) -> Rows:
+        """Some of the dataset's rows as numbers, before scaling."""
+        return self.preparation.transform(self.dataset.take(rows))
+
+
+def embed(dataset: Dataset, settings: Settings) -> Embedded:
+    """Split, prepare and embed, with every step fitted on training rows."""
+    split = split_rows(dataset, settings.test_share, settings.seed)
+    training, testing = dataset.take(split.train), dataset.take(split.test)
+    preparation = Preparation.fit(training, dataset.layout)
+    embedding = settings.embedding()
+    train = embedding.fit_transform(preparation.transform(training))
+    test = embedding.transform(preparation.transform(testing))
+    notices = (*preparation.unseen(testing), *_kernel_notices(embedding.steps_, settings, train))
+    return Embedded(dataset, split, preparation, embedding.steps_, train, test, notices)
+
+
+def _kernel_notices(steps: EmbeddingSteps, settings: Settings, train: Rows) -> list[str]:
+    if steps.kernel_map is None:
+        return (
+            ["The data is sparse and wide, so it is used without a kernel."]
+            if settings.kernel == "auto"
+            else []
+        )
+    basis, rows = steps.kernel_map.basis.shape[0], train.shape[0]
+    return (
+        [f"Kernel PCA is fitted on a sample of {basis:,} of the {rows:,} training rows."]
+        if basis < rows
+        else []
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    name: str
+    classifiers: tuple[SparseSimilarityClassifier, ...]
+    """One for two classes, else one a class."""
+    landmarks: Indices
+    """Positions among the training rows."""
+    predictions: Indices
+    """For the test rows, whose true classes are `labels`."""
+    labels: Indices
+    confusion: Indices
+    """Test rows by true class (rows) and predicted class (columns)."""
+    train_accuracy: float
+
+    @property
+    def n_errors(self) -> int:
+        return len(self.predictions) - int(np.trace(self.confusion))
+
+    @property
+    def accuracy(self) -> float:
+        return scores.accuracy(self.predictions, self.labels)
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return scores.accuracy(self.predictions, self.labels, balanced=True)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The exact (Clopper–Pearson) 95% interval of the accuracy."""
+        return accuracy_interval(int(np.trace(self.confusion)), len(self.predictions))
+
+
+def evaluate(name: str, classifiers: Sequence[SparseSimilarityClassifier], data: Embedded) -> Outcome:
+    on_train, on_test = (winners(class_scores(classifiers, rows)) for rows in (data.train, data.test))
+    return Outcome(
+        name,
+        tuple(classifiers),
+        all_landmarks(classifiers),
+        on_test,
+        data.test_labels,
+        scores.confusion(on_test, data.test_labels, len(data.dataset.classes)),
+        scores.accuracy(on_train, data.train_labels),
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,7 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.run.fit import Run
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Outcome, Run
 
 Cell = str | float | None
 

@@ -11,7 +11,7 @@ import numpy as np
 from sllc_core.arrays import Indices, Matrix, Vector, scale_rows
 from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.one_against_rest import winners
-from sllc_core.estimators.reasonable import reasonable_count, reasonable_order
+from sllc_core.estimators.sllc import reasonable_count, reasonable_order
 from sllc_core.evaluation.scores import confusion
 from sllc_core.progress import Progress, silent
 from sllc_core.run.explanation import Standing

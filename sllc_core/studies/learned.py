@@ -13,9 +13,8 @@ from sllc_core.baselines.mahalanobis import MAX_FEATURES, MahalanobisSimilarity
 from sllc_core.baselines.neighbours import Neighbours, most_similar
 from sllc_core.errors import DataError
 from sllc_core.estimators import one_against_rest
-from sllc_core.estimators.cosine import CosineSimilarity
 from sllc_core.estimators.sllc import SLLC
-from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.estimators.sparse_classifier import CosineSimilarity, SparseSimilarityClassifier
 from sllc_core.evaluation.folds import Fold
 from sllc_core.similarity import Similarity
 

@@ -31,8 +31,8 @@ def predict(
     """Predict a file's rows with a saved model, and print CSV."""
     from sllc_core.export import tables
     from sllc_core.export.spreadsheet import csv_file, csv_text
-    from sllc_core.model.cost import prediction_cost
     from sllc_core.model.file import load_model
+    from sllc_core.model.model import prediction_cost
     from sllc_core.model.prediction import predict_rows, read_rows
     from sllc_core.reading.read import Source
 

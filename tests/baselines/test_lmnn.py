@@ -6,8 +6,8 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from sllc_core import LMNN
-from sllc_core.baselines import lmnn_loss as module
-from sllc_core.baselines.lmnn_loss import find_targets, lmnn_loss
+from sllc_core.baselines import lmnn as module
+from sllc_core.baselines.lmnn import find_targets, lmnn_loss
 
 
 def problem(seed):

@@ -6,7 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sllc_core import ITML, SLLC
 from sllc_core.baselines import neighbours
 from sllc_core.baselines.neighbours import Neighbours, most_similar
-from sllc_core.estimators.cosine import CosineSimilarity
+from sllc_core.estimators.sparse_classifier import CosineSimilarity
 
 RNG = np.random.default_rng(0)
 STORED, QUERIES = RNG.normal(size=(150, 5)) / 4, np.r_[RNG.normal(size=(40, 5)), np.zeros((1, 5))]

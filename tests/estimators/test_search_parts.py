@@ -3,7 +3,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from sllc_core.estimators.embedding import Embedding
-from sllc_core.estimators.search.screen import SCREEN_COSTS, least_squares_scores
+from sllc_core.estimators.search.search import SCREEN_COSTS, least_squares_scores
 from sllc_core.estimators.search.space import Space, configured, embeddings
 from sllc_core.evaluation.folds import Fold
 

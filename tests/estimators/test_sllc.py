@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from sllc_core import SLLC, SLLCError, SLLCWarning
-from sllc_core.estimators.reasonable import draw_reasonable
+from sllc_core.estimators.sllc import draw_reasonable
 
 
 def problem(seed, rows=40, features=5):

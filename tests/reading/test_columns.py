@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sllc_core.datasets.cautions import is_imbalanced
+from sllc_core.datasets.rules import is_imbalanced
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.reading.label import choose_columns
 from sllc_core.reading.read import ReadOptions, make_dataset, read_table

@@ -5,10 +5,8 @@ from dataclasses import fields
 import pytest
 
 from sllc_core.errors import SettingsError
-from sllc_core.estimators.ball import NORMALIZATIONS
 from sllc_core.estimators.classifier import SLLCClassifier
-from sllc_core.estimators.embedding import KERNELS
-from sllc_core.estimators.scaling import SCALINGS
+from sllc_core.estimators.embedding import KERNELS, NORMALIZATIONS, SCALINGS
 from sllc_core.run.data import builtin_dataset
 from sllc_core.run.fit import fit_run
 from sllc_core.run.link import from_query, to_query

@@ -9,8 +9,7 @@ from scipy import sparse
 from sllc_core.arrays import Labels, Matrix, Rows, Vector, scale_rows
 from sllc_core.estimators.checks import hinge_weights, two_class_signs
 from sllc_core.estimators.one_against_rest import TwoClassProblem, two_class_problems
-from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
-from sllc_core.estimators.sllc import SLLC
+from sllc_core.estimators.sllc import SLLC, draw_reasonable, signed_mean
 from sllc_core.estimators.sparse_classifier import similarity_bound
 from sllc_core.evaluation.folds import Fold
 from sllc_core.similarity import FactoredMatrix

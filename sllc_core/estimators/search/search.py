@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import groupby
 
 import numpy as np
+from scipy import linalg
 from sklearn.metrics import accuracy_score
 
 from sllc_core.arrays import Indices, Matrix, Vector
-from sllc_core.estimators.checks import hinge_weights
+from sllc_core.estimators.checks import ClassWeight, hinge_weights
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.estimators.search.path import beta_at_unit_cost, path_scores
-from sllc_core.estimators.search.screen import SCREEN_COSTS, least_squares_scores
 from sllc_core.estimators.search.space import Candidate, embeddings
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.evaluation.calibration import calibrated_loss, margins, smoothed
@@ -27,6 +27,7 @@ NEAR_BEST = 1.01
 _STEPS = range(-4, 13)
 """C is 10 to the power of half a step."""
 _SCREEN_SHARE = 0.5
+SCREEN_COSTS = np.logspace(-1, 4, 6)
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,23 @@ class Search:
         if weights is None:
             return np.ones(len(self._positions))
         return weights[np.unique(labels, return_index=True)[1]][self._positions]
+
+
+def least_squares_scores(fold: Fold, class_weight: ClassWeight) -> Matrix:
+    """Held-out scores of the v that minimises ‖v‖² + C Σ wᵢ (yᵢ − xᵢ·v)²: C × rows × two-class problems.
+
+    Least squares in place of the hinge loss has a closed form, so it is a quick first look at an embedding.
+    """
+    classes = np.unique(fold.train_labels)
+    targets = np.where(
+        fold.train_labels[:, None] == (classes[1:] if len(classes) == 2 else classes), 1.0, -1.0
+    )
+    rows = fold.train
+    if (weights := hinge_weights(class_weight, fold.train_labels)) is not None:
+        rows, targets = rows * np.sqrt(weights)[:, None], targets * np.sqrt(weights)[:, None]
+    gram, pull, identity = rows.T @ rows, rows.T @ targets, np.eye(rows.shape[1])
+    factors = (linalg.cho_factor(gram + identity / cost, check_finite=False) for cost in SCREEN_COSTS)
+    return np.array([fold.held @ linalg.cho_solve(factor, pull, check_finite=False) for factor in factors])
 
 
 def _next_steps(steps: Sequence[int], losses: Vector) -> list[int]:

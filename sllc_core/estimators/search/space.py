@@ -7,10 +7,8 @@ from itertools import groupby, product
 from sklearn.base import clone
 
 from sllc_core.arrays import Rows
-from sllc_core.estimators.ball import Ball
-from sllc_core.estimators.embedding import Embedding, kernel_name, sample_basis
+from sllc_core.estimators.embedding import Ball, Embedding, Scaling, kernel_name, sample_basis
 from sllc_core.estimators.kernel_map import Kernel, KernelMap, mean_distance
-from sllc_core.estimators.scaling import Scaling
 from sllc_core.evaluation.folds import Fold
 
 

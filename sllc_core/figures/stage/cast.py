@@ -11,8 +11,7 @@ from sllc_core.arrays import Indices, Matrix, Rows, dense
 from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.points import drawn_rows, drawn_test_rows
 from sllc_core.figures.stage.view import View, first_anchors, nearest_rows
-from sllc_core.run.fit import Run
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.slider_path import has_path, path_key, reasonable_sets
 
 _MOST_WHOLE = 320

@@ -12,7 +12,7 @@ from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.figures.stage.words import BETA_ENDS, fine_print
 from sllc_core.progress import Progress, silent
 from sllc_core.run.explanation import fit_warnings, regime_sentence
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Outcome
 from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
 from sllc_core.run.similarity_map import MapView, principal_view
 from sllc_core.run.slider_path import has_path, reasonable_counts, reasonable_sets, slider_path

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from sllc_core.datasets.catalogue import CATALOGUE
-from sllc_core.datasets.cautions import is_imbalanced
+from sllc_core.datasets.rules import is_imbalanced
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.cast import Cast, is_plane

@@ -8,10 +8,9 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, Vector
 from sllc_core.bounds import StabilityBound, held_out_bound, stability_constant
-from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
+from sllc_core.estimators.sllc import draw_reasonable, signed_mean
 from sllc_core.goodness import hinge_goodness, hinge_losses
-from sllc_core.run.fit import Run
-from sllc_core.run.outcome import Outcome
+from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.settings import Settings
 from sllc_core.studies.theory.problem import Problem, Sample, counts_up_to, learn_image, widths
 

@@ -8,11 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from sllc_core.arrays import Indices, Rows, Vector, scale_rows
-from sllc_core.estimators.ball import Ball
 from sllc_core.estimators.checks import hinge_weights
+from sllc_core.estimators.embedding import Ball
 from sllc_core.estimators.kernel_map import KernelMap
-from sllc_core.estimators.reasonable import draw_reasonable, signed_mean
-from sllc_core.estimators.sllc import SLLC
+from sllc_core.estimators.sllc import SLLC, draw_reasonable, signed_mean
 from sllc_core.evaluation.scores import accuracy
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import Stage

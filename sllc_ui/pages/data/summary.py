@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from sllc_core.datasets.cautions import cautions, is_imbalanced
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.rules import cautions, is_imbalanced
 from sllc_core.datasets.split import split_rows
 from sllc_core.errors import SLLCError
 from sllc_core.messages import counted, quoted

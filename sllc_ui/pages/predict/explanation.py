@@ -7,7 +7,7 @@ import streamlit as st
 
 from sllc_core.arrays import Indices
 from sllc_core.figures.scores import score_chart
-from sllc_core.model.cost import prediction_cost
+from sllc_core.model.model import prediction_cost
 from sllc_core.model.prediction import Predictions
 from sllc_ui.components import charts, widgets
 from sllc_ui.components.text import plain

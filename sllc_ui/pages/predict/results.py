@@ -9,8 +9,7 @@ from sllc_core.datasets.preparation import CategoryInput
 from sllc_core.export.spreadsheet import csv_file
 from sllc_core.export.tables import prediction_table
 from sllc_core.messages import counted, named, quoted
-from sllc_core.model.cost import prediction_cost
-from sllc_core.model.model import Model
+from sllc_core.model.model import Model, prediction_cost
 from sllc_core.model.prediction import Predictions
 from sllc_ui.components import charts, downloads, shell
 from sllc_ui.components.text import plain

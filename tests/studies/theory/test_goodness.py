@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sllc_core.estimators.cosine import CosineSimilarity
+from sllc_core.estimators.sparse_classifier import CosineSimilarity
 from sllc_core.figures.theory.goodness import margin_histogram
 from sllc_core.goodness import hinge_goodness, margin_goodness, mean_similarity
 from sllc_core.run.settings import Settings
