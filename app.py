@@ -23,7 +23,7 @@ def results() -> None:
 
 
 shell.start("Explore")
-actions = None if state.presenting() else controls.draw_sidebar(sliders=False)
+actions = None if state.presenting() else controls.sidebar(sliders=False)
 results()
 if actions:
     with actions:

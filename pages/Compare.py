@@ -7,7 +7,8 @@ from sllc_ui.session import state
 ON_THE_CHOSEN_DATA = {"accuracy": accuracy.section, "maps": maps.section, "overfitting": overfitting.section}
 
 shell.start("Compare")
-settings = controls.sidebar(model=False, embedding=True)
+controls.sidebar(model=False, embedding=True)
+settings = state.settings()
 section = choices.section()
 with shell.refusals():
     if section == "paper":

@@ -2,11 +2,12 @@
 
 from sllc_core.run.settings import DRAWN, UPLOAD
 from sllc_ui.components import controls, shell
-from sllc_ui.pages.data import builtin, canvas, own_file, source
+from sllc_ui.pages.data import canvas, own_file, source
 from sllc_ui.session import state
 
 shell.start("Data")
-settings = controls.sidebar(model=state.settings().dataset == DRAWN)
+controls.sidebar(model=state.settings().dataset == DRAWN)
+settings = state.settings()
 source.picker(settings)
 if settings.dataset == UPLOAD:
     own_file.panel(settings)
@@ -14,4 +15,4 @@ elif settings.dataset == DRAWN:
     canvas.panel(settings)
 else:
     with shell.refusals():
-        builtin.panel(settings)
+        source.built_in_panel(settings)

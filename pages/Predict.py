@@ -5,18 +5,18 @@ import streamlit as st
 from sllc_core.model.from_fit import as_model
 from sllc_core.model.prediction import predict_test_rows
 from sllc_ui.components import controls, downloads, shell
-from sllc_ui.pages.predict import explanation, inputs, results
-from sllc_ui.session.own_data import prediction_files
+from sllc_ui.pages.predict import inputs, results
+from sllc_ui.session.own_data.prediction_files import ROWS_FILE, SAVED_MODEL
 
 shell.start("Predict")
-settings = controls.sidebar()
+controls.sidebar()
 inputs.uploaders()
 with shell.refusals():
-    saved, file = prediction_files.saved_model(), prediction_files.rows_file()
-    run = None if saved else inputs.current_run(settings)
+    saved, file = SAVED_MODEL.get(), ROWS_FILE.get()
+    run = None if saved else inputs.current_run()
     model = saved.opened() if saved else as_model(run)
     inputs.describe(model)
-    inputs.warn_of_training_rows(settings)
+    inputs.warn_of_training_rows()
     if file:
         with st.spinner("Predicting", show_time=True):
             predictions = file.predictions(model)
@@ -26,6 +26,6 @@ with shell.refusals():
         results.needs(model)
         st.stop()
     results.headline(predictions, file.upload.name if file else None)
-    explanation.panel(predictions)
+    results.explanation(predictions)
     if run:
         downloads.panel(run, folded=False)

@@ -2,15 +2,15 @@
 
 from sllc_ui.components import controls, loading, shell
 from sllc_ui.components.tune_button import tune_button
-from sllc_ui.pages.tune import panels
+from sllc_ui.pages import tune
 from sllc_ui.session import state
 
 shell.start("Tune")
-actions = controls.draw_sidebar()
+actions = controls.sidebar()
 settings = state.settings()
 with shell.refusals():
     dataset = loading.dataset(settings)
     with actions:
         tune_button(dataset, settings)
-    plan = panels.heading(dataset, settings)
-    panels.sweep_panel(dataset, plan)
+    plan = tune.heading(dataset, settings)
+    tune.sweep_panel(dataset, plan)

@@ -12,7 +12,7 @@ import typer.main
 from typer.testing import CliRunner
 
 import sllc_core
-from sllc_ui.cli.commands import app
+from sllc_ui.cli import app
 
 ROOT = Path(__file__).resolve().parents[1]
 PINNED = Path(__file__).with_name("public_interface.txt")

@@ -1,5 +1,39 @@
-"""The `sllc` command."""
+"""The `sllc` command: its subcommands, and the rule that a refusal is one line on standard error."""
 
-from sllc_ui.cli.commands import main
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
 
-__all__ = ["main"]
+import typer
+
+from sllc_core.errors import SLLCError
+from sllc_ui.cli import experiments, fit, predict, serve
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True)(serve.serve)
+app.command()(fit.fit)
+app.command()(predict.predict)
+app.command(cls=experiments.ListCommand)(experiments.compare)
+app.command(cls=experiments.ListCommand)(experiments.reproduce)
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(app(args=arguments, prog_name="sllc", standalone_mode=False) or 0)
+    except SLLCError as error:
+        _refuse(str(error))
+    except MemoryError:
+        _refuse("This needs more memory than the machine has. Use fewer rows, features or components.")
+    except (KeyboardInterrupt, typer.Abort):
+        _refuse("Interrupted.", 130)
+    except typer.TyperException as error:
+        _refuse(f"{error.format_message().rstrip('.')}. See --help.", 2)
+
+
+def _refuse(message: str, code: int = 1) -> NoReturn:
+    print(f"sllc: {' '.join(message.split())}", file=sys.stderr)
+    sys.exit(code)

@@ -1,17 +1,25 @@
-"""What `compare` and `reproduce` share: flags that take lists, the choice of workers, and printed tables."""
+"""`sllc compare` and `sllc reproduce`: every method on one dataset, or on the paper's sets."""
 
+import json
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from typer.core import TyperCommand
 
+from sllc_core.errors import DataError, SettingsError
 from sllc_core.evaluation.methods import METHODS
+from sllc_core.reading.options import ReadOptions
+from sllc_core.run.setting import Panel
+from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
 from sllc_core.studies.comparison.workers import Workers
+from sllc_ui.cli.flags import DataArgument, JsonFlag, TestFlag, reading_flags, setting_flags, with_flags
 
 if TYPE_CHECKING:
     from sllc_core.studies.comparison.tables import TextTable
+    from sllc_ui.cli.inputs import Loaded
 
 Result = TypeVar("Result")
 
@@ -33,8 +41,10 @@ class ListCommand(TyperCommand):
             if word.startswith("-"):
                 flag = word.partition("=")[0]
             elif flag in LIST_FLAGS and spelt_out[-1] != flag:
-                # DATA may follow a list, so there the list ends at the first word that cannot be in it.
-                if not takes_data or all(name.lower() in METHODS or name.isdigit() for name in items([word])):
+                # DATA may _follow a list, so there the list ends at the first word that cannot be in it.
+                if not takes_data or all(
+                    name.lower() in METHODS or name.isdigit() for name in _items([word])
+                ):
                     spelt_out.append(str(flag))
                 else:
                     flag = None
@@ -42,11 +52,11 @@ class ListCommand(TyperCommand):
         return super().parse_args(ctx, spelt_out)
 
 
-def items(values: Iterable[str]) -> list[str]:
+def _items(values: Iterable[str]) -> list[str]:
     return [item for value in values for item in value.replace(",", " ").split()]
 
 
-def worker_flags(
+def _worker_flags(
     jobs: Annotated[int, typer.Option(metavar="N", help="Worker processes; -1 for one a core.")] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
@@ -56,7 +66,7 @@ def worker_flags(
 
 
 @contextmanager
-def follow(start: Callable[..., Generator[Result, None, None]]) -> Iterator[Result]:
+def _follow(start: Callable[..., Generator[Result, None, None]]) -> Iterator[Result]:
     """Run to the end under a progress bar. After Ctrl-C, give what is finished, and then abort."""
     from sllc_ui.cli.inputs import progress_bar
 
@@ -73,7 +83,7 @@ def follow(start: Callable[..., Generator[Result, None, None]]) -> Iterator[Resu
         raise typer.Abort
 
 
-def print_tables(tables: Iterable["TextTable"], notes: Iterable[str] = ()) -> None:
+def _print_tables(tables: Iterable["TextTable"], notes: Iterable[str] = ()) -> None:
     """Aligned for a terminal, and valid Markdown."""
     blocks = []
     for table in tables:
@@ -89,3 +99,117 @@ def print_tables(tables: Iterable["TextTable"], notes: Iterable[str] = ()) -> No
 
 def _bullets(notes: Iterable[str]) -> str:
     return "\n".join(f"- {note}" for note in notes)
+
+
+@with_flags(
+    workers=_worker_flags, reading=reading_flags, fields=setting_flags(without=(Panel.MAIN, Panel.MODEL))
+)
+def compare(
+    data: DataArgument,
+    workers: Workers,
+    reading: ReadOptions,
+    fields: dict[str, Any],
+    test: TestFlag = None,
+    methods: MethodsFlag = None,
+    runs: Annotated[
+        int | None, typer.Option(metavar="N", help="Random splits. [10; 3 with --overfitting]")
+    ] = None,
+    overfitting: Annotated[
+        bool, typer.Option("--overfitting", help="Show accuracy against the number of kernel PCA components.")
+    ] = False,
+    components: Annotated[
+        list[str] | None, typer.Option(metavar="N...", help="The numbers of components for --overfitting.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Tune and test SLLC and its rivals on the same splits."""
+    from sllc_core.studies.comparison.protocol import Protocol
+    from sllc_ui.cli.inputs import load
+
+    if components and not overfitting:
+        raise SettingsError("--components goes with --overfitting. To fix their number, use --n-components.")
+    loaded = load(data, test, reading, fields)
+    options: dict[str, Any] = {"protocol": Protocol.from_settings(loaded.settings), "workers": workers}
+    if methods:
+        options["methods"] = _items(methods)
+    if runs is not None:
+        options["runs"] = runs
+    if components:
+        options["components"] = [int(word) if word.isdecimal() else word for word in _items(components)]
+    (_overfitting if overfitting else _comparison)(loaded, options, as_json)
+
+
+def _comparison(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
+    from sllc_core.export.comparison import comparison_record
+    from sllc_core.studies.comparison import results, tables
+    from sllc_core.studies.comparison.published import paper_set
+
+    with _follow(partial(results.compare, loaded.dataset, **options)) as comparison:
+        name, notices = paper_set(loaded.settings), loaded.dataset.notices
+        if comparison.complete and not comparison.summaries:
+            raise DataError(comparison.problems[0])
+        if as_json:
+            record = comparison_record(comparison, name)
+            print(json.dumps(record | {"notices": [*record["notices"], *notices]}, indent=2))
+        else:
+            _print_tables([tables.comparison_table(comparison, name)], notices)
+
+
+def _overfitting(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
+    from sllc_core.export.comparison import overfitting_record
+    from sllc_core.studies.comparison import overfitting, tables
+
+    with _follow(partial(overfitting.overfitting, loaded.dataset, **options)) as curves:
+        if as_json:
+            print(json.dumps(overfitting_record(curves), indent=2))
+        else:
+            _print_tables(tables.overfitting_tables(curves), loaded.dataset.notices)
+
+
+@with_flags(workers=_worker_flags)
+def reproduce(
+    workers: Workers,
+    datasets: Annotated[
+        list[str] | None, typer.Option(metavar="NAME...", help=f"Any of {', '.join(PAPER_SETS)}. [all]")
+    ] = None,
+    methods: MethodsFlag = None,
+    runs: Annotated[
+        int, typer.Option(metavar="N", help="Random splits of each set that has none of its own.")
+    ] = PUBLISHED_RUNS,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the splits and every sample.")] = 0,
+    details: Annotated[
+        bool, typer.Option("--details", help="Also print each set's intervals and paired tests.")
+    ] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Ignore the results that earlier runs saved.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run the paper's experiments. An interrupted run resumes."""
+    from sllc_core.export.comparison import reproduction_record
+    from sllc_core.studies.comparison import reproduction, tables
+    from sllc_core.studies.comparison.protocol import Protocol
+    from sllc_core.studies.comparison.store import Store
+
+    store = Store(fresh=fresh)
+    start = partial(
+        reproduction.reproduce,
+        _items(datasets or PAPER_SETS),
+        Protocol(seed=seed),
+        methods=_items(methods or METHODS),
+        runs=runs,
+        workers=workers,
+        store=store,
+    )
+    with _follow(start) as result:
+        if not result.comparisons:
+            raise DataError(next(iter(result.unavailable.values())))
+        if as_json:
+            print(json.dumps(reproduction_record(result) | {"notices": sorted(store.notices)}, indent=2))
+        else:
+            each_set = [
+                tables.comparison_table(each, name) for name, each in result.comparisons.items() if details
+            ]
+            _print_tables(
+                each_set + tables.slide_tables(result), [*tables.reproduction_notes(result), *store.notices]
+            )

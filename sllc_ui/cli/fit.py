@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sllc_core.reading.options import ReadOptions
 from sllc_core.run.settings import flag_of
 from sllc_ui.cli.flags import DataArgument, JsonFlag, TestFlag, reading_flags, setting_flags, with_flags
 from sllc_ui.cli.outputs import Outputs, output_flags
 
 if TYPE_CHECKING:
-    from sllc_core.reading.options import ReadOptions
     from sllc_core.reading.table import Table
     from sllc_core.run.fit import Run
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def fit(
     data: DataArgument,
     outputs: Outputs,
-    reading: "ReadOptions",
+    reading: ReadOptions,
     fields: dict[str, Any],
     test: TestFlag = None,
     tune: Annotated[

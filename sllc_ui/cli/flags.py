@@ -4,16 +4,14 @@ import functools
 import inspect
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from sllc_core.errors import SettingsError
+from sllc_core.reading.options import ReadOptions
 from sllc_core.run.setting import Names, Panel, Span, Switch, spelt
 from sllc_core.run.settings import SETTINGS, Settings, flag_of
-
-if TYPE_CHECKING:
-    from sllc_core.reading.options import ReadOptions
 
 DataArgument = Annotated[str, typer.Argument(metavar="DATA", help="A file, or the name of a built-in set.")]
 TestFlag = Annotated[Path | None, typer.Option(metavar="FILE", help="A separate file of test rows.")]
@@ -68,10 +66,8 @@ def reading_flags(
     ] = None,
     skip_rows: Annotated[int | None, _flag("Lines to skip above the table.")] = None,
     sheet: Annotated[str | None, _flag("The sheet, by name or by number from 1.")] = None,
-) -> "ReadOptions":
+) -> ReadOptions:
     """Overrides of the reader's guesses."""
-    from sllc_core.reading.options import ReadOptions
-
     if bad := [text for text in types or () if "=" not in text]:
         raise SettingsError(f"--type takes COLUMN=number or COLUMN=category, not {bad[0]!r}.")
     return ReadOptions(

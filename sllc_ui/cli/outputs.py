@@ -11,9 +11,9 @@ import typer
 from sllc_core.errors import SLLCError
 from sllc_core.messages import quoted
 from sllc_core.model.atomic_write import check_destination, write_atomically
+from sllc_core.reading.options import ReadOptions
 
 if TYPE_CHECKING:
-    from sllc_core.reading.options import ReadOptions
     from sllc_core.run.fit import Run
 
 _TABLES = ("A.csv", "map.csv", "landmarks.csv", "predictions.csv")
@@ -32,7 +32,7 @@ class Outputs:
             _make_folder(self.folder)
         check_outputs([self.model, self.report, self.script, *self._table_paths()], inputs)
 
-    def write(self, run: "Run", data: str, reading: "ReadOptions", test: Path | None) -> None:
+    def write(self, run: "Run", data: str, reading: ReadOptions, test: Path | None) -> None:
         if self.model:
             from sllc_core.model.file import save_model
 

@@ -3,24 +3,22 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from sllc_core.errors import SettingsError, SLLCError
 from sllc_core.model.atomic_write import write_atomically
+from sllc_core.reading.options import ReadOptions
 from sllc_ui.cli.flags import reading_flags, with_flags
 from sllc_ui.cli.outputs import check_outputs
-
-if TYPE_CHECKING:
-    from sllc_core.reading.options import ReadOptions
 
 
 @with_flags(reading=reading_flags)
 def predict(
     model: Annotated[Path, typer.Argument(metavar="MODEL", help="From sllc fit --save, or from the app.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The rows, with the training file's columns.")],
-    reading: "ReadOptions",
+    reading: ReadOptions,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the CSV there instead.")
     ] = None,

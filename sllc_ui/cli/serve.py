@@ -2,14 +2,17 @@
 
 import socket
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sllc_core import __version__
 from sllc_core.errors import SettingsError
-from sllc_ui.paths import APP
 
+_PACKAGE = Path(__file__).resolve().parents[1]
+APP = _PACKAGE / "_app" / "app.py" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent / "app.py"
+"""The app's script, in a wheel or in a checkout."""
 _LOOPBACK = ("127.0.0.1", "localhost")
 
 

@@ -1,5 +1,6 @@
 """The sidebar: the data, the three main controls, and the rest folded away."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 import streamlit as st
@@ -8,8 +9,11 @@ from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.errors import SLLCError
 from sllc_core.run.setting import Panel
 from sllc_core.run.settings import DATASETS, DRAWN, SETTINGS, UPLOAD, Settings, in_panel
-from sllc_ui.components import more_settings, own_data, shell, widgets
+from sllc_ui.components import files, loading, shell, widgets
+from sllc_ui.components.reading_options import label_picker
+from sllc_ui.components.text import plain
 from sllc_ui.session import cache, state
+from sllc_ui.session.own_data import drawing, training_file
 from sllc_ui.session.slots import Slot
 
 _SHORTCUTS = {
@@ -23,26 +27,23 @@ _WANTS_CANVAS = Slot("wants_canvas", bool)
 """A callback cannot switch pages, so it leaves that to the run that follows."""
 
 
-def sidebar(*, model: bool = True, embedding: bool = False) -> Settings:
-    """Without `model`, only what decides the data and its split is shown, and with `embedding` the kernel."""
-    draw_sidebar(model=model, embedding=embedding)
-    return state.settings()
-
-
-def draw_sidebar(
+def sidebar(
     *, model: bool = True, embedding: bool = False, sliders: bool = True
 ) -> AbstractContextManager[object]:
-    """Returns the place under the main controls, for the page's own buttons."""
+    """Returns the place under the main controls, for the page's own buttons.
+
+    Without `model`, only what decides the data and its split is shown, and with `embedding` the kernel.
+    """
     with st.sidebar:
         if not state.presenting():
             st.title("SLLC Explorer", anchor=False)
-            data_controls()
+            _data_controls()
         if model and sliders:
             for name in in_panel(Panel.MAIN):
                 widgets.control(name)
         actions = st.container()
         if not state.presenting():
-            more_settings.expander(model=model, embedding=model or embedding)
+            _more_settings(model=model, embedding=model or embedding)
             shell.presenter_toggle()
     return actions
 
@@ -54,7 +55,7 @@ def choose_dataset(name: str | None) -> None:
         state.reset_views()
 
 
-def data_controls() -> None:
+def _data_controls() -> None:
     name = state.settings().dataset
     st.selectbox(
         SETTINGS["dataset"].label,
@@ -74,9 +75,9 @@ def data_controls() -> None:
         st.switch_page(shell.PAGES["Data"])
     with st.container():
         if name == UPLOAD:
-            own_data.upload_controls()
+            _upload_controls()
         elif name == DRAWN:
-            own_data.drawing_controls()
+            _drawing_controls()
         elif state.settings().generated:
             _generator_controls()
         _class_controls()
@@ -117,13 +118,55 @@ def _class_controls() -> None:
             classes = cache.whole_dataset(settings).classes
         except SLLCError:
             return  # the page shows the refusal
-    if len(classes) > 2 or settings.classes:
+    class_picker("classes", classes, SETTINGS["classes"].label, SETTINGS["classes"].help)
+
+
+def class_picker(key: str, classes: Sequence[str], label: str, help: str) -> None:
+    """Absent while there are only two classes and none is picked."""
+    picked = state.settings().classes
+    if len(classes) > 2 or picked:
         st.multiselect(
-            SETTINGS["classes"].label,
-            list(dict.fromkeys([*classes, *settings.classes])),
+            label,
+            list(dict.fromkeys([*classes, *picked])),
             placeholder="All, one against the rest",
-            help=SETTINGS["classes"].help,
-            **widgets.bound(
-                "classes", list(settings.classes), lambda names: state.update(classes=tuple(names))
-            ),
+            help=help,
+            **widgets.bound(key, list(picked), lambda names: state.update(classes=tuple(names))),
         )
+
+
+def _upload_controls() -> None:
+    with st.container(key="sidebar_upload", gap="xxsmall"):
+        files.uploader("upload", "Another file" if training_file.current() else "File", training_file.accept)
+        with st.container():
+            reading = loading.reading()
+        if reading:
+            files.file_in_use("remove_upload", reading.upload.name, training_file.remove)
+            if reading.upload.test_name:
+                st.caption(f"Tested on {plain(reading.upload.test_name)}")
+            if notice := training_file.link_notice():
+                st.warning(notice)
+            label_picker("label_column", reading)
+        st.page_link("pages/Data.py", label="Check how it is read →" if reading else "Formats and limits →")
+
+
+def _drawing_controls() -> None:
+    with st.container(key="sidebar_drawing", gap="xsmall"):
+        st.page_link("pages/Data.py", label="Add or remove points →")
+        st.caption(drawing.link_status())
+
+
+def _more_settings(*, model: bool, embedding: bool) -> None:
+    """Its dozen widgets exist only while it is open, since the browser redraws each at every slider move."""
+    box = st.expander("More settings", key="more_settings", on_change="rerun")
+    if not box.open:
+        return
+    with box:
+        for panel, is_shown in ((Panel.MODEL, model), (Panel.EMBEDDING, embedding), (Panel.SPLIT, True)):
+            for name in in_panel(panel) if is_shown else ():
+                widgets.control(name)
+        st.button("Reset all settings", on_click=_reset, help="Return to the defaults, on the same data.")
+
+
+def _reset() -> None:
+    state.set_settings(Settings(dataset=state.settings().dataset))
+    state.reset_views()

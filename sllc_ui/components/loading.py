@@ -12,7 +12,7 @@ from sllc_core.run.settings import UPLOAD, Settings
 from sllc_ui.components.text import plain
 from sllc_ui.session import cache
 from sllc_ui.session.own_data import training_file
-from sllc_ui.session.own_data.reading import Reading
+from sllc_ui.session.own_data.upload import Reading
 
 _LARGE = 200_000
 """From this many cells on, a fit may take long enough to need a spinner."""

@@ -9,6 +9,8 @@ import streamlit as st
 from sllc_core.reading.options import DECIMALS, SEPARATORS, ReadOptions
 from sllc_core.reading.text import ENCODINGS
 from sllc_ui.components import widgets
+from sllc_ui.session.own_data import training_file
+from sllc_ui.session.own_data.upload import Reading
 
 GUESS = "↺\u2002Let the reader guess"
 """No column can have this name, since the reader makes every space in a name a plain one."""
@@ -78,3 +80,11 @@ class Overrides:
         title, help = _WORDS[field]
         badge = ":gray-badge[guess]" if getattr(self.given, field) is None else ":orange-badge[set by you]"
         return {"label": f"{title} {badge}", "help": help, "placeholder": self.placeholder}
+
+
+def label_picker(key: str, reading: Reading) -> None:
+    """Absent for sparse data, whose format fixes the label."""
+    if reading.table and reading.table.sparse_features is None:
+        numbers = {column.name: column.number for column in reading.table.columns}
+        overrides = Overrides(reading.upload.options, training_file.override)
+        overrides.box(key, "label", numbers.get(reading.label or ""), numbers)

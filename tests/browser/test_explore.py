@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from typer.testing import CliRunner
 
 from sllc_core import Settings, fit_run, load_builtin
-from sllc_ui.cli.commands import app as command
+from sllc_ui.cli import app as command
 from tests.browser.driving import choose, drag_slider, figures, next_frames, picture, settle, slider
 
 STEPS = ("matrix", "similarity", "map", "decision")

@@ -8,8 +8,7 @@ from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import FIELDS, Settings, flag_of
 from sllc_ui.cli import main
-from sllc_ui.cli.serve import streamlit_arguments
-from sllc_ui.paths import APP
+from sllc_ui.cli.serve import APP, streamlit_arguments
 from tests.run.samples import other_value
 
 

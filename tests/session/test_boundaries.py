@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sllc_ui.paths import APP
+from sllc_ui.cli.serve import APP
 
 ROOT = APP.parent
 SOURCES = {

@@ -17,12 +17,10 @@ from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.tables import comparison_table
 from sllc_ui.components import charts, shell
 from sllc_ui.components.text import plain
-from sllc_ui.pages.compare import choices, display, downloads, verdict
-from sllc_ui.pages.compare.request import Request
-from sllc_ui.pages.compare.runner import KEPT, Runner
-from sllc_ui.session.jobs.history import History
+from sllc_ui.pages.compare import choices, display, verdict
+from sllc_ui.pages.compare.runner import Request, Runner
 
-_RUNS = History[Request, Comparison]("accuracy", kept=KEPT)
+_RUNS = Runner[Comparison]("accuracy")
 _ENTRANTS = """
 - **Cosine** learns nothing. **SLLC** learns a similarity for a linear classifier. **LMNN** and **ITML** learn
   a distance for nearest neighbours.
@@ -40,10 +38,14 @@ def section(dataset: Dataset, settings: Settings) -> None:
         work = partial(
             compare, dataset, request.protocol, methods=methods, runs=runs, store=_finished(request)
         )
-        runner = Runner(_RUNS, request, work)
-        runner.button("Run the comparison", "Runs in the background, and reuses the splits already finished.")
+        _RUNS.button(
+            request,
+            work,
+            "Run the comparison",
+            "Runs in the background, and reuses the splits already finished.",
+        )
     display.settings_in_use()
-    runner.show(_show, request.blank_comparison())
+    _RUNS.show(request, _show, request.blank_comparison())
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _show(request: Request, comparison: Comparison) -> None:
         display.tables("accuracy-table", [comparison_table(comparison, request.published_as)])
         costs = [figures.size_figure(comparison), figures.time_figure(comparison)]
         charts.grid("cost-charts", costs, height=height, scope=request.scope)
-        downloads.buttons("comparison", [comparison], with_published=bool(request.published_as))
+        display.download_buttons("comparison", [comparison], with_published=bool(request.published_as))
     else:
         st.markdown(_ENTRANTS)
 

@@ -1,12 +1,16 @@
-"""What the sections share in showing results: tables, notes, and which settings count."""
+"""What the sections share in showing results: tables, notes, downloads, and which settings count."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 
 import streamlit as st
 
+from sllc_core.export.comparison import split_table, summary_table
+from sllc_core.export.spreadsheet import csv_file
+from sllc_core.studies.comparison.results import Comparison
 from sllc_core.studies.comparison.tables import TextTable
 from sllc_ui.components import charts
+from sllc_ui.components.downloads import button
 from sllc_ui.components.text import bullets
 from sllc_ui.session import state
 
@@ -41,4 +45,22 @@ def settings_in_use(*, components: bool = True) -> None:
             "**From the sidebar:** the data, test share, seed and class balance; for the similarities also "
             f"{kernel}, scaling and intercept. **Tuned here, on training rows:** SLLC's β, the unit ball, "
             "and each rival's own settings. Other pages' β, γ, λ, fraction and regulariser are not used."
+        )
+
+
+def download_buttons(stem: str, comparisons: Collection[Comparison], *, with_published: bool = False) -> None:
+    with st.container(horizontal=True):
+        button(
+            "Download the results (CSV)",
+            stem,
+            ".csv",
+            lambda: csv_file(summary_table(comparisons, with_published=with_published)),
+            "One row for each method and classifier, with the settings that were used.",
+        )
+        button(
+            "Download every split (CSV)",
+            stem,
+            "-splits.csv",
+            lambda: csv_file(split_table(comparisons)),
+            "Each split's accuracy, and the settings that validation chose on it.",
         )

@@ -12,11 +12,9 @@ from sllc_core.run.settings import Settings
 from sllc_ui.components import charts, shell
 from sllc_ui.pages.compare import display
 from sllc_ui.pages.compare.map_job import draw_maps
-from sllc_ui.pages.compare.request import Request
-from sllc_ui.pages.compare.runner import KEPT, Runner
-from sllc_ui.session.jobs.history import History
+from sllc_ui.pages.compare.runner import Request, Runner
 
-_RUNS = History[Request, TunedMaps]("maps", kept=KEPT)
+_RUNS = Runner[TunedMaps]("maps")
 _UNASKED_CELLS = 15_000
 _UNASKED_ROWS = 2_000
 """Up to both of these, the maps take a few seconds and are drawn with no button pressed."""
@@ -31,17 +29,17 @@ _SYMBOLS = {
 
 
 def section(dataset: Dataset, settings: Settings) -> None:
-    runner = Runner(_RUNS, Request.on(dataset, settings), partial(draw_maps, dataset, settings))
-    if _is_small(dataset):
-        runner.start_once()
+    request, work = Request.on(dataset, settings), partial(draw_maps, dataset, settings)
+    if _is_small(dataset) and _RUNS.made_for(request) is None:
+        _RUNS.start(request, work)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             "**Each row, placed by its similarities to the training rows.** "
             "Click or lasso points to find them in all four maps.",
             width="stretch",
         )
-        runner.button("Draw the maps", "Tunes each similarity on the comparison's first split.")
-    runner.show(_show, no_maps())
+        _RUNS.button(request, work, "Draw the maps", "Tunes each similarity on the comparison's first split.")
+    _RUNS.show(request, _show, no_maps())
     display.settings_in_use()
 
 

@@ -14,12 +14,10 @@ from sllc_core.studies.comparison.overfitting import COMPONENTS, DEFAULT_RUNS, O
 from sllc_core.studies.comparison.tables import overfitting_tables
 from sllc_ui.components import charts
 from sllc_ui.components.text import plain
-from sllc_ui.pages.compare import choices, display, downloads, verdict
-from sllc_ui.pages.compare.request import Request
-from sllc_ui.pages.compare.runner import KEPT, Runner
-from sllc_ui.session.jobs.history import History
+from sllc_ui.pages.compare import choices, display, verdict
+from sllc_ui.pages.compare.runner import Request, Runner
 
-_RUNS = History[Request, Overfitting]("overfitting", kept=KEPT)
+_RUNS = Runner[Overfitting]("overfitting")
 _DEFAULT_MOST = 100
 _CLAIM = "The slides say that LMNN and ITML overfit as the dimension grows."
 _RETUNED = "Every method is tuned afresh at each number of components, which holds overfitting back."
@@ -33,10 +31,11 @@ def section(dataset: Dataset, settings: Settings) -> None:
         used = replace(settings, n_components=None)
         request = Request.on(dataset, used, methods=methods, runs=runs, components=counts)
         work = partial(overfitting, dataset, request.protocol, components=counts, methods=methods, runs=runs)
-        runner = Runner(_RUNS, request, work)
-        runner.button("Run the experiment", "Runs in the background; many components take the longest.")
+        _RUNS.button(
+            request, work, "Run the experiment", "Runs in the background; many components take the longest."
+        )
     display.settings_in_use(components=False)
-    runner.show(_show, Overfitting(dict.fromkeys(counts, request.blank_comparison())))
+    _RUNS.show(request, _show, Overfitting(dict.fromkeys(counts, request.blank_comparison())))
 
 
 def _components(dataset: Dataset, settings: Settings) -> tuple[int, ...]:
@@ -62,7 +61,7 @@ def _show(request: Request, curves: Overfitting) -> None:
     display.notes([*_unfinished(curves), _RETUNED, *curves.notes])
     if any(comparison.summaries for comparison in curves.comparisons.values()):
         display.tables("overfitting-tables", overfitting_tables(curves), columns=2)
-        downloads.buttons("overfitting", curves.comparisons.values())
+        display.download_buttons("overfitting", curves.comparisons.values())
 
 
 def _unfinished(curves: Overfitting) -> list[str]:

@@ -14,13 +14,11 @@ from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.tables import ABSENT, TextTable, reproduction_notes, slide_tables
 from sllc_ui.components import charts
 from sllc_ui.components.text import plain
-from sllc_ui.pages.compare import choices, display, downloads
-from sllc_ui.pages.compare.request import Request
-from sllc_ui.pages.compare.runner import KEPT, Runner
+from sllc_ui.pages.compare import choices, display
+from sllc_ui.pages.compare.runner import Request, Runner
 from sllc_ui.session import state
-from sllc_ui.session.jobs.history import History
 
-_RUNS = History[Request, Reproduction]("paper", kept=KEPT)
+_RUNS = Runner[Reproduction]("paper")
 _DEFAULT_RUNS = 5
 _SETS_HELP = (
     "The last three are downloaded and run once, on their own split; cod-rna takes by far the longest."
@@ -34,16 +32,16 @@ def section() -> None:
         methods = choices.methods("paper_rivals", METHODS, SIMILARITIES)
         runs = choices.splits("paper_splits", _DEFAULT_RUNS)
         work = partial(reproduce, names, methods=methods, runs=runs, store=Store())
-        runner = Runner(_RUNS, Request(methods=methods, runs=runs, paper_sets=names), work)
+        request = Request(methods=methods, runs=runs, paper_sets=names)
         help = "Finished splits are saved, so a stopped run resumes." if names else "Choose a set first."
-        runner.button("Run the experiments", help, disabled=not names)
+        _RUNS.button(request, work, "Run the experiments", help, disabled=not names)
     if not state.presenting():
         st.caption(
             "**The sidebar has no effect here.** Each set is run with the default embedding and seed, and "
             f"every method is tuned on training rows. The slides average {PUBLISHED_RUNS} splits of each of "
             "the four small sets."
         )
-    runner.show(_show, Reproduction(names, methods, {}, {}))
+    _RUNS.show(request, _show, Reproduction(names, methods, {}, {}))
 
 
 def _show(request: Request, reproduction: Reproduction) -> None:
@@ -61,7 +59,7 @@ def _show(request: Request, reproduction: Reproduction) -> None:
         charts.grid("paper-charts", gaps, height=display.chart_height(8), scope=request.scope)
     display.tables("paper-tables", tables(request, reproduction))
     if started:
-        downloads.buttons("paper", reproduction.comparisons.values(), with_published=True)
+        display.download_buttons("paper", reproduction.comparisons.values(), with_published=True)
 
 
 def tables(request: Request, reproduction: Reproduction) -> list[TextTable]:

@@ -1,57 +1,132 @@
-"""A section's button, and the results that it shows: the present request's, or else earlier ones."""
+"""A section's runs: what each was started for, and how that differs from what the controls now say."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
+import numpy as np
 import streamlit as st
 
+from sllc_core.datasets.dataset import Dataset
+from sllc_core.evaluation.methods import SIMILARITIES, TITLES
+from sllc_core.messages import listed
+from sllc_core.run.settings import SETTINGS, Settings
+from sllc_core.studies.comparison.protocol import PAPER, Protocol
+from sllc_core.studies.comparison.published import paper_set
+from sllc_core.studies.comparison.results import Comparison
 from sllc_ui.components import job_progress
 from sllc_ui.components.text import plain
-from sllc_ui.pages.compare.request import Request
 from sllc_ui.session.jobs.history import History
 from sllc_ui.session.jobs.job import Result, Work
 
-KEPT = 6
+_KEPT = 6
 """Runs of each section whose results a visitor can come back to."""
 
 
 @dataclass(frozen=True)
-class Runner(Generic[Result]):
-    history: History[Request, Result]
-    request: Request
-    work: Work
+class Request:
+    """What a job was started for."""
 
-    def button(self, action: str, help: str, *, disabled: bool = False) -> None:
-        job = self.history.made_for(self.request)
+    data_name: str = ""
+    fingerprint: str = ""
+    published_as: str | None = None
+    protocol: Protocol = PAPER
+    methods: tuple[str, ...] = SIMILARITIES
+    runs: int = 1
+    components: tuple[int, ...] = ()
+    """For the overfitting curves."""
+    paper_sets: tuple[str, ...] = ()
+    """For the paper's tables, which use no data of the visitor's."""
+
+    @classmethod
+    def on(cls, dataset: Dataset, settings: Settings, **choices: Any) -> Self:
+        return cls(
+            dataset.name,
+            dataset.fingerprint,
+            paper_set(settings),
+            Protocol.from_settings(settings),
+            **choices,
+        )
+
+    @property
+    def scope(self) -> str:
+        """A chart's zoom and selection last while this does."""
+        return str(hash(self))
+
+    def blank_comparison(self) -> Comparison:
+        """The comparison before any of it has run."""
+        return Comparison(self.data_name, self.protocol, self.methods, self.runs, 0, np.empty(0, np.intp))
+
+    def shares_splits_with(self, other: "Request") -> bool:
+        return (self.fingerprint, self.protocol) == (other.fingerprint, other.protocol)
+
+    def made_for(self, present: "Request") -> str:
+        """Completes “These results are for …”."""
+        if self.data_name != present.data_name:
+            return f"other data: {self.data_name}, not {present.data_name}"
+        now = present._described()
+        changes = [
+            f"{label} {was} (now {now[label]})"
+            for label, was in self._described().items()
+            if was != now[label]
+        ]
+        if self.fingerprint != present.fingerprint:
+            return "; ".join([f"other data: another version of {self.data_name}", *changes])
+        return f"other settings: {'; '.join(changes)}"
+
+    def _described(self) -> dict[str, str]:
+        protocol = {
+            _label(field.name): _written(getattr(self.protocol, field.name)) for field in fields(Protocol)
+        }
+        return protocol | {
+            "sets": listed(self.paper_sets, most=7) or "none",
+            "methods": listed([TITLES[method] for method in self.methods]),
+            "splits": str(self.runs),
+            "components up to": str(max(self.components, default=0)),
+        }
+
+
+def _label(name: str) -> str:
+    label = SETTINGS[name].label if name in SETTINGS else name.replace("_", " ")
+    return label[0].lower() + label[1:]
+
+
+def _written(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "auto" if value is None else str(value)
+
+
+class Runner(History[Request, Result]):
+    """A section's jobs, with the button that starts one and the results to show."""
+
+    def __init__(self, name: str):
+        super().__init__(name, kept=_KEPT)
+
+    def button(self, request: Request, work: Work, action: str, help: str, *, disabled: bool = False) -> None:
+        job = self.made_for(request)
         busy, done = bool(job and job.active), bool(job and job.status == "done")
         st.button(
             action,
-            key=f"run:{self.history.name}",
+            key=f"run:{self.name}",
             type="primary",
             help="The results for these settings are below." if done else help,
             disabled=disabled or busy or done,
             on_click=self.start,
+            args=(request, work),
         )
 
-    def start(self) -> None:
-        self.history.start(self.request, self.work)
-
-    def start_once(self) -> None:
-        if self.history.made_for(self.request) is None:
-            self.start()
-
-    def show(self, show: Callable[[Request, Result], None], blank: Result) -> None:
+    def show(self, present: Request, show: Callable[[Request, Result], None], blank: Result) -> None:
         """The results for the present request; failing those the latest, labelled; failing those `blank`."""
-        history, latest = self.history, self.history.latest()
-        shown = history.made_for(self.request) or next(reversed(history.with_results()), None)
+        latest = self.latest()
+        shown = self.made_for(present) or next(reversed(self.with_results()), None)
         with st.container():
             if latest and latest.active and latest is not shown:
-                st.info(plain(f"A run is still going for {latest.request.made_for(self.request)}."))
-                job_progress.watch(history.name, latest)
-            if shown and shown.request != self.request:
-                st.warning(plain(f"These results are for {shown.request.made_for(self.request)}."))
-        request, found = (shown.request, shown.result) if shown else (self.request, None)
+                st.info(plain(f"A run is still going for {latest.request.made_for(present)}."))
+                job_progress.watch(self.name, latest)
+            if shown and shown.request != present:
+                st.warning(plain(f"These results are for {shown.request.made_for(present)}."))
+        request, found = (shown.request, shown.result) if shown else (present, None)
 
         def show_result(result: Result) -> None:
             if found is None:  # the blank stands outside the watched fragment, so only a rerun removes it
@@ -59,8 +134,8 @@ class Runner(Generic[Result]):
             show(request, result)
 
         if shown and shown is latest:
-            job_progress.watch(history.name, shown, show_result)
+            job_progress.watch(self.name, shown, show_result)
         elif found is not None:
             show_result(found)
         if found is None:
-            show(self.request, blank)
+            show(present, blank)

@@ -11,7 +11,7 @@ from sllc_ui.components import charts, widgets
 from sllc_ui.pages.data import previews
 from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.overrides import typed_as
-from sllc_ui.session.own_data.reading import Reading
+from sllc_ui.session.own_data.upload import Reading
 
 _TYPE_PICKERS = {
     "number": ("Read as numbers", "Use these columns as measurements; a cell that is no number is missing."),

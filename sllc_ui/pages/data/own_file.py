@@ -3,12 +3,13 @@
 import streamlit as st
 
 from sllc_core.datasets import limits
+from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.run.settings import Settings
 from sllc_ui.components import files, loading, shell
-from sllc_ui.pages.data import columns, guesses, previews, summary
+from sllc_ui.components.reading_options import Overrides, label_picker
+from sllc_ui.pages.data import columns, previews, summary
 from sllc_ui.session.own_data import training_file
-from sllc_ui.session.own_data.reading import Reading
-from sllc_ui.session.own_data.upload import Upload
+from sllc_ui.session.own_data.upload import Reading, Upload
 
 _LIMITS = (
     f"Limits: {limits.MAX_BYTES // 2**20} MB a file (also once unpacked), {limits.MAX_ROWS:,} rows, "
@@ -20,6 +21,16 @@ _PRIVACY = (
     "The file stays in the server's memory for this tab alone, and reloading the page forgets it. "
     "A link carries the overrides but not the file."
 )
+_WIDTH = 235
+_EVERY_FIELD = ("format", "sheet", "encoding", "separator", "decimal", "header", "skip_rows")
+_FIELDS = {
+    "text": ("format", "encoding", "separator", "decimal", "header", "skip_rows"),
+    "spreadsheet": ("format", "sheet", "decimal", "header", "skip_rows"),
+    "parquet": ("format", "decimal"),
+    "arff": ("format", "encoding"),
+    "libsvm": ("format", "encoding"),
+}
+_UNNAMED_SHEETS = [f"Sheet {number}" for number in range(1, 21)]
 
 
 def panel(settings: Settings) -> None:
@@ -27,7 +38,7 @@ def panel(settings: Settings) -> None:
     _files(reading.upload if reading else None)
     if reading:
         _outcome(reading, settings)
-        guesses.panel(reading)
+        _guesses(reading)
         _contents(reading)
     else:
         st.info(training_file.invitation())
@@ -79,3 +90,42 @@ def _contents(reading: Reading) -> None:
     if reading.first_lines:
         with st.expander("The start of the file, as it is written", expanded=table is None):
             st.code("\n".join(reading.first_lines), language=None, line_numbers=True)
+
+
+def _guesses(reading: Reading) -> None:
+    """Every guess about the file as a whole, each with its override."""
+    given = reading.upload.options
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.subheader("How the file is read", anchor=False, width="content")
+        st.button(
+            "Back to the guesses",
+            key="guess_everything",
+            on_click=training_file.guess_everything,
+            disabled=given == NO_OPTIONS,
+            help="Undo every override, those of the columns too.",
+        )
+    in_force = reading.table.guesses if reading.table else given
+    overrides = Overrides(given, training_file.override)
+    with st.container(horizontal=True, key="guesses"):
+        if reading.table and reading.table.sparse_features is None:
+            with st.container(width=_WIDTH):
+                label_picker("data_label", reading)
+        for field in _fields(reading, in_force):
+            with st.container(width=_WIDTH):
+                choices = _sheets(reading) if field == "sheet" else None
+                overrides.box(f"read_{field}", field, getattr(in_force, field), choices)
+
+
+def _fields(reading: Reading, in_force: ReadOptions) -> list[str]:
+    """Those that the format has, all while it is unknown, and any that is overridden."""
+    likely = "spreadsheet" if reading.sheets else "text" if reading.first_lines else None
+    known = in_force.format or likely
+    return [
+        field
+        for field in _EVERY_FIELD
+        if known is None or field in _FIELDS[known] or getattr(reading.upload.options, field) is not None
+    ]
+
+
+def _sheets(reading: Reading) -> dict[str, int]:
+    return {name: number for number, name in enumerate(reading.sheets or _UNNAMED_SHEETS, start=1)}

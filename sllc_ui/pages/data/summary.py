@@ -11,7 +11,7 @@ from sllc_core.datasets.split import split_rows
 from sllc_core.errors import SLLCError
 from sllc_core.messages import counted, quoted
 from sllc_core.run.settings import Settings
-from sllc_ui.components import charts, loading, shell, widgets
+from sllc_ui.components import charts, controls, loading, shell, widgets
 from sllc_ui.components.text import bullets, plain
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot
@@ -71,16 +71,8 @@ def classes(whole: Dataset, chosen: Dataset | None, settings: Settings) -> None:
     with counts:
         charts.grid("class_counts", [_class_table(whole, settings)], columns=1, height=240)
     with choices:
-        if len(whole.classes) > 2 or settings.classes:
-            st.multiselect(
-                "Classes to learn",
-                list(dict.fromkeys([*whole.classes, *settings.classes])),
-                placeholder="All, one against the rest",
-                help="Pick two for the paper's two-class problem, or any more to leave the others out.",
-                **widgets.bound(
-                    "data_classes", list(settings.classes), lambda names: state.update(classes=tuple(names))
-                ),
-            )
+        help = "Pick two for the paper's two-class problem, or any more to leave the others out."
+        controls.class_picker("data_classes", whole.classes, "Classes to learn", help)
         if settings.balanced or (chosen is not None and is_imbalanced(chosen)):
             st.toggle(
                 "Use class weights",

@@ -6,11 +6,13 @@ from sllc_core.errors import SLLCError
 from sllc_core.messages import counted, named, quoted
 from sllc_core.model.model import Model
 from sllc_core.run.fit import Run
-from sllc_core.run.settings import UPLOAD, Settings
+from sllc_core.run.settings import UPLOAD
 from sllc_ui.components import files, loading, shell
 from sllc_ui.components.reading_options import Overrides
 from sllc_ui.components.text import plain
+from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, prediction_files, training_file
+from sllc_ui.session.own_data.prediction_files import ROWS_FILE, SAVED_MODEL
 
 _TRAINING_FILE = (
     "The model learned from rows of this very file, so its accuracy here flatters it. "
@@ -23,27 +25,27 @@ def uploaders() -> None:
     with left:
         help = "A .sllc file, downloaded from this app or written by sllc fit --save."
         files.uploader("model_upload", "Saved model (optional)", prediction_files.accept_model, help)
-        if saved := prediction_files.saved_model():
-            files.file_in_use("remove_model", saved.name, prediction_files.remove_model)
+        if saved := SAVED_MODEL.get():
+            files.file_in_use("remove_model", saved.name, lambda: SAVED_MODEL.set(None))
     with right:
         files.uploader("rows_upload", "Rows to predict", prediction_files.accept_rows)
-        if file := prediction_files.rows_file():
+        if file := ROWS_FILE.get():
             with st.container(horizontal=True, vertical_alignment="center"):
                 files.file_in_use("remove_rows", file.upload.name, prediction_files.remove_rows)
                 with st.popover("Reading options", type="tertiary", help="Overrule the reader's guesses."):
                     _overrides(file)
 
 
-def current_run(settings: Settings) -> Run:
+def current_run() -> Run:
     try:
-        return loading.run(settings)
+        return loading.run(state.settings())
     except SLLCError as error:
         kind = NeedsData if isinstance(error, NeedsData) else SLLCError
         raise kind(f"Upload a saved model above, or put the sidebar's settings right. {error}") from None
 
 
 def describe(model: Model) -> None:
-    saved = prediction_files.saved_model()
+    saved = SAVED_MODEL.get()
     whose = "The saved model, which the sidebar does not change," if saved else "The current model"
     data = f" was fitted on {quoted(model.data_name)}" if model.data_name else " was fitted in Python"
     score = "" if model.test_accuracy is None else f", with a test accuracy of {model.test_accuracy:.1%}"
@@ -52,10 +54,10 @@ def describe(model: Model) -> None:
     st.caption(plain(f"{whose}{data}{score}. It predicts {named(model.class_names)} from {needs}."))
 
 
-def warn_of_training_rows(settings: Settings) -> None:
-    file = prediction_files.rows_file()
+def warn_of_training_rows() -> None:
+    file = ROWS_FILE.get()
     fitted_on = (
-        training_file.current() if settings.dataset == UPLOAD and not prediction_files.saved_model() else None
+        training_file.current() if state.settings().dataset == UPLOAD and not SAVED_MODEL.get() else None
     )
     same = file and fitted_on and file.upload.file.source.content == fitted_on.file.source.content
     shell.warnings([_TRAINING_FILE] if same else [], key="training-rows")

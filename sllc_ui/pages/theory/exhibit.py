@@ -9,9 +9,8 @@ import streamlit as st
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.stage.view import View
 from sllc_core.run.explanation import fit_warnings
-from sllc_core.run.fit import Run
 from sllc_core.studies.theory.problem import Problem
-from sllc_ui.components import charts, shell, widgets
+from sllc_ui.components import charts, loading, shell, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.session import state
 
@@ -62,8 +61,9 @@ def introduce(idea: str, formulas: Sequence[str]) -> None:
     mathematics.markdown("\n\n".join(f"$\\displaystyle {formula}$" for formula in formulas))
 
 
-def chosen_problem(run: Run) -> Problem:
+def chosen_problem() -> Problem:
     """With more than two classes, a picker chooses the one that stands against the rest."""
+    run = loading.run(state.settings())
     view, classes = View.from_options(run, {"class": state.view("class")}), run.dataset.classes
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(run.similarities) > 1:

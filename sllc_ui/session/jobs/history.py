@@ -19,14 +19,13 @@ class History(Generic[Request, Result]):
         self.name, self._kept, self._merge = name, kept, merge
         self._jobs = Slot[list[Job[Request, Result]]](f"jobs:{name}", list)
 
-    def start(self, request: Request, work: Work, known: Result | None = None) -> Job[Request, Result]:
+    def start(self, request: Request, work: Work, known: Result | None = None) -> None:
         """Cancels the latest job. What the work yields is merged into `known`."""
         if latest := self.latest():
             latest.cancel()
         job = Job(request, _visitor_presence(), known, self._merge)
         self._jobs.set([*self.with_results(), job][-self._kept :])
         job.start(work)
-        return job
 
     def latest(self) -> Job[Request, Result] | None:
         return next(reversed(self._jobs.get()), None)

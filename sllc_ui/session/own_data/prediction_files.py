@@ -58,36 +58,24 @@ class RowsFile:
         self._read_for, self._predictions = model.preparation, None
 
 
-_MODEL = Slot[SavedModel | None]("saved_model", lambda: None)
-_ROWS = Slot[RowsFile | None]("rows_file", lambda: None)
+SAVED_MODEL = Slot[SavedModel | None]("saved_model", lambda: None)
+ROWS_FILE = Slot[RowsFile | None]("rows_file", lambda: None)
 ROW_TO_EXPLAIN = Slot("row_to_explain", int)
-
-
-def saved_model() -> SavedModel | None:
-    return _MODEL.get()
-
-
-def rows_file() -> RowsFile | None:
-    return _ROWS.get()
 
 
 def accept_model(source: Source) -> None:
     try:
         model = read_model(io.BytesIO(source.content), source.name, limits.MAX_BYTES)
-        _MODEL.set(SavedModel(source.name, model))
+        SAVED_MODEL.set(SavedModel(source.name, model))
     except ModelFileError as error:
-        _MODEL.set(SavedModel(source.name, None, str(error)))
+        SAVED_MODEL.set(SavedModel(source.name, None, str(error)))
 
 
 def accept_rows(source: Source) -> None:
-    _ROWS.set(RowsFile(Upload(File(source))))
+    ROWS_FILE.set(RowsFile(Upload(File(source))))
     ROW_TO_EXPLAIN.pop()
 
 
-def remove_model() -> None:
-    _MODEL.pop()
-
-
 def remove_rows() -> None:
-    _ROWS.pop()
+    ROWS_FILE.pop()
     ROW_TO_EXPLAIN.pop()

@@ -13,8 +13,7 @@ from sllc_core.reading.read import ReadOptions, Source
 from sllc_core.run.settings import UPLOAD, Settings
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, overrides, private_cache
-from sllc_ui.session.own_data.reading import Reading, read
-from sllc_ui.session.own_data.upload import File, Upload
+from sllc_ui.session.own_data.upload import File, Reading, Upload, read
 from sllc_ui.session.slots import Slot
 
 _ANOTHER_FILE = (

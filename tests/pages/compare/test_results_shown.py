@@ -20,7 +20,7 @@ from sllc_core.studies.comparison.overfitting import overfitting
 from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_ui.pages.compare import paper, verdict
 from sllc_ui.pages.compare.map_job import draw_maps
-from sllc_ui.pages.compare.request import Request
+from sllc_ui.pages.compare.runner import Request
 
 ROW_FIGURES = (
     accuracy.accuracy_figure,

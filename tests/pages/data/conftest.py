@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from sllc_ui.paths import APP
+from sllc_ui.cli.serve import APP
 
 
 @pytest.fixture

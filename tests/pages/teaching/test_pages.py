@@ -5,9 +5,9 @@ from streamlit.testing.v1 import AppTest
 
 from sllc_core.run.link import from_query, to_query
 from sllc_core.run.settings import Settings
+from sllc_ui.cli.serve import APP
 from sllc_ui.pages.lessons.course import LESSONS
 from sllc_ui.pages.theory import online
-from sllc_ui.paths import APP
 
 
 def opened(page, **query):

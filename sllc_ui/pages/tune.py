@@ -1,20 +1,22 @@
-"""What the Tune page shows."""
+"""What the Tune page shows, and setting β and γ from its landscape by mouse or by keyboard."""
 
+import math
 from collections import Counter
 from functools import partial
 
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.estimators.search.space import rounded
 from sllc_core.evaluation.methods import FULL_MATRIX, IN_EVERY_RUN
+from sllc_core.evaluation.scores import PooledScore
 from sllc_core.figures import tuning as figures
 from sllc_core.messages import counted
 from sllc_core.run.settings import Settings, span_of
 from sllc_core.studies.failures import Failure
 from sllc_core.studies.sweeps import Plan, Results, describe_folds
 from sllc_ui.components import charts, job_progress, shell, widgets
-from sllc_ui.pages.tune import cells, sweeps
-from sllc_ui.session import state
+from sllc_ui.session import state, sweeps
 from sllc_ui.session.jobs.job import Job
 
 
@@ -52,11 +54,8 @@ def sweep_panel(dataset: Dataset, plan: Plan) -> None:
 
 
 def _offer(dataset: Dataset, request: sweeps.Request, reason: str, action: str) -> None:
-    def start() -> None:
-        sweeps.start(dataset, request)
-
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(action, type="primary", on_click=start)
+        st.button(action, type="primary", on_click=sweeps.start, args=(dataset, request))
         st.markdown(reason)
 
 
@@ -66,7 +65,7 @@ def _show(settings: Settings, job: Job[sweeps.Request, Results], results: Result
     plan = job.request.plan
     with st.container():
         if not job.active:  # takes the place of the progress bar, so the charts stay under the pointer
-            cells.picker(plan, results)
+            _cell_picker(plan, results)
     pictures = [
         figures.landscape(plan, results, settings),
         figures.beta_curves(plan, results, settings),
@@ -78,7 +77,7 @@ def _show(settings: Settings, job: Job[sweeps.Request, Results], results: Result
         pictures,
         height=315,
         scope=job.request.fingerprint,
-        on_click=partial(cells.follow_click, plan),
+        on_click=partial(_follow_click, plan),
     )
     shell.warnings(_failures(plan, results), key="sweep-failures")
 
@@ -93,3 +92,41 @@ def _failures(plan: Plan, results: Results) -> list[str]:
         f"{counted(count, 'point')} of {method} failed and left a gap. {reason}"
         for (method, reason), count in reasons.most_common(3)
     ]
+
+
+def _follow_click(plan: Plan, click: charts.Click) -> None:
+    """The landscape is the first chart, and its axes are logarithms. On the second, a click sets β alone."""
+    if click.chart == 0:
+        _move_to((_nearest(plan.betas, click.x), _nearest(plan.gammas, click.y)))
+    elif click.chart == 1:
+        state.update(beta=rounded(_nearest(plan.betas, math.log10(click.x))))
+
+
+def _cell_picker(plan: Plan, results: Results) -> None:
+    """One cell of each band, the one nearest the present γ. Among equals the simpler model comes first."""
+    gamma = state.settings().gamma
+    far_to_near = sorted(plan.landscape, key=lambda cell: -abs(math.log(cell[1] / gamma)))
+    cells = {plan.landscape[cell]: cell for cell in far_to_near}
+    scores = [(score, point) for point in cells if isinstance(score := results.get(point), PooledScore)]
+    scores.sort(key=lambda entry: (-entry[0].validation, -entry[1].beta))
+    labels = {
+        f"{score.validation:.1%} at β = {cells[point][0]:.3g}, γ = {cells[point][1]:.3g}": cells[point]
+        for score, point in scores
+    }
+    st.selectbox(
+        "Go to a cell",
+        list(labels),
+        index=None,
+        placeholder="Go to a cell, best first",
+        label_visibility="collapsed",
+        width=300,
+        **widgets.bound("cell", None, lambda label: _move_to(labels[label]) if label in labels else None),
+    )
+
+
+def _move_to(cell: tuple[float, float]) -> None:
+    state.update(beta=rounded(cell[0]), gamma=rounded(cell[1]))
+
+
+def _nearest(values: list[float], exponent: float) -> float:
+    return min(values, key=lambda value: abs(math.log10(value) - exponent))

@@ -40,14 +40,17 @@ def current_job(dataset: Dataset, request: Request) -> Job[Request, Results] | N
     if job and job.status == "done" and len(_known(request)) == len(request.plan.points):
         job.request = request
         return job
-    return start(dataset, request) if _is_small(dataset) else job
+    if not _is_small(dataset):
+        return job
+    start(dataset, request)
+    return SWEEPS.latest()
 
 
-def start(dataset: Dataset, request: Request) -> Job[Request, Results]:
+def start(dataset: Dataset, request: Request) -> None:
     """Compute what the last job did not."""
     known = _known(request)
     missing = [point for point in request.plan.points if point not in known]
-    return SWEEPS.start(request, partial(sweep, dataset, request.plan.settings, missing), known)
+    SWEEPS.start(request, partial(sweep, dataset, request.plan.settings, missing), known)
 
 
 def _known(request: Request) -> Results:
