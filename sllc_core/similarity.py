@@ -1,35 +1,24 @@
 """What a similarity is to the rest of the project, and the matrix A kept as factors."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector, append_columns, dense
 
 
-class Similarity(Protocol):
+class Similarity:
     """A similarity of low rank: K(X, Z) = query_factor(X) @ landmark_factor(Z).T.
 
     The classifiers and the maps use nothing else, so no N × N matrix is ever needed.
     """
 
-    bounded: ClassVar[bool]
+    bounded: ClassVar[bool] = False
     """True when K already lies in [−1, 1] on the training rows; otherwise the classifier rescales it."""
 
-    def fit(self, X: Rows, y: Labels) -> Self: ...
-
-    def query_factor(self, X: Rows) -> Rows: ...
-
-    def landmark_factor(self, Z: Rows) -> Rows: ...
-
-    def similarity(self, X: Rows, Z: Rows) -> Matrix: ...
-
-
-class FactoredSimilarity:
-    """Gives `similarity` to a class that defines the two factors."""
-
-    bounded: ClassVar[bool] = False
+    def fit(self, X: Rows, y: Labels) -> Self:
+        raise NotImplementedError
 
     def query_factor(self, X: Rows) -> Rows:
         raise NotImplementedError

@@ -7,8 +7,9 @@ from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Matrix, Vector, squared_norms
 from sllc_core.baselines.itml_dual import ItmlProgram, solve_itml
-from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_count, require_positive
+from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_positive
 from sllc_core.errors import SettingsError
+from sllc_core.estimators.checks import check_count
 
 MAX_PAIRS = 10_000
 
@@ -78,7 +79,7 @@ class ITML(MahalanobisSimilarity):
         require_positive("slack_cost", self.slack_cost)
         require_positive("tol", self.tol)
         if self.n_pairs is not None:
-            require_count("n_pairs", self.n_pairs, lowest=2, highest=MAX_PAIRS)
+            check_count("n_pairs", self.n_pairs, lowest=2, highest=MAX_PAIRS)
         if self.bounds is not None:
             if np.shape(self.bounds) != (2,):
                 raise SettingsError(f"bounds must be two squared distances, not {self.bounds!r}.")

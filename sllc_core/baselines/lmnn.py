@@ -15,7 +15,8 @@ from scipy.optimize import minimize
 from sklearn.neighbors import NearestNeighbors
 
 from sllc_core.arrays import Indices, Matrix, Vector, squared_norms
-from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_count, require_positive
+from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_positive
+from sllc_core.estimators.checks import check_count
 from sllc_core.evaluation.sampling import stratified_sample
 
 RIDGE = 1e-2
@@ -188,12 +189,12 @@ class LMNN(MahalanobisSimilarity):
         return linear_map @ whitening
 
     def _check_settings(self) -> None:
-        require_count("n_neighbors", self.n_neighbors)
-        require_count("max_iter", self.max_iter)
+        check_count("n_neighbors", self.n_neighbors)
+        check_count("max_iter", self.max_iter)
         require_positive("pull_weight", self.pull_weight, below=1)
         require_positive("tol", self.tol)
         if self.max_rows is not None:
-            require_count("max_rows", self.max_rows, lowest=2)
+            check_count("max_rows", self.max_rows, lowest=2)
 
 
 def _starting_point(rows: Matrix, targets: Targets) -> tuple[Matrix, Matrix]:

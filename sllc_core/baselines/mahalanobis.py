@@ -1,6 +1,6 @@
 """What LMNN and ITML share: a learned linear map, and the similarity that its distance gives."""
 
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,15 +11,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sllc_core.arrays import Indices, Labels, Matrix, Rows, squared_norms
 from sllc_core.errors import DataError, SettingsError
-from sllc_core.similarity import FactoredSimilarity
+from sllc_core.similarity import Similarity
 
 MAX_FEATURES = 1_000
 """M is a full d × d matrix, and L-BFGS keeps twenty more of that size."""
 
 
-class MahalanobisSimilarity(
-    FactoredSimilarity, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
-):
+class MahalanobisSimilarity(Similarity, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """K(x, z) = 1 − c · d²(x, z), where d(x, z) = ‖L(x − z)‖ and a subclass learns L.
 
     No two training rows are further apart than twice the radius about their mean, so
@@ -82,12 +80,6 @@ class MahalanobisSimilarity(
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
-
-
-def require_count(name: str, value: Any, lowest: int = 1, highest: float = np.inf) -> None:
-    if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-        limits = f"of {lowest} or more" if highest == np.inf else f"from {lowest} to {highest}"
-        raise SettingsError(f"{name} must be a whole number {limits}, not {value!r}.")
 
 
 def require_positive(name: str, value: Any, below: float = np.inf) -> None:

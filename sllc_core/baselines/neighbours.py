@@ -7,7 +7,8 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from sllc_core.arrays import Indices, Matrix, Rows, dense, row_norms, squared_norms, unit_rows
-from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_count
+from sllc_core.baselines.mahalanobis import MahalanobisSimilarity
+from sllc_core.estimators.checks import check_count
 from sllc_core.similarity import Similarity
 
 BLOCK_CELLS = 2_000_000
@@ -44,7 +45,7 @@ class Neighbours:
 
 def most_similar(similarity: Similarity, queries: Rows, stored: Rows, count: int = 3) -> Neighbours:
     """The `count` rows z of `stored` with the largest K(x, z), for each query x. The search is exact."""
-    require_count("The number of neighbours", count)
+    check_count("The number of neighbours", count)
     count = min(count, stored.shape[0])
     left, right = similarity.query_factor(queries), similarity.landmark_factor(stored)
     if right.shape[1] == 1:

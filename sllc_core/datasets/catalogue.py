@@ -8,10 +8,10 @@ import pandas as pd
 
 from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.datasets import limits
-from sllc_core.datasets.dataset import Dataset, Layout, Provenance
+from sllc_core.datasets.dataset import Dataset, Provenance
 from sllc_core.datasets.entries import CATALOGUE
 from sllc_core.datasets.names import in_order
-from sllc_core.datasets.rules import dataset_from_points, screened
+from sllc_core.datasets.rules import dataset_from_points, labelled_frame, screened
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import quoted
 from sllc_core.progress import Progress, silent
@@ -79,17 +79,8 @@ def _from_frame(name: str, frame: pd.DataFrame) -> Dataset:
     *feature_names, label_name = frame.columns
     labels = frame[label_name].astype(str)
     classes = in_order(labels.unique())
-    dataset = Dataset(
-        name=name,
-        features=frame[feature_names].astype(np.float64),
-        feature_names=tuple(feature_names),
-        label_name=label_name,
-        classes=tuple(classes),
-        labels=pd.Index(classes).get_indexer(labels),
-        source_rows=np.arange(1, len(frame) + 1),
-        layout=Layout(tuple(frame.columns), label_name),
-    )
-    return screened(dataset)
+    features, codes = frame[feature_names].astype(np.float64), pd.Index(classes).get_indexer(labels)
+    return screened(labelled_frame(name, features, label_name, classes, codes))
 
 
 def moons(labels: Indices, noise: float, rng: np.random.Generator) -> Matrix:

@@ -3,16 +3,16 @@
 import os
 import tempfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from sllc_core.datasets import limits
-from sllc_core.datasets.dataset import Dataset, Layout
+from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.preparation import indexed_names
-from sllc_core.datasets.rules import screened
+from sllc_core.datasets.rules import labelled_frame, screened
 from sllc_core.errors import DownloadError
 from sllc_core.progress import Progress
 
@@ -46,19 +46,10 @@ def load_downloaded(name: str, progress: Progress) -> Dataset:
     test = _table(f"{name}.t", lambda share, message: progress(0.3 + 0.7 * share, message))
     rows = pd.concat([training, test], ignore_index=True)
     labels = rows.pop(_LABEL).to_numpy(np.intp)
-    dataset = Dataset(
-        name=name,
-        features=rows,
-        feature_names=tuple(rows.columns),
-        label_name=_LABEL,
-        classes=_CLASSES[name],
-        labels=labels,
-        source_rows=np.r_[1 : len(training) + 1, 1 : len(test) + 1],
-        n_train=len(training),
-        layout=Layout(tuple(training.columns), _LABEL),
-    )
+    dataset = labelled_frame(name, rows, _LABEL, _CLASSES[name], labels)
+    source_rows = np.r_[1 : len(training) + 1, 1 : len(test) + 1]
     progress(1.0, f"Read {name}")
-    return screened(dataset)
+    return screened(replace(dataset, source_rows=source_rows, n_train=len(training)))
 
 
 def cache_folder() -> Path:

@@ -1,10 +1,8 @@
 """From a table to numbers: imputation and one-hot encoding, learned from training rows alone."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +12,7 @@ from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Layout
 from sllc_core.datasets.names import in_order, value_key
-from sllc_core.errors import DataError, ModelFileError
+from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
 
 
@@ -144,48 +142,3 @@ class Preparation:
                 f"over the limit of {limits.MAX_CELLS:,} cells. Use fewer rows, or leave out "
                 f"{quoted(widest.name)}, which takes {counted(len(widest.output_names), 'column')}."
             )
-
-    def to_json(self) -> dict[str, Any]:
-        def plain(part: NumberInput | CategoryInput | Layout) -> dict[str, Any]:
-            return {key: list(v) if isinstance(v, tuple) else v for key, v in asdict(part).items()}
-
-        inputs = [plain(column) for column in self.inputs]
-        return {"inputs": inputs, "sparse_width": self.sparse_width, "layout": plain(self.layout)}
-
-    @classmethod
-    def from_json(cls, saved: object) -> "Preparation":
-        match saved:
-            case {"inputs": [_, *_] as inputs, "sparse_width": None, "layout": layout}:
-                return cls(tuple(map(_input_from_json, inputs)), None, _layout_from_json(layout))
-            case {"inputs": [], "sparse_width": int(width), "layout": layout}:
-                if 0 < width <= limits.MAX_SPARSE_FEATURES:
-                    return cls((), width, _layout_from_json(layout))
-        raise _damaged()
-
-
-def _input_from_json(saved: object) -> NumberInput | CategoryInput:
-    match saved:
-        case {"name": str(name), "categories": list(categories), "fill": int(position)}:
-            if all(isinstance(category, str) for category in categories) and 0 <= position < len(categories):
-                return CategoryInput(name, tuple(categories), position)
-        case {"name": str(name), "fill": float(median), **rest} if math.isfinite(median) and not rest:
-            return NumberInput(name, median)
-    raise _damaged()
-
-
-def _layout_from_json(saved: object) -> Layout:
-    match saved:
-        case {
-            "columns": list(columns),
-            "label": str() | None as label,
-            "index_base": 0 | 1 as base,
-            "decimal": "." | "," as decimal,
-        } if all(isinstance(column, str) for column in columns):
-            return Layout(tuple(columns), label, int(base), decimal)
-    raise _damaged()
-
-
-def _damaged() -> ModelFileError:
-    return ModelFileError(
-        "The model file is damaged: its description of the columns is not valid. Save it again."
-    )

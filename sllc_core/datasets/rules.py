@@ -85,16 +85,24 @@ def dataset_from_points(
     if empty := [label for position, label in enumerate(classes) if position not in positions]:
         raise DataError(f"Class {quoted(empty[0])} has no points. Add at least two of each class.")
     ordered = in_order(classes)
+    codes = np.array([ordered.index(label) for label in classes], dtype=np.intp)[positions]
+    dataset = labelled_frame(name, pd.DataFrame(coordinates, columns=["x1", "x2"]), "class", ordered, codes)
+    return replace(dataset, provenance=Provenance(DRAWN))
+
+
+def labelled_frame(
+    name: str, features: pd.DataFrame, label_name: str, classes: Sequence[str], labels: Indices
+) -> Dataset:
+    """As if read from a file whose last column is the label."""
     return Dataset(
         name=name,
-        features=pd.DataFrame(coordinates, columns=["x1", "x2"]),
-        feature_names=("x1", "x2"),
-        label_name="class",
-        classes=tuple(ordered),
-        labels=np.array([ordered.index(label) for label in classes], dtype=np.intp)[positions],
-        source_rows=np.arange(1, len(positions) + 1),
-        layout=Layout(("x1", "x2", "class"), "class"),
-        provenance=Provenance(DRAWN),
+        features=features,
+        feature_names=tuple(features.columns),
+        label_name=label_name,
+        classes=tuple(classes),
+        labels=labels,
+        source_rows=np.arange(1, len(labels) + 1),
+        layout=Layout((*features.columns, label_name), label_name),
     )
 
 

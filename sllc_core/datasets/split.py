@@ -31,8 +31,7 @@ def split_rows(dataset: Dataset, test_share: float, seed: int) -> Split:
         return Split(rows[: dataset.n_train], rows[dataset.n_train :])
     if not 0 < test_share < 1:
         raise SettingsError(f"The test share must be above 0 and below 1, not {test_share}.")
-    sizes = np.bincount(dataset.labels, minlength=len(dataset.classes)).tolist()
-    for name, size in zip(dataset.classes, sizes, strict=True):
+    for name, size in dataset.class_counts().items():
         if size < 2:
             raise DataError(
                 f"Class {quoted(name)} has only {counted(size, 'row')}, too small to split into "

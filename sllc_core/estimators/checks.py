@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -18,6 +19,15 @@ from sllc_core.errors import DataError, SettingsError
 ClassWeight: TypeAlias = str | Mapping[Any, float] | None
 
 
+class SparseInputEstimator(BaseEstimator):
+    """Tells scikit-learn that sparse rows are accepted."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
 def check_positive(name: str, value: Any, *, at_most: float = math.inf, allow_zero: bool = False) -> None:
     is_number = isinstance(value, Real) and math.isfinite(value)
     if not is_number or not (0 < value <= at_most or (allow_zero and value == 0)):
@@ -26,9 +36,10 @@ def check_positive(name: str, value: Any, *, at_most: float = math.inf, allow_ze
         raise SettingsError(f"{name} must be a number {lowest}{highest}, not {value!r}.")
 
 
-def check_count(name: str, value: Any) -> None:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise SettingsError(f"{name} must be a whole number of 1 or more, not {value!r}.")
+def check_count(name: str, value: Any, lowest: int = 1, highest: float = math.inf) -> None:
+    if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
+        limits = f"of {lowest} or more" if highest == math.inf else f"from {lowest} to {highest}"
+        raise SettingsError(f"{name} must be a whole number {limits}, not {value!r}.")
 
 
 def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
@@ -44,9 +55,8 @@ def training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Rows, Label
     """Validate X and class labels y, and record the features and `classes_` on the estimator."""
     ready = _is_finite_matrix(X) and type(y) is np.ndarray and y.dtype.kind in "biu" and y.shape == (len(X),)
     X, y = validate_data(estimator, X, y, skip_check_array=ready, accept_sparse="csr", dtype=np.float64)
-    if (
-        y.dtype.kind not in "biu"
-    ):  # whole numbers are always classes, and the check costs as much as a small fit
+    # Whole numbers are always classes, and the check costs as much as a small fit.
+    if y.dtype.kind not in "biu":
         check_classification_targets(y)
     estimator.classes_ = np.unique(y)
     if len(estimator.classes_) < 2:

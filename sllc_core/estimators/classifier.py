@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, gen_batches
+from sklearn.utils import gen_batches
 
 from sllc_core.arrays import Labels, Matrix
 from sllc_core.estimators import checks, one_against_rest
@@ -15,7 +15,7 @@ from sllc_core.estimators.sllc import SLLC
 _BATCH_ROWS = 10_000
 
 
-class SLLCClassifier(ClassifierMixin, BaseEstimator):
+class SLLCClassifier(ClassifierMixin, checks.SparseInputEstimator):
     """Scaling → kernel PCA → unit ball → SLLC → landmarks.
 
     More than two classes are fitted one against the rest, over one shared embedding.
@@ -132,8 +132,3 @@ class SLLCClassifier(ClassifierMixin, BaseEstimator):
 
     def _configured(self, step: BaseEstimator) -> Any:
         return step.set_params(**{name: getattr(self, name) for name in step.get_params()})
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags

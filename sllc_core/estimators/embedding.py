@@ -5,14 +5,21 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
 from sllc_core.arrays import Rows, Vector, append_columns, dense, row_norms, scale_rows, squared_norms
 from sllc_core.errors import DataError
-from sllc_core.estimators.checks import as_rows, check_choice, check_count, check_positive, query_rows
+from sllc_core.estimators.checks import (
+    SparseInputEstimator,
+    as_rows,
+    check_choice,
+    check_count,
+    check_positive,
+    query_rows,
+)
 from sllc_core.estimators.kernel_map import Kernel, KernelMap, default_components, mean_distance
 
 KERNELS = ("auto", "gaussian", "polynomial", "none")
@@ -132,7 +139,7 @@ def sample_basis(X: Rows, size: int, random_state: Any) -> Rows:
     return X[np.sort(check_random_state(random_state).choice(X.shape[0], size, replace=False))]
 
 
-class Embedding(TransformerMixin, BaseEstimator):
+class Embedding(TransformerMixin, SparseInputEstimator):
     """The transformer in front of every similarity. `SLLCClassifier` describes the parameters.
 
     The fitted steps are in `steps_`.
@@ -198,8 +205,3 @@ class Embedding(TransformerMixin, BaseEstimator):
             check_positive("sigma", self.sigma)
         if self.n_components is not None:
             check_count("n_components", self.n_components)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags

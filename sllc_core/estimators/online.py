@@ -3,22 +3,21 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
-from sllc_core.arrays import Labels, Matrix, Rows, Vector, scale_rows
+from sllc_core.arrays import Labels, Vector, scale_rows
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.estimators import checks
 from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA
-from sllc_core.estimators.sllc import draw_reasonable
-from sllc_core.similarity import FactoredSimilarity
+from sllc_core.estimators.sllc import BilinearSimilarity, draw_reasonable
 from sllc_core.solvers.learn_matrix import factor_matrix
 from sllc_core.solvers.online import Stream
 
 
-class OnlineSLLC(FactoredSimilarity, ClassifierMixin, BaseEstimator):
+class OnlineSLLC(ClassifierMixin, BilinearSimilarity):
     """Approach the matrix of `SLLC`, with the paper's regulariser, one batch of rows at a time.
 
     Memory does not grow with the stream. X is taken exactly as given, and should come in random order.
@@ -110,19 +109,6 @@ class OnlineSLLC(FactoredSimilarity, ClassifierMixin, BaseEstimator):
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
 
-    @property
-    def A_(self) -> Matrix:
-        check_is_fitted(self)
-        return self.matrix_.toarray()
-
-    def query_factor(self, X: Any) -> Rows:
-        rows = checks.query_rows(self, X)
-        return self.matrix_.query_factor(rows)
-
-    def landmark_factor(self, Z: Any) -> Rows:
-        rows = checks.query_rows(self, Z)
-        return self.matrix_.landmark_factor(rows)
-
     def _known_classes(self, y: Labels, classes: Any) -> Labels:
         given = None if classes is None else np.unique(classes)
         offered = np.unique(y) if given is None else given
@@ -147,9 +133,7 @@ class OnlineSLLC(FactoredSimilarity, ClassifierMixin, BaseEstimator):
         return self
 
     def _check_parameters(self) -> None:
-        checks.check_positive("beta", self.beta)
-        checks.check_positive("gamma", self.gamma)
-        checks.check_positive("reasonable_fraction", self.reasonable_fraction, at_most=1)
+        super()._check_parameters()
         checks.check_count("n_passes", self.n_passes)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -157,6 +141,5 @@ class OnlineSLLC(FactoredSimilarity, ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
         tags.classifier_tags.multi_class = False
         return tags

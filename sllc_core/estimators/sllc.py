@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -15,7 +14,7 @@ from sllc_core.estimators import checks
 from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA
 from sllc_core.evaluation.sampling import shuffled_classes
 from sllc_core.goodness import hinge_goodness
-from sllc_core.similarity import FactoredMatrix, FactoredSimilarity
+from sllc_core.similarity import FactoredMatrix, Similarity
 from sllc_core.solvers.learn_matrix import REGULARIZERS, effective_cost, learn_matrix
 from sllc_core.solvers.reference import solve_reference
 
@@ -25,7 +24,35 @@ ZERO_MEAN = (
 )
 
 
-class SLLC(FactoredSimilarity, BaseEstimator):
+class BilinearSimilarity(Similarity, checks.SparseInputEstimator):
+    """What `SLLC` and `OnlineSLLC` share: K_A(x, x′) = xᵀAx′, for the A that they leave in `matrix_`."""
+
+    beta: float
+    gamma: float
+    reasonable_fraction: float
+    matrix_: FactoredMatrix
+    _keep_sparse = False
+
+    @property
+    def A_(self) -> Matrix:
+        check_is_fitted(self)
+        return self.matrix_.toarray()
+
+    def query_factor(self, X: Any) -> Rows:
+        rows = checks.query_rows(self, X)
+        return self.matrix_.query_factor(rows, keep_sparse=self._keep_sparse)
+
+    def landmark_factor(self, Z: Any) -> Rows:
+        rows = checks.query_rows(self, Z)
+        return self.matrix_.landmark_factor(rows, keep_sparse=self._keep_sparse)
+
+    def _check_parameters(self) -> None:
+        checks.check_positive("beta", self.beta)
+        checks.check_positive("gamma", self.gamma)
+        checks.check_positive("reasonable_fraction", self.reasonable_fraction, at_most=1)
+
+
+class SLLC(BilinearSimilarity):
     """Learn the bilinear similarity K_A(x, x′) = xᵀAx′ for two classes, on X exactly as given.
 
     With labels y = ±1 and μ the mean of yₖxₖ over the reasonable points, A minimises
@@ -110,19 +137,6 @@ class SLLC(FactoredSimilarity, BaseEstimator):
         self.goodness_ = hinge_goodness(signed_rows @ self.matrix_.times(self.mean_), self.gamma)
         return self
 
-    @property
-    def A_(self) -> Matrix:
-        check_is_fitted(self)
-        return self.matrix_.toarray()
-
-    def query_factor(self, X: Any) -> Rows:
-        rows = checks.query_rows(self, X)
-        return self.matrix_.query_factor(rows, keep_sparse=self._keep_sparse)
-
-    def landmark_factor(self, Z: Any) -> Rows:
-        rows = checks.query_rows(self, Z)
-        return self.matrix_.landmark_factor(rows, keep_sparse=self._keep_sparse)
-
     def _solve(self, signed_rows: Rows, weights: Vector | None) -> None:
         problem = (signed_rows, self.mean_, self.beta, self.gamma, self.regularizer)
         if self.solver == "cvxpy":
@@ -138,15 +152,12 @@ class SLLC(FactoredSimilarity, BaseEstimator):
             )
 
     def _check_parameters(self) -> None:
-        checks.check_positive("beta", self.beta)
-        checks.check_positive("gamma", self.gamma)
-        checks.check_positive("reasonable_fraction", self.reasonable_fraction, at_most=1)
+        super()._check_parameters()
         checks.check_choice("regularizer", self.regularizer, REGULARIZERS)
         checks.check_choice("solver", self.solver, ("auto", "cvxpy"))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
         tags.target_tags.required = True
         tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags

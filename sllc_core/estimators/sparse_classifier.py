@@ -12,11 +12,11 @@ from sllc_core.arrays import Labels, Rows, Vector, row_norms, scale_rows, unit_r
 from sllc_core.errors import SettingsError, SLLCWarning
 from sllc_core.estimators import checks
 from sllc_core.estimators.defaults import DEFAULT_L1_PENALTY
-from sllc_core.similarity import FactoredSimilarity, Similarity
+from sllc_core.similarity import Similarity
 from sllc_core.solvers.l1.solve import solve_l1_program
 
 
-class CosineSimilarity(FactoredSimilarity, BaseEstimator):
+class CosineSimilarity(Similarity, BaseEstimator):
     """K(x, z) = x·z / (‖x‖ ‖z‖), and 0 for a zero row. On rows of unit length this is the paper's K_I."""
 
     bounded: ClassVar[bool] = True

@@ -6,22 +6,21 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.base import ClassifierMixin
+from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Labels, Matrix, Rows
 from sllc_core.errors import SettingsError
 from sllc_core.estimators import checks
 from sllc_core.estimators.classifier import SLLCClassifier
-from sllc_core.estimators.embedding import KERNELS, NORMALIZATIONS, SCALINGS, Embedding
+from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY
+from sllc_core.estimators.embedding import NORMALIZATIONS, SCALINGS, Embedding
 from sllc_core.estimators.search.path import beta_at_unit_cost
 from sllc_core.estimators.search.search import Search, Trial
 from sllc_core.estimators.search.space import Space, configured, rounded
-from sllc_core.estimators.sllc import DEFAULT_GAMMA, SLLC
-from sllc_core.estimators.sparse_classifier import DEFAULT_L1_PENALTY
+from sllc_core.estimators.sllc import SLLC
 from sllc_core.evaluation.folds import Fold, make_folds
 from sllc_core.progress import Progress, silent
-from sllc_core.solvers.learn_matrix import REGULARIZERS
 
 _EMBEDDING_FIXED = ("kernel", "degree", "intercept", "max_basis")
 _LEARNER_FIXED = ("gamma", "reasonable_fraction", "regularizer", "class_weight")
@@ -30,7 +29,7 @@ FIXED = (*_EMBEDDING_FIXED, *_LEARNER_FIXED, "l1_penalty")
 _SEARCH_SHARE = 0.9
 
 
-class SLLCClassifierCV(ClassifierMixin, BaseEstimator):
+class SLLCClassifierCV(ClassifierMixin, checks.SparseInputEstimator):
     """Choose C, σ, the number of components, the normalisation and the scaling, then refit on all rows.
 
     Every embedding is screened by cross-validated least squares. On the best few, SLLC is cross-validated
@@ -158,8 +157,7 @@ class SLLCClassifierCV(ClassifierMixin, BaseEstimator):
         return {name: getattr(self, name) for name in names}
 
     def _check_parameters(self) -> None:
-        if not isinstance(self.cv, Integral) or self.cv < 2:
-            raise SettingsError(f"cv must be a whole number of 2 or more, not {self.cv!r}.")
+        checks.check_count("cv", self.cv, lowest=2)
         for scaling in _listed("scalings", self.scalings):
             checks.check_choice("Each of scalings", scaling, SCALINGS)
         for normalization in _listed("normalizations", self.normalizations):
@@ -168,18 +166,9 @@ class SLLCClassifierCV(ClassifierMixin, BaseEstimator):
             checks.check_positive("Each of sigma_factors", factor)
         for count in () if self.components is None else _listed("components", self.components):
             checks.check_count("Each of components", count)
-        checks.check_positive("gamma", self.gamma)
-        checks.check_positive("reasonable_fraction", self.reasonable_fraction, at_most=1)
         checks.check_positive("l1_penalty", self.l1_penalty, allow_zero=True)
-        checks.check_choice("regularizer", self.regularizer, REGULARIZERS)
-        checks.check_choice("kernel", self.kernel or "none", KERNELS)
-        checks.check_count("degree", self.degree)
-        checks.check_count("max_basis", self.max_basis)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
+        SLLC(**self._values(_LEARNER_FIXED))._check_parameters()
+        Embedding(**self._values(_EMBEDDING_FIXED))._check_parameters()
 
 
 def _listed(name: str, values: Any) -> Sequence[Any]:

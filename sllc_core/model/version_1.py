@@ -5,25 +5,29 @@ must load for ever: a change that an old reader would misread needs a new versio
 """
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from sllc_core.arrays import Rows
-from sllc_core.datasets.preparation import Preparation
-from sllc_core.errors import ModelFileError
+from sllc_core.datasets import limits
+from sllc_core.datasets.dataset import Layout
+from sllc_core.datasets.preparation import CategoryInput, NumberInput, Preparation
 from sllc_core.estimators.embedding import Ball, EmbeddingSteps, Scaling
 from sllc_core.estimators.kernel_map import Kernel, KernelMap
 from sllc_core.model.archive import Archive, Flaw
 from sllc_core.model.model import Model, Scorer
 from sllc_core.similarity import FactoredMatrix
 
+_BAD_COLUMNS = "its description of the columns is not valid"
+
 
 def describe(model: Model) -> dict[str, Any]:
     kernel_map, ball = model.steps.kernel_map, model.steps.ball
     return {
         "classes": list(model.classes),
-        "preparation": model.preparation.to_json(),
+        "preparation": describe_preparation(model.preparation),
         "fills_missing": model.fills_missing,
         "kernel": kernel_map
         and {
@@ -36,6 +40,14 @@ def describe(model: Model) -> dict[str, Any]:
         "settings": dict(model.settings),
         "data_name": model.data_name,
         "test_accuracy": model.test_accuracy,
+    }
+
+
+def describe_preparation(preparation: Preparation) -> dict[str, Any]:
+    return {
+        "inputs": [asdict(column) for column in preparation.inputs],
+        "sparse_width": preparation.sparse_width,
+        "layout": asdict(preparation.layout),
     }
 
 
@@ -68,7 +80,7 @@ def read(saved: dict[str, Any], archive: Archive) -> Model:
     classes, described = _classes(saved), _field(saved, "scorers", list)
     if len(described) != (1 if len(classes) == 2 else len(classes)):
         raise Flaw("the number of scorers does not fit the classes")
-    preparation = _preparation(saved)
+    preparation = read_preparation(saved.get("preparation"))
     steps = _steps(saved, archive, preparation)
     size = len(steps.ball.factor) + (steps.ball.constant is not None)
     is_sparse = preparation.sparse_width is not None and steps.kernel_map is None
@@ -101,14 +113,39 @@ def _classes(saved: dict[str, Any]) -> tuple[Any, ...]:
     return tuple(classes)
 
 
-def _preparation(saved: dict[str, Any]) -> Preparation:
-    try:
-        preparation = Preparation.from_json(saved.get("preparation"))
-    except ModelFileError:
-        raise Flaw("its description of the columns is not valid") from None
-    if len({column.name for column in preparation.inputs}) < len(preparation.inputs):
-        raise Flaw("two columns have the same name")
-    return preparation
+def read_preparation(saved: object) -> Preparation:
+    match saved:
+        case {"inputs": [_, *_] as inputs, "sparse_width": None, "layout": layout}:
+            preparation = Preparation(tuple(map(_input, inputs)), None, _layout(layout))
+            if len(set(preparation.input_names)) < len(inputs):
+                raise Flaw("two columns have the same name")
+            return preparation
+        case {"inputs": [], "sparse_width": int(width), "layout": layout}:
+            if 0 < width <= limits.MAX_SPARSE_FEATURES:
+                return Preparation((), width, _layout(layout))
+    raise Flaw(_BAD_COLUMNS)
+
+
+def _input(saved: object) -> NumberInput | CategoryInput:
+    match saved:
+        case {"name": str(name), "categories": list(categories), "fill": int(position)}:
+            if all(isinstance(category, str) for category in categories) and 0 <= position < len(categories):
+                return CategoryInput(name, tuple(categories), position)
+        case {"name": str(name), "fill": float(median), **rest} if math.isfinite(median) and not rest:
+            return NumberInput(name, median)
+    raise Flaw(_BAD_COLUMNS)
+
+
+def _layout(saved: object) -> Layout:
+    match saved:
+        case {
+            "columns": list(columns),
+            "label": str() | None as label,
+            "index_base": 0 | 1 as base,
+            "decimal": "." | "," as decimal,
+        } if all(isinstance(column, str) for column in columns):
+            return Layout(tuple(columns), label, int(base), decimal)
+    raise Flaw(_BAD_COLUMNS)
 
 
 def _steps(saved: dict[str, Any], archive: Archive, preparation: Preparation) -> EmbeddingSteps:

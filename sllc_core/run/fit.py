@@ -85,18 +85,11 @@ def embed(dataset: Dataset, settings: Settings) -> Embedded:
 
 
 def _kernel_notices(steps: EmbeddingSteps, settings: Settings, train: Rows) -> list[str]:
-    if steps.kernel_map is None:
-        return (
-            ["The data is sparse and wide, so it is used without a kernel."]
-            if settings.kernel == "auto"
-            else []
-        )
-    basis, rows = steps.kernel_map.basis.shape[0], train.shape[0]
-    return (
-        [f"Kernel PCA is fitted on a sample of {basis:,} of the {rows:,} training rows."]
-        if basis < rows
-        else []
-    )
+    if steps.kernel_map is None and settings.kernel == "auto":
+        return ["The data is sparse and wide, so it is used without a kernel."]
+    if steps.kernel_map and (basis := steps.kernel_map.basis.shape[0]) < train.shape[0]:
+        return [f"Kernel PCA is fitted on a sample of {basis:,} of the {train.shape[0]:,} training rows."]
+    return []
 
 
 @dataclass(frozen=True, eq=False)

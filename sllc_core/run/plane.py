@@ -67,9 +67,8 @@ def fit_plane(data: Embedded, drawn: Indices, bounds: tuple[Vector, Vector] | No
             None,
             None,
         )
-    first, second = (
-        f"PC{axis + 1} of the features ({share:.0%})" for axis, share in enumerate(_shares(projection))
-    )
+    shares = np.nan_to_num(projection.explained_variance_ratio_)
+    first, second = (f"PC{axis + 1} of the features ({share:.0%})" for axis, share in enumerate(shares))
     return Plane((first, second), x, y, data.train[drawn], _averaging(points, nodes), projection)
 
 
@@ -80,10 +79,6 @@ def _principal_components(scaled: Rows) -> "PCA":
         return PCA(2, svd_solver="arpack", random_state=0).fit(scaled)
     with np.errstate(invalid="ignore", divide="ignore"):
         return PCA(2, random_state=0).fit(dense(scaled))
-
-
-def _shares(projection: "PCA") -> Vector:
-    return np.nan_to_num(projection.explained_variance_ratio_)
 
 
 def _place(data: Embedded, rows: Indices, projection: "PCA | None") -> Matrix:

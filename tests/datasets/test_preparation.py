@@ -7,12 +7,15 @@ from scipy import sparse
 
 from sllc_core.datasets import limits
 from sllc_core.datasets.preparation import Preparation
-from sllc_core.errors import DataError, ModelFileError
+from sllc_core.errors import DataError
+from sllc_core.model.archive import Flaw
+from sllc_core.model.version_1 import describe_preparation, read_preparation
 
 FEATURES = pd.DataFrame(
     {"size": [1, 2, 9, np.nan, 100], "colour": pd.Categorical(["red", "blue", "red", None, "green"])}
 )
 FITTED = Preparation.fit(FEATURES[:4])
+SAVED = json.loads(json.dumps(describe_preparation(FITTED)))
 
 
 def test_fills_and_categories_come_from_training_rows_alone():
@@ -34,7 +37,7 @@ def test_sparse_rows_stay_sparse():
 
 
 def test_json_round_trip():
-    assert Preparation.from_json(json.loads(json.dumps(FITTED.to_json()))) == FITTED
+    assert read_preparation(SAVED) == FITTED
 
 
 @pytest.mark.parametrize(
@@ -49,8 +52,8 @@ def test_json_round_trip():
     ],
 )
 def test_damaged_json_is_refused(damage):
-    with pytest.raises(ModelFileError):
-        Preparation.from_json(FITTED.to_json() | damage)
+    with pytest.raises(Flaw, match="description of the columns"):
+        read_preparation(SAVED | damage)
 
 
 def test_encoding_past_the_cell_limit_names_the_widest_column(monkeypatch):

@@ -1,10 +1,13 @@
 """Test files and files to predict, which are read in the training file's terms."""
 
+import json
+
 import numpy as np
 import pytest
 
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError
+from sllc_core.model.version_1 import describe_preparation, read_preparation
 from sllc_core.reading.read import read_features
 from tests.reading.tables import clean_frame, read, said, source
 
@@ -16,7 +19,8 @@ TRAINING = FRAME.to_csv(index=False)
 def fitted(content, **options):
     dataset = read(content, **options)
     preparation = Preparation.fit(dataset.features, dataset.layout)
-    return Preparation.from_json(preparation.to_json()), preparation.transform(dataset.features)
+    saved = json.loads(json.dumps(describe_preparation(preparation)))
+    return read_preparation(saved), preparation.transform(dataset.features)
 
 
 NEW_FILES = {
