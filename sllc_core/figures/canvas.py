@@ -5,7 +5,9 @@ import numpy as np
 from sllc_core.arrays import Indices, Matrix
 from sllc_core.datasets.sketch import CLASSES, SIDE, Sketch
 from sllc_core.figures import style
+from sllc_core.figures.curves import markers
 from sllc_core.figures.figure import Figure, KeyEntry, Spec
+from sllc_core.figures.points import class_key
 from sllc_core.figures.surface import decision_surface
 from sllc_core.run.fit import Run
 
@@ -29,33 +31,19 @@ def bare_canvas(sketch: Sketch) -> Figure:
     """The points alone, while there are too few for a model."""
     places = np.array([(point.x, point.y) for point in sketch.points]).reshape(-1, 2)
     labels = np.array([point.label for point in sketch.points], dtype=np.intp)
-    key = tuple(
-        KeyEntry(style.class_glyph(label), style.class_colour(label), name)
-        for label, name in enumerate(CLASSES)
-    )
-    return Figure("Your drawing", _points(places, labels, CLASSES), _layout(), key=key)
+    return Figure("Your drawing", _points(places, labels, CLASSES), _layout(), key=tuple(class_key(CLASSES)))
 
 
 def _points(
     places: Matrix, labels: Indices, classes: tuple[str, ...], variant: str = "", remark: str = ""
 ) -> list[Spec]:
-    return [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": name + remark,
-            "x": places[labels == label, 0],
-            "y": places[labels == label, 1],
-            "marker": {
-                "symbol": style.class_symbol(label) + variant,
-                "size": _SIZE,
-                "color": style.class_colour(label),
-                "line": {"width": 1.6 if variant else 0},
-            },
-            "hoverinfo": "skip",
-        }
-        for label, name in enumerate(classes)
-    ]
+    traces = []
+    for label, name in enumerate(classes):
+        x, y = places[labels == label].T
+        symbol, colour = style.class_symbol(label) + variant, style.class_colour(label)
+        marker = {"symbol": symbol, "size": _SIZE, "color": colour, "line": {"width": 1.6 if variant else 0}}
+        traces.append(markers(x, y, marker, name=name + remark, hoverinfo="skip"))
+    return traces
 
 
 def _enlarged(trace: Spec) -> Spec:

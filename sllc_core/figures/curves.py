@@ -15,39 +15,49 @@ GREEN = style.METHOD_COLOURS["SLLC"]
 WARNING = "#d55e00"
 
 
-def curve(
-    name: str, x: Numbers, y: Numbers, colour: str, *, dash: str = "solid", symbol: str | None = None
-) -> Spec:
+def markers(x: object, y: object, marker: Spec, **options: object) -> Spec:
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **options}
+
+
+def lines(x: object, y: object, line: Spec, **options: object) -> Spec:
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, **options}
+
+
+def curve(name: str, x: Numbers, y: Numbers, colour: str, *, dash: str = "solid", symbol: str = "") -> Spec:
     """A curve of one point gets a marker, since a line would not show."""
-    return {
-        "type": "scatter",
-        "mode": "lines+markers" if symbol or np.size(x) == 1 else "lines",
-        "name": name,
-        "x": np.asarray(x, dtype=float),
-        "y": np.asarray(y, dtype=float),
-        "line": {"color": colour, "dash": dash, "width": 2.5},
-        "marker": {"symbol": symbol or "circle", "size": 7},
-        "hovertemplate": "%{fullData.name}<br>%{y:.3~g} at %{x:,.4~g}<extra></extra>",
-    }
+    return lines(
+        np.asarray(x, dtype=float),
+        np.asarray(y, dtype=float),
+        {"color": colour, "dash": dash, "width": 2.5},
+        mode="lines+markers" if symbol or np.size(x) == 1 else "lines",
+        name=name,
+        marker={"symbol": symbol or "circle", "size": 7},
+        hovertemplate="%{fullData.name}<br>%{y:.3~g} at %{x:,.4~g}<extra></extra>",
+    )
 
 
-def mean_curve(name: str, x: Numbers, draws: Matrix, colour: str, symbol: str = "circle") -> Spec:
+def mean_curve(name: str, x: Numbers, draws: Matrix, colour: str) -> Spec:
     """The mean of each row of `draws`, with bars from its least to its greatest."""
     mean = draws.mean(axis=1)
     bars = {"array": draws.max(axis=1) - mean, "arrayminus": mean - draws.min(axis=1), "thickness": 1}
-    return curve(name, x, mean, colour, symbol=symbol) | {"error_y": bars}
+    return curve(name, x, mean, colour, symbol="circle") | {"error_y": bars}
+
+
+def vertical(x: float, **options: object) -> Spec:
+    """A line over the chart's whole height."""
+    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", **options}
 
 
 def upright(x: float, label: str, colour: str = style.INK, *, side: str = "left") -> Spec:
     """A vertical rule, whose label hangs from the top with its `side` against the rule."""
     place = {"textposition": "end", "textangle": 0, "xanchor": side, "yanchor": "top"}
-    return _rule({"x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}, label, place, colour)
+    return _rule(vertical(x), label, place, colour)
 
 
 def level(y: float, label: str, colour: str = style.INK, *, end: str = "end") -> Spec:
     """A horizontal rule, labelled above its `start` or its `end`."""
     place = {"textposition": end, "yanchor": "bottom"}
-    return _rule({"y0": y, "y1": y, "x0": 0, "x1": 1, "xref": "paper"}, label, place, colour)
+    return _rule({"type": "line", "y0": y, "y1": y, "x0": 0, "x1": 1, "xref": "paper"}, label, place, colour)
 
 
 def log_axis(title: str, values: Numbers, *, headroom: float = 0.0) -> Spec:
@@ -66,17 +76,12 @@ def log_axis(title: str, values: Numbers, *, headroom: float = 0.0) -> Spec:
 
 def with_legend(xaxis: Spec, yaxis: Spec, *shapes: Spec) -> Spec:
     margin = {"l": 58, "r": 10, "t": 30, "b": 42}
-    return style.layout(xaxis, yaxis, shapes=list(shapes), showlegend=True, margin=margin)
+    return style.layout(xaxis, yaxis, margin, shapes=list(shapes), showlegend=True)
 
 
 def _rule(ends: Spec, label: str, place: Spec, colour: str) -> Spec:
     line = {"color": colour, "width": 1.5, "dash": "dot"}
-    return {
-        "type": "line",
-        **ends,
-        "line": line,
-        "label": {"text": label, "font": {"color": colour}, **place},
-    }
+    return ends | {"line": line, "label": {"text": label, "font": {"color": colour}, **place}}
 
 
 def method_colour(method: str) -> str:

@@ -9,12 +9,14 @@ from sllc_core.arrays import Indices, Matrix
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.one_against_rest import class_scores, winners
 from sllc_core.figures import style
+from sllc_core.figures.curves import lines, vertical
 from sllc_core.figures.figure import Figure, Spec, literal
 from sllc_core.figures.points import marks
 from sllc_core.run.fit import Embedded, Outcome, Run
 from sllc_core.run.similarity_map import MapView, anchored_view, principal_view
 
 _BINS = 36
+_BORDER = {"color": style.INK, "width": 2}
 _WHY_A_LINE = (
     "A line, not a cloud: A has rank one, so all of a point's similarities are multiples of one number."
 )
@@ -96,30 +98,20 @@ def _line_caption(outcome: Outcome, train: Matrix) -> str:
 
 def _histograms(along: Matrix, data: Embedded, yaxis: str) -> Iterator[Spec]:
     """All training rows, by class. With two classes, the first hangs below the line."""
-    edges = (
-        np.histogram_bin_edges(along.astype(np.float32), _BINS)
-        if np.ptp(along) > 1e-4 * abs(along).max()
-        else None
-    )
-    if edges is None:
+    if not np.ptp(along) > 1e-4 * abs(along).max():
         return
+    edges = np.histogram_bin_edges(along.astype(np.float32), _BINS)
     classes = data.dataset.classes
     for position, name in enumerate(classes):
         counts = np.histogram(along[data.train_labels == position].clip(edges[0], edges[-1]), edges)[0]
         sign = -1 if position == 0 and len(classes) == 2 else 1
-        yield {
-            "type": "scatter",
-            "mode": "lines",
-            "name": literal(name, 40),
-            "x": np.repeat(edges, 2),
-            "y": sign * np.pad(np.repeat(counts, 2), 1),
-            "yaxis": yaxis,
-            "fill": "tozeroy",
-            "fillcolor": style.faded(style.class_colour(position), 0.3),
-            "line": {"color": style.class_colour(position), "width": 1},
-            "hoverinfo": "skip",
-            "showlegend": False,
-        }
+        x, y, colour = (
+            np.repeat(edges, 2),
+            sign * np.pad(np.repeat(counts, 2), 1),
+            style.class_colour(position),
+        )
+        steps = lines(x, y, {"color": colour, "width": 1}, fill="tozeroy", fillcolor=style.faded(colour, 0.3))
+        yield steps | {"name": literal(name, 40), "yaxis": yaxis, "hoverinfo": "skip", "showlegend": False}
 
 
 def _make_room_for_histograms(layout: Spec, histograms: list[Spec], *, beside: bool) -> None:
@@ -146,8 +138,7 @@ def _thresholds(along: Matrix, scores: Matrix) -> Iterator[Spec]:
     for index in np.flatnonzero(np.diff(answers))[:10]:
         lead = scores[index : index + 2, answers[index + 1]] - scores[index : index + 2, answers[index]]
         x = float(np.interp(0, lead, along[index : index + 2]))
-        line = {"color": style.INK, "width": 2}
-        yield {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}
+        yield vertical(x, line=_BORDER)
 
 
 def _against_zero(scores: Matrix) -> Matrix:
@@ -168,19 +159,9 @@ def _separator(linear: Matrix, places: Matrix) -> Spec:
             continue
         line = (steps * [-normal[1], normal[0]] - offset * np.array(normal) / length) / length
         scores = _with_ones(line) @ in_unit_square
-        on_border = (scores[:, first] >= scores.max(axis=1) - 1e-9 * length) & (abs(line - 0.5) <= 0.53).all(
-            axis=1
-        )
+        leading = scores[:, first] >= scores.max(axis=1) - 1e-9 * length
+        on_border = leading & (abs(line - 0.5) <= 0.53).all(axis=1)
         if on_border.any():
             ends += [low + line[on_border][[0, -1]] * span, np.full((1, 2), np.nan)]
     x, y = np.vstack(ends).T
-    line_style = {"color": style.INK, "width": 2}
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "name": "separator",
-        "x": x,
-        "y": y,
-        "line": line_style,
-        "hoverinfo": "skip",
-    }
+    return lines(x, y, _BORDER, name="separator", hoverinfo="skip")

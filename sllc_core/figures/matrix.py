@@ -15,23 +15,23 @@ _HEAVIEST = 30
 _MAX_TICKS = 13
 
 
-def matrix_heatmap(run: Run, problem: int = 0, limit: float | None = None) -> Figure:
-    """`limit` locks the colour scale at ±limit; without it the scale follows A."""
+def matrix_heatmap(run: Run, problem: int = 0) -> Figure:
     whose = f" for “{run.dataset.classes[problem]}”" if len(run.similarities) > 1 else ""
-    return heatmap(run.similarities[problem].matrix_, run.data.coordinate_names, limit, f"A{whose}")
+    return heatmap(run.similarities[problem].matrix_, run.data.coordinate_names, name=f"A{whose}")
 
 
 def heatmap(
     matrix: FactoredMatrix, names: Sequence[str], limit: float | None = None, name: str = "A"
 ) -> Figure:
-    rows = columns = _shown(matrix)
+    """`limit` locks the colour scale at ±limit; without it the scale follows A."""
+    rows = _shown(matrix)
     limit = limit or colour_limit(matrix)
-    row_names, column_names = ([names[index] for index in chosen] for chosen in (rows, columns))
+    shown = [names[index] for index in rows]
     trace = {
         "type": "heatmap",
-        "z": matrix.block(rows, columns),
-        "x": [literal(each) for each in column_names],
-        "y": [literal(each) for each in row_names],
+        "z": matrix.block(rows, rows),
+        "x": [literal(each) for each in shown],
+        "y": [literal(each) for each in shown],
         "zmin": -limit,
         "zmax": limit,
         "colorscale": style.diverging(),
@@ -45,10 +45,10 @@ def heatmap(
         },
         "hovertemplate": "row %{y}<br>column %{x}<br>%{z:.3g}<extra></extra>",
     }
-    room = 14 + 6 * min(max(map(len, row_names + column_names)), 14)
+    room = 14 + 6 * min(max(map(len, shown)), 14)
     layout = style.layout(
-        _ticks(column_names) | {"tickangle": -45},
-        _ticks(row_names) | {"autorange": "reversed"},
+        _ticks(shown) | {"tickangle": -45},
+        _ticks(shown) | {"autorange": "reversed"},
         margin={"l": room, "r": 68, "t": 6, "b": round(0.75 * room) + 8, "autoexpand": False},
     )
     caption = (

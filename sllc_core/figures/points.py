@@ -1,12 +1,13 @@
 """The rows that a run's scatter charts show, and their markers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sllc_core.arrays import Indices, Matrix
 from sllc_core.figures import style
+from sllc_core.figures.curves import markers
 from sllc_core.figures.figure import KeyEntry, Spec, literal
 from sllc_core.run.fit import Embedded, Outcome
 
@@ -18,17 +19,21 @@ _TEST_ROWS = 1000
 
 def drawn_rows(data: Embedded) -> Indices:
     """Positions among the training rows: all of them, or a fixed sample."""
-    count = len(data.split.train)
-    return np.arange(count) if count <= MAX_DRAWN else np.sort(_sample(count, _SAMPLE))
+    return _positions(len(data.split.train), MAX_DRAWN, _SAMPLE)
 
 
 def drawn_test_rows(data: Embedded) -> Indices:
-    count = len(data.split.test)
-    return np.arange(count) if count <= _TEST_ROWS else np.sort(_sample(count, _TEST_ROWS))
+    return _positions(len(data.split.test), _TEST_ROWS, _TEST_ROWS)
 
 
-def _sample(count: int, size: int) -> Indices:
-    return np.random.default_rng(0).choice(count, size, replace=False)
+def _positions(count: int, most: int, size: int) -> Indices:
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, size, replace=False))
+
+
+def class_key(classes: Sequence[str]) -> list[KeyEntry]:
+    return [KeyEntry(style.class_glyph(at), style.class_colour(at), name) for at, name in enumerate(classes)]
 
 
 @dataclass(frozen=True)
@@ -53,14 +58,12 @@ class Marks:
 
     def key(self) -> tuple[KeyEntry, ...]:
         entries = [
-            KeyEntry(style.class_glyph(position), style.class_colour(position), name)
-            for position, name in enumerate(self.data.dataset.classes)
-        ]
-        entries += [
+            *class_key(self.data.dataset.classes),
             KeyEntry("●", style.MUTED, "reasonable"),
             KeyEntry("○", style.MUTED, "other training row"),
+            KeyEntry("☆", style.INK, "landmark"),
+            KeyEntry("✕", style.INK, "test error"),
         ]
-        entries += [KeyEntry("☆", style.INK, "landmark"), KeyEntry("✕", style.INK, "test error")]
         if len(self.drawn) < (rows := len(self.data.split.train)):
             entries.append(
                 KeyEntry("", style.INK, f"A sample is drawn: {len(self.drawn):,} of {rows:,} training rows.")
@@ -70,38 +73,22 @@ class Marks:
         return tuple(entries)
 
     def _class_traces(self, places: Matrix) -> Iterator[Spec]:
-        is_reasonable = np.zeros(len(self.data.split.train), dtype=bool)
-        is_reasonable[self.reasonable] = True
+        labels, is_reasonable = self.data.train_labels[self.drawn], np.isin(self.drawn, self.reasonable)
         size = 6.5 if len(self.drawn) <= 600 else 4.5
         for position, name in enumerate(self.data.dataset.classes):
-            for filled in (False, True):
-                chosen = (self.data.train_labels[self.drawn] == position) & (
-                    is_reasonable[self.drawn] == filled
-                )
+            colour = style.faded(style.class_colour(position), 0.85)
+            for filled, variant, label in ((False, "-open", f"{name}, not reasonable"), (True, "", name)):
+                chosen = (labels == position) & (is_reasonable == filled)
                 if chosen.any():
-                    symbol = style.class_symbol(position) + ("" if filled else "-open")
-                    marker = {
-                        "symbol": symbol,
-                        "size": size,
-                        "color": style.faded(style.class_colour(position), 0.85),
-                    }
-                    label = name if filled else f"{name}, not reasonable"
+                    marker = {"symbol": style.class_symbol(position) + variant, "size": size, "color": colour}
                     yield self._trace(label, "train", self.drawn[chosen], places[chosen], marker)
 
     def _trace(self, name: str, side: str, positions: Indices, places: Matrix, marker: Spec) -> Spec:
         rows = getattr(self.data.split, side)[positions]
-        return {
-            "type": "scatter",
-            "mode": "markers",
-            "name": literal(name, 40),
-            "x": places[:, 0],
-            "y": places[:, 1],
-            "marker": marker,
-            # The app links charts and tables by these two: the side of the split, and the source row.
-            "meta": side,
-            "customdata": self.data.dataset.source_rows[rows],
-            "hovertemplate": "row %{customdata}<br>%{fullData.name}<extra></extra>",
-        }
+        # The app links charts and tables by these two: the side of the split, and the source row.
+        link = {"meta": side, "customdata": self.data.dataset.source_rows[rows]}
+        hover = "row %{customdata}<br>%{fullData.name}<extra></extra>"
+        return markers(places[:, 0], places[:, 1], marker, name=literal(name, 40), hovertemplate=hover) | link
 
 
 def marks(data: Embedded, outcome: Outcome, reasonable: Indices) -> Marks:

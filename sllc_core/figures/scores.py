@@ -6,6 +6,7 @@ import numpy as np
 
 from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.figures import style
+from sllc_core.figures.curves import vertical
 from sllc_core.figures.figure import Figure, Spec, literal
 
 _BINS = 40
@@ -41,15 +42,12 @@ def _among_all_rows(
         }
         for at, name in enumerate(classes)
     ]
-    own = float(scores[position])
-    lines = [
-        {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}
-        for x, line in ((0, {"color": style.MUTED, "dash": "dash"}), (own, {"color": style.INK, "width": 3}))
+    rules = [
+        vertical(0, line={"color": style.MUTED, "dash": "dash"}),
+        vertical(float(scores[position]), line={"color": style.INK, "width": 3}),
     ]
-    layout = style.layout(
-        style.axis("score"), style.axis("rows"), barmode="stack", bargap=0.05, shapes=lines, showlegend=True
-    )
-    layout["margin"]["t"] = 30
+    layout = style.layout(style.axis("score"), style.axis("rows"), {"t": 30}, shapes=rules, showlegend=True)
+    layout |= {"barmode": "stack", "bargap": 0.05}
     layout["legend"]["traceorder"] = "normal"
     kind = "predicted" if labels is None else "true"
     caption = f"Rows by {kind} class. The solid line is row {row}; the answer changes at the dashes."

@@ -53,12 +53,12 @@ def axis(title: str = "", **options: object) -> Spec:
     return {"title": {"text": literal(title, 48), "standoff": 4}, "zeroline": False, **options}
 
 
-def layout(xaxis: Spec, yaxis: Spec, **options: object) -> Spec:
+def layout(xaxis: Spec, yaxis: Spec, margin: Spec | None = None, **options: object) -> Spec:
     """Margins are fixed, because Plotly's automatic ones draw every chart twice."""
     return {
         "xaxis": xaxis,
         "yaxis": yaxis,
-        "margin": {"l": 50, "r": 8, "t": 6, "b": 40},
+        "margin": {"l": 50, "r": 8, "t": 6, "b": 40} | (margin or {}),
         "hovermode": "closest",
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         **options,

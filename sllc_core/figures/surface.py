@@ -18,37 +18,16 @@ def decision_surface(
     run: Run, outcome: Outcome, problem: int = 0, *, square: tuple[float, float] | None = None
 ) -> Figure:
     """`problem` picks whose reasonable points are marked. `square` fixes the range of both axes."""
-    data = run.data
-    plane, drawn = run.stages.get(("plane", square), lambda: _plane(run, square))
-    shown = marks(data, outcome, run.similarities[problem].reasonable_indices_)
-    others = plane.place(
-        data, np.concatenate([data.split.train[shown.landmarks], data.split.test[shown.errors]])
-    )
-    points = shown.traces(drawn, *np.split(others, [len(shown.landmarks)]))
+    backdrop = Backdrop.of(run, square)
+    plane = backdrop.plane
+    shown = marks(run.data, outcome, run.similarities[problem].reasonable_indices_)
     scores = plane.scores(outcome.classifiers)
     regions = _two_class_regions(scores[0]) if len(scores) == 1 else _many_class_regions(scores)
-    grid = {
-        "type": "contour",
-        "x": plane.x,
-        "y": plane.y,
-        "hoverinfo": "skip",
-        "showscale": False,
-        "showlegend": False,
-    }
-    axes = [
-        style.axis(name, range=[float(nodes[0]), float(nodes[-1])], showgrid=False, showticklabels=bool(name))
-        for name, nodes in zip(plane.axis_names, (plane.x, plane.y), strict=True)
-    ]
+    traces = [backdrop.grid | region for region in regions] + backdrop.points(shown)
+    xaxis, yaxis = backdrop.axes()
+    layout = style.layout(xaxis, yaxis | {"showticklabels": bool(plane.axis_names[1])})
     caption = "A projection: shading is the mean score of nearby rows." if plane.projection else ""
-    traces = [grid | region for region in regions] + points
-    return Figure(f"{outcome.name}: decision surface", traces, style.layout(*axes), caption, shown.key())
-
-
-def _plane(run: Run, square: tuple[float, float] | None) -> tuple[Plane, Matrix]:
-    bounds: tuple[Vector, Vector] | None = (np.full(2, square[0]), np.full(2, square[1])) if square else None
-    drawn = drawn_rows(run.data)
-    plane = fit_plane(run.data, drawn, bounds)
-    return plane, plane.place(run.data, run.data.split.train[drawn])
+    return Figure(f"{outcome.name}: decision surface", traces, layout, caption, shown.key())
 
 
 def _two_class_regions(scores: Matrix) -> list[Spec]:
@@ -90,13 +69,31 @@ class Backdrop:
     places: Matrix
 
     @classmethod
-    def of(cls, run: Run) -> "Backdrop":
+    def of(cls, run: Run, square: tuple[float, float] | None = None) -> "Backdrop":
         def compute() -> tuple[Plane, Matrix]:
+            bounds = (np.full(2, square[0]), np.full(2, square[1])) if square else None
             drawn = drawn_rows(run.data)
-            plane = fit_plane(run.data, drawn)
+            plane = fit_plane(run.data, drawn, bounds)
             return plane, plane.place(run.data, run.data.split.train[drawn])
 
-        return cls(run, *run.stages.get("backdrop", compute))
+        return cls(run, *run.stages.get(("plane", square), compute))
+
+    @property
+    def grid(self) -> Spec:
+        """A contour trace, but for its heights and its look."""
+        quiet = {"hoverinfo": "skip", "showscale": False, "showlegend": False}
+        return {"type": "contour", "x": self.plane.x, "y": self.plane.y, **quiet}
+
+    def points(self, shown: Marks) -> list[Spec]:
+        data = self.run.data
+        rows = (data.split.train[shown.landmarks], data.split.test[shown.errors])
+        return shown.traces(self.places, *(self.plane.place(data, each) for each in rows))
+
+    def axes(self) -> list[Spec]:
+        return [
+            style.axis(name, range=[float(nodes[0]), float(nodes[-1])], showgrid=False)
+            for name, nodes in zip(self.plane.axis_names, (self.plane.x, self.plane.y), strict=True)
+        ]
 
     def boundary(self, name: str, scores: Vector, line: Spec) -> Spec:
         """Where the scores cross 0."""
@@ -121,14 +118,10 @@ class Backdrop:
         """`filled` and `star` are positions among the training rows. By default every row is filled."""
         data = self.run.data
         drawn = drawn_rows(data)
-        marks = Marks(data, drawn, drawn if filled is None else filled, star, _NONE)
-        points = marks.traces(self.places, self.plane.place(data, data.split.train[star]), np.empty((0, 2)))
-        axes = [
-            style.axis(name, range=[float(nodes[0]), float(nodes[-1])], showgrid=False)
-            for name, nodes in zip(self.plane.axis_names, (self.plane.x, self.plane.y), strict=True)
-        ]
-        layout = style.layout(*axes, showlegend=any(line["showlegend"] for line in lines))
-        layout["margin"]["t"] = 30 if layout["showlegend"] else 6
+        points = self.points(Marks(data, drawn, drawn if filled is None else filled, star, _NONE))
+        named = any(line["showlegend"] for line in lines)
+        xaxis, yaxis = self.axes()
+        layout = style.layout(xaxis, yaxis, {"t": 30} if named else None, showlegend=named)
         if self.plane.projection:
             caption += " A projection: lines follow the mean score of nearby rows."
         if len(drawn) < len(data.split.train):
@@ -140,5 +133,4 @@ class Backdrop:
         plane = self.plane
         values = scores if plane.averaging is None else plane.averaging @ scores
         heights = values.reshape(len(plane.y), len(plane.x)) / (np.abs(values).max() or 1.0)
-        quiet = {"hoverinfo": "skip", "showscale": False, "showlegend": False}
-        return {"type": "contour", "x": plane.x, "y": plane.y, "z": heights, **quiet}
+        return self.grid | {"z": heights}

@@ -8,7 +8,14 @@ from sllc_core.arrays import Vector
 from sllc_core.evaluation.methods import FULL_MATRIX
 from sllc_core.evaluation.scores import PooledScore, measure_name
 from sllc_core.figures import style
-from sllc_core.figures.curves import GREEN, curve, log_axis, upright, with_legend
+from sllc_core.figures.curves import (
+    GREEN,
+    curve,
+    log_axis,
+    markers,
+    upright,
+    with_legend,
+)
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.run.settings import Settings
 from sllc_core.studies.sweeps import DRAWS, Plan, Point, Results
@@ -43,16 +50,13 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
         "hovertemplate": "%{text}<br>validation: %{z:.1f}%<extra></extra>",
         "hoverongaps": False,
     }
-    here = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [float(np.clip(np.log10(present.beta), x[0], x[-1]))],
-        "y": [float(np.clip(np.log10(present.gamma), y[0], y[-1]))],
-        "marker": {"size": 13, "color": "#ffffff", "line": {"color": "#000000", "width": 2}},
-        "hoverinfo": "skip",
-    }
-    layout = style.layout(_cell_axis("β", x, 2), _cell_axis("γ", y, 1), showlegend=False)
-    layout["margin"] |= {"l": 58, "r": 60}
+    here = markers(
+        [float(np.clip(np.log10(present.beta), x[0], x[-1]))],
+        [float(np.clip(np.log10(present.gamma), y[0], y[-1]))],
+        {"size": 13, "color": "#ffffff", "line": {"color": "#000000", "width": 2}},
+        hoverinfo="skip",
+    )
+    layout = style.layout(_cell_axis("β", x, 2), _cell_axis("γ", y, 1), {"l": 58, "r": 60}, showlegend=False)
     caption = f"Click a cell to set β and γ; the dot marks the sliders. {_BANDS[plan.settings.regularizer]}"
     return Figure(
         f"Validation {measure_name(plan.settings.balanced)} over β and γ", [cells, here], layout, caption
@@ -90,20 +94,13 @@ def landmark_curves(plan: Plan, results: Results) -> Figure:
     for method, points in plan.along_penalty.items():
         colour, symbol = style.METHOD_COLOURS[method], style.METHOD_SYMBOLS[method]
         sizes = [14 if point.l1_penalty == plan.settings.l1_penalty else 6 for point in points]
-        traces.append(
-            curve(
-                method,
-                _values(points, results, "landmarks"),
-                _percent(points, results),
-                colour,
-                symbol=symbol,
-            )
-            | {
-                "marker": {"symbol": symbol, "size": sizes, "opacity": 1, "line": {"width": 0}},
-                "text": [f"{method}, λ = {point.l1_penalty:g}" for point in points],
-                "hovertemplate": "%{text}<br>%{x:.1f} landmarks, %{y:.1f}%<extra></extra>",
-            }
-        )
+        x, y = _values(points, results, "landmarks"), _percent(points, results)
+        details = {
+            "marker": {"symbol": symbol, "size": sizes, "opacity": 1, "line": {"width": 0}},
+            "text": [f"{method}, λ = {point.l1_penalty:g}" for point in points],
+            "hovertemplate": "%{text}<br>%{x:.1f} landmarks, %{y:.1f}%<extra></extra>",
+        }
+        traces.append(curve(method, x, y, colour, symbol=symbol) | details)
     layout = with_legend(
         style.axis("landmarks (mean over the folds)", rangemode="tozero"),
         _percent_axis(f"validation {measure_name(plan.settings.balanced)}", traces),

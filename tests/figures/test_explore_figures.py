@@ -10,7 +10,7 @@ from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
 from sllc_core.figures.maps import map_view, similarity_map
-from sllc_core.figures.matrix import matrix_heatmap
+from sllc_core.figures.matrix import heatmap, matrix_heatmap
 from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.fits import fit_json
 from sllc_core.figures.stage.scene import scene_json
@@ -140,14 +140,15 @@ def test_the_separator_on_the_line_splits_the_predictions():
 @pytest.mark.parametrize("regularizer", ["frobenius", "identity"])
 def test_wide_data_shows_the_heaviest_part_of_the_matrix(regularizer):
     run = fit_run(wide_dataset(), Settings(regularizer=regularizer))
-    heatmap = every_figure(run)[0]
-    assert heatmap.data[0]["z"].shape == (30, 30)
-    assert {"feature 8", "feature 9"} <= set(heatmap.data[0]["x"])
-    assert "3,001" in heatmap.caption
+    figure = every_figure(run)[0]
+    assert figure.data[0]["z"].shape == (30, 30)
+    assert {"feature 8", "feature 9"} <= set(figure.data[0]["x"])
+    assert "3,001" in figure.caption
 
 
 def test_a_locked_colour_scale_stays_put():
-    assert matrix_heatmap(run_on("moons", beta=10), limit=5.0).data[0]["zmax"] == 5.0
+    run = run_on("moons", beta=10)
+    assert heatmap(run.similarities[0].matrix_, run.data.coordinate_names, 5.0).data[0]["zmax"] == 5.0
 
 
 def test_large_data_is_drawn_as_a_sample_and_says_so():

@@ -9,7 +9,13 @@ from sllc_core.evaluation.intervals import Estimate
 from sllc_core.evaluation.methods import CLASSIFIER_TITLES, REFERENCE, SIMILARITIES, TITLES, Entrant, entrants
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.figures import style
-from sllc_core.figures.curves import awaiting, method_marker, whiskers, with_legend
+from sllc_core.figures.curves import (
+    awaiting,
+    markers,
+    method_marker,
+    whiskers,
+    with_legend,
+)
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.reproduction import Reproduction
@@ -68,15 +74,8 @@ def _guessing(comparison: Comparison) -> str:
 
 
 def _dot(entrant: Entrant, x: float, hover: str) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": entrant.title,
-        "x": [x],
-        "y": [entrant.title],
-        "marker": method_marker(entrant.method),
-        "hovertemplate": f"{entrant.title}<br>{hover}<extra></extra>",
-    }
+    title, marker = entrant.title, method_marker(entrant.method)
+    return markers([x], [title], marker, name=title, hovertemplate=f"{title}<br>{hover}<extra></extra>")
 
 
 def _point(entrant: Entrant, estimate: Estimate, unit: str) -> Spec:
@@ -87,15 +86,10 @@ def _point(entrant: Entrant, estimate: Estimate, unit: str) -> Spec:
 
 def _published_points(comparison: Comparison, name: str) -> Spec:
     given = {each.title: theirs for each in entrants(comparison.methods) if (theirs := published(name, each))}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": "published",
-        "x": [100 * theirs.accuracy for theirs in given.values()],
-        "y": list(given),
-        "marker": {"symbol": "star-open", "size": 13, "color": style.INK},
-        "hovertemplate": "%{y}<br>published: %{x:.2f}%<extra></extra>",
-    }
+    x = [100 * theirs.accuracy for theirs in given.values()]
+    star = {"symbol": "star-open", "size": 13, "color": style.INK}
+    hover = "%{y}<br>published: %{x:.2f}%<extra></extra>"
+    return markers(x, list(given), star, name="published", hovertemplate=hover)
 
 
 def _on_log_scale(
@@ -130,8 +124,7 @@ def _in_rows(comparison: Comparison, title: str, traces: list[Spec], xaxis: Spec
     )
     # Plotly drops a category that no trace mentions.
     holder = {"type": "scatter", "x": [None] * len(titles), "y": titles, "showlegend": False}
-    layout = style.layout(xaxis, yaxis, showlegend=False)
-    layout["margin"]["l"] = 132
+    layout = style.layout(xaxis, yaxis, {"l": 132}, showlegend=False)
     return Figure(title, [*traces, holder], layout if traces else awaiting(layout), caption)
 
 
@@ -158,16 +151,14 @@ def _gaps(reproduction: Reproduction, entrant: Entrant, offset: float) -> Spec:
         for name, comparison in reproduction.comparisons.items()
         if (ours := comparison.summaries.get(entrant)) and (theirs := published(name, entrant))
     }
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": TITLES[entrant.method],
-        "x": [reproduction.datasets.index(name) + offset for name in pairs],
-        "y": [100 * (ours.value - theirs) for ours, theirs in pairs.values()],
-        "error_y": whiskers(entrant.method, [ours for ours, _ in pairs.values()]),
-        "marker": method_marker(entrant.method, 9),
-        "text": [
+    return markers(
+        [reproduction.datasets.index(name) + offset for name in pairs],
+        [100 * (ours.value - theirs) for ours, theirs in pairs.values()],
+        method_marker(entrant.method, 9),
+        name=TITLES[entrant.method],
+        error_y=whiskers(entrant.method, [ours for ours, _ in pairs.values()]),
+        text=[
             f"{name}: ours {ours.value:.2%}, published {theirs:.2%}" for name, (ours, theirs) in pairs.items()
         ],
-        "hovertemplate": "%{fullData.name}<br>%{text}<extra></extra>",
-    }
+        hovertemplate="%{fullData.name}<br>%{text}<extra></extra>",
+    )

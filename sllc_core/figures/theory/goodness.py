@@ -47,47 +47,29 @@ def margin_histogram(margins: Margins, gamma: float) -> Figure:
 
 
 def margin_curves(goodness: Goodness) -> Figure:
-    gammas = _gammas(goodness)
-    layout = with_legend(log_axis("margin γ", gammas), style.axis("ε", range=[0, 1.04]), _mark(goodness))
     caption = "The similarities stay as they are; only the margin asked of them grows. Lower is better."
-    return Figure("ε, the share of rows short of γ", _curves(goodness, margin_goodness), layout, caption)
+    return Figure("ε, the share of rows short of γ", *_along_gamma(goodness, margin_goodness, 1.04), caption)
 
 
 def hinge_curves(goodness: Goodness) -> Figure:
-    layout = with_legend(
-        log_axis("margin γ", _gammas(goodness)),
-        style.axis("ε", range=[0, 1.5]),
-        _mark(goodness),
-        level(1, "A = 0", style.MUTED),
-    )
+    traces, layout = _along_gamma(goodness, hinge_goodness, 1.5, level(1, "A = 0", style.MUTED))
     caption = "At a small γ, each row on the wrong side costs far more than 1, so the curve turns up."
-    return Figure("ε, the mean hinge loss", _curves(goodness, hinge_goodness), layout, caption)
+    return Figure("ε, the mean hinge loss", traces, layout, caption)
 
 
-def _gammas(goodness: Goodness) -> Vector:
+def _along_gamma(
+    goodness: Goodness, epsilon: Callable[[Vector, float], float], top: float, *rules: Spec
+) -> tuple[list[Spec], Spec]:
     spread = np.geomspace(min(goodness.gamma / 5, 0.003), max(goodness.gamma * 3, 1.0), 36)
-    return np.union1d(spread, [goodness.gamma])
-
-
-def _mark(goodness: Goodness) -> Spec:
-    return upright(goodness.gamma, "γ", WARNING)
-
-
-def _curves(goodness: Goodness, epsilon: Callable[[Vector, float], float]) -> list[Spec]:
-    gammas = _gammas(goodness)
-    return [
-        curve(
-            f"{method.name}, {side}",
-            gammas,
-            [epsilon(margins, gamma) for gamma in gammas],
-            style.METHOD_COLOURS[method.name],
-            dash=_DASHES[side],
-            symbol=style.METHOD_SYMBOLS[method.name],
-        )
-        | {"marker": {"symbol": style.METHOD_SYMBOLS[method.name], "size": 7, "maxdisplayed": 6}}
-        for method in goodness.methods
-        for side, margins in method.sides.items()
-    ]
+    gammas, traces = np.union1d(spread, [goodness.gamma]), []
+    for method in goodness.methods:
+        colour, symbol = style.METHOD_COLOURS[method.name], style.METHOD_SYMBOLS[method.name]
+        for side, margins in method.sides.items():
+            values = [epsilon(margins, gamma) for gamma in gammas]
+            line = curve(f"{method.name}, {side}", gammas, values, colour, dash=_DASHES[side], symbol=symbol)
+            traces.append(line | {"marker": {"symbol": symbol, "size": 7, "maxdisplayed": 6}})
+    axes = log_axis("margin γ", gammas), style.axis("ε", range=[0, top])
+    return traces, with_legend(*axes, upright(goodness.gamma, "γ", WARNING), *rules)
 
 
 def landmark_errors(curves: Sequence[LandmarkCurve]) -> list[Figure]:
