@@ -1,7 +1,7 @@
 """Accuracy, and what a method scores, as plain values that can be sent between processes and saved."""
 
 import base64
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -94,9 +94,6 @@ class Attempt:
     seconds: float = 0.0
     """All of the work, tuning and prediction included."""
     problem: str | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:

@@ -20,6 +20,7 @@ from sllc_core.studies.learned import QUICK_TOLERANCE, baseline, check_width, le
 from sllc_core.studies.theory.problem import (
     Problem,
     Sample,
+    cached,
     counts_up_to,
     learn_image,
     reasonable_mean,
@@ -183,20 +184,18 @@ class Draws:
     """In degrees, between μ and the μ of all the rows."""
 
 
+@cached(without=("beta", "gamma"))
 def accuracy_by_product(problem: Problem) -> Matrix:
     """Test accuracy, by `GAMMAS` (rows) and `PRODUCTS` (columns)."""
 
-    def accuracy(gamma: float, product: float) -> float:
+    def solved(gamma: float, product: float) -> float:
         settings = replace(problem.settings, beta=product / gamma**2, gamma=gamma)
         return _accuracy(problem, learn_image(problem.few_train, settings))
 
-    return problem.cached(
-        "by product",
-        lambda: np.array([[accuracy(gamma, product) for product in PRODUCTS] for gamma in GAMMAS]),
-        without=("beta", "gamma"),
-    )
+    return np.array([[solved(gamma, product) for product in PRODUCTS] for gamma in GAMMAS])
 
 
+@cached(without=("reasonable_fraction",))
 def reasonable_draws(problem: Problem) -> Draws:
     train = problem.few_train
     counts = counts_up_to(1, len(train), 7)
@@ -205,11 +204,8 @@ def reasonable_draws(problem: Problem) -> Draws:
         mean = reasonable_mean(train, count / len(train), draw)
         return _accuracy(problem, learn_image(train, problem.settings, mean)), turn(problem, mean)
 
-    def compute() -> Draws:
-        trials = np.array([[trial(count, draw) for draw in range(DRAWS)] for count in counts])
-        return Draws(counts, trials[..., 0], trials[..., 1])
-
-    return problem.cached("draws of R", compute, without=("reasonable_fraction",))
+    trials = np.array([[trial(count, draw) for draw in range(DRAWS)] for count in counts])
+    return Draws(counts, trials[..., 0], trials[..., 1])
 
 
 def turn(problem: Problem, mean: Vector) -> float:

@@ -16,6 +16,7 @@ from sllc_core.run.settings import FIELDS, Settings
 @dataclass(frozen=True)
 class Tuning:
     settings: Settings
+    """With these, `fit_run` gives exactly the tuned model."""
     accuracy: float
     """Cross-validated on the training rows; balanced when the settings are."""
 
@@ -44,8 +45,3 @@ def tune(dataset: Dataset, settings: Settings, progress: Progress = silent) -> T
         settings, **{name: value for name, value in search.best_params_.items() if name in FIELDS}
     )
     return Tuning(chosen, search.best_score_)
-
-
-def tune_settings(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Settings:
-    """The settings with which `fit_run` gives exactly the tuned model."""
-    return tune(dataset, settings, progress).settings

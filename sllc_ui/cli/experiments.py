@@ -141,10 +141,10 @@ def compare(
 
 def _comparison(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
     from sllc_core.export.comparison import comparison_record
-    from sllc_core.studies.comparison import results, tables
+    from sllc_core.studies.comparison import sweep, tables
     from sllc_core.studies.comparison.published import paper_set
 
-    with _follow(partial(results.compare, loaded.dataset, **options)) as comparison:
+    with _follow(partial(sweep.compare, loaded.dataset, **options)) as comparison:
         name, notices = paper_set(loaded.settings), loaded.dataset.notices
         if comparison.complete and not comparison.summaries:
             raise DataError(comparison.problems[0])

@@ -38,9 +38,9 @@ def fit(
     settings = loaded.settings
     with progress_bar() as progress:
         if tune:
-            from sllc_core.studies.tuning import tune_settings
+            from sllc_core.studies import tuning
 
-            settings = tune_settings(loaded.dataset, settings, progress)
+            settings = tuning.tune(loaded.dataset, settings, progress).settings
         run = fit_run(loaded.dataset, settings, progress=progress)
     outputs.write(run, data, reading, test)
     summary = _summary(run, loaded.table)

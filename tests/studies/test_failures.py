@@ -9,7 +9,7 @@ from sllc_core.errors import DataError
 from sllc_core.estimators import one_against_rest
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.maps import fit_similarities
-from sllc_core.studies.comparison.results import compare
+from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.sweeps import Point, sweep
 from sllc_ui.session.jobs.job import Job
 

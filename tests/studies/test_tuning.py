@@ -15,7 +15,7 @@ from sllc_core.run.settings import Settings
 from sllc_core.solvers.learn_matrix import REGULARIZERS
 from sllc_core.studies.failures import Failure
 from sllc_core.studies.sweeps import Plan, Point, sweep
-from sllc_core.studies.tuning import training_rows, tune, tune_settings
+from sllc_core.studies.tuning import training_rows, tune
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
@@ -33,7 +33,7 @@ def swept(dataset, settings, points):
 
 def test_tuned_settings_give_exactly_the_tuned_model(moons):
     settings = Settings(seed=4, gamma=0.5, reasonable_fraction=0.4, balanced=True)
-    run = fit_run(moons, tune_settings(moons, settings))
+    run = fit_run(moons(moons, settings))
     search = SLLCClassifierCV(4, gamma=0.5, reasonable_fraction=0.4, class_weight="balanced")
     search.fit(*training_rows(moons, settings))
     scores = search.decision_function(run.data.prepared(run.data.split.test))

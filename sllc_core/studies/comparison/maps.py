@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -41,32 +42,30 @@ class FittedSimilarities:
     """Why a method is missing from `fitted`."""
 
 
-@dataclass(frozen=True)
-class FitTask:
-    protocol: Protocol
-    method: str
+def _task(
+    protocol: Protocol, method: str, dataset: Dataset, checkpoint: Callable[[], None]
+) -> FittedSimilarity | Failure:
+    with tuning_conditions():
+        return attempt(_fit, method, Trial(dataset, protocol, 0, checkpoint))
 
-    def __call__(self, dataset: Dataset, checkpoint: Callable[[], None]) -> FittedSimilarity | Failure:
-        with tuning_conditions():
-            return attempt(self._fit, Trial(dataset, self.protocol, 0, checkpoint))
 
-    def _fit(self, trial: Trial) -> FittedSimilarity:
-        choice = tune(self.method, trial, knn=False)["linear"]
-        fitted = fit_setting(self.method, trial, trial.final, choice.setting)
-        linear = refit_linear(self.method, self.protocol, fitted.learned, choice)
-        points, (_, steps) = fitted.learned.fold, trial.embedded(trial.final, choice.setting.normalization)
-        preparation = Preparation.fit(trial.dataset.take(trial.split.train), trial.dataset.layout)
-        data = Embedded(trial.dataset, trial.split, preparation, steps, points.train, points.held, ())
-        outcome = evaluate(TITLES[self.method], linear.classifiers, data)
-        every_row = np.arange(len(data.train_labels))
-        return FittedSimilarity(
-            data,
-            outcome,
-            principal_view(outcome.classifiers, data.train, data.train_labels, every_row),
-            accuracy(outcome.predictions, data.test_labels, self.protocol.balanced),
-            fitted.chosen | {"l1_penalty": linear.l1_penalty},
-            fitted.notes,
-        )
+def _fit(method: str, trial: Trial) -> FittedSimilarity:
+    choice = tune(method, trial, knn=False)["linear"]
+    fitted = fit_setting(method, trial, trial.final, choice.setting)
+    linear = refit_linear(method, trial.protocol, fitted.learned, choice)
+    points, (_, steps) = fitted.learned.fold, trial.embedded(trial.final, choice.setting.normalization)
+    preparation = Preparation.fit(trial.dataset.take(trial.split.train), trial.dataset.layout)
+    data = Embedded(trial.dataset, trial.split, preparation, steps, points.train, points.held, ())
+    outcome = evaluate(TITLES[method], linear.classifiers, data)
+    every_row = np.arange(len(data.train_labels))
+    return FittedSimilarity(
+        data,
+        outcome,
+        principal_view(outcome.classifiers, data.train, data.train_labels, every_row),
+        accuracy(outcome.predictions, data.test_labels, trial.protocol.balanced),
+        fitted.chosen | {"l1_penalty": linear.l1_penalty},
+        fitted.notes,
+    )
 
 
 def fit_similarities(
@@ -87,11 +86,9 @@ def fit_similarities(
         done = len(fitted) + len(problems)
         progress(done / len(names), f"{done} of {len(names)} similarities tuned")
 
-    tasks = [FitTask(protocol, name) for name in names]
+    tasks = [partial(_task, protocol, name) for name in names]
     with closing(run_tasks(tasks, dataset, workers, checkpoint)) as results:
         for position, result in results:
-            if isinstance(result, Exception):
-                result = Failure.of(result)
             if isinstance(result, Failure):
                 problems[names[position]] = result.reason
             else:

@@ -10,9 +10,9 @@ from sllc_core.errors import SettingsError
 from sllc_core.estimators.checks import check_count
 from sllc_core.evaluation.methods import SIMILARITIES, Entrant, chosen_from
 from sllc_core.progress import Progress, silent
-from sllc_core.studies.comparison.protocol import PAPER, Protocol, runs_for
+from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.results import Comparison, Summary
-from sllc_core.studies.comparison.sweep import Sweep
+from sllc_core.studies.comparison.sweep import compare_under
 from sllc_core.studies.comparison.workers import IN_PROCESS, Workers
 
 COMPONENTS = (2, 5, 10, 20, 50, 100, 200)
@@ -69,9 +69,6 @@ def overfitting(
     kernel = "polynomial" if protocol.kernel == "polynomial" else "gaussian"
     protocols = {count: replace(protocol, kernel=kernel, n_components=count) for count in sorted(counts)}
     methods = chosen_from(methods, SIMILARITIES, "similarity")
-    sweep = Sweep(dataset, [*protocols.values()], methods, runs_for(dataset, runs))
-    with closing(sweep.outcomes(workers, progress)) as stages:
-        for finished in stages:
-            yield Overfitting(
-                {count: Comparison.of(sweep, each, finished[each]) for count, each in protocols.items()}
-            )
+    with closing(compare_under([*protocols.values()], dataset, methods, runs, workers, progress)) as stages:
+        for so_far in stages:
+            yield Overfitting({count: so_far[each] for count, each in protocols.items()})

@@ -10,8 +10,9 @@ from sllc_core.evaluation.methods import METHODS, chosen_from
 from sllc_core.progress import Progress, silent
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
-from sllc_core.studies.comparison.results import Comparison, compare
+from sllc_core.studies.comparison.results import Comparison
 from sllc_core.studies.comparison.store import Store
+from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.comparison.workers import IN_PROCESS, Workers
 
 

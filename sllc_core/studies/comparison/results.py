@@ -1,11 +1,11 @@
 """A comparison of methods on one dataset, and its summary."""
 
 from collections import Counter
-from collections.abc import Generator, Iterable
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
+from typing import Self
 
 import numpy as np
 
@@ -14,14 +14,10 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.split import split_rows
 from sllc_core.evaluation import intervals
 from sllc_core.evaluation.intervals import Estimate
-from sllc_core.evaluation.methods import METHODS, REFERENCE, TITLES, Entrant, chosen_from, entrants
+from sllc_core.evaluation.methods import METHODS, REFERENCE, TITLES, Entrant, entrants
 from sllc_core.evaluation.scores import Attempt, Score
 from sllc_core.messages import counted
-from sllc_core.progress import Progress, silent
-from sllc_core.studies.comparison.protocol import PAPER, Protocol, runs_for
-from sllc_core.studies.comparison.store import Store
-from sllc_core.studies.comparison.sweep import Sweep
-from sllc_core.studies.comparison.workers import IN_PROCESS, Workers
+from sllc_core.studies.comparison.protocol import Protocol
 
 DEFAULT_RUNS = 10
 
@@ -58,19 +54,14 @@ class Comparison:
     outcomes: tuple[Attempt, ...] = ()
 
     @classmethod
-    def of(cls, sweep: Sweep, protocol: Protocol, outcomes: tuple[Attempt, ...]) -> "Comparison":
-        data = sweep.dataset
-        split = split_rows(data, protocol.test_share, protocol.seed_of(0))
-        ordered = tuple(sorted(outcomes, key=lambda outcome: (outcome.run, METHODS.index(outcome.method))))
-        return cls(
-            data.name,
-            protocol,
-            sweep.methods,
-            sweep.runs,
-            len(split.train),
-            np.sort(data.labels[split.test]),
-            ordered,
-        )
+    def empty(cls, dataset: Dataset, protocol: Protocol, methods: tuple[str, ...], runs: int) -> Self:
+        split = split_rows(dataset, protocol.test_share, protocol.seed_of(0))
+        test_labels = np.sort(dataset.labels[split.test])
+        return cls(dataset.name, protocol, methods, runs, len(split.train), test_labels)
+
+    def adding(self, outcomes: Iterable[Attempt]) -> Self:
+        ordered = sorted([*self.outcomes, *outcomes], key=lambda each: (each.run, METHODS.index(each.method)))
+        return replace(self, outcomes=tuple(ordered))
 
     @property
     def n_test(self) -> int:
@@ -151,22 +142,3 @@ class Comparison:
 
     def _over_splits(self, values: Iterable[float]) -> Estimate:
         return intervals.over_splits(np.fromiter(values, float), self.n_train, self.n_test)
-
-
-def compare(
-    dataset: Dataset,
-    protocol: Protocol = PAPER,
-    *,
-    methods: Iterable[str] = METHODS,
-    runs: int = DEFAULT_RUNS,
-    workers: Workers = IN_PROCESS,
-    progress: Progress = silent,
-    store: Store | None = None,
-) -> Generator[Comparison, None, None]:
-    """Tune and test each method on the same splits. Yields the comparison so far; the last is complete."""
-    sweep = Sweep(
-        dataset, [protocol], chosen_from(methods, METHODS, "method"), runs_for(dataset, runs), store
-    )
-    with closing(sweep.outcomes(workers, progress)) as stages:
-        for finished in stages:
-            yield Comparison.of(sweep, protocol, finished[protocol])

@@ -4,9 +4,10 @@ import hashlib
 import json
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 
 import sllc_core
@@ -14,6 +15,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.downloads import cache_folder
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.studies.comparison.protocol import Protocol
+from sllc_core.studies.comparison.results import Comparison
 
 _PACKAGE = Path(sllc_core.__file__).parent
 
@@ -36,12 +38,16 @@ class Store:
     """Ignore what is there, and replace it."""
     notices: set[str] = field(default_factory=set, compare=False)
 
-    def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Attempt | None:
-        """None if the point is not there, or its file is damaged."""
-        if not self.fresh:
+    def saved(self, dataset: Dataset, comparison: Comparison) -> list[Attempt]:
+        """The comparison's points that are there, in files that are not damaged."""
+        if self.fresh:
+            return []
+        found = []
+        for run, method in product(range(comparison.runs), comparison.methods):
             with suppress(OSError, ValueError, TypeError, KeyError):
-                return Attempt.from_json(json.loads(self._path(dataset, protocol, method, run).read_bytes()))
-        return None
+                path = self._path(dataset, comparison.protocol, method, run)
+                found.append(Attempt.from_json(json.loads(path.read_bytes())))
+        return found
 
     def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:
         """A failed point is not saved, so that it is tried again."""
@@ -50,7 +56,7 @@ class Store:
         partial = self.folder / f"{uuid.uuid4().hex}.part"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            partial.write_text(json.dumps(outcome.to_json()), encoding="utf-8")
+            partial.write_text(json.dumps(asdict(outcome)), encoding="utf-8")
             partial.replace(self._path(dataset, protocol, outcome.method, outcome.run))
         except OSError as error:
             self.notices.add(

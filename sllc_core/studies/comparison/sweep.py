@@ -2,24 +2,26 @@
 
 import time
 import warnings
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCWarning
-from sllc_core.evaluation.methods import SIMILARITIES
+from sllc_core.evaluation.methods import METHODS, SIMILARITIES, chosen_from
 from sllc_core.evaluation.scores import Attempt
-from sllc_core.progress import Progress
-from sllc_core.studies.comparison.protocol import Protocol, Trial
+from sllc_core.progress import Progress, silent
+from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial, runs_for
+from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
 from sllc_core.studies.comparison.search import score_similarity
 from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.svm_search import score_svm
-from sllc_core.studies.comparison.workers import Workers, run_tasks
+from sllc_core.studies.comparison.workers import IN_PROCESS, Workers, run_tasks
 from sllc_core.studies.failures import Failure, attempt
 
 SHARED_TASK_ROWS = 1_500
@@ -56,58 +58,63 @@ class SplitTask:
         return Attempt(method, self.run, scores, time.thread_time() - started)
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """Every method, on every run, under every protocol."""
+def compare(
+    dataset: Dataset,
+    protocol: Protocol = PAPER,
+    *,
+    methods: Iterable[str] = METHODS,
+    runs: int = DEFAULT_RUNS,
+    workers: Workers = IN_PROCESS,
+    progress: Progress = silent,
+    store: Store | None = None,
+) -> Generator[Comparison, None, None]:
+    """Tune and test each method on the same splits. Yields the comparison so far; the last is complete."""
+    methods = chosen_from(methods, METHODS, "method")
+    with closing(compare_under([protocol], dataset, methods, runs, workers, progress, store)) as stages:
+        for so_far in stages:
+            yield so_far[protocol]
 
-    dataset: Dataset
-    protocols: Sequence[Protocol]
-    methods: tuple[str, ...]
-    runs: int
-    store: Store | None = None
 
-    def outcomes(
-        self, workers: Workers, progress: Progress
-    ) -> Generator[dict[Protocol, tuple[Attempt, ...]], None, None]:
-        """All that is finished so far: first what the store held, then again after each task."""
-        _ = Trial(self.dataset, self.protocols[0], 0).validation  # refuses data that no method could use
-        finished: dict[Protocol, tuple[Attempt, ...]] = dict.fromkeys(self.protocols, ())
-        tasks: list[SplitTask] = []
-        for run in range(self.runs):
-            for protocol in self.protocols:
-                saved = self._saved(protocol, run)
-                finished[protocol] += tuple(saved.values())
-                tasks += self._tasks(protocol, run, tuple(name for name in self.methods if name not in saved))
+def compare_under(
+    protocols: Sequence[Protocol],
+    dataset: Dataset,
+    methods: tuple[str, ...],
+    runs: int,
+    workers: Workers,
+    progress: Progress,
+    store: Store | None = None,
+) -> Generator[dict[Protocol, Comparison], None, None]:
+    """Each protocol's comparison so far: first what the store held, then again after each task."""
+    runs = runs_for(dataset, runs)
+    _ = Trial(dataset, protocols[0], 0).validation  # refuses data that no method could use
+    so_far = {protocol: Comparison.empty(dataset, protocol, methods, runs) for protocol in protocols}
+    if store:
+        so_far = {protocol: each.adding(store.saved(dataset, each)) for protocol, each in so_far.items()}
+    tasks = list(_missing(so_far, runs, shared=len(dataset) <= SHARED_TASK_ROWS))
 
-        def checkpoint() -> None:
-            done, total = (
-                sum(map(len, finished.values())),
-                len(self.protocols) * self.runs * len(self.methods),
-            )
-            progress(done / total, f"{done:,} of {total:,} models tuned and tested")
+    def checkpoint() -> None:
+        done = sum(len(each.outcomes) for each in so_far.values())
+        total = len(protocols) * runs * len(methods)
+        progress(done / total, f"{done:,} of {total:,} models tuned and tested")
 
-        checkpoint()
-        yield dict(finished)
-        with closing(run_tasks(tasks, self.dataset, workers, checkpoint)) as results:
-            for position, result in results:
-                task = tasks[position]
-                if isinstance(result, Exception):
-                    reason = Failure.of(result).reason
-                    result = [Attempt(name, task.run, problem=reason) for name in task.methods]
+    checkpoint()
+    yield dict(so_far)
+    with closing(run_tasks(tasks, dataset, workers, checkpoint)) as results:
+        for position, result in results:
+            task = tasks[position]
+            if isinstance(result, Failure):
+                result = [Attempt(name, task.run, problem=result.reason) for name in task.methods]
+            if store:
                 for outcome in result:
-                    if self.store:
-                        self.store.save(self.dataset, task.protocol, outcome)
-                finished[task.protocol] += tuple(result)
-                yield dict(finished)
-                checkpoint()
+                    store.save(dataset, task.protocol, outcome)
+            so_far[task.protocol] = so_far[task.protocol].adding(result)
+            yield dict(so_far)
+            checkpoint()
 
-    def _saved(self, protocol: Protocol, run: int) -> dict[str, Attempt]:
-        if self.store is None:
-            return {}
-        loaded = (self.store.load(self.dataset, protocol, method, run) for method in self.methods)
-        return {outcome.method: outcome for outcome in loaded if outcome}
 
-    def _tasks(self, protocol: Protocol, run: int, methods: tuple[str, ...]) -> list[SplitTask]:
-        if methods and len(self.dataset) <= SHARED_TASK_ROWS:
-            return [SplitTask(protocol, run, methods)]
-        return [SplitTask(protocol, run, (method,)) for method in methods]
+def _missing(so_far: dict[Protocol, Comparison], runs: int, *, shared: bool) -> Iterator[SplitTask]:
+    done = {(protocol, each.run, each.method) for protocol in so_far for each in so_far[protocol].outcomes}
+    for run, protocol in product(range(runs), so_far):
+        left = tuple(name for name in so_far[protocol].methods if (protocol, run, name) not in done)
+        for methods in [left] if left and shared else [(name,) for name in left]:
+            yield SplitTask(protocol, run, methods)

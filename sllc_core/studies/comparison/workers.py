@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from sllc_core.errors import SettingsError
+from sllc_core.studies.failures import Failure
 
 Task: TypeAlias = Callable[[Any, Callable[[], None]], Any]
 """Takes the data that all tasks share, and a checkpoint to call between fits. It must be picklable."""
@@ -41,7 +42,7 @@ def run_tasks(
 ) -> Generator[tuple[int, Any], None, None]:
     """Each task's position with its result, in order of finishing.
 
-    A task whose worker died has the pool's exception for a result. What a task itself raises is raised here.
+    A task whose worker died has a `Failure` for a result. What a task itself raises is raised here.
     `checkpoint` is called often. If it raises, or the generator is closed, the remaining work is stopped.
     """
     if not tasks:
@@ -68,7 +69,7 @@ def run_tasks(
                 try:
                     result = running.pop(position).result()
                 except worker_died as error:
-                    result = error
+                    result = Failure.of(error)
                 yield position, result
 
 

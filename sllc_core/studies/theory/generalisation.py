@@ -12,7 +12,7 @@ from sllc_core.estimators.sllc import draw_reasonable, signed_mean
 from sllc_core.goodness import hinge_goodness, hinge_losses
 from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.settings import Settings
-from sllc_core.studies.theory.problem import Problem, Sample, counts_up_to, learn_image, widths
+from sllc_core.studies.theory.problem import Problem, Sample, cached, counts_up_to, learn_image, widths
 
 DRAWS = 4
 _MOST_COMPONENTS = 128
@@ -60,31 +60,24 @@ def held_out_goodness(problem: Problem) -> float:
     return hinge_goodness(problem.test.margins(problem.image), problem.settings.gamma)
 
 
+@cached()
 def gaps_by_size(problem: Problem) -> Gaps:
     """The mean over a few subsamples of each size, then the run itself. The embedding stays as it is."""
-
-    def compute() -> Gaps:
-        total = len(problem.train)
-        sizes = [size for size in counts_up_to(10, len(problem.few_train), 6) if size < total]
-        gaps = [
-            np.mean(
-                [_gap(problem, problem.train.at_most(n, seed), problem.few_test) for seed in range(DRAWS)]
-            )
-            for n in sizes
-        ]
-        own = abs(held_out_goodness(problem) - problem.learner.goodness_)
-        return Gaps("training rows, N", np.array([*sizes, total]), np.array([*gaps, own]))
-
-    return problem.cached("gaps by size", compute)
+    total = len(problem.train)
+    sizes = [size for size in counts_up_to(10, len(problem.few_train), 6) if size < total]
+    gaps = [
+        np.mean([_gap(problem, problem.train.at_most(n, seed), problem.few_test) for seed in range(DRAWS)])
+        for n in sizes
+    ]
+    own = abs(held_out_goodness(problem) - problem.learner.goodness_)
+    return Gaps("training rows, N", np.array([*sizes, total]), np.array([*gaps, own]))
 
 
+@cached()
 def gaps_by_dimension(problem: Problem) -> Gaps:
-    def compute() -> Gaps:
-        wide = widths(problem, len(problem.few_train), _MOST_COMPONENTS)
-        counts = wide.counts(7)
-        return Gaps(wide.unit, counts, np.array([_gap(problem, *wide.leading(count)) for count in counts]))
-
-    return problem.cached("gaps by dimension", compute)
+    wide = widths(problem, len(problem.few_train), _MOST_COMPONENTS)
+    counts = wide.counts(7)
+    return Gaps(wide.unit, counts, np.array([_gap(problem, *wide.leading(count)) for count in counts]))
 
 
 def held_out(run: Run, outcome: Outcome, delta: float) -> HeldOut:
@@ -119,10 +112,9 @@ class Stability:
         return max(each.change for each in self.replacements if each.in_reasonable == in_reasonable)
 
 
+@cached()
 def measure_stability(problem: Problem) -> Stability:
-    return problem.cached(
-        "stability", lambda: replace_rows(problem.few_train, problem.few_test, problem.settings)
-    )
+    return replace_rows(problem.few_train, problem.few_test, problem.settings)
 
 
 def counter_example() -> Stability:

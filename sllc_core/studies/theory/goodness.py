@@ -11,7 +11,7 @@ from sllc_core.goodness import margin_goodness, mean_similarity
 from sllc_core.run.setting import Stage
 from sllc_core.similarity import Similarity
 from sllc_core.solvers.l1.solve import solve_l1_program
-from sllc_core.studies.theory.problem import Problem, counts_up_to
+from sllc_core.studies.theory.problem import Problem, cached, counts_up_to
 
 VOTED_DRAWS = 30
 LEARNED_DRAWS = 4
@@ -55,14 +55,11 @@ def similarities(problem: Problem) -> dict[str, Similarity]:
     return {"SLLC": problem.learner, "Cosine": problem.run.cosine.classifiers[0].similarity_}
 
 
+@cached()
 def measure_goodness(problem: Problem) -> Goodness:
     """On all the rows."""
-
-    def compute() -> Goodness:
-        sllc, cosine = (_margins(problem, *each) for each in similarities(problem).items())
-        return Goodness(sllc, cosine, problem.settings.gamma, problem.tau, _peak(problem))
-
-    return problem.cached("goodness", compute)
+    sllc, cosine = (_margins(problem, *each) for each in similarities(problem).items())
+    return Goodness(sllc, cosine, problem.settings.gamma, problem.tau, _peak(problem))
 
 
 def _margins(problem: Problem, name: str, similarity: Similarity) -> Margins:

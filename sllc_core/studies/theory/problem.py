@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TypeVar
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from sllc_core.run.settings import Settings
 from sllc_core.solvers.learn_matrix import learn_matrix
 
 T = TypeVar("T")
+Experiment = TypeVar("Experiment", bound=Callable[..., Any])
 _MOST_TEST_ROWS = 5000
 
 
@@ -123,6 +124,19 @@ class Problem:
         return np.where(labels == self.run.positive_class(self.index), 1.0, -1.0)
 
 
+def cached(using: Stage = Stage.LEARNER, without: tuple[str, ...] = ()) -> Callable[[Experiment], Experiment]:
+    """`Problem.cached` for a whole function, whose arguments are a problem and then plain values."""
+
+    def decorate(experiment: Experiment) -> Experiment:
+        @wraps(experiment)
+        def run(problem: Problem, *values: Hashable) -> Any:
+            return problem.cached((experiment, values), lambda: experiment(problem, *values), using, without)
+
+        return cast(Experiment, run)
+
+    return decorate
+
+
 def reasonable_mean(sample: Sample, fraction: float, seed: int) -> Vector:
     """μ, for the reasonable points that `SLLC` would draw."""
     return signed_mean(sample.signed, draw_reasonable(sample.signs, fraction, seed))
@@ -164,15 +178,9 @@ class Widths:
         return train, test
 
 
+@cached(Stage.NONE)
 def widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
-    return problem.cached(
-        ("widths", most_rows, most_components),
-        lambda: _widths(problem, most_rows, most_components),
-        Stage.NONE,
-    )
-
-
-def _widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
+    """The problem embedded again, to be cut to fewer or more dimensions with everything else the same."""
     data, settings = problem.run.data, problem.settings
     fitted = data.steps.kernel_map
     wider = KernelMap.fit(fitted.basis, fitted.kernel, most_components) if fitted else None

@@ -7,7 +7,7 @@ import numpy as np
 from sllc_core.arrays import Indices, Vector
 from sllc_core.estimators.online import OnlineSLLC
 from sllc_core.similarity import FactoredMatrix
-from sllc_core.studies.theory.problem import Problem, counts_up_to
+from sllc_core.studies.theory.problem import Problem, cached, counts_up_to
 
 _FRAMES = 40
 _MOST_PASSES = 60
@@ -37,12 +37,9 @@ class Stream:
     batch_accuracy: float
 
 
+@cached()
 def stream(problem: Problem) -> Stream:
     """Shuffled passes, cut short on large data. Snapshots thin out as the learner settles."""
-    return problem.cached("stream", lambda: _stream(problem))
-
-
-def _stream(problem: Problem) -> Stream:
     settings, train, test = problem.settings, problem.train, problem.few_test
     generator = np.random.default_rng(settings.seed)
     longest = min(_MOST_ROWS, _MOST_CELLS // train.rows.shape[1])

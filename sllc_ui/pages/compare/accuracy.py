@@ -12,8 +12,9 @@ from sllc_core.evaluation.scores import Attempt
 from sllc_core.figures.comparison import accuracy as figures
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
-from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison, compare
+from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
 from sllc_core.studies.comparison.store import Store
+from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.comparison.tables import comparison_table
 from sllc_ui.components import charts, shell
 from sllc_ui.components.text import plain

@@ -2,7 +2,7 @@ import pytest
 
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.studies.comparison.protocol import Protocol
-from sllc_core.studies.comparison.results import compare
+from sllc_core.studies.comparison.sweep import compare
 
 
 @pytest.fixture(scope="session")

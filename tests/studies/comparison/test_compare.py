@@ -16,8 +16,8 @@ from sllc_core.studies.comparison import search, sweep
 from sllc_core.studies.comparison.maps import fit_similarities
 from sllc_core.studies.comparison.overfitting import overfitting
 from sllc_core.studies.comparison.protocol import Protocol, Trial
-from sllc_core.studies.comparison.results import compare
 from sllc_core.studies.comparison.search import Choice, refit_linear
+from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.learned import Learned
 
 

@@ -8,8 +8,8 @@ from sllc_core.evaluation.methods import REFERENCE, SIMILARITIES, Entrant, entra
 from sllc_core.studies.comparison import reproduction, store, sweep
 from sllc_core.studies.comparison.published import PAPER_SETS, published
 from sllc_core.studies.comparison.reproduction import reproduce
-from sllc_core.studies.comparison.results import compare
 from sllc_core.studies.comparison.store import Store
+from sllc_core.studies.comparison.sweep import compare
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from sllc_core.errors import SettingsError
 from sllc_core.progress import Cancelled
 from sllc_core.studies.comparison import workers
 from sllc_core.studies.comparison.maps import fit_similarities
-from sllc_core.studies.comparison.results import compare
+from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.comparison.workers import Workers, run_tasks
 
 TWO_PROCESSES = Workers(n_jobs=2)
@@ -59,8 +59,8 @@ def test_a_worker_that_dies_costs_only_the_tasks_under_way():
     under_way = [lambda *_: time.sleep(600), lambda *_: os._exit(1)]
     tasks = [*under_way, lambda shared, _: shared]
     results = dict(run_tasks(tasks, "shared", TWO_PROCESSES, lambda: None))
-    assert isinstance(results[0], RuntimeError)
-    assert isinstance(results[1], RuntimeError)
+    assert results[0].reason.startswith("TerminatedWorkerError")
+    assert results[1].reason.startswith("TerminatedWorkerError")
     assert results[2] == "shared"
 
 
