@@ -17,7 +17,7 @@ from sklearn.neighbors import NearestNeighbors
 from sllc_core.arrays import Indices, Matrix, Vector, squared_norms
 from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_positive
 from sllc_core.estimators.checks import check_count
-from sllc_core.evaluation.sampling import stratified_sample
+from sllc_core.evaluation.folds import stratified_sample
 
 RIDGE = 1e-2
 """Keeps the change of variables finite along directions in which target neighbours do not differ."""

@@ -8,7 +8,7 @@ import numpy as np
 from sllc_core.arrays import Indices
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError, SettingsError
-from sllc_core.evaluation.sampling import stratified_part
+from sllc_core.evaluation.folds import stratified_part
 from sllc_core.messages import counted, quoted
 
 

@@ -12,7 +12,7 @@ from sllc_core.arrays import Indices, Matrix, Rows, Vector, scale_rows, squared_
 from sllc_core.errors import SLLCWarning
 from sllc_core.estimators import checks
 from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA
-from sllc_core.evaluation.sampling import shuffled_classes
+from sllc_core.evaluation.folds import shuffled_classes
 from sllc_core.goodness import hinge_goodness
 from sllc_core.similarity import FactoredMatrix, Similarity
 from sllc_core.solvers.learn_matrix import REGULARIZERS, effective_cost, learn_matrix

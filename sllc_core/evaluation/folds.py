@@ -1,15 +1,20 @@
-"""Stratified folds that cope with tiny classes, and cost no more on a huge table than on a large one."""
+"""Stratified samples, and folds that cost no more on a huge table than on a large one.
+
+scikit-learn's splitters refuse a class of one row, may leave a rare class out of a part, and draw other
+rows for the same seed.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Labels, Rows
 from sllc_core.errors import DataError
-from sllc_core.evaluation.sampling import shuffled_classes, stratified_part
 
 MOST_ROWS = 8000
 """Larger tables are validated on a stratified sample of about this size."""
@@ -17,6 +22,31 @@ ENOUGH_HELD_OUT = 3000
 """No further fold is made once this many rows have been held out."""
 _FEWEST_SAMPLED = 20
 """A sample keeps at least this many rows of each class, if there are so many."""
+
+
+def shuffled_classes(labels: Labels, random_state: Any) -> list[Indices]:
+    """The positions of each class's rows, in random order."""
+    generator = check_random_state(random_state)
+    return [generator.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)]
+
+
+def stratified_sample(labels: Labels, size: int, random_state: Any) -> Indices:
+    """About `size` rows, in their order, with each class in proportion and none left with a single row."""
+    classes = shuffled_classes(labels, random_state)
+    kept = [members[: max(2, round(size * len(members) / len(labels)))] for members in classes]
+    return np.sort(np.concatenate(kept))
+
+
+def stratified_part(
+    labels: Labels, count: Callable[[int], int], seed: int | Sequence[int]
+) -> NDArray[np.bool_]:
+    """Marks `count(n)` of a class's n rows, but leaves it a row on each side. A lone row is not marked."""
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    marked = np.zeros(len(labels), dtype=bool)
+    for label in np.unique(labels):
+        members = shuffled[labels[shuffled] == label]
+        marked[members[: min(max(count(len(members)), 1), len(members) - 1)]] = True
+    return marked
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,7 +67,7 @@ def _summary_record(summary: Summary, published_as: str | None) -> dict[str, Any
 def summary_table(comparisons: Iterable[Comparison], *, with_published: bool = False) -> pd.DataFrame:
     """A row for each method and classifier. Ask `with_published` only of the paper's own sets."""
     rows = [
-        _identity(comparison, summary.entrant)
+        {"dataset": comparison.dataset, **asdict(summary.entrant)}
         | _summarised(summary)
         | (_published(comparison.dataset, summary.entrant) if with_published else {})
         | _settings(comparison)
@@ -87,7 +87,7 @@ def split_table(comparisons: Iterable[Comparison]) -> pd.DataFrame:
                 skipped = {"dataset": comparison.dataset, "method": outcome.method, "notes": outcome.problem}
                 rows.append(skipped | split | _settings(comparison))
             rows += [
-                _identity(comparison, score.entrant)
+                {"dataset": comparison.dataset, **asdict(score.entrant)}
                 | split
                 | {name: getattr(score, name) for name in ("accuracy", "validation_accuracy", *_MEASURES)}
                 | {"notes": " ".join(score.notes)}
@@ -96,10 +96,6 @@ def split_table(comparisons: Iterable[Comparison]) -> pd.DataFrame:
                 for score in outcome.scores
             ]
     return pd.DataFrame(rows)
-
-
-def _identity(comparison: Comparison, entrant: Entrant) -> dict[str, Any]:
-    return {"dataset": comparison.dataset, **asdict(entrant)}
 
 
 def _settings(comparison: Comparison) -> dict[str, Any]:

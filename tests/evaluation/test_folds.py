@@ -2,8 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sllc_core.evaluation.folds import make_folds
-from sllc_core.evaluation.sampling import stratified_part
+from sllc_core.evaluation.folds import make_folds, stratified_part
 
 
 @given(st.lists(st.integers(1, 12), min_size=1, max_size=5), st.integers(2, 6))

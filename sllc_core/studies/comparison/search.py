@@ -186,7 +186,8 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
         fit = refit_linear(entrant.method, protocol, learned, choice)
         seconds += fit.seconds
         size, chosen = len(all_landmarks(fit.classifiers)), chosen | {"l1_penalty": fit.l1_penalty}
-        notes += _sampled_candidates(fit.classifiers)
+        if counts := [each.n_candidates_ for each in fit.classifiers if each.n_candidates_]:
+            notes += (f"Only {min(counts):,} training rows were tried as landmarks.",)
         on_train, on_test = fit.train_predictions, learned.linear_predictions(fit.classifiers, points.held)
     _, steps = trial.embedded(trial.final, choice.setting.normalization)
     kernel_map = steps.kernel_map
@@ -203,8 +204,3 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
         n_components=len(kernel_map.shift) if kernel_map else None,
         notes=notes,
     )
-
-
-def _sampled_candidates(classifiers: list[SparseSimilarityClassifier]) -> tuple[str, ...]:
-    counts = [each.n_candidates_ for each in classifiers if each.n_candidates_]
-    return (f"Only {min(counts):,} training rows were tried as landmarks.",) if counts else ()

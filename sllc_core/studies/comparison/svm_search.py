@@ -11,9 +11,8 @@ from sllc_core.arrays import Indices
 from sllc_core.baselines.svm import fit_svm, svm_predictions
 from sllc_core.estimators.embedding import Scaling, sample_basis
 from sllc_core.estimators.kernel_map import mean_distance
-from sllc_core.evaluation.folds import Fold
+from sllc_core.evaluation.folds import Fold, stratified_sample
 from sllc_core.evaluation.methods import Entrant
-from sllc_core.evaluation.sampling import stratified_sample
 from sllc_core.evaluation.scores import Score, best_of, measured
 from sllc_core.studies.comparison.protocol import Trial
 

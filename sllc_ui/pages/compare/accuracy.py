@@ -9,7 +9,7 @@ import streamlit as st
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.evaluation.methods import METHODS, entrants
 from sllc_core.evaluation.scores import Attempt
-from sllc_core.figures.comparison import accuracy as figures
+from sllc_core.figures import comparison as figures
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison

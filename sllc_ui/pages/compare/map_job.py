@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.figures.comparison.maps import TunedMaps, tuned_maps
+from sllc_core.figures.comparison import TunedMaps, tuned_maps
 from sllc_core.progress import Progress, silent
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.maps import fit_similarities

@@ -7,7 +7,7 @@ import streamlit as st
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.evaluation.methods import TITLES
 from sllc_core.evaluation.scores import Chosen
-from sllc_core.figures.comparison.maps import TunedMaps, no_maps
+from sllc_core.figures.comparison import TunedMaps, no_maps
 from sllc_core.run.settings import Settings
 from sllc_ui.components import charts, shell
 from sllc_ui.pages.compare import display

@@ -8,7 +8,7 @@ import streamlit as st
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.split import split_rows
 from sllc_core.evaluation.methods import SIMILARITIES
-from sllc_core.figures.comparison.overfitting import overfitting_figures
+from sllc_core.figures.comparison import overfitting_figures
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.overfitting import COMPONENTS, DEFAULT_RUNS, Overfitting, overfitting
 from sllc_core.studies.comparison.tables import overfitting_tables

@@ -7,7 +7,7 @@ import streamlit as st
 
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.evaluation.methods import CLASSIFIER_TITLES, METHODS, SIMILARITIES
-from sllc_core.figures.comparison.accuracy import gap_figure
+from sllc_core.figures.comparison import gap_figure
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
 from sllc_core.studies.comparison.reproduction import Reproduction, reproduce
 from sllc_core.studies.comparison.store import Store

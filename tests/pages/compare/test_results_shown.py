@@ -11,10 +11,8 @@ from sllc_core.evaluation.methods import REFERENCE, Entrant
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.export.comparison import split_table, summary_table
 from sllc_core.export.spreadsheet import csv_text
-from sllc_core.figures.comparison import accuracy
-from sllc_core.figures.comparison.accuracy import gap_figure
-from sllc_core.figures.comparison.maps import no_maps
-from sllc_core.figures.comparison.overfitting import overfitting_figures
+from sllc_core.figures import comparison as figures
+from sllc_core.figures.comparison import gap_figure, no_maps, overfitting_figures
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.overfitting import overfitting
 from sllc_core.studies.comparison.reproduction import Reproduction
@@ -23,10 +21,10 @@ from sllc_ui.pages.compare.map_job import draw_maps
 from sllc_ui.pages.compare.runner import Request
 
 ROW_FIGURES = (
-    accuracy.accuracy_figure,
-    accuracy.difference_figure,
-    accuracy.size_figure,
-    accuracy.time_figure,
+    figures.accuracy_figure,
+    figures.difference_figure,
+    figures.size_figure,
+    figures.time_figure,
 )
 
 
@@ -35,13 +33,13 @@ def trace(figure, name):
 
 
 def test_the_chart_shows_our_interval_and_the_published_figure_apart(breast):
-    figure, ours = accuracy.accuracy_figure(breast, "breast"), breast.summaries[REFERENCE].accuracy
+    figure, ours = figures.accuracy_figure(breast, "breast"), breast.summaries[REFERENCE].accuracy
     point, stars = trace(figure, REFERENCE.title), trace(figure, "published")
     assert point.x[0] == pytest.approx(100 * ours.value)
     assert point.x[0] - point.error_x.arrayminus[0] == pytest.approx(100 * ours.low)
     assert dict(zip(stars.y, stars.x, strict=True))[REFERENCE.title] == pytest.approx(96.90)
     assert "Linear SVM" not in stars.y
-    assert "published" not in accuracy.accuracy_figure(breast).json
+    assert "published" not in figures.accuracy_figure(breast).json
 
 
 @pytest.mark.parametrize("draw", ROW_FIGURES)

@@ -1,22 +1,30 @@
-"""Each method as a marker: its accuracy, size and time, and how far it lies from SLLC and from the slides."""
+"""Pictures of a comparison of methods. Partial results leave gaps for what is to come."""
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sllc_core.arrays import Vector
 from sllc_core.evaluation.intervals import Estimate
 from sllc_core.evaluation.methods import CLASSIFIER_TITLES, REFERENCE, SIMILARITIES, TITLES, Entrant, entrants
-from sllc_core.evaluation.scores import measure_name
+from sllc_core.evaluation.scores import Chosen, measure_name
 from sllc_core.figures import style
 from sllc_core.figures.curves import (
     awaiting,
+    curve,
     markers,
+    method_colour,
     method_marker,
     whiskers,
     with_legend,
 )
 from sllc_core.figures.figure import Figure, Spec
+from sllc_core.figures.maps import map_figure
+from sllc_core.messages import counted
+from sllc_core.studies.comparison.maps import FittedSimilarities, FittedSimilarity
+from sllc_core.studies.comparison.overfitting import Overfitting
 from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison, Summary
@@ -28,6 +36,8 @@ _SIZES = (
 _GAP_CAPTION = "Above zero, ours is higher. Bars are our 95% intervals; the slides give none for theirs."
 _STEP = 0.16
 """Between the methods of one set, where sets are 1 apart."""
+_LEVELS = "Solid: test rows. Dotted: training rows. Click a name to hide a method."
+_WIDENING = "A gap that widens to the right is overfitting."
 
 
 def accuracy_figure(comparison: Comparison, published_as: str | None = None) -> Figure:
@@ -162,3 +172,85 @@ def _gaps(reproduction: Reproduction, entrant: Entrant, offset: float) -> Spec:
         ],
         hovertemplate="%{fullData.name}<br>%{text}<extra></extra>",
     )
+
+
+def overfitting_figures(curves: Overfitting) -> list[Figure]:
+    """Both accuracies for each classifier, then the gap between them. Neighbours share a scale."""
+    first = next(iter(curves.comparisons.values()))
+    levels: dict[str, list[Spec]] = {}
+    gaps: dict[str, list[Spec]] = {}
+    for classifier, name in CLASSIFIER_TITLES.items():
+        both = levels[f"{first.dataset}: {name}"] = []
+        between = gaps[f"Training minus test: {name}"] = []
+        for method in first.methods:
+            if found := curves.curve(Entrant(method, classifier)):
+                train = np.array([100 * summary.train_accuracy for summary in found.values()])
+                test = np.array([100 * summary.accuracy.value for summary in found.values()])
+                both += [_line(method, [*found], train, "training"), _line(method, [*found], test, "test")]
+                between.append(_line(method, [*found], train - test, "gap"))
+    counts, unit = list(curves.comparisons), f"{measure_name(first.protocol.balanced)} (%)"
+    return [*_on_one_scale(counts, levels, unit, _LEVELS), *_on_one_scale(counts, gaps, "points", _WIDENING)]
+
+
+def _line(method: str, counts: list[int], values: Vector, part: str) -> Spec:
+    training = part == "training"
+    line = curve(TITLES[method], counts, values, method_colour(method), dash="dot" if training else "solid")
+    return line | {
+        "mode": "lines+markers",
+        "legendgroup": method,
+        "showlegend": not training,
+        "marker": method_marker(method, 7, hollow=training),
+        "hovertemplate": f"{TITLES[method]}, {part}: %{{y:.1f}} at %{{x}} components<extra></extra>",
+    }
+
+
+def _on_one_scale(counts: list[int], traces: dict[str, list[Spec]], unit: str, caption: str) -> list[Figure]:
+    """`traces` are by title."""
+    extent = [np.log10(counts[0]) - 0.08, np.log10(counts[-1]) + 0.08]
+    xaxis = style.axis("kernel PCA components", type="log", tickvals=counts, range=extent)
+    values = [value for lines in traces.values() for line in lines for value in line["y"]] or [0.0]
+    pad = max(0.05 * np.ptp(values), 0.5)
+    yaxis = style.axis(unit, range=[min(values) - pad, max(values) + pad])
+    layout = with_legend(xaxis, yaxis)
+    layout["legend"] |= {"traceorder": "normal"}
+    return [
+        Figure(title, lines, layout if lines else awaiting(layout), caption)
+        for title, lines in traces.items()
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class TunedMaps:
+    figures: tuple[Figure, ...]
+    """One for each similarity, with an empty frame for any that is skipped or still to come."""
+    chosen: dict[str, Chosen]
+    """What validation chose for each method that is drawn."""
+    notes: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+
+def no_maps() -> TunedMaps:
+    return TunedMaps(tuple(_frame(method) for method in SIMILARITIES), {})
+
+
+def tuned_maps(so_far: FittedSimilarities) -> TunedMaps:
+    """Each map is of the very model that the comparison scores on its first split."""
+    drawn = {method: _map(fitted, so_far.protocol.balanced) for method, fitted in so_far.fitted.items()}
+    return TunedMaps(
+        tuple(drawn.get(name) or _frame(name, skipped=name in so_far.problems) for name in SIMILARITIES),
+        {method: fitted.chosen for method, fitted in so_far.fitted.items()},
+        tuple(dict.fromkeys(note for fitted in so_far.fitted.values() for note in fitted.notes)),
+        tuple(f"{TITLES[method]} was skipped. {reason}" for method, reason in so_far.problems.items()),
+    )
+
+
+def _map(fitted: FittedSimilarity, balanced: bool) -> Figure:
+    outcome, every_row = fitted.outcome, np.arange(len(fitted.data.train_labels))
+    score = f"{fitted.accuracy:.1%} test {measure_name(balanced)}"
+    title = f"{outcome.name}: {score}, {counted(len(outcome.landmarks), 'landmark')}"
+    return replace(map_figure(fitted.data, outcome, fitted.view, every_row), title=title)
+
+
+def _frame(method: str, *, skipped: bool = False) -> Figure:
+    layout = style.layout(style.axis("PC1"), style.axis("PC2"))
+    return Figure(TITLES[method], [], awaiting(layout, "Skipped" if skipped else "Not drawn yet"))

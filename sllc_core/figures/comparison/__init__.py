@@ -1,1 +1,0 @@
-"""Pictures of a comparison of methods. Partial results leave gaps for what is to come."""
