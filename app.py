@@ -3,7 +3,6 @@
 import streamlit as st
 
 from sllc_ui.components import controls, downloads, loading, shell
-from sllc_ui.components.tune_button import tune_button
 from sllc_ui.pages.explore import notes, stage
 from sllc_ui.session import state
 from sllc_ui.session.rerun_queue import in_turn
@@ -27,4 +26,4 @@ actions = None if state.presenting() else controls.sidebar(sliders=False)
 results()
 if actions:
     with actions:
-        tune_button(loading.dataset(state.settings()), state.settings())
+        controls.tune_button(loading.dataset(state.settings()), state.settings())

@@ -1,15 +1,16 @@
 """Compare: SLLC against cosine, LMNN, ITML and two SVMs, and the experiments of the paper's slides."""
 
-from sllc_ui.components import controls, loading, shell
-from sllc_ui.pages.compare import accuracy, choices, maps, overfitting, paper
+from sllc_ui.components import controls, loading, shell, widgets
+from sllc_ui.pages.compare import accuracy, maps, overfitting, paper
 from sllc_ui.session import state
 
+SECTIONS = {"accuracy": "Accuracy", "maps": "Maps", "overfitting": "Overfitting", "paper": "The paper"}
 ON_THE_CHOSEN_DATA = {"accuracy": accuracy.section, "maps": maps.section, "overfitting": overfitting.section}
 
 shell.start("Compare")
 controls.sidebar(model=False, embedding=True)
 settings = state.settings()
-section = choices.section()
+section = widgets.tabs(SECTIONS, "Experiment", "compare")
 with shell.refusals():
     if section == "paper":
         paper.section()

@@ -1,7 +1,6 @@
 """Tune: how validation accuracy answers to β, γ, the reasonable fraction and λ."""
 
 from sllc_ui.components import controls, loading, shell
-from sllc_ui.components.tune_button import tune_button
 from sllc_ui.pages import tune
 from sllc_ui.session import state
 
@@ -11,6 +10,6 @@ settings = state.settings()
 with shell.refusals():
     dataset = loading.dataset(settings)
     with actions:
-        tune_button(dataset, settings)
+        controls.tune_button(dataset, settings)
     plan = tune.heading(dataset, settings)
     tune.sweep_panel(dataset, plan)

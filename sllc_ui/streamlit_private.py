@@ -1,9 +1,12 @@
 """Every use of Streamlit's private Python. Check it and components/streamlit_private.css at an upgrade."""
 
+import zlib
 from collections.abc import Callable
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import TypeVar
 
+from streamlit.components.v1 import declare_component
 from streamlit.runtime import Runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -28,3 +31,14 @@ def release_upload(file_id: str) -> None:
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def served(folder: Path) -> str:
+    """The address of a folder of scripts, so that they are not sent again with every rerun.
+
+    Call it once for each runtime. Streamlit serves the files of any declared component.
+    Browsers cache them, so the address changes with them.
+    """
+    stamps = sorted((path.name, path.stat().st_mtime_ns) for path in folder.iterdir() if path.is_file())
+    name = f"{folder.name}-{zlib.crc32(repr(stamps).encode()):x}"
+    return f"component/{declare_component(name, path=folder).name}/"

@@ -13,7 +13,7 @@ from sllc_core.errors import DataError, SettingsError
 from sllc_core.evaluation.methods import METHODS
 from sllc_core.reading.options import ReadOptions
 from sllc_core.run.setting import Panel
-from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
+from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS, paper_set
 from sllc_core.studies.comparison.workers import Workers
 from sllc_ui.cli.flags import DataArgument, JsonFlag, TestFlag, reading_flags, setting_flags, with_flags
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-LIST_FLAGS = ("--datasets", "--methods", "--components")
+_LIST_FLAGS = ("--datasets", "--methods", "--components")
 MethodsFlag = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME...", help=f"Any of {', '.join(METHODS)}. [all]", show_default=False),
@@ -40,10 +40,10 @@ class ListCommand(TyperCommand):
         for word in args:
             if word.startswith("-"):
                 flag = word.partition("=")[0]
-            elif flag in LIST_FLAGS and spelt_out[-1] != flag:
-                # DATA may _follow a list, so there the list ends at the first word that cannot be in it.
+            elif flag in _LIST_FLAGS and spelt_out[-1] != flag:
+                # DATA may follow a list, so there the list ends at the first word that cannot be in it.
                 if not takes_data or all(
-                    name.lower() in METHODS or name.isdigit() for name in _items([word])
+                    each.lower() in METHODS or each.isdigit() for each in _words([word])
                 ):
                     spelt_out.append(str(flag))
                 else:
@@ -52,7 +52,7 @@ class ListCommand(TyperCommand):
         return super().parse_args(ctx, spelt_out)
 
 
-def _items(values: Iterable[str]) -> list[str]:
+def _words(values: Iterable[str]) -> list[str]:
     return [item for value in values for item in value.replace(",", " ").split()]
 
 
@@ -83,7 +83,7 @@ def _follow(start: Callable[..., Generator[Result, None, None]]) -> Iterator[Res
         raise typer.Abort
 
 
-def _print_tables(tables: Iterable["TextTable"], notes: Iterable[str] = ()) -> None:
+def _print_tables(tables: Iterable["TextTable"], notes: Iterable[str]) -> None:
     """Aligned for a terminal, and valid Markdown."""
     blocks = []
     for table in tables:
@@ -131,18 +131,17 @@ def compare(
     loaded = load(data, test, reading, fields)
     options: dict[str, Any] = {"protocol": Protocol.from_settings(loaded.settings), "workers": workers}
     if methods:
-        options["methods"] = _items(methods)
+        options["methods"] = _words(methods)
     if runs is not None:
         options["runs"] = runs
     if components:
-        options["components"] = [int(word) if word.isdecimal() else word for word in _items(components)]
+        options["components"] = [int(word) if word.isdecimal() else word for word in _words(components)]
     (_overfitting if overfitting else _comparison)(loaded, options, as_json)
 
 
 def _comparison(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
     from sllc_core.export.comparison import comparison_record
     from sllc_core.studies.comparison import sweep, tables
-    from sllc_core.studies.comparison.published import paper_set
 
     with _follow(partial(sweep.compare, loaded.dataset, **options)) as comparison:
         name, notices = paper_set(loaded.settings), loaded.dataset.notices
@@ -194,9 +193,9 @@ def reproduce(
     store = Store(fresh=fresh)
     start = partial(
         reproduction.reproduce,
-        _items(datasets or PAPER_SETS),
+        _words(datasets or PAPER_SETS),
         Protocol(seed=seed),
-        methods=_items(methods or METHODS),
+        methods=_words(methods or METHODS),
         runs=runs,
         workers=workers,
         store=store,

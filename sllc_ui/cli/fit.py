@@ -10,14 +10,14 @@ import typer
 from sllc_core.reading.options import ReadOptions
 from sllc_core.run.settings import flag_of
 from sllc_ui.cli.flags import DataArgument, JsonFlag, TestFlag, reading_flags, setting_flags, with_flags
-from sllc_ui.cli.outputs import Outputs, output_flags
+from sllc_ui.cli.outputs import Outputs
 
 if TYPE_CHECKING:
     from sllc_core.reading.table import Table
     from sllc_core.run.fit import Run
 
 
-@with_flags(outputs=output_flags, reading=reading_flags, fields=setting_flags())
+@with_flags(outputs=Outputs, reading=reading_flags, fields=setting_flags())
 def fit(
     data: DataArgument,
     outputs: Outputs,

@@ -40,32 +40,32 @@ def with_flags(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]], 
     return decorate
 
 
-def _flag(help: str, *names: str, metavar: str | None = None) -> Any:
+def option(help: str, *names: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, show_default=False)
 
 
 def reading_flags(
     label: Annotated[
-        str | None, _flag("The label column, by name or by number from 1.", metavar="COLUMN")
+        str | None, option("The label column, by name or by number from 1.", metavar="COLUMN")
     ] = None,
-    drop: Annotated[list[str] | None, _flag("Leave out a column. Repeatable.", metavar="COLUMN")] = None,
+    drop: Annotated[list[str] | None, option("Leave out a column. Repeatable.", metavar="COLUMN")] = None,
     types: Annotated[
         list[str] | None,
-        _flag("Read a column as number or category. Repeatable.", "--type", metavar="COLUMN=TYPE"),
+        option("Read a column as number or category. Repeatable.", "--type", metavar="COLUMN=TYPE"),
     ] = None,
     file_format: Annotated[
-        str | None, _flag("text, spreadsheet, parquet, arff or libsvm.", "--format")
+        str | None, option("text, spreadsheet, parquet, arff or libsvm.", "--format")
     ] = None,
-    encoding: Annotated[str | None, _flag("Such as utf-8, utf-16 or cp1252.")] = None,
+    encoding: Annotated[str | None, option("Such as utf-8, utf-16 or cp1252.")] = None,
     separator: Annotated[
-        str | None, _flag("One character, or tab, comma, semicolon, pipe or whitespace.")
+        str | None, option("One character, or tab, comma, semicolon, pipe or whitespace.")
     ] = None,
-    decimal: Annotated[str | None, _flag("The decimal mark: point or comma.")] = None,
+    decimal: Annotated[str | None, option("The decimal mark: point or comma.")] = None,
     header: Annotated[
-        bool | None, _flag("Whether the first row names the columns.", "--header/--no-header")
+        bool | None, option("Whether the first row names the columns.", "--header/--no-header")
     ] = None,
-    skip_rows: Annotated[int | None, _flag("Lines to skip above the table.")] = None,
-    sheet: Annotated[str | None, _flag("The sheet, by name or by number from 1.")] = None,
+    skip_rows: Annotated[int | None, option("Lines to skip above the table.")] = None,
+    sheet: Annotated[str | None, option("The sheet, by name or by number from 1.")] = None,
 ) -> ReadOptions:
     """Overrides of the reader's guesses."""
     if bad := [text for text in types or () if "=" not in text]:
@@ -116,7 +116,7 @@ def _setting_flag(name: str) -> inspect.Parameter:
             takes, values = bool, ""
             flag += f"/--no-{flag[2:]}" if default else ""
     help = " ".join(filter(None, [SETTINGS[name].help, values, f"[{spelt(default)}]"]))
-    option = typer.Option(flag, help=help, show_default=False, **reading)
+    declared = typer.Option(flag, help=help, show_default=False, **reading)
     return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[takes | None, option]
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[takes | None, declared]
     )

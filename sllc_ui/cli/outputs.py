@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from sllc_core.errors import SLLCError
 from sllc_core.messages import quoted
 from sllc_core.model.atomic_write import check_destination, write_atomically
 from sllc_core.reading.options import ReadOptions
+from sllc_ui.cli.flags import option
 
 if TYPE_CHECKING:
     from sllc_core.run.fit import Run
@@ -21,22 +20,26 @@ _TABLES = ("A.csv", "map.csv", "landmarks.csv", "predictions.csv")
 
 @dataclass(frozen=True)
 class Outputs:
-    model: Path | None
-    report: Path | None
-    script: Path | None
-    folder: Path | None
+    """A group of flags."""
+
+    save: Annotated[Path | None, option("Save the model, for sllc predict.", metavar="MODEL")] = None
+    report: Annotated[Path | None, option("Write an HTML report.", metavar="FILE")] = None
+    script: Annotated[
+        Path | None, option("Write a Python script that reproduces the run.", metavar="FILE")
+    ] = None
+    csv: Annotated[Path | None, option(f"Write {', '.join(_TABLES)} there.", metavar="FOLDER")] = None
 
     def check(self, inputs: Iterable[Path | None]) -> None:
         """Refuse before the fit, which may be long."""
-        if self.folder:
-            _make_folder(self.folder)
-        check_outputs([self.model, self.report, self.script, *self._table_paths()], inputs)
+        if self.csv:
+            _make_folder(self.csv)
+        check_outputs([self.save, self.report, self.script, *self._table_paths()], inputs)
 
     def write(self, run: "Run", data: str, reading: ReadOptions, test: Path | None) -> None:
-        if self.model:
+        if self.save:
             from sllc_core.model.file import save_model
 
-            save_model(run, self.model)
+            save_model(run, self.save)
         if self.report:
             from sllc_core.export.report import report_html
 
@@ -46,7 +49,7 @@ class Outputs:
 
             origin = Origin(data, reading, str(test) if test else None)
             write_atomically(self.script, script_text(run, origin).encode())
-        if self.folder:
+        if self.csv:
             from sllc_core.export import tables
             from sllc_core.export.spreadsheet import csv_file
 
@@ -60,22 +63,7 @@ class Outputs:
                 write_atomically(path, csv_file(make(run)))
 
     def _table_paths(self) -> list[Path]:
-        return [self.folder / name for name in _TABLES] if self.folder else []
-
-
-def output_flags(
-    save: Annotated[
-        Path | None, typer.Option(metavar="MODEL", help="Save the model, for sllc predict.")
-    ] = None,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an HTML report.")] = None,
-    script: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a Python script that reproduces the run.")
-    ] = None,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help=f"Write {', '.join(_TABLES)} there.")
-    ] = None,
-) -> Outputs:
-    return Outputs(save, report, script, csv)
+        return [self.csv / name for name in _TABLES] if self.csv else []
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:

@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager
 import streamlit as st
 
 from sllc_core.datasets.catalogue import CATALOGUE
+from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
 from sllc_core.run.setting import Panel
 from sllc_core.run.settings import DATASETS, DRAWN, SETTINGS, UPLOAD, Settings, in_panel
-from sllc_ui.components import files, loading, shell, widgets
-from sllc_ui.components.reading_options import label_picker
+from sllc_ui.components import files, job_progress, loading, shell, widgets
 from sllc_ui.components.text import plain
-from sllc_ui.session import cache, state
+from sllc_ui.session import cache, state, tuning
 from sllc_ui.session.own_data import drawing, training_file
 from sllc_ui.session.slots import Slot
 
@@ -25,6 +25,9 @@ _SHORTCUTS = {
 }
 _WANTS_CANVAS = Slot("wants_canvas", bool)
 """A callback cannot switch pages, so it leaves that to the run that follows."""
+_TUNE_HELP = (
+    "Choose β, σ, the components, the scaling and the unit ball by cross-validation on the training rows."
+)
 
 
 def sidebar(
@@ -51,7 +54,7 @@ def sidebar(
 def choose_dataset(name: str | None) -> None:
     if name and name != state.settings().dataset:
         state.set_settings(state.settings().with_dataset(name))
-        state.forget_aside()
+        state.SET_ASIDE.pop()
         state.reset_views()
 
 
@@ -91,7 +94,7 @@ def _take_shortcut(name: str | None) -> None:
 
 def _restore_button() -> None:
     """A lesson's settings follow the visitor to the other pages, so offer the way back."""
-    own = state.settings_aside()
+    own = state.SET_ASIDE.get()
     if own and not state.view("lesson") and own not in (state.settings(), Settings()):
         st.button(
             "Back to my settings",
@@ -145,7 +148,7 @@ def _upload_controls() -> None:
                 st.caption(f"Tested on {plain(reading.upload.test_name)}")
             if notice := training_file.link_notice():
                 st.warning(notice)
-            label_picker("label_column", reading)
+            files.label_picker("label_column", reading)
         st.page_link("pages/Data.py", label="Check how it is read →" if reading else "Formats and limits →")
 
 
@@ -170,3 +173,23 @@ def _more_settings(*, model: bool, embedding: bool) -> None:
 def _reset() -> None:
     state.set_settings(Settings(dataset=state.settings().dataset))
     state.reset_views()
+
+
+def tune_button(dataset: Dataset, settings: Settings) -> None:
+    """With its search's progress and outcome."""
+    job = tuning.current(dataset, settings)
+    with st.container(gap="xsmall"):
+        st.button(
+            "Tune for me",
+            help=_TUNE_HELP,
+            on_click=tuning.start,
+            args=(dataset,),
+            disabled=bool(job and job.active),
+            width="stretch",
+        )
+        if job and job.request.is_pending:
+            job_progress.watch(tuning.SEARCHES.name, job)
+        elif job and job.result and job.result.settings == settings:
+            st.caption(plain(job.result.describe()))
+    if job and job.status == "done" and job.request.is_pending:  # it ended during this very run
+        st.rerun()

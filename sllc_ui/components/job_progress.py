@@ -7,7 +7,7 @@ import streamlit as st
 
 from sllc_core.messages import counted
 from sllc_ui.components.text import plain
-from sllc_ui.session.jobs.job import Job, Request, Result
+from sllc_ui.session.jobs import Job, Request, Result
 
 
 def watch(key: str, job: Job[Request, Result], show: Callable[[Result], None] | None = None) -> None:

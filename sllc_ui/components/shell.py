@@ -46,9 +46,7 @@ def presenter_toggle() -> None:
     st.toggle(
         "Presenter mode",
         help="Large type, with only the three main controls and the charts.",
-        **widgets.bound(
-            "presenter", state.presenting(), lambda on: state.set_view("presenter", "1" if on else None)
-        ),
+        **widgets.linked("presenter", state.presenting(), lambda on: "1" if on else None),
     )
 
 

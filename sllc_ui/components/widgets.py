@@ -1,6 +1,6 @@
 """Widgets that show one field of the settings and change it. The settings, not the widget, hold the value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -16,6 +16,32 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
     # Assigned on every run: a widget whose first run was cut short would otherwise show its default.
     set_widget_value(key, value)
     return {"key": key, "on_change": lambda: on_change(widget_value(key))}
+
+
+def linked(name: str, value: Any, write: Callable[[Any], str | None] = str) -> dict[str, Any]:
+    """As `bound`, for the view option of that name. `write` gives a new value's text, or None for none."""
+    return bound(name, value, lambda new: state.set_view(name, write(new)))
+
+
+def tabs(
+    titles: Mapping[str, str], label: str, name: str, on_change: Callable[[], None] = lambda: None
+) -> str:
+    """Picks a page's section: the one that the view option `name` holds, or else the first."""
+    chosen = state.view(name) if state.view(name) in titles else next(iter(titles))
+
+    def choose(new: str) -> None:
+        on_change()
+        state.set_view(name, new)
+
+    st.segmented_control(
+        label,
+        list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound(name, chosen, choose),
+    )
+    return chosen
 
 
 def control(name: str) -> None:

@@ -17,7 +17,7 @@ from sllc_core.studies.failures import Failure
 from sllc_core.studies.sweeps import Plan, Results, describe_folds
 from sllc_ui.components import charts, job_progress, shell, widgets
 from sllc_ui.session import state, sweeps
-from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.jobs import Job
 
 
 def heading(dataset: Dataset, settings: Settings) -> Plan:
@@ -31,9 +31,7 @@ def heading(dataset: Dataset, settings: Settings) -> Plan:
             selection_mode="multi",
             format_func="Add {}".format,
             label_visibility="collapsed",
-            **widgets.bound(
-                "methods", chosen, lambda names: state.set_view("methods", ",".join(names) or None)
-            ),
+            **widgets.linked("methods", chosen, lambda names: ",".join(names) or None),
         )
     ranges = ((stops[0], stops[-1]) for stops in (span_of("beta").stops, span_of("gamma").stops))
     return Plan(settings, (*IN_EVERY_RUN, *chosen), next(ranges), next(ranges))
@@ -94,12 +92,12 @@ def _failures(plan: Plan, results: Results) -> list[str]:
     ]
 
 
-def _follow_click(plan: Plan, click: charts.Click) -> None:
+def _follow_click(plan: Plan, chart: int, x: float, y: float) -> None:
     """The landscape is the first chart, and its axes are logarithms. On the second, a click sets β alone."""
-    if click.chart == 0:
-        _move_to((_nearest(plan.betas, click.x), _nearest(plan.gammas, click.y)))
-    elif click.chart == 1:
-        state.update(beta=rounded(_nearest(plan.betas, math.log10(click.x))))
+    if chart == 0:
+        _move_to((_nearest(plan.betas, x), _nearest(plan.gammas, y)))
+    elif chart == 1:
+        state.update(beta=rounded(_nearest(plan.betas, math.log10(x))))
 
 
 def _cell_picker(plan: Plan, results: Results) -> None:

@@ -23,8 +23,6 @@ class _State:
     """The query as last written, to tell a new link from our own echo."""
     changed: bool = False
     link_notices: tuple[str, ...] = ()
-    set_aside: Settings | None = None
-    """The visitor's own settings, while a lesson's stand in their place."""
 
     def linked_views(self) -> dict[str, str]:
         dataset = self.settings.dataset
@@ -34,6 +32,8 @@ class _State:
 
 
 _STATE = Slot("state", _State)
+SET_ASIDE = Slot[Settings | None]("set_aside", lambda: None)
+"""The visitor's own settings, while a lesson's stand in their place."""
 
 
 def settings() -> Settings:
@@ -49,22 +49,8 @@ def update(**changes: Any) -> None:
     set_settings(replace(settings(), **changes))
 
 
-def set_aside() -> None:
-    """Keep the present settings for `restore`."""
-    _STATE.get().set_aside = settings()
-
-
-def settings_aside() -> Settings | None:
-    return _STATE.get().set_aside
-
-
 def restore() -> None:
-    set_settings(settings_aside() or settings())
-    forget_aside()
-
-
-def forget_aside() -> None:
-    _STATE.get().set_aside = None
+    set_settings(SET_ASIDE.pop() or settings())
 
 
 def view(name: str, default: str = "") -> str:

@@ -7,8 +7,7 @@ from functools import partial
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.run.setting import Stage
 from sllc_core.studies.sweeps import Plan, Point, Results, sweep
-from sllc_ui.session.jobs.history import History
-from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.jobs import History, Job
 
 _SMALL_ROWS = 2500
 _SMALL_CELLS = 200_000

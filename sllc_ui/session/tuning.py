@@ -10,8 +10,7 @@ from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
 from sllc_core.studies.tuning import Tuning, tune
 from sllc_ui.session import cache, state
-from sllc_ui.session.jobs.history import History
-from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.jobs import History, Job
 
 
 @dataclass

@@ -6,7 +6,7 @@ from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import FIELDS, Settings
 from sllc_core.studies.tuning import Tuning
 from sllc_ui.cli.serve import APP
-from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.jobs import Job
 from sllc_ui.session.tuning import Search
 from tests.pages import stage
 

@@ -5,7 +5,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from sllc_core.model.file import model_bytes
-from sllc_ui.components.reading_options import GUESS
+from sllc_ui.components.files import GUESS
 from tests.model.samples import as_source, hostile_source, mixed_frame
 
 APP = str(Path(__file__).parents[2] / "app.py")

@@ -9,7 +9,7 @@ from sllc_core.run.settings import Settings
 from sllc_core.studies.sweeps import Plan
 from sllc_ui import streamlit_private
 from sllc_ui.session import sweeps
-from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.jobs import Job
 
 
 class Jobs:

@@ -6,7 +6,7 @@ from functools import partial
 import psutil
 import pytest
 
-from sllc_ui.session.jobs import job as jobs
+from sllc_ui.session import jobs
 from tests.session import job_samples
 
 

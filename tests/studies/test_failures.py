@@ -11,7 +11,7 @@ from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.maps import fit_similarities
 from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.sweeps import Point, sweep
-from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.jobs import Job
 
 
 def tuning_reasons(dataset):

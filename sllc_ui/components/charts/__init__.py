@@ -15,9 +15,8 @@ import streamlit.components.v2
 
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
-from sllc_ui.components.served import served
 from sllc_ui.session.slots import Slot, widget_value
-from sllc_ui.streamlit_private import once_per_runtime
+from sllc_ui.streamlit_private import once_per_runtime, served
 
 _HERE = Path(__file__).parent
 _LAST_CLICK_TIME = Slot("last_click_time", float)
@@ -40,15 +39,6 @@ class Table:
     caption: str = ""
 
 
-@dataclass(frozen=True)
-class Click:
-    """A click in the plotting area of the grid's `chart`-th item, in the units of its axes."""
-
-    chart: int
-    x: float
-    y: float
-
-
 def grid(
     key: str,
     items: Sequence[Figure | Table],
@@ -56,11 +46,12 @@ def grid(
     columns: int = 2,
     height: int = 300,
     scope: str = "",
-    on_click: Callable[[Click], None] | None = None,
+    on_click: Callable[[int, float, float], None] | None = None,
 ) -> None:
     """Draw the items in up to `columns` columns, fewer on a narrow screen. `height` is in pixels, for each.
 
-    Zoom and selection last until `scope` changes. With `on_click`, a click goes there instead of selecting.
+    Zoom and selection last until `scope` changes. With `on_click`, a click goes there instead of selecting:
+    the item's position, then x and y in the units of its axes.
     """
     keys = [item.key for item in items if isinstance(item, Figure) and item.key]
     component, plotly_url = _registered()
@@ -81,7 +72,7 @@ def grid(
         for time, click in (widget_value(key).get("clicked") or {}).get("clicks", ()):
             if on_click and time > _LAST_CLICK_TIME.get():
                 _LAST_CLICK_TIME.set(time)
-                on_click(Click(**click))
+                on_click(click["chart"], click["x"], click["y"])
 
     # As bytes, or Streamlit would search every value for a data frame.
     component(key=key, data=json.dumps(data).encode(), on_clicked_change=clicked)

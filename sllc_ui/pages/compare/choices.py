@@ -9,26 +9,7 @@ from sllc_core.evaluation.methods import METHODS, REFERENCE, TITLES
 from sllc_ui.components import widgets
 from sllc_ui.session import state
 
-_SECTIONS = {
-    "accuracy": "Accuracy",
-    "maps": "Maps",
-    "overfitting": "Overfitting",
-    "paper": "The paper",
-}
 _SPLITS = (1, 2, 3, 5, 10, 20, 50, 100)
-
-
-def section() -> str:
-    chosen = state.view("compare") if state.view("compare") in _SECTIONS else "accuracy"
-    st.segmented_control(
-        "Experiment",
-        list(_SECTIONS),
-        format_func=_SECTIONS.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **widgets.bound("compare", chosen, lambda name: state.set_view("compare", name)),
-    )
-    return chosen
 
 
 def several(
@@ -43,7 +24,7 @@ def several(
         wrap=True,
         format_func=titles.__getitem__,
         help=help,
-        **widgets.bound(name, chosen, lambda new: state.set_view(name, ",".join(new) or "none")),
+        **widgets.linked(name, chosen, lambda new: ",".join(new) or "none"),
     )
     return tuple(chosen)
 
@@ -68,7 +49,7 @@ def count(
         help=help,
         disabled=disabled,
         width=175 if state.presenting() else 130,
-        **widgets.bound(name, chosen, lambda new: state.set_view(name, str(new))),
+        **widgets.linked(name, chosen),
     )
     return chosen
 

@@ -16,8 +16,7 @@ from sllc_core.studies.comparison.published import paper_set
 from sllc_core.studies.comparison.results import Comparison
 from sllc_ui.components import job_progress
 from sllc_ui.components.text import plain
-from sllc_ui.session.jobs.history import History
-from sllc_ui.session.jobs.job import Result, Work
+from sllc_ui.session.jobs import History, Result, Work
 
 _KEPT = 6
 """Runs of each section whose results a visitor can come back to."""

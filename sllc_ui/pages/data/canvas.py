@@ -69,11 +69,11 @@ def _tools(sketch: Sketch) -> None:
         )
 
 
-def _click(click: charts.Click) -> None:
+def _click(chart: int, x: float, y: float) -> None:
     if _TOOL.get() == _REMOVE:
-        _remove(click.x, click.y, _REACH)
+        _remove(x, y, _REACH)
     else:
-        _add(click.x, click.y, _TOOL.get())
+        _add(x, y, _TOOL.get())
 
 
 def _add(x: float, y: float, label: int) -> None:

@@ -6,8 +6,7 @@ from sllc_core.datasets import limits
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.run.settings import Settings
 from sllc_ui.components import files, loading, shell
-from sllc_ui.components.reading_options import Overrides, label_picker
-from sllc_ui.pages.data import columns, previews, summary
+from sllc_ui.pages.data import previews, summary
 from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.upload import Reading, Upload
 
@@ -39,7 +38,7 @@ def panel(settings: Settings) -> None:
     if reading:
         _outcome(reading, settings)
         _guesses(reading)
-        _contents(reading)
+        previews.of_file(reading)
     else:
         st.info(training_file.invitation())
         st.caption(f"Formats: {files.FORMATS_HELP}")
@@ -77,21 +76,6 @@ def _outcome(reading: Reading, settings: Settings) -> None:
             summary.classes(reading.dataset, chosen, settings)
 
 
-def _contents(reading: Reading) -> None:
-    table = reading.table
-    with st.container():
-        if table and table.sparse_features is not None:
-            previews.of_sparse(table, table.sparse_features)
-        elif table:
-            columns.overrides(reading, table)
-            shown = table.columns[previews.column_page(len(table.columns))]
-            previews.of_columns(shown, reading.label, len(table))
-            columns.described(reading, shown)
-    if reading.first_lines:
-        with st.expander("The start of the file, as it is written", expanded=table is None):
-            st.code("\n".join(reading.first_lines), language=None, line_numbers=True)
-
-
 def _guesses(reading: Reading) -> None:
     """Every guess about the file as a whole, each with its override."""
     given = reading.upload.options
@@ -105,11 +89,11 @@ def _guesses(reading: Reading) -> None:
             help="Undo every override, those of the columns too.",
         )
     in_force = reading.table.guesses if reading.table else given
-    overrides = Overrides(given, training_file.override)
+    overrides = files.Overrides(given, training_file.override)
     with st.container(horizontal=True, key="guesses"):
         if reading.table and reading.table.sparse_features is None:
             with st.container(width=_WIDTH):
-                label_picker("data_label", reading)
+                files.label_picker("data_label", reading)
         for field in _fields(reading, in_force):
             with st.container(width=_WIDTH):
                 choices = _sheets(reading) if field == "sheet" else None

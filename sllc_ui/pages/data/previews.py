@@ -1,22 +1,46 @@
-"""The first rows of a table, a page of columns at a time."""
+"""What a table holds, a page of columns at a time: its first rows, and each column's type and use."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 from scipy import sparse
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.reading.cells import PREVIEW_ROWS, as_text, index_base
+from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.table import Column, Table
-from sllc_ui.components import charts
+from sllc_ui.components import charts, widgets
+from sllc_ui.session.own_data import training_file
+from sllc_ui.session.own_data.overrides import typed_as
+from sllc_ui.session.own_data.upload import Reading
 
 PAGE = 50
 _ENTRIES = 12
 _LONGEST = 40
+_TYPE_PICKERS = {
+    "number": ("Read as numbers", "Use these columns as measurements; a cell that is no number is missing."),
+    "category": ("Read as categories", "Use these columns as sets of names, even if they are numbers."),
+}
 
 
-def column_page(count: int) -> slice:
+def of_file(reading: Reading) -> None:
+    table = reading.table
+    with st.container():
+        if table and table.sparse_features is not None:
+            _of_sparse(table, table.sparse_features)
+        elif table:
+            _column_overrides(reading, table)
+            shown = table.columns[_column_page(len(table.columns))]
+            _of_columns(shown, reading.label, len(table))
+            _describe(reading, shown)
+    if reading.first_lines:
+        with st.expander("The start of the file, as it is written", expanded=table is None):
+            st.code("\n".join(reading.first_lines), language=None, line_numbers=True)
+
+
+def _column_page(count: int) -> slice:
     """The columns to show, with a picker if there are more than a page of them."""
     if count <= PAGE:
         return slice(0, count)
@@ -31,26 +55,26 @@ def column_page(count: int) -> slice:
     return slice(start, start + PAGE)
 
 
-def first_cells(column: Column) -> list[str]:
-    return [short(cell) for cell in as_text(column.raw.cells[:PREVIEW_ROWS]).to_pylist()]
+def _first_cells(column: Column) -> list[str]:
+    return [_short(cell) for cell in as_text(column.raw.cells[:PREVIEW_ROWS]).to_pylist()]
 
 
-def short(text: str) -> str:
+def _short(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
 
 
-def of_columns(columns: Sequence[Column], label: str | None, n_rows: int) -> None:
-    names = [short(column.name) + (" (label)" if column.name == label else "") for column in columns]
-    _show(names, [first_cells(column) for column in columns], n_rows)
+def _of_columns(columns: Sequence[Column], label: str | None, n_rows: int) -> None:
+    names = [_short(column.name) + (" (label)" if column.name == label else "") for column in columns]
+    _show(names, [_first_cells(column) for column in columns], n_rows)
 
 
-def of_sparse(table: Table, rows: sparse.csr_array) -> None:
+def _of_sparse(table: Table, rows: sparse.csr_array) -> None:
     base = 1 if table.grid.indexed is None else index_base(table.grid.indexed)
     entries = [_entries(rows, at, base) for at in range(min(len(table), PREVIEW_ROWS))]
     density = rows.nnz / max(math.prod(rows.shape), 1)
     caption = f"{rows.shape[1]:,} features, kept sparse: {100 * density:.2g}% of the cells are not zero."
     with st.container(key="in_words"):
-        _show(["label", "index:value"], [first_cells(table.columns[0]), entries], len(table), caption)
+        _show(["label", "index:value"], [_first_cells(table.columns[0]), entries], len(table), caption)
 
 
 def of_dataset(dataset: Dataset) -> None:
@@ -71,3 +95,83 @@ def _show(names: list[str], columns: list[list[str]], n_rows: int, caption: str 
     rows = [[str(number), *cells] for number, cells in enumerate(zip(*columns, strict=True), start=1)]
     title = f"The first {len(rows)} of {n_rows:,} rows" if len(rows) < n_rows else "Every row"
     charts.grid("preview", [charts.Table(title, ["row", *names], rows, caption)], columns=1, height=250)
+
+
+def _column_overrides(reading: Reading, table: Table) -> None:
+    options = reading.upload.options
+    first, *others = st.columns(3)
+    with first:
+        _picker(
+            "drop",
+            ("Leave out", "Columns not to learn from, such as a sample number."),
+            [column for column in table.columns if column.name != reading.label],
+            options.drop,
+            lambda numbers: training_file.override(drop=numbers),
+        )
+    for place, (kind, words) in zip(others, _TYPE_PICKERS.items(), strict=True):
+        with place:
+            _picker(kind, words, table.columns, typed_as(options, kind), partial(_set_type, options, kind))
+
+
+def _picker(
+    key: str,
+    words: tuple[str, str],
+    columns: Sequence[Column],
+    chosen: Sequence[str | int],
+    change: Callable[[tuple[int, ...]], None],
+) -> None:
+    numbers = {column.name: column.number for column in columns}
+    wanted = set(chosen)
+    st.multiselect(
+        words[0],
+        list(numbers),
+        help=words[1],
+        placeholder="As guessed",
+        **widgets.bound(
+            f"read_{key}",
+            [name for name, number in numbers.items() if number in wanted],
+            lambda names: change(tuple(sorted(numbers[name] for name in names))),
+        ),
+    )
+
+
+def _set_type(options: ReadOptions, kind: str, numbers: tuple[int, ...]) -> None:
+    others = {column: given for column, given in options.types if given != kind}
+    training_file.override(types=tuple((others | dict.fromkeys(numbers, kind)).items()))
+
+
+def _describe(reading: Reading, columns: Sequence[Column]) -> None:
+    types = dict(reading.upload.options.types)
+    rows = [
+        [
+            str(column.number),
+            _short(column.name),
+            f"{types[column.number]} (set by you)" if column.number in types else column.kind,
+            _use(reading, column, types.get(column.number, column.kind)),
+            _missing(reading, column),
+            " · ".join(list(dict.fromkeys(filter(None, _first_cells(column))))[:4]),
+        ]
+        for column in columns
+    ]
+    table = charts.Table("Columns", ["number", "name", "type", "use", "missing", "some values"], rows)
+    with st.container(key="in_words"):
+        charts.grid("columns", [table], columns=1, height=330)
+
+
+def _use(reading: Reading, column: Column, kind: str) -> str:
+    if column.name == reading.label:
+        return "the label"
+    if column.number in reading.upload.options.drop:
+        return "left out by you"
+    if kind not in _TYPE_PICKERS:
+        return "left out"
+    is_constant = reading.dataset is not None and column.name not in reading.dataset.feature_names
+    return "left out: constant" if is_constant else "feature"
+
+
+def _missing(reading: Reading, column: Column) -> str:
+    """Among the rows in use, if the column is a feature."""
+    count = column.n_missing
+    if reading.dataset is not None and column.name in reading.dataset.feature_names:
+        count = int(reading.dataset.features[column.name].isna().sum())
+    return f"{count:,}" if count else ""

@@ -19,10 +19,9 @@ from sllc_core.progress import Cancelled
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import LIVE_SLIDERS
 from sllc_core.run.slider_path import has_path
-from sllc_ui.components.served import served
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot, widget_value
-from sllc_ui.streamlit_private import once_per_runtime
+from sllc_ui.streamlit_private import once_per_runtime, served
 
 
 @dataclass

@@ -58,8 +58,8 @@ def _open_lesson(name: str | None) -> None:
     if name is None:
         state.restore()
     else:
-        if current() is None and not (state.settings_aside() and _left_by_a_lesson()):
-            state.set_aside()
+        if current() is None and not (state.SET_ASIDE.get() and _left_by_a_lesson()):
+            state.SET_ASIDE.set(state.settings())
         state.set_settings(LESSONS[name].settings)
     state.set_view("lesson", name)
 

@@ -8,7 +8,6 @@ from sllc_core.model.model import Model
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import UPLOAD
 from sllc_ui.components import files, loading, shell
-from sllc_ui.components.reading_options import Overrides
 from sllc_ui.components.text import plain
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, prediction_files, training_file
@@ -65,7 +64,7 @@ def warn_of_training_rows() -> None:
 
 def _overrides(file: prediction_files.RowsFile) -> None:
     given = file.upload.options
-    overrides = Overrides(given, file.override, placeholder="As guessed")
+    overrides = files.Overrides(given, file.override, placeholder="As guessed")
     for field in ("separator", "decimal", "header", "encoding", "skip_rows"):
         overrides.box(f"rows_{field}", field, getattr(given, field))
     overrides.name_box("rows_sheet", "sheet", "A spreadsheet's sheet, by name or by number from 1.")

@@ -114,6 +114,6 @@ def _delta_control() -> float:
             _DELTAS,
             help="A smaller δ gives a surer but weaker guarantee.",
             width=320,
-            **widgets.bound("delta", chosen, lambda new: state.set_view("delta", new)),
+            **widgets.linked("delta", chosen),
         )
     return float(chosen)

@@ -72,7 +72,7 @@ def chosen_problem() -> Problem:
                 classes,
                 help="Each class has its own A, learned against all the others.",
                 width=260,
-                **widgets.bound("class", classes[view.problem], lambda name: state.set_view("class", name)),
+                **widgets.linked("class", classes[view.problem]),
             )
             st.caption("The theory is for two classes, so this class is set against all the others.")
     return Problem(run, view.problem)

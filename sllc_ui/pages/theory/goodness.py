@@ -27,7 +27,7 @@ def section(problem: Problem) -> Exhibit:
     st.toggle(
         "Rescale SLLC's K to [−1, 1]",
         help="Divide K and γ by the largest |K|, as the definition asks, and hold cosine to the same margin.",
-        **widgets.bound("rescale", rescale, lambda on: state.set_view("rescale", "1" if on else None)),
+        **widgets.linked("rescale", rescale, lambda on: "1" if on else None),
     )
     measured = measure_goodness(problem)
     shown = measured.rescaled() if rescale else measured

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import streamlit as st
-
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.components import widgets
 from sllc_ui.pages.theory import bound, goodness, landmarks, online, stability
 from sllc_ui.pages.theory.exhibit import Exhibit
-from sllc_ui.session import state
 
 
 @dataclass(frozen=True)
@@ -42,18 +39,5 @@ SECTIONS = {
 
 
 def picker() -> Section:
-    chosen = SECTIONS.get(state.view("section"), SECTIONS["goodness"])
-    st.segmented_control(
-        "Section",
-        list(SECTIONS),
-        format_func=lambda name: SECTIONS[name].title,
-        required=True,
-        label_visibility="collapsed",
-        **widgets.bound("section", chosen.name, _choose),
-    )
-    return chosen
-
-
-def _choose(name: str) -> None:
-    online.pause()
-    state.set_view("section", name)
+    titles = {name: section.title for name, section in SECTIONS.items()}
+    return SECTIONS[widgets.tabs(titles, "Section", "section", online.pause)]

@@ -9,7 +9,7 @@ from typing import Any
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError
 from sllc_core.reading.options import NO_OPTIONS
-from sllc_core.reading.read import ReadOptions, Source
+from sllc_core.reading.read import Source
 from sllc_core.run.settings import UPLOAD, Settings
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, overrides, private_cache
@@ -134,19 +134,16 @@ def override(**changes: Any) -> None:
         options = upload.parsing if _RESHAPING & changes.keys() else upload.options
         if changes.keys() - _SAME_CLASSES:
             _forget_classes()
-        _set_options(upload, replace(options, **changes))
+        options = replace(options, **changes)
+        # A column that becomes the label is no longer dropped.
+        kept = tuple(column for column in options.drop if column != options.label)
+        _keep(replace(upload, options=replace(options, drop=kept)))
 
 
 def guess_everything() -> None:
     if upload := _FILES.get().upload:
         _forget_classes()
-        _set_options(upload, NO_OPTIONS)
-
-
-def _set_options(upload: Upload, options: ReadOptions) -> None:
-    """A column that becomes the label is no longer dropped."""
-    kept = tuple(column for column in options.drop if column != options.label)
-    _keep(replace(upload, options=replace(options, drop=kept)))
+        _keep(replace(upload, options=NO_OPTIONS))
 
 
 def _forget_classes() -> None:

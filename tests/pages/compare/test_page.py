@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 from sllc_core.progress import silent
 from sllc_core.studies.comparison import sweep
 from sllc_ui.cli.serve import APP
-from sllc_ui.session.jobs.job import Job
+from sllc_ui.session.jobs import Job
 
 SMALL = {"n_samples": "60", "rivals": "cosine", "splits": "2"}
 

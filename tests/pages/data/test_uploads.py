@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from sllc_core.reading.read import Source, read_dataset
-from sllc_ui.components.reading_options import GUESS
+from sllc_ui.components.files import GUESS
 from sllc_ui.session.own_data import upload as uploads
 from tests.pages import stage
 

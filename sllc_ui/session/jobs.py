@@ -1,4 +1,7 @@
-"""Long work in a process of its own, so that it can be stopped at once and never holds up other visitors."""
+"""A visitor's background jobs. They survive reruns and page changes, and end when the visitor leaves.
+
+Each runs in a process of its own, so that it can be stopped at once and never holds up other visitors.
+"""
 
 import contextlib
 import os
@@ -15,6 +18,9 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from joblib import cpu_count
 
+from sllc_ui import streamlit_private
+from sllc_ui.session.slots import Slot
+
 Request = TypeVar("Request")
 Result = TypeVar("Result")
 Status: TypeAlias = Literal["queued", "running", "done", "cancelled", "failed"]
@@ -26,9 +32,11 @@ MOST_RUNNING = max(1, cpu_count() // 2)
 _POLL_SECONDS = 0.1
 _queue: deque["Job[Any, Any]"] = deque()
 _queue_lock = threading.Lock()
+_GRACE_SECONDS = 10
+"""How long a visitor may be disconnected before their jobs end."""
 
 
-def newer(earlier: Result, result: Result) -> Result:
+def _newer(earlier: Result, result: Result) -> Result:
     """The merge for work whose every result holds the earlier ones."""
     return result
 
@@ -43,7 +51,7 @@ class Job(Generic[Request, Result]):
     """Asked while the job waits and runs; False cancels it."""
     result: Result | None = None
     """All that is known so far. It is replaced and never changed, so reading it needs no lock."""
-    merge: Callable[[Result, Result], Result] = newer
+    merge: Callable[[Result, Result], Result] = _newer
     status: Status = "queued"
     progress: tuple[float, str] = (0.0, "Starting")
     error: str = ""
@@ -98,7 +106,7 @@ class Job(Generic[Request, Result]):
 
     def _run(self, work: Work) -> None:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "sllc_ui.session.jobs.worker"],
+            [sys.executable, "-P", "-m", "sllc_ui.session.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -125,3 +133,45 @@ def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
     else:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
+
+
+class History(Generic[Request, Result]):
+    """The present visitor's last `kept` jobs of one kind, of which only the latest can be active."""
+
+    def __init__(self, name: str, *, kept: int = 1, merge: Callable[[Result, Result], Result] = _newer):
+        self.name, self._kept, self._merge = name, kept, merge
+        self._jobs = Slot[list[Job[Request, Result]]](f"jobs:{name}", list)
+
+    def start(self, request: Request, work: Work, known: Result | None = None) -> None:
+        """Cancels the latest job. What the work yields is merged into `known`."""
+        if latest := self.latest():
+            latest.cancel()
+        job = Job(request, _visitor_presence(), known, self._merge)
+        self._jobs.set([*self.with_results(), job][-self._kept :])
+        job.start(work)
+
+    def latest(self) -> Job[Request, Result] | None:
+        return next(reversed(self._jobs.get()), None)
+
+    def made_for(self, request: Request) -> Job[Request, Result] | None:
+        return next((job for job in reversed(self._jobs.get()) if job.request == request), None)
+
+    def with_results(self) -> list[Job[Request, Result]]:
+        """Oldest first."""
+        return [job for job in self._jobs.get() if job.result is not None]
+
+    def results(self, is_alike: Callable[[Request], bool]) -> list[Result]:
+        """What the jobs for some requests have finished, so that a new one need not repeat it."""
+        return [job.result for job in self._jobs.get() if job.result is not None and is_alike(job.request)]
+
+
+def _visitor_presence() -> Callable[[], bool]:
+    is_connected, last_seen = streamlit_private.connection_check(), time.monotonic()
+
+    def is_present() -> bool:
+        nonlocal last_seen
+        if is_connected():
+            last_seen = time.monotonic()
+        return time.monotonic() - last_seen < _GRACE_SECONDS
+
+    return is_present
