@@ -33,7 +33,7 @@ def swept(dataset, settings, points):
 
 def test_tuned_settings_give_exactly_the_tuned_model(moons):
     settings = Settings(seed=4, gamma=0.5, reasonable_fraction=0.4, balanced=True)
-    run = fit_run(moons(moons, settings))
+    run = fit_run(moons, tune(moons, settings).settings)
     search = SLLCClassifierCV(4, gamma=0.5, reasonable_fraction=0.4, class_weight="balanced")
     search.fit(*training_rows(moons, settings))
     scores = search.decision_function(run.data.prepared(run.data.split.test))
