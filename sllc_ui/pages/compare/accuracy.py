@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
 
 import streamlit as st
 
@@ -56,8 +57,9 @@ class _StoreInMemory(Store):
     outcomes: dict[tuple[str, int], Attempt] = field(default_factory=dict)
     """By method and run."""
 
-    def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Attempt | None:
-        return self.outcomes.get((method, run))
+    def saved(self, dataset: Dataset, comparison: Comparison) -> list[Attempt]:
+        wanted = product(comparison.methods, range(comparison.runs))
+        return [self.outcomes[point] for point in wanted if point in self.outcomes]
 
     def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:
         """New points reach the page as the job's results."""
