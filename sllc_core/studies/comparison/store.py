@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.metadata import version
-from itertools import product
 from pathlib import Path
 
 import sllc_core
@@ -15,7 +14,6 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.downloads import cache_folder
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.studies.comparison.protocol import Protocol
-from sllc_core.studies.comparison.results import Comparison
 
 _PACKAGE = Path(sllc_core.__file__).parent
 
@@ -38,16 +36,12 @@ class Store:
     """Ignore what is there, and replace it."""
     notices: set[str] = field(default_factory=set, compare=False)
 
-    def saved(self, dataset: Dataset, comparison: Comparison) -> list[Attempt]:
-        """The comparison's points that are there, in files that are not damaged."""
-        if self.fresh:
-            return []
-        found = []
-        for run, method in product(range(comparison.runs), comparison.methods):
+    def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Attempt | None:
+        """None if the point is not there, or its file is damaged."""
+        if not self.fresh:
             with suppress(OSError, ValueError, TypeError, KeyError):
-                path = self._path(dataset, comparison.protocol, method, run)
-                found.append(Attempt.from_json(json.loads(path.read_bytes())))
-        return found
+                return Attempt.from_json(json.loads(self._path(dataset, protocol, method, run).read_bytes()))
+        return None
 
     def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:
         """A failed point is not saved, so that it is tried again."""

@@ -89,7 +89,9 @@ def compare_under(
     _ = Trial(dataset, protocols[0], 0).validation  # refuses data that no method could use
     so_far = {protocol: Comparison.empty(dataset, protocol, methods, runs) for protocol in protocols}
     if store:
-        so_far = {protocol: each.adding(store.saved(dataset, each)) for protocol, each in so_far.items()}
+        for protocol in protocols:
+            saved = (store.load(dataset, protocol, name, run) for run in range(runs) for name in methods)
+            so_far[protocol] = so_far[protocol].adding(filter(None, saved))
     tasks = list(_missing(so_far, runs, shared=len(dataset) <= SHARED_TASK_ROWS))
 
     def checkpoint() -> None:
