@@ -45,9 +45,9 @@ class Visitor:
             request.rerun_script.fragment_id = self.fragment
             asked = {"serial": str(beta), "changes": {"beta": beta}, "final": True}
             event = {"event": "request", "value": asked | {"scene": self.scene, "path": self.scene}}
-            request.rerun_script.widget_states.widgets.add(
-                id=self.stage, json_trigger_value=json.dumps([event])
-            )
+            widgets = request.rerun_script.widget_states.widgets
+            widgets.add(id=self.stage, json_value="{}")
+            widgets.add(id=_make_trigger_id(self.stage, "events"), json_trigger_value=json.dumps([event]))
         started = time.perf_counter()
         await self.socket.send(request.SerializeToString())
         while not self._is_last(ForwardMsg.FromString(await self.socket.recv(decode=False))):
@@ -61,7 +61,7 @@ class Visitor:
             self.query = message.page_info_changed.query_string
         self.errors += element.WhichOneof("type") in ("exception", "alert")
         if element.bidi_component.id.endswith("-stage"):
-            self.stage = _make_trigger_id(element.bidi_component.id, "events")
+            self.stage = element.bidi_component.id
             self.fragment = message.delta.fragment_id
             self.scene = json.loads(element.bidi_component.bytes)["sceneId"]
         return kind == "script_finished"
