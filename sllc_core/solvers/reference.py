@@ -84,13 +84,15 @@ def solve_reference(
     problem = FullProblem(signed_rows, mean / gamma, weights, beta, regularizer)
     best, unit = problem.centre, float(weights.sum())
     bound = problem.bound(weights * (problem.shortfalls(best) > 0))
-    if not mean.any() or not row_norms(signed_rows).any() or problem.objective(best) == 0:
-        return ReferenceSolution(best, problem.objective(best), 0.0)
+    objective = problem.objective(best)
+    if not mean.any() or not row_norms(signed_rows).any() or objective == 0:
+        return ReferenceSolution(best, objective, 0.0)
     for attempt in range(MAX_SOLVES):
         try:
             matrix, duals = _clarabel(problem, unit)
         except SolverError:
-            if attempt == 0:
+            # A penalty that dwarfs the loss can defeat Clarabel, but then the centre is certified already.
+            if attempt == 0 and relative_gap(objective, bound) > TOLERANCE:
                 raise
             break
         best = min(best, matrix, _past_the_margin(problem, matrix), key=problem.objective)

@@ -1,7 +1,7 @@
 import cvxpy as cp
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sllc_core.errors import SettingsError, SolverError
@@ -29,6 +29,7 @@ def learned(regularizer, beta=1e-2, gamma=0.1, problem=None):
 
 @each_regularizer
 @given(st.sampled_from(KINDS), st.integers(1, 7), st.floats(-5, 2), st.floats(-2, 0), seeds)
+@example("random labels", 1, 0.0, 0.0, 5801)  # μ is nearly 0
 def test_matches_cvxpy_on_the_full_matrix(regularizer, kind, width, log_beta, log_gamma, seed):
     signed = make(kind, 50, width, seed).signed
     weights = np.random.default_rng(seed).choice([0.5, 2.0], 50)
