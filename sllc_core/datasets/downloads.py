@@ -121,6 +121,10 @@ def _download(file: str, progress: Progress) -> pd.DataFrame:
                 )
             path.replace(cache / file)
             return table
+    except requests.exceptions.SSLError:
+        cause = (
+            "the server answered, but its TLS check failed; REQUESTS_CA_BUNDLE names certificates to trust"
+        )
     except requests.RequestException as error:
         cause = "the server cannot be reached, or the connection broke"
         if error.response is not None:

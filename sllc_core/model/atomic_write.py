@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import tempfile
 from os import PathLike
 from pathlib import Path
 
@@ -19,6 +20,11 @@ def check_destination(path: str | PathLike[str]) -> Path:
         raise _refusal(path, "that is not a usable name") from None
     if is_folder or not has_folder:
         raise _refusal(path, "it is a folder" if is_folder else "its folder does not exist")
+    try:
+        if file.is_file() or not file.exists():  # a pipe or a device needs no draft beside it
+            tempfile.TemporaryFile(dir=file.resolve().parent).close()
+    except OSError as error:
+        raise _refusal(path, f"its folder cannot be written ({_cause(error)})") from None
     return file
 
 
@@ -30,7 +36,7 @@ def write_atomically(path: str | PathLike[str], content: bytes) -> None:
         else:
             _replace(file.resolve(), content)
     except OSError as error:
-        raise _refusal(path, (error.strerror or "the system refused").lower()) from None
+        raise _refusal(path, _cause(error)) from None
 
 
 def _replace(file: Path, content: bytes) -> None:
@@ -45,6 +51,10 @@ def _replace(file: Path, content: bytes) -> None:
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _cause(error: OSError) -> str:
+    return (error.strerror or "the system refused").lower()
 
 
 def _refusal(path: str | PathLike[str], cause: str) -> SLLCError:

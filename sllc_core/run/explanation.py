@@ -90,7 +90,7 @@ def fit_warnings(run: Run) -> list[str]:
     """Why the fitted models may not be what the user expects."""
     found = [
         *_similarity_warnings(run),
-        *_one_answer_warning(run),
+        *_chance_warning(run),
         *(text for each in run.outcomes for text in _landmark_warnings(run, each)),
     ]
     return list(dict.fromkeys(found))
@@ -111,11 +111,29 @@ def _similarity_warnings(run: Run) -> Iterator[str]:
         yield from _gap_warning("The search for A", learner.duality_gap_)
 
 
-def _one_answer_warning(run: Run) -> Iterator[str]:
+def _chance_warning(run: Run) -> Iterator[str]:
     """On wide data ‖μ‖ is small, so the default β already gives a tiny C, and the larger class wins."""
-    answers = np.count_nonzero(run.sllc.confusion.sum(axis=0))
-    if answers == 1 and len(run.sllc.landmarks) and standing(run).regime is Regime.NEAREST_MEAN:
-        yield "SLLC gives every test row the same class, because C is so small. Lower β, or tune it."
+    one_answer = np.count_nonzero(run.sllc.confusion.sum(axis=0)) == 1
+    at_chance = not run.settings.balanced and run.sllc.interval[0] <= run.data.majority_rate
+    if not (one_answer or at_chance):
+        return
+    fault = "gives every test row the same class" if one_answer else "does no better than guessing one class"
+    if run.stages.get("narrow kernel", lambda: _is_kernel_too_narrow(run)):
+        yield f"SLLC {fault}, because σ is so small that new rows resemble no training row. Raise σ."
+        return
+    regime, cosine_learns = standing(run).regime, run.cosine.interval[0] > run.data.majority_rate
+    is_too_simple = regime is Regime.NEAREST_MEAN or (regime is Regime.BETWEEN and cosine_learns)
+    if is_too_simple and len(run.sllc.landmarks):
+        yield f"SLLC {fault}, because C is so small. Lower β, or tune it."
+
+
+def _is_kernel_too_narrow(run: Run) -> bool:
+    """Whether a typical test row is more than three σ from every row of the basis."""
+    data, kernel_map = run.data, run.data.steps.kernel_map
+    if kernel_map is None or kernel_map.kernel.name != "gaussian":
+        return False
+    rows = data.steps.scaling(data.prepared(data.split.test[:: len(data.split.test) // 200 + 1]))
+    return bool(np.median(kernel_map.kernel(rows, kernel_map.basis).max(axis=1)) < np.exp(-4.5))
 
 
 def _landmark_warnings(run: Run, outcome: Outcome) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """The `sllc` command: its subcommands, and the rule that a refusal is one line on standard error."""
 
+import errno
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -23,7 +25,16 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(app(args=arguments, prog_name="sllc", standalone_mode=False) or 0)
+        code = app(args=arguments, prog_name="sllc", standalone_mode=False) or 0
+        sys.stdout.flush()
+        sys.exit(code)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
+        if error.errno == errno.EPIPE:  # a reader such as `head` simply has all it wants
+            sys.exit(0)
+        _refuse(f"Cannot write the output: {error.strerror}. Free some space, or send it elsewhere.")
     except SLLCError as error:
         _refuse(str(error))
     except MemoryError:

@@ -1,13 +1,12 @@
 """`sllc predict`: a saved model's answers for the rows of a file, as CSV."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sllc_core.errors import SettingsError, SLLCError
+from sllc_core.errors import SettingsError
 from sllc_core.model.atomic_write import write_atomically
 from sllc_core.reading.options import ReadOptions
 from sllc_ui.cli.flags import reading_flags, with_flags
@@ -51,14 +50,4 @@ def predict(
     if output:
         write_atomically(output, csv_file(table))
     else:
-        _print_utf8(csv_text(table))
-
-
-def _print_utf8(text: str) -> None:
-    try:
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
-        if not isinstance(error, BrokenPipeError):  # a reader such as `head` simply has all it wants
-            raise SLLCError(f"Cannot print the predictions: {error.strerror}. Try --output FILE.") from None
+        sys.stdout.buffer.write(csv_text(table).encode())

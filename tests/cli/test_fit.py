@@ -1,7 +1,9 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from sllc_core.datasets.catalogue import load_builtin
@@ -104,3 +106,43 @@ def test_every_setting_has_a_flag(sllc, name):
 
 def test_a_flag_takes_auto_as_the_link_does(sllc):
     assert sllc("fit", "iris", "--sigma", "auto", "--n-components", "auto") == sllc("fit", "iris")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("arguments", [["fit", "iris"], ["--version"]])
+def test_a_full_standard_output_is_one_line(arguments):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "sllc_ui.cli", *arguments]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "No space left" in done.stderr
+
+
+def test_a_folder_that_cannot_be_written_is_refused_before_the_fit(sllc, tmp_path, monkeypatch):
+    def refuse(**_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", refuse)  # the superuser can write to any real folder
+    monkeypatch.setattr("sllc_core.run.fit.fit_run", lambda *_, **__: pytest.fail("It was fitted."))
+    code, _, error = sllc("fit", "iris", "--save", tmp_path / "model.sllc")
+    assert (code, "folder cannot be written (permission denied)" in error) == (1, True)
+
+
+@pytest.mark.parametrize("name", ["moons", "pima"])
+def test_a_tiny_sigma_is_blamed_and_beta_is_not(sllc, name):
+    notices = " ".join(json.loads(sllc("fit", name, "--sigma", 0.01, "--json")[1])["notices"])
+    assert ("Raise σ" in notices, "Lower β" in notices) == (True, False)
+
+
+def test_chance_accuracy_on_wide_sparse_data_comes_with_advice_that_works(sllc, tmp_path):
+    random, labels = np.random.default_rng(0), np.arange(2000) % 5 < 2
+    words = [
+        np.r_[random.integers(400, 20_000, 60), random.integers(0, 200, 2) + 200 * label] for label in labels
+    ]
+    lines = (" ".join(f"{word + 1}:1" for word in np.unique(row)) for row in words)
+    path = tmp_path / "wide.svm"
+    path.write_text("\n".join(f"{int(label)} {line}" for label, line in zip(labels, lines, strict=True)))
+    default, lower = (json.loads(sllc("fit", path, "--json", *flags)[1]) for flags in ([], ["--beta", 1e-6]))
+    assert "Lower β" in " ".join(default["notices"])
+    assert "Lower β" not in " ".join(lower["notices"])
+    assert lower["accuracy"]["sllc"] > default["accuracy"]["sllc"] + 0.1

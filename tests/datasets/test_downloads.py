@@ -110,3 +110,9 @@ def test_offline_the_message_says_which_files_to_put_where(server, cache):
     with pytest.raises(DownloadError) as refusal:
         load_builtin("svmguide1")
     assert all(part in str(refusal.value) for part in ("svmguide1.t", str(cache), "SLLC_DATA_DIR"))
+
+
+def test_a_failed_tls_check_is_named(server, monkeypatch):
+    monkeypatch.setenv("SLLC_DATA_URL", f"https://127.0.0.1:{server.server_port}")
+    with pytest.raises(DownloadError, match="TLS check failed"):
+        load_builtin("svmguide1")
