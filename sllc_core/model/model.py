@@ -69,9 +69,9 @@ class Model:
     test_accuracy: float | None = None
 
     def predict(self, X: Any) -> Labels:
-        """The class of each row of a DataFrame, a file's path, an array or a sparse matrix.
+        """The class of each row of a pandas, polars or Arrow table, a path, an array or a sparse matrix.
 
-        Frames and files are matched by column name, and arrays by the order of `feature_names`.
+        Tables and files are matched by column name, and arrays by the order of `feature_names`.
         What deserves notice, such as an unseen category, comes as an `SLLCWarning`.
         """
         return np.array(self.classes)[winners(self.scores(self._features(X)))]

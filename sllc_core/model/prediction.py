@@ -43,6 +43,7 @@ class Predictions:
     labels: pd.Categorical | None = None
     """The rows' own labels. The model's classes come first among the categories."""
     identifiers: pd.DataFrame | None = None
+    """Every column that the model does not use, since any may say whose row it is."""
     notices: tuple[str, ...] = ()
 
     @cached_property
@@ -129,11 +130,7 @@ def read_rows(model: Model, source: Source, options: ReadOptions) -> NewRows:
 
 def predict_rows(model: Model, rows: NewRows) -> Predictions:
     labels = None if rows.labels is None else _in_model_terms(rows.labels, model.class_names)
-    identifiers = {
-        column.name: as_text(column.raw.cells).to_pandas()
-        for column in rows.table.columns
-        if column.kind == "identifier" and column.name not in model.feature_names
-    }
+    identifiers = {column.name: as_text(column.cells).to_pandas() for column in rows.unused}
     notices = (*rows.notices, *_blank_rows(rows), *_strange_labels(labels, model.class_names))
     scores = model.scores(rows.features)
     return Predictions(

@@ -29,6 +29,7 @@ class Matched:
     features: pd.DataFrame | sparse.csr_array
     label: RawColumn | None
     notices: list[str]
+    unused: Sequence[RawColumn] = ()
 
 
 def match_sparse(table: Table, width: int, layout: Layout) -> Matched:
@@ -45,11 +46,15 @@ def match_columns(table: Table, wanted: Wanted, layout: Layout) -> Matched:
     found, notices = _locate(table, wanted, layout)
     cells = [found[name].cells for name in wanted]
     features, oddities = _typed(cells, wanted, table.decimal, quoted(table.name))
-    return Matched(features, found.get(layout.label or ""), notices + oddities)
+    used = {found[name].number for name in wanted}
+    unused = [each.raw for each in table.columns if each.number not in used and table.grid.indexed is None]
+    return Matched(features, found.get(layout.label or ""), notices + oddities, unused)
 
 
 def in_training_order(X: Any, names: tuple[str, ...]) -> Any:
     """The columns of a frame by their names, and those of anything else as they stand. Every row stays."""
+    if hasattr(type(X), "schema") and hasattr(X, "__arrow_c_stream__"):  # a polars or Arrow table
+        X = pa.table(X).to_pandas()
     if isinstance(X, pd.DataFrame) and _has_names(X, names):
         present = list(map(str, X.columns))
         found = _by_name(present, names)

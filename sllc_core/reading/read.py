@@ -67,6 +67,8 @@ class NewRows:
     table: Table
     labels: pd.Categorical | None = None
     """The file's own labels, if it has any. Compare them with a model's classes by `names.value_key`."""
+    unused: Sequence[RawColumn] = ()
+    """The columns that are neither features nor the label, such as a name."""
 
 
 def read_dataset(
@@ -123,7 +125,8 @@ def read_features(
     label = matched.label if options.label is None else table.column(options.label).raw
     labels = None if label is None else read_categories(label.cells, classes).values
     labels = labels.remove_unused_categories() if labels is not None and (labels.codes >= 0).any() else None
-    return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels)
+    unused = [column for column in matched.unused if label is None or column.number != label.number]
+    return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels, unused)
 
 
 def read_query(X: Any, preparation: Preparation) -> tuple[pd.DataFrame | Rows, list[str]]:

@@ -2,6 +2,8 @@ import io
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
@@ -131,6 +133,27 @@ def test_frames_files_and_arrays_give_the_same_scores(trees, tmp_path):
 def test_rows_that_do_not_fit_are_refused_by_cause(trees, change, cause):
     with pytest.raises(DataError, match=cause):
         as_model(trees).predict(change(mixed_frame()))
+
+
+@pytest.mark.parametrize("soil", ["str", "category"])
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.table, pa.record_batch])
+def test_polars_and_arrow_tables_are_matched_by_name(trees, convert, soil):
+    model, frame = as_model(trees), mixed_frame(seed=1).astype({"soil": soil})
+    for columns in (["girth", "height", "soil"], ["label", "soil", "girth", "height"]):
+        scores = model.decision_function(convert(frame[columns]))
+        assert np.array_equal(scores, model.decision_function(frame))
+    with pytest.raises(DataError, match="missing 1 column used in training: “girth”"):
+        model.predict(convert(frame[["height", "label", "soil"]]))
+
+
+@pytest.mark.parametrize("count", [1, 30])
+def test_predictions_keep_every_column_that_the_model_does_not_use(trees, count):
+    whose = {"id": [f"{at:03}" for at in range(30)], "name": [f"Old Tom {at % 4}" for at in range(30)]}
+    frame = mixed_frame(30).assign(**whose).rename(columns={"height": "HEIGHT"})[:count]
+    kept = {name: cells[:count] for name, cells in whose.items()}
+    assert predicted(trees, frame).identifiers.to_dict("list") == kept
+    renamed = frame.rename(columns={"label": "truth"})
+    assert predicted(trees, renamed, label="truth").identifiers.to_dict("list") == kept
 
 
 def test_an_unseen_category_is_named(trees):
