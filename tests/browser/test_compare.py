@@ -1,6 +1,7 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import cell, settle
@@ -28,3 +29,33 @@ def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
     rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
     expect(page.get_by_text(f"Provisional, with {rows[0]['splits']} of 100 splits")).to_be_visible()
     expect(cell(page, "in percent")).to_contain_text(f"{100 * float(rows[0]['accuracy']):.2f}")
+
+
+@pytest.mark.parametrize(
+    ("section", "action"),
+    [
+        ("accuracy&rivals=cosine&splits=100", "Run the comparison"),
+        ("overfitting&curve_rivals=cosine&curve_splits=100", "Run the experiment"),
+        ("paper&paper_rivals=cosine&paper_splits=100", "Run the experiments"),
+    ],
+)
+def test_resuming_and_a_quick_second_cancel_keep_the_finished_splits(visit, section, action):
+    page = visit(f"/Compare?n_samples=300&compare={section}")
+    run, cancel, save = (page.get_by_role("button", name=name) for name in (action, "Cancel", "every split"))
+
+    def cancelled_splits():
+        cancel.click()
+        expect(page.get_by_text("Cancelled. These are the results so far.")).to_be_visible()
+        settle(page)
+        with page.expect_download() as download:
+            save.click()
+        return set(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+
+    run.click()
+    expect(save).to_be_visible()
+    finished = cancelled_splits()
+    run.click()
+    expect(cancel).to_be_visible()
+    settle(page)
+    assert save.is_visible()
+    assert cancelled_splits() >= finished

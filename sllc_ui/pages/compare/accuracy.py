@@ -22,7 +22,7 @@ from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, verdict
 from sllc_ui.pages.compare.runner import Request, Runner
 
-_RUNS = Runner[Comparison]("accuracy")
+_RUNS = Runner[Comparison]("accuracy", lambda comparison: len(comparison.outcomes))
 _ENTRANTS = """
 - **Cosine** learns nothing. **SLLC** learns a similarity for a linear classifier. **LMNN** and **ITML** learn
   a distance for nearest neighbours.
@@ -37,14 +37,14 @@ def section(dataset: Dataset, settings: Settings) -> None:
         methods = choices.methods("rivals", METHODS, METHODS)
         runs = choices.splits("splits", DEFAULT_RUNS, dataset)
         request = Request.on(dataset, settings, methods=methods, runs=runs)
-        work = partial(
-            compare, dataset, request.protocol, methods=methods, runs=runs, store=_finished(request)
-        )
+        store = _finished(request)
+        work = partial(compare, dataset, request.protocol, methods=methods, runs=runs, store=store)
         _RUNS.button(
             request,
             work,
             "Run the comparison",
             "Runs in the background, and reuses the splits already finished.",
+            known=store.known(dataset, request),
         )
     display.settings_in_use()
     _RUNS.show(request, _show, request.blank_comparison())
@@ -57,9 +57,15 @@ class _StoreInMemory(Store):
     outcomes: dict[tuple[str, int], Attempt] = field(default_factory=dict)
     """By method and run."""
 
-    def saved(self, dataset: Dataset, comparison: Comparison) -> list[Attempt]:
-        wanted = product(comparison.methods, range(comparison.runs))
-        return [self.outcomes[point] for point in wanted if point in self.outcomes]
+    def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Attempt | None:
+        return self.outcomes.get((method, run))
+
+    def known(self, dataset: Dataset, request: Request) -> Comparison | None:
+        """The part of a comparison that needs no work, if any."""
+        wanted = product(request.methods, range(request.runs))
+        if found := [self.outcomes[point] for point in wanted if point in self.outcomes]:
+            return Comparison.empty(dataset, request.protocol, request.methods, request.runs).adding(found)
+        return None
 
     def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:
         """New points reach the page as the job's results."""

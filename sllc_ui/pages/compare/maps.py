@@ -14,7 +14,7 @@ from sllc_ui.pages.compare import display
 from sllc_ui.pages.compare.map_job import draw_maps
 from sllc_ui.pages.compare.runner import Request, Runner
 
-_RUNS = Runner[TunedMaps]("maps")
+_RUNS = Runner[TunedMaps]("maps", lambda maps: len(maps.chosen))
 _UNASKED_CELLS = 15_000
 _UNASKED_ROWS = 2_000
 """Up to both of these, the maps take a few seconds and are drawn with no button pressed."""

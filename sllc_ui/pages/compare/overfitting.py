@@ -15,9 +15,9 @@ from sllc_core.studies.comparison.tables import overfitting_tables
 from sllc_ui.components import charts
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, verdict
-from sllc_ui.pages.compare.runner import Request, Runner
+from sllc_ui.pages.compare.runner import Request, Runner, attempts
 
-_RUNS = Runner[Overfitting]("overfitting")
+_RUNS = Runner[Overfitting]("overfitting", attempts)
 _DEFAULT_MOST = 100
 _CLAIM = "The slides say that LMNN and ITML overfit as the dimension grows."
 _RETUNED = "Every method is tuned afresh at each number of components, which holds overfitting back."

@@ -15,10 +15,10 @@ from sllc_core.studies.comparison.tables import ABSENT, TextTable, reproduction_
 from sllc_ui.components import charts
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display
-from sllc_ui.pages.compare.runner import Request, Runner
+from sllc_ui.pages.compare.runner import Request, Runner, attempts
 from sllc_ui.session import state
 
-_RUNS = Runner[Reproduction]("paper")
+_RUNS = Runner[Reproduction]("paper", attempts)
 _DEFAULT_RUNS = 5
 _SETS_HELP = (
     "The last three are downloaded and run once, on their own split; cod-rna takes by far the longest."

@@ -11,8 +11,10 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.evaluation.methods import SIMILARITIES, TITLES
 from sllc_core.messages import listed
 from sllc_core.run.settings import SETTINGS, Settings
+from sllc_core.studies.comparison.overfitting import Overfitting
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.published import paper_set
+from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison
 from sllc_ui.components import job_progress
 from sllc_ui.components.text import plain
@@ -96,13 +98,28 @@ def _written(value: object) -> str:
     return "auto" if value is None else str(value)
 
 
+def attempts(result: Overfitting | Reproduction) -> int:
+    return sum(len(comparison.outcomes) for comparison in result.comparisons.values())
+
+
 class Runner(History[Request, Result]):
     """A section's jobs, with the button that starts one and the results to show."""
 
-    def __init__(self, name: str):
-        super().__init__(name, kept=_KEPT)
+    def __init__(self, name: str, finished: Callable[[Result], int]):
+        """`finished` counts a result's parts. A resumed run shows the earlier result until it has as many."""
+        super().__init__(name, kept=_KEPT, merge=lambda earlier, new: max(new, earlier, key=finished))
 
-    def button(self, request: Request, work: Work, action: str, help: str, *, disabled: bool = False) -> None:
+    def button(
+        self,
+        request: Request,
+        work: Work,
+        action: str,
+        help: str,
+        *,
+        disabled: bool = False,
+        known: Result | None = None,
+    ) -> None:
+        """`known` is what runs for other requests have finished of this one."""
         job = self.made_for(request)
         busy, done = bool(job and job.active), bool(job and job.status == "done")
         st.button(
@@ -112,7 +129,7 @@ class Runner(History[Request, Result]):
             help="The results for these settings are below." if done else help,
             disabled=disabled or busy or done,
             on_click=self.start,
-            args=(request, work),
+            args=(request, work, known or (job.result if job else None)),
         )
 
     def show(self, present: Request, show: Callable[[Request, Result], None], blank: Result) -> None:
