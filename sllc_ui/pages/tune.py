@@ -47,13 +47,19 @@ def sweep_panel(dataset: Dataset, plan: Plan) -> None:
             _offer(dataset, request, "These charts are for earlier settings.", "Update the sweeps")
         elif job.status in ("cancelled", "failed"):
             _offer(dataset, request, "The sweeps are not complete.", "Resume")
+        elif not sweeps.is_small(dataset):  # holds the offer's place, so that a click moves no chart
+            _offer(
+                dataset, request, "These charts are for your settings.", "Update the sweeps", disabled=True
+            )
     if job:
         job_progress.watch(sweeps.SWEEPS.name, job, partial(_show, plan.settings, job))
 
 
-def _offer(dataset: Dataset, request: sweeps.Request, reason: str, action: str) -> None:
+def _offer(
+    dataset: Dataset, request: sweeps.Request, reason: str, action: str, *, disabled: bool = False
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(action, type="primary", on_click=sweeps.start, args=(dataset, request))
+        st.button(action, type="primary", on_click=sweeps.start, args=(dataset, request), disabled=disabled)
         st.markdown(reason)
 
 

@@ -39,7 +39,7 @@ def current_job(dataset: Dataset, request: Request) -> Job[Request, Results] | N
     if job and job.status == "done" and len(_known(request)) == len(request.plan.points):
         job.request = request
         return job
-    if not _is_small(dataset):
+    if not is_small(dataset):
         return job
     start(dataset, request)
     return SWEEPS.latest()
@@ -57,7 +57,7 @@ def _known(request: Request) -> Results:
     return {point: results[point] for results in alike for point in request.plan.points if point in results}
 
 
-def _is_small(dataset: Dataset) -> bool:
+def is_small(dataset: Dataset) -> bool:
     problems = 1 if len(dataset.classes) == 2 else len(dataset.classes)
     return (
         len(dataset) * problems <= _SMALL_ROWS and len(dataset) * len(dataset.feature_names) <= _SMALL_CELLS
