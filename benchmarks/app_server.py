@@ -26,10 +26,11 @@ class Server:
 
 
 @contextmanager
-def serving(script: Path = ROOT / "app.py", **environment: str) -> Iterator[Server]:
+def serving(script: Path = ROOT / "app.py", port: int = 0, **environment: str) -> Iterator[Server]:
     """Runs from the checkout, so that the project's configuration applies to any script."""
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # a restart takes its port again
+        probe.bind(("127.0.0.1", port))
         port = probe.getsockname()[1]
     flags = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
     command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}", *flags]

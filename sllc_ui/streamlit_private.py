@@ -1,10 +1,10 @@
-"""Every use of Streamlit's private Python. Check it and components/streamlit_private.css at an upgrade."""
+"""Every use of Streamlit's private Python. Check it and components/streamlit_private.* at an upgrade."""
 
 import zlib
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from streamlit.components.v1 import declare_component
 from streamlit.runtime import Runtime
@@ -24,6 +24,14 @@ def connection_check() -> Callable[[], bool]:
     """A function that tells, on any thread, whether the present visitor is still connected."""
     context = get_script_run_ctx()
     return partial(Runtime.instance().is_active_session, context.session_id if context else "")
+
+
+def sent_by_browser(key: str, default: Any) -> Any:
+    """The value that came with this run for a widget now drawn, even if the run has assigned it another."""
+    context = get_script_run_ctx()
+    assert context
+    state = context.session_state._state
+    return state._new_widget_state.get(state._get_widget_id(key), default)
 
 
 def release_upload(file_id: str) -> None:

@@ -48,6 +48,7 @@ def sidebar(
         if not state.presenting():
             _more_settings(model=model, embedding=model or embedding)
             shell.presenter_toggle()
+    widgets.catch_up()
     return actions
 
 

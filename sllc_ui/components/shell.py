@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from sllc_core.errors import SLLCError
 from sllc_core.messages import counted
 from sllc_core.run.fit import leave_warnings_to_notices
-from sllc_ui.components import widgets
+from sllc_ui.components import connection, widgets
 from sllc_ui.components.text import bullets, plain
 from sllc_ui.session import state, tuning
 from sllc_ui.session.own_data import NeedsData, overrides
@@ -39,6 +39,7 @@ def start(title: str) -> None:
             st.page_link(path, label=name)
         if state.presenting():
             presenter_toggle()
+        connection.keep_in_step()
     warnings([*state.link_notices(), *overrides.unusable()], key="link-notices")
 
 

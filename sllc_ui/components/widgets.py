@@ -8,14 +8,36 @@ import streamlit as st
 from sllc_core.run.setting import Choice, Span, Stage, Switch
 from sllc_core.run.settings import SETTINGS
 from sllc_ui.session import state
-from sllc_ui.session.slots import set_widget_value, widget_value
+from sllc_ui.session.slots import Slot, set_widget_value, widget_value
+from sllc_ui.streamlit_private import sent_by_browser
+
+_FIRST_DRAWN = Slot[dict[str, tuple[Any, Callable[[Any], None]]] | None]("first_drawn", dict)
+"""Each widget's value and `on_change`, until a new session has caught up with the browser."""
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """The arguments that make any widget show `value` and report a new one to `on_change`."""
     # Assigned on every run: a widget whose first run was cut short would otherwise show its default.
     set_widget_value(key, value)
+    return _reporting(key, value, on_change)
+
+
+def _reporting(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    if (drawn := _FIRST_DRAWN.get()) is not None:
+        drawn[key] = value, on_change
     return {"key": key, "on_change": lambda: on_change(widget_value(key))}
+
+
+def catch_up() -> None:
+    """Take a change that reached a new session before its widget did, for which Streamlit calls nothing."""
+    drawn = _FIRST_DRAWN.get() or {}
+    sent = {key: sent_by_browser(key, value) for key, (value, _) in drawn.items()}
+    missed = [(on_change, sent[key]) for key, (value, on_change) in drawn.items() if sent[key] != value]
+    _FIRST_DRAWN.set(None)
+    for on_change, new in missed:
+        on_change(new)
+    if missed:
+        st.rerun()
 
 
 def linked(name: str, value: Any, write: Callable[[Any], str | None] = str) -> dict[str, Any]:
@@ -74,8 +96,7 @@ def _slider(name: str, span: Span, value: float | None, shown: dict[str, Any]) -
     value, automatic = value or 0, span.automatic and SETTINGS[name].stage is not Stage.SOURCE
     options = sorted({*span.stops, value, *([0] if automatic else [])})
 
-    def moved() -> None:
-        stop = widget_value(name)
+    def moved(stop: float) -> None:
         state.update(**{name: (stop or None) if automatic else stop})
 
     # Unlike `bound`, assign only on a difference, or the slider would jump back under a moving hand.
@@ -85,7 +106,6 @@ def _slider(name: str, span: Span, value: float | None, shown: dict[str, Any]) -
         options=options,
         value=value,
         format_func=lambda stop: "auto" if automatic and not stop else span.written(stop),
-        key=name,
-        on_change=moved,
+        **_reporting(name, value, moved),
         **shown,
     )

@@ -28,6 +28,20 @@ def choose(page, key, option):
     settle(page)
 
 
+def download(page, label, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label, exact=True).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def type_value(page, label, text):
+    """Into one of the stage's boxes."""
+    box = page.get_by_label(f"Value of {label}")
+    box.fill(text)
+    box.press("Enter")
+
+
 def cell(page, title):
     """The chart or table whose title contains this text."""
     return page.locator(".sllc-cell").filter(has=page.locator(".sllc-title", has_text=title))

@@ -1,11 +1,23 @@
 """Bring a table, and leave with a model."""
 
 import pandas as pd
+import psutil
+import pytest
 from playwright.sync_api import expect
 
 from sllc_core import load_model
 from sllc_core.export.report import report_html
-from tests.browser.driving import cell, choose, drag_slider, figures, headline, picture, settle
+from tests.browser.driving import (
+    cell,
+    choose,
+    download,
+    drag_slider,
+    figures,
+    headline,
+    picture,
+    settle,
+    type_value,
+)
 from tests.model.samples import HOSTILE_COLUMNS, hostile_source, mixed_frame, run_on
 
 
@@ -22,13 +34,6 @@ def upload(page, key, path):
     page.locator(f".st-key-{key} input[type=file]").set_input_files(path)
     expect(page.get_by_text(f"“{path.name}”").first).to_be_visible()
     settle(page)
-
-
-def download(page, label, folder):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label, exact=True).click()
-    started.value.save_as(path := folder / started.value.suggested_filename)
-    return path
 
 
 def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
@@ -63,6 +68,26 @@ def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
     assert pd.read_csv(download(tab, "Download predictions", tmp_path))["prediction"].tolist() == list(
         expected
     )
+
+
+@pytest.mark.parametrize(("name", "value"), [("beta", 0.5), ("dataset", "rings")])
+def test_a_download_pressed_during_a_slow_refit_holds_the_new_model(visit, server, tmp_path, name, value):
+    page = visit("/?regularizer=l21")
+    page.get_by_text("Download the model").click()
+    settle(page)
+    process = psutil.Process(server.pid)
+    with page.expect_download() as started:
+        process.suspend()  # the refit lasts until the button has been pressed
+        try:
+            if name == "beta":
+                type_value(page, "Regularisation β", str(value))
+            else:
+                page.locator(".st-key-shortcut").get_by_text("Rings").click()
+            page.get_by_role("button", name="Model", exact=True).click()
+        finally:
+            process.resume()
+    started.value.save_as(tmp_path / "model.sllc")
+    assert load_model(tmp_path / "model.sllc").settings[name] == value
 
 
 def test_the_report_is_live_from_a_file_and_asks_for_nothing(browser, tmp_path):

@@ -24,6 +24,7 @@ SOURCES = {
             "sllc_ui/streamlit_private.py",
         ),
         (r"data-testid|data-stale|st-emotion", "sllc_ui/components/streamlit_private.css"),
+        (r"data-test-script-state", "sllc_ui/components/streamlit_private.js"),
     ],
 )
 def test_one_file_alone_uses(pattern, only_user):
