@@ -1,16 +1,20 @@
 """Choosing settings from training rows alone: `SLLCClassifierCV` for a run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.datasets.split import split_rows
+from sllc_core.estimators.search.space import Candidate
 from sllc_core.estimators.tuned import FIXED, SLLCClassifierCV
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import chosen_classes
-from sllc_core.run.settings import FIELDS, Settings
+from sllc_core.run.settings import Settings
+
+_SEARCHED = ("beta", *(field.name for field in fields(Candidate)))
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,11 @@ class Tuning:
     """With these, `fit_run` gives exactly the tuned model."""
     accuracy: float
     """Cross-validated on the training rows; balanced when the settings are."""
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """Only the fields that the search decided."""
+        return {name: getattr(self.settings, name) for name in _SEARCHED}
 
     def describe(self) -> str:
         chosen = self.settings
@@ -41,7 +50,5 @@ def tune(dataset: Dataset, settings: Settings, progress: Progress = silent) -> T
     """Search on the run's training rows. Settings that the search does not choose stay as they are."""
     search = SLLCClassifierCV(settings.seed, **{name: getattr(settings, name) for name in FIXED})
     search.fit(*training_rows(chosen_classes(dataset, settings), settings), progress=progress)
-    chosen = replace(
-        settings, **{name: value for name, value in search.best_params_.items() if name in FIELDS}
-    )
+    chosen = replace(settings, **{name: search.best_params_[name] for name in _SEARCHED})
     return Tuning(chosen, search.best_score_)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 
 import streamlit as st
 
@@ -192,5 +193,7 @@ def tune_button(dataset: Dataset, settings: Settings) -> None:
             job_progress.watch(tuning.SEARCHES.name, job)
         elif job and job.result and job.result.settings == settings:
             st.caption(plain(job.result.describe()))
+        elif job and job.result and replace(settings, **job.result.chosen) == settings:
+            st.caption("Other settings have changed since the search began. Tune again to suit them.")
     if job and job.status == "done" and job.request.is_pending:  # it ended during this very run
         st.rerun()

@@ -11,6 +11,7 @@ from sllc_core.run.settings import Settings
 from sllc_core.studies.tuning import Tuning, tune
 from sllc_ui.session import cache, state
 from sllc_ui.session.jobs import History, Job
+from sllc_ui.session.slots import Slot
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Search:
 
 
 SEARCHES = History[Search, Tuning]("tune")
+APPLIED = Slot("tunings_applied", int)
+"""How many searches have set the controls."""
 
 
 def start(dataset: Dataset) -> None:
@@ -53,7 +56,8 @@ def apply_finished() -> bool:
     except SLLCError:
         return False
     if still_applies:
-        state.set_settings(job.result.settings)
+        state.update(**job.result.chosen)
+        APPLIED.set(APPLIED.get() + 1)
     return still_applies
 
 

@@ -1,8 +1,14 @@
+import re
+from contextlib import contextmanager
 from urllib.parse import parse_qs, urlparse
 
+import psutil
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import cell, settle
+from sllc_core import Settings, load_builtin
+from sllc_core.studies.tuning import tune
+from tests.browser.driving import cell, settle, type_value
 
 
 def in_link(page, name):
@@ -36,3 +42,71 @@ def test_the_landscape_and_the_button_set_the_sliders(visit):
     expect(page.get_by_text("Cross-validated accuracy on the training rows")).to_be_visible()
     settle(page)
     expect(page.get_by_text(f"σ = {in_link(page, 'sigma'):g},")).to_be_visible()
+
+
+@pytest.fixture(scope="module")
+def tuned():
+    return tune(load_builtin("moons", n_samples=100), Settings(n_samples=100)).settings
+
+
+@contextmanager
+def while_tuning(page, server):
+    """Starts a search, whose process is paused until the block ends."""
+    page.get_by_role("button", name="Tune for me").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    (worker,) = psutil.Process(server.pid).children()
+    worker.suspend()
+    try:
+        yield
+    finally:
+        worker.resume()
+
+
+def test_tuning_keeps_what_was_changed_while_it_ran(visit, server, tuned):
+    page = visit("/?n_samples=100")
+    page.get_by_text("More settings").click()
+    settle(page)
+    with while_tuning(page, server):
+        type_value(page, "Margin γ", "0.5")
+        type_value(page, "Reasonable points", "40%")
+        page.wait_for_url(re.compile(r"reasonable_fraction=0\.4&"))
+        page.get_by_text("Balance the classes").click()
+        page.wait_for_url(re.compile("balanced=true"))
+    expect(page.get_by_text("Other settings have changed since the search began")).to_be_visible()
+    settle(page)
+    found = [in_link(page, name) for name in ("beta", "sigma", "gamma", "reasonable_fraction")]
+    assert found == [tuned.beta, tuned.sigma, 0.5, 0.4]
+    assert "balanced=true" in page.url
+
+
+@pytest.mark.parametrize("regularizer", ["frobenius", "symmetric"])
+def test_tuning_stops_play(visit, server, regularizer):
+    """With a path Play sends nothing until it ends; without one it asks for fits all the time."""
+    page = visit(f"/?n_samples=60&kernel=none&regularizer={regularizer}")
+    settle(page)
+    with while_tuning(page, server):
+        # Play goes by this clock, so it now outlasts any search.
+        page.evaluate(
+            "{ const now = performance.now.bind(performance); performance.now = () => now() / 20; }"
+        )
+        page.get_by_role("button", name="Play β").click()
+        expect(page.get_by_role("button", name="■ Stop")).to_be_visible()
+    expect(outcome := page.get_by_text("Chose β")).to_be_visible()
+    expect(page.get_by_role("button", name="Play β")).to_be_visible()
+    settle(page)
+    beta = float(page.get_by_label("Value of Regularisation β").input_value())
+    expect(outcome).to_contain_text(f"β = {beta:g} at")
+    assert in_link(page, "beta") == beta
+
+
+def test_a_click_on_large_data_moves_no_chart(visit):
+    page = visit("/Tune?n_samples=2600&kernel=none")
+    page.get_by_role("button", name="Run the sweeps").click()
+    expect(page.get_by_role("combobox", name="Go to a cell")).to_be_visible()
+    settle(page)
+    places = [plot.bounding_box() for plot in page.locator(".sllc-plot").all()]
+    area = cell(page, "over β and γ").locator(".nsewdrag").bounding_box()
+    page.mouse.click(area["x"] + area["width"] * 4.5 / 21, area["y"] + area["height"] * 2.5 / 9)
+    expect(page.get_by_text("These charts are for earlier settings.")).to_be_visible()
+    settle(page)
+    assert [plot.bounding_box() for plot in page.locator(".sllc-plot").all()] == places

@@ -1,7 +1,7 @@
 // Mounts the stage in Streamlit. Streamlit calls this for every message, so the stage lives outside the call.
 
 /** @typedef {typeof import("../../../sllc_core/figures/stage/scripts/stage.js")} StageModule */
-/** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage"]>, timer?: number, hasAsked?: boolean}} Kept */
+/** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage"]>, timer?: number, hasAsked?: boolean, tunings?: number}} Kept */
 
 const POLL_MS = 250;
 
@@ -26,11 +26,11 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   const message = JSON.parse(new TextDecoder().decode(data));
   kept.loaded ??= load(message.folder);
   const { Stage, unpack } = await kept.loaded;
+  const { tunings } = message;
+  const send = (/** @type {object} */ request) => setTriggerValue("request", { ...request, tunings });
   const held = kept.stage?.state.scene;
   const scene = held?.id === message.sceneId ? held : message.scene && unpack(message.scene);
-  if (!scene) {
-    return setTriggerValue("request", { serial: message.answered, changes: {}, final: true, scene: null, path: null });
-  }
+  if (!scene) return send({ serial: message.answered, changes: {}, final: true, scene: null, path: null });
   const fit = unpack(message.fit);
   kept.stage ??= new Stage(scene, fit, message.options);
   const { element, state } = kept.stage;
@@ -39,7 +39,9 @@ export default async function ({ data, parentElement, setTriggerValue }) {
     parentElement.append(element);
   }
   if (message.path) state.path = unpack(message.path);
-  state.send = (request) => element.isConnected && setTriggerValue("request", request);
+  state.send = (request) => element.isConnected && send(request);
+  if (tunings > (kept.tunings ?? tunings)) kept.stage.player.giveWay();
+  kept.tunings = tunings;
   state.receive(scene, fit, message.options, message.answered);
   kept.stage.draw();
 

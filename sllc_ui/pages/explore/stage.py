@@ -19,7 +19,7 @@ from sllc_core.progress import Cancelled
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import LIVE_SLIDERS
 from sllc_core.run.slider_path import has_path
-from sllc_ui.session import state
+from sllc_ui.session import state, tuning
 from sllc_ui.session.slots import Slot, widget_value
 from sllc_ui.streamlit_private import once_per_runtime, served
 
@@ -59,6 +59,7 @@ def show(run: Run) -> View:
         "pathIsComing": lacks_path and is_coming and not path,
         "options": view.options(run),
         "answered": browser.serial,
+        "tunings": tuning.APPLIED.get(),
     }
     # As bytes, or Streamlit would search every value for a data frame.
     component(key="stage", data=json.dumps(message).encode(), on_request_change=_take_request)
@@ -93,6 +94,8 @@ def _take_request() -> None:
     browser, changes = _BROWSER.get(), request["changes"]
     browser.scene, browser.path = request["scene"], request["path"]
     browser.serial, browser.is_moving = request["serial"], not request["final"]
+    if request["tunings"] < tuning.APPLIED.get():  # sent by Play, say, before it heard of the result
+        changes = {name: value for name, value in changes.items() if name != "beta"}
     if values := {name: float(changes[name]) for name in LIVE_SLIDERS if name in changes}:
         state.update(**values)
     for name in OPTIONS:

@@ -206,6 +206,12 @@ export class Player {
     write(this.element, "▶ Play β");
   }
 
+  /** The host has chosen β, which neither Play nor an unanswered move may overwrite. */
+  giveWay() {
+    delete this.state.changes.beta;
+    if (this.timer) this.finish();
+  }
+
   finish() {
     this.stop();
     this.state.commit();
