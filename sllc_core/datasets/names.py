@@ -27,6 +27,12 @@ def value_key(text: str) -> Decimal | str:
     return folded.replace(" ", "").removesuffix(".")
 
 
+def by_value_key(names: Sequence[str]) -> dict[Decimal | str, str]:
+    """Finds a name by another spelling of it. Empty if spelling is all that tells two of them apart."""
+    found = {value_key(name): name for name in names}
+    return found if len(found) == len(names) else {}
+
+
 def name_key(name: str) -> str:
     """Equal for column names that differ only in case, spacing or the mark between words."""
     return re.sub(r"[\s_.-]+", "", _folded(name)) or name

@@ -11,7 +11,7 @@ from scipy import sparse
 from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Layout
-from sllc_core.datasets.names import in_order, value_key
+from sllc_core.datasets.names import by_value_key, in_order, value_key
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
 
@@ -62,7 +62,7 @@ class CategoryInput:
     def positions(self, cells: pd.Series) -> Indices:
         """Each cell's place among the categories, or −1 if it was not seen in training."""
         exact = {category: position for position, category in enumerate(self.categories)}
-        loose = {value_key(category): position for category, position in exact.items()}
+        loose = {key: exact[category] for key, category in by_value_key(self.categories).items()}
         values = pd.Categorical(cells)
         found = [exact.get(text, loose.get(value_key(text), -1)) for text in map(str, values.categories)]
         return np.array([*found, self.fill], dtype=np.intp)[values.codes]

@@ -48,7 +48,12 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
 
 
 def as_rows(X: Any) -> Rows:
-    return sparse.csr_array(X) if sparse.issparse(X) else X
+    if not sparse.issparse(X):
+        return X
+    rows = sparse.csr_array(X)
+    # SciPy sorts indices in place, which a read-only matrix does not allow.
+    is_writable = rows.data.flags.writeable and rows.indices.flags.writeable
+    return rows if is_writable or rows.has_canonical_format else rows.copy()
 
 
 def training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Rows, Labels]:

@@ -91,7 +91,7 @@ def _builtin(run: Run) -> str:
 
 
 def _file(origin: Origin) -> str:
-    given = {name: value for name, value in asdict(origin.options).items() if value not in (None, ())}
+    given = {name: value for name, value in asdict(origin.options).items() if origin.options.overrides(name)}
     lines = [f"path = sys.argv[1] if len(sys.argv) > 1 else {origin.path!r}"]
     if origin.test_path:
         lines.append(f"test_path = sys.argv[2] if len(sys.argv) > 2 else {origin.test_path!r}")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sllc_core.arrays import Indices, Matrix, Rows
-from sllc_core.datasets.names import value_key
+from sllc_core.datasets.names import by_value_key, value_key
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.messages import counted, listed, named, quoted
@@ -148,7 +148,7 @@ def _blank_rows(rows: NewRows) -> list[str]:
 
 
 def _in_model_terms(labels: pd.Categorical, classes: tuple[str, ...]) -> pd.Categorical:
-    known = {value_key(name): name for name in classes}
+    known = by_value_key(classes)
     spelt = [name if name in classes else known.get(value_key(name), name) for name in labels.categories]
     position = {name: at for at, name in enumerate(dict.fromkeys([*classes, *spelt]))}
     codes = np.array([*(position[name] for name in spelt), -1])[labels.codes]

@@ -36,6 +36,8 @@ class RawColumn:
     """Its kind, if the format states it."""
     margin: int = 0
     """The empty columns to the left of the table."""
+    exact: bool = False
+    """Whether the user has said that each spelling is a value of its own."""
 
     @property
     def is_padding(self) -> bool:
@@ -77,7 +79,7 @@ def raw_columns(
             repeats[stem] = repeats.get(stem, 1) + 1
             name = f"{stem} ({repeats[stem]})"
         repeats[name] = 1
-        kind = declared[number - 1] if declared else None
+        kind = declared[number - 1] if declared and number <= len(declared) else None
         result.append(RawColumn(name, number, cells, bool(written), names is not None, kind))
     return tuple(result)
 

@@ -63,17 +63,18 @@ def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     any_by_name = {name_key(column.name): column for column in columns}
     surely = [found[word] for found in (by_name, any_by_name) for word in LABEL_WORDS if word in found]
     likely = (by_name[word] for word in _LIKELY_WORDS if word in by_name)
-    if by_word := [*surely, *filter(_may_be_label, likely)]:
-        return by_word[0], _doubt(by_word[0], by_word)
     first = usable[0]
     last = next((column for column in reversed(usable) if not _holds_remarks(column)), usable[-1])
+    last_would_do = last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last))
+    if by_word := [*surely, *filter(_may_be_label, likely)]:
+        return by_word[0], _doubt(by_word[0], [*by_word, last] if last_would_do and not surely else by_word)
     others = [by_name[word] for word in _POSSIBLE_WORDS if word in by_name]
     is_named = last in others
     if first.kind == "category" or not first.raw.named or _n_values(first) == 2:
         others.append(first)
     if len(categorical := [column for column in usable if column.kind == "category"]) == 1:
         others += categorical
-    if last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last)):
+    if last_would_do:
         return last, [] if is_named else _doubt(last, others)
     for column in filter(_may_be_label, others):
         return column, [

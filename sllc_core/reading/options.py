@@ -45,6 +45,8 @@ class ReadOptions:
     drop: tuple[str | int, ...] = ()
     types: tuple[tuple[str | int, str], ...] = ()
     """Pairs of a column and one of `COLUMN_TYPES`."""
+    exact_values: bool = False
+    """Keeps apart the classes and categories that differ only in spelling, such as “Aa” and “aa”."""
 
     def __post_init__(self) -> None:
         for name in ("format", "encoding", "separator", "decimal", "sheet", "label"):
@@ -55,6 +57,7 @@ class ReadOptions:
             self, "drop", (self.drop,) if isinstance(self.drop, str | int) else tuple(self.drop)
         )
         object.__setattr__(self, "types", tuple(dict(self.types).items()))
+        object.__setattr__(self, "exact_values", bool(self.exact_values))
         _check_choice("format", self.format, FORMATS)
         _check_choice("decimal mark", self.decimal, DECIMALS.values())
         for _, kind in self.types:
@@ -66,6 +69,10 @@ class ReadOptions:
             )
         if self.skip_rows is not None and self.skip_rows < 0:
             raise SettingsError(f"The number of rows to skip must be 0 or more, not {self.skip_rows}.")
+
+    def overrides(self, name: str) -> bool:
+        """Whether a field is set, and not left to the reader."""
+        return bool(getattr(self, name) != getattr(NO_OPTIONS, name))
 
 
 def _check_choice(what: str, value: str | None, choices: Collection[str]) -> None:

@@ -24,6 +24,7 @@ from sllc_core.datasets.rules import (
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, listed, named, quoted
 from sllc_core.reading.cells import RawColumn, complete, index_base
+from sllc_core.reading.inheritance import read_test_table
 from sllc_core.reading.label import choose_columns, marks_in, read_label
 from sllc_core.reading.matching import (
     Wanted,
@@ -35,8 +36,8 @@ from sllc_core.reading.matching import (
 )
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
-from sllc_core.reading.table import Column, Table, read_table
-from sllc_core.reading.values import read_categories
+from sllc_core.reading.table import Column, Table, read_table, with_absences
+from sllc_core.reading.values import ABSENT, read_categories
 
 __all__ = [
     "NewRows",
@@ -89,12 +90,6 @@ def read_dataset(
     )
 
 
-def read_test_table(source: Source, training: Table, options: ReadOptions = NO_OPTIONS) -> Table:
-    """The test file's table. The overrides of the training file apply to it too."""
-    like = Layout(training.column_names, decimal=training.decimal.mark)
-    return read_table(source, options, like=like)
-
-
 def read_features(
     source: Source | str | PathLike[str],
     preparation: Preparation,
@@ -123,7 +118,9 @@ def read_features(
         *preparation.unseen(matched.features),
     )
     label = matched.label if options.label is None else table.column(options.label).raw
-    labels = None if label is None else read_categories(label.cells, classes).values
+    labels = (
+        None if label is None else read_categories(label.cells, classes, exact=options.exact_values).values
+    )
     labels = labels.remove_unused_categories() if labels is not None and (labels.codes >= 0).any() else None
     unused = [column for column in matched.unused if label is None or column.number != label.number]
     return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels, unused)
@@ -156,10 +153,12 @@ def make_dataset(
 
     Without `options`, those that the table was read with are used.
     """
-    chosen = choose_columns(table, options or table.guesses)
+    options = options or table.guesses
+    chosen = choose_columns(table, options)
     columns, label = chosen.others, chosen.label
     labels, spelling_notices = read_label(label, columns)
-    used = [column for column in columns if column.values is not None]
+    numeric = {table.column(wanted).name for wanted, kind in options.types if kind == "number"}
+    used = [c if c.name in numeric else with_absences(c) for c in columns if c.values is not None]
     base = 1 if table.grid.indexed is None else index_base(table.grid.indexed)
     if table.sparse_features is None:
         features = pd.DataFrame({column.name: column.values for column in used}, copy=False)
@@ -170,10 +169,16 @@ def make_dataset(
     left_out = _left_out(columns)
     if not features.shape[1] or (sparse.issparse(features) and not features.nnz):
         advice = "Set a column's type to use it." if left_out else "Check the format and the separator."
+        if any(column.kind == "text" for column in columns):
+            advice = "Free text cannot be learned from: turn it into numbers first, such as counts of words."
         cause = f"No column is left to learn from besides the label {quoted(label.name)}."
         raise DataError(" ".join([cause, *left_out, advice]))
     notices = [*chosen.notices, *spelling_notices, *left_out]
     notices += [text for column in used for text in column.notices]
+    if ticked := [
+        c.name for c in used if isinstance(c.values, pd.Categorical) and ABSENT in c.values.categories
+    ]:
+        notices.append(f"Read as present or absent, since each cell is one mark or a gap: {named(ticked)}.")
     dataset = Dataset(
         name=table.name,
         features=features,
@@ -187,9 +192,23 @@ def make_dataset(
     )
     if test_table is not None:
         dataset = _with_test_rows(dataset, test_table)
+    else:
+        dataset = _without_lone_classes(dataset)
     if (dataset.labels < 0).any():
         dataset = keep_rows(dataset, np.flatnonzero(dataset.labels >= 0))
     return screened(dataset)
+
+
+def _without_lone_classes(dataset: Dataset) -> Dataset:
+    """A class of one row cannot be both learned and tested, so its row loses its label."""
+    is_kept = np.bincount(dataset.labels[dataset.labels >= 0], minlength=len(dataset.classes)) > 1
+    if is_kept.all() or is_kept.sum() < 2:
+        return dataset
+    classes = np.array(dataset.classes, dtype=object)
+    labels = np.r_[np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1][dataset.labels]
+    why = f"whose class has no other row ({named(classes[~is_kept].tolist())})"
+    notices = (*dataset.notices, *_unlabelled((labels < 0) & (dataset.labels >= 0), why))
+    return replace(dataset, classes=tuple(classes[is_kept]), labels=labels, notices=notices)
 
 
 def _left_out(columns: list[Column]) -> list[str]:
@@ -218,7 +237,7 @@ def _with_test_rows(training: Dataset, table: Table) -> Dataset:
         features = sparse.vstack([training.features, test.features], format="csr")
     if test.label is None:
         raise DataError(f"The test file has no label column {quoted(training.label_name)}. Add it.")
-    labels = read_categories(test.label.cells, training.classes).values
+    labels = read_categories(test.label.cells, training.classes, exact=table.guesses.exact_values).values
     codes, n_classes = labels.codes.astype(np.intp), len(training.classes)
     strange = named(labels.categories[n_classes:])
     if not ((codes >= 0) & (codes < n_classes)).any():

@@ -33,6 +33,15 @@ _MEAN = re.compile(r"(mean|average|avg|median|std|stdev|count):?", re.IGNORECASE
 """These may be a class too, so they mark only a row that has an empty cell."""
 _CAPTION = re.compile(r"[^\W\d][\w ]*:( .*)?")
 
+_ORANGE_TYPES: dict[str, str | None] = {
+    **dict.fromkeys(["c", "continuous", ""]),
+    **dict.fromkeys(["d", "discrete"], "category"),
+    **dict.fromkeys(["s", "string", "text"], "text"),
+    **dict.fromkeys(["t", "time"], "date"),
+}
+_ORANGE_UNUSED = {"m", "meta", "i", "ignore", "w", "weight"}
+_ORANGE_LABEL = {"c", "class"}
+
 
 def is_comment(row: Row) -> bool:
     return bool(row) and re.match(r"\s*(#(?![\w/?!]+$)|```|// |% )", row[0]) is not None
@@ -69,6 +78,10 @@ class Top:
     length: int
     """The cells that a row usually has."""
     notices: tuple[str, ...]
+    declared: tuple[str | None, ...] = ()
+    """Each column's kind, if the header states it."""
+    label: int | None = None
+    """The number of the column that the header marks as the label."""
 
 
 def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -> Top:
@@ -78,6 +91,8 @@ def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -
     occupied = [at for at, row in enumerate(rows) if any(map(str.strip, row))]
     if not occupied:
         raise DataError("The table is empty: no rows are left to read. Check the file and the rows to skip.")
+    if options.header is not False and (top := _orange_top(rows, occupied[0], sample)):
+        return top
     if options.skip_rows is not None:
         start = occupied[0]
         has_header = sample.matches(start, known) > 0 or sample.is_header(start, known)
@@ -106,6 +121,32 @@ def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -
         data += 1
     width = max(sample.width, min(extent(names), sample.length))
     return Top(start, data, names, width, sample.length, tuple(notices))
+
+
+def _orange_top(rows: Sequence[Row], start: int, sample: "_Sample") -> Top | None:
+    """Orange writes a row of types and a row of flags below the names. A type may be a list of values."""
+    if len(rows) < start + 4 or extent(rows[start]) > sample.length:
+        return None
+    names, types, marks = (
+        [cell.strip() for cell in [*row, *[""] * sample.length][: sample.length]]
+        for row in rows[start : start + 3]
+    )
+    if not all(kind in _ORANGE_TYPES or " " in kind for kind in types):
+        return None
+    flags = [{word for word in cell.split() if "=" not in word} for cell in marks]
+    used = set[str]().union(*flags)
+    # Rows of one-letter codes could pass for both, but they would fill their cells.
+    is_flags = any(len(word) > 1 for word in used) or sum(map(bool, flags)) <= len(flags) / 2
+    if not is_flags or used - _ORANGE_UNUSED - _ORANGE_LABEL or not any(set(types) & set(_ORANGE_TYPES)):
+        return None
+    declared = tuple(
+        "identifier" if flag & _ORANGE_UNUSED else _ORANGE_TYPES.get(kind, "category")
+        for kind, flag in zip(types, flags, strict=True)
+    )
+    label = next((number for number, flag in enumerate(flags, 1) if flag & _ORANGE_LABEL), None)
+    notice = "The two rows below the header are read as Orange's types and flags."
+    width = max(sample.width, extent(names))
+    return Top(start, start + 3, names, width, sample.length, (notice,), declared, label)
 
 
 def _refuse_misfit_header(row: Row, width: int) -> None:

@@ -15,6 +15,7 @@ from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
 from sllc_core.reading.cells import (
     PREVIEW_ROWS,
+    Cells,
     Grid,
     RawColumn,
     as_columns,
@@ -27,6 +28,7 @@ from sllc_core.reading.formats import read_grid
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.reading.values import (
+    ABSENT,
     DecimalMark,
     Numbers,
     common_unit,
@@ -38,6 +40,7 @@ from sllc_core.reading.values import (
     readings,
     sample_of,
     unit_of,
+    without_gaps,
 )
 
 MAX_CATEGORIES = 1_000
@@ -48,6 +51,7 @@ _IDENTIFIER = re.compile(
 )
 _PERHAPS_IDENTIFIER = re.compile(r"index|no|num|number|key|row|record|obs|observation")
 """These may name a measurement too, so the values must hardly repeat, or else count the rows."""
+_TICK = re.compile(r"\D|1|yes|true|present|checked", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +81,24 @@ def typed_column(raw: RawColumn, kind: str, decimal: DecimalMark) -> Column:
     if kind == "number":
         return _of_numbers(raw, read_numbers(raw.cells, decimal))
     if kind == "category":
-        categories = read_categories(raw.cells, declared=raw.declared == "category")
+        categories = read_categories(raw.cells, declared=raw.declared == "category", exact=raw.exact)
         return Column(raw, kind, categories.values, tuple(categories.notices(raw.name)))
     return Column(raw, kind)
+
+
+def with_absences(column: Column) -> Column:
+    """A feature that holds one mark or a gap says present or absent: filled in, it would be constant."""
+    if column.values is None or pd.Series(column.values[:50]).nunique() > 1 or not column.n_missing:
+        return column
+    marks = [
+        f"{mark:g}" if column.kind == "number" else mark
+        for mark in pd.Series(column.values).dropna().unique()
+    ]
+    if len(marks) != 1 or not (column.raw.declared == "category" or _TICK.fullmatch(marks[0])):
+        return column
+    codes = np.where(pd.isna(column.values), 0, 1)
+    values = pd.Categorical.from_codes(codes, pd.Index([ABSENT, *marks], dtype="str"))
+    return replace(column, kind="category", values=values)
 
 
 def _guess_column(raw: RawColumn, decimal: DecimalMark) -> Column:
@@ -115,9 +134,15 @@ def _kind_of_text(raw: RawColumn) -> str:
     if _mostly_numbers(sample, numeric):
         return "number"
     n_values = len(set(map(value_key, distinct)))
-    if n_values > max(10, len(sample) / 2) or n_values == len(raw.cells) >= 6:
+    if (n_values > max(10, len(sample) / 2) and not _repeats(raw.cells)) or n_values == len(raw.cells) >= 6:
         return "text" if sum(" " in text for text in distinct) > len(distinct) / 2 else "identifier"
     return "category"
+
+
+def _repeats(cells: Cells) -> bool:
+    """Judged on the whole column, because a sample of many codes holds most of them only once."""
+    present = without_gaps(cells)
+    return len(present.unique()) <= min(MAX_CATEGORIES, len(present) / 2)
 
 
 def _mostly_numbers(sample: list[str], numeric: set[str]) -> bool:
@@ -233,7 +258,7 @@ def read_table(source: Source, options: ReadOptions = NO_OPTIONS, *, like: Layou
         cells = [raw.cells for raw in raws]
         decimal, doubts = guess_decimal(cells, grid.guesses.separator, like.decimal if like else None)
     mark = DecimalMark(decimal, given=options.decimal is not None)
-    columns = tuple(_guess_column(raw, mark) for raw in raws)
+    columns = tuple(_guess_column(replace(raw, exact=options.exact_values), mark) for raw in raws)
     return Table(source.name, columns, sparse_features, mark, (*grid.notices, *doubts), grid)
 
 

@@ -18,7 +18,7 @@ import pyarrow.compute as pc
 
 from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets.limits import LARGEST_VALUE
-from sllc_core.datasets.names import in_order, tidy, value_key
+from sllc_core.datasets.names import by_value_key, in_order, tidy, value_key
 from sllc_core.messages import counted, listed, quoted
 from sllc_core.reading.cells import Cells, as_text
 
@@ -53,6 +53,8 @@ _DATE = re.compile(
 
 _WORD_MARKS = frozenset({"na", "null", "missing"})
 """Marks for a missing cell that may also be a category."""
+ABSENT = "(absent)"
+"""The category of the gaps in a column that holds one mark or nothing."""
 
 
 def in_usual_cases(marks: frozenset[str]) -> frozenset[str]:
@@ -136,9 +138,9 @@ class Numbers:
 def sample_of(cells: Cells, size: int) -> list[str]:
     """Cells that are not missing, from all over a column of text."""
     rows = np.random.default_rng(0).choice(len(cells), min(size, len(cells)), replace=False)
-    present = _present(cells.take(rows))
+    present = without_gaps(cells.take(rows))
     if len(present) < size / 2 < len(cells) / 2:
-        present = _present(cells)
+        present = without_gaps(cells)
         present = present[:: 1 + len(present) // size]
     return [text.strip() for text in present.to_pylist() if not is_missing(text)]
 
@@ -201,10 +203,16 @@ def guess_decimal(
     if separator != ";" and usual != "," and not any("," in text for text in sample):
         return ".", []
     sample = sample[:: 1 + len(sample) // 2000]
-    if mark := evident_decimal(sample) or usual:
+    if mark := evident_decimal(sample):
         return mark, []
     doubtful = [text for text in sample if len(set(readings(text).values())) == 2]
-    mark = "," if separator == ";" and any("," in text for text in doubtful) else "."
+    has_commas = any("," in text for text in doubtful)
+    own = "," if separator == ";" and has_commas else "."
+    # The file's separator is evidence too, and so comes before the training file's habit.
+    is_hinted = bool(doubtful) and len(columns) > 1 and separator == (";" if has_commas else ",")
+    mark = own if is_hinted else usual or own
+    if mark == usual and (has_commas or mark == "." or separator == ";"):
+        return mark, []
     return mark, [
         f"Numbers such as {quoted(text)} are ambiguous: the mark may be decimal or separate thousands. "
         f"This one is read as {readings(text)[mark]:g}. Set the decimal mark if that is wrong."
@@ -212,7 +220,7 @@ def guess_decimal(
     ]
 
 
-def _present(cells: Cells) -> Cells:
+def without_gaps(cells: Cells) -> Cells:
     return cells.filter(pc.invert(pc.is_in(cells, _MARKS)))
 
 
@@ -258,14 +266,20 @@ class Categories:
             if value.lower() in _WORD_MARKS
         ]
         if pairs := [f"{quoted(rare)} as {quoted(common)}" for rare, common in self.merged]:
-            notices.append(f"Column {quoted(name)} spells some values in several ways. Read {listed(pairs)}.")
+            notices.append(
+                f"Column {quoted(name)} spells some values in several ways. Read {listed(pairs)}. "
+                "If they differ, ask for exact values (exact_values, or --exact-values)."
+            )
         return notices
 
 
-def read_categories(cells: Cells, known: Sequence[str] = (), *, declared: bool = False) -> Categories:
+def read_categories(
+    cells: Cells, known: Sequence[str] = (), *, declared: bool = False, exact: bool = False
+) -> Categories:
     """The `known` categories come first and keep their spelling; the others follow in sorted order.
 
     A format that has `declared` the column categorical has its own mark for a missing cell, so “NA” is not.
+    Spellings are merged, unless they are declared, `exact`, or would leave the column a single value.
     """
     encoded = as_text(cells).dictionary_encode()
     codes = encoded.indices.to_numpy()
@@ -277,21 +291,25 @@ def read_categories(cells: Cells, known: Sequence[str] = (), *, declared: bool =
     missing = MISSING - meant
     if "+" in (*spellings, *known) or "-" in known:
         missing -= {"-", "--"}
+    present = {spelling: count for spelling, count in counts.items() if spelling.lower() not in missing}
     groups: dict[Decimal | str, Counter[str]] = defaultdict(Counter)
-    for spelling, count in counts.items():
-        if spelling.lower() not in missing:
-            groups[value_key(spelling)][spelling] += count
-    known_by_key = {value_key(name): name for name in known}
-    chosen = {
-        spelling: known_by_key.get(key) or group.most_common(1)[0][0]
-        for key, group in groups.items()
-        for spelling in group
-    }
+    for spelling, count in present.items():
+        groups[value_key(spelling)][spelling] += count
+    known_by_key = by_value_key(known)
+    if exact or declared or (not known_by_key if known else len(groups) == 1):
+        chosen = {spelling: spelling for spelling in present}
+    else:
+        chosen = {
+            spelling: known_by_key.get(key) or group.most_common(1)[0][0]
+            for key, group in groups.items()
+            for spelling in group
+        }
     chosen |= {name: name for name in known if name in chosen}
     names = [*known, *in_order(set(chosen.values()) - set(known))]
     position = {name: at for at, name in enumerate(names)}
+    gap = position.get(ABSENT, -1)
     recoded = np.array(
-        [position[chosen[text]] if text in chosen else -1 for text in spellings], dtype=np.int32
+        [position[chosen[text]] if text in chosen else gap for text in spellings], dtype=np.int32
     )
     return Categories(
         pd.Categorical.from_codes(recoded[codes], pd.Index(names, dtype="str")),

@@ -73,6 +73,8 @@ def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
         guesses = {name: value for name, value in asdict(table.guesses).items() if value is not None}
         types = {column.name: column.kind for column in table.columns}
         types |= {table.column(wanted).name: kind for wanted, kind in table.guesses.types}
+        if not table.guesses.exact_values:
+            del guesses["exact_values"]
         summary["read_as"] = guesses | {"label": run.dataset.label_name, "types": types}
     if run.settings.regularizer == "l21" and not run.data.steps.kernel_map:
         summary["features_kept"] = {

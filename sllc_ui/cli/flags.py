@@ -66,6 +66,9 @@ def reading_flags(
     ] = None,
     skip_rows: Annotated[int | None, option("Lines to skip above the table.")] = None,
     sheet: Annotated[str | None, option("The sheet, by name or by number from 1.")] = None,
+    exact_values: Annotated[
+        bool, option("Keep apart values that differ only in spelling.", "--exact-values")
+    ] = False,
 ) -> ReadOptions:
     """Overrides of the reader's guesses."""
     if bad := [text for text in types or () if "=" not in text]:
@@ -79,6 +82,7 @@ def reading_flags(
         skip_rows=skip_rows,
         sheet=sheet,
         label=label,
+        exact_values=exact_values,
         drop=tuple(drop or ()),
         types=tuple((column, kind) for column, _, kind in (text.rpartition("=") for text in types or ())),
     )

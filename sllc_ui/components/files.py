@@ -33,6 +33,7 @@ _CHOICES: dict[str, Mapping[str, Any]] = {
     "separator": {name.capitalize(): mark for name, mark in (SEPARATORS | {"colon": ":"}).items()},
     "decimal": {f"{name.capitalize()}, as in 1{mark}5": mark for name, mark in DECIMALS.items()},
     "header": {"First row has the names": True, "No header": False},
+    "exact_values": {"Merge similar spellings": False, "Exact values": True},
 }
 _WORDS = {
     "format": ("Format", "The kind of file, recognised by its content and then by its extension."),
@@ -44,6 +45,10 @@ _WORDS = {
     "skip_rows": (
         "Rows skipped",
         "The lines above the table, such as a title; clear the box to go back to the guess.",
+    ),
+    "exact_values": (
+        "Spellings",
+        "Whether “Aa” and “aa”, or 2.1 and 2.10, are one class or category, or two.",
     ),
     "label": ("Label column", "The column that holds the classes."),
 }
@@ -105,7 +110,7 @@ class Overrides:
 
     def _words(self, field: str) -> dict[str, Any]:
         title, help = _WORDS[field]
-        badge = ":gray-badge[guess]" if getattr(self.given, field) is None else ":orange-badge[set by you]"
+        badge = ":orange-badge[set by you]" if self.given.overrides(field) else ":gray-badge[guess]"
         return {"label": f"{title} {badge}", "help": help, "placeholder": self.placeholder}
 
 

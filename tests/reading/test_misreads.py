@@ -76,8 +76,8 @@ def test_a_measurement_with_the_name_of_an_identifier_is_kept_if_it_repeats():
     assert_holds(read(frame.to_csv(index=False)), frame)
 
 
-def test_a_column_of_ticks_and_blanks_says_how_to_keep_it():
-    dataset = read(FRAME.assign(town=np.resize(["x", ""], len(FRAME))).to_csv(index=False))
+def test_a_column_of_one_word_and_blanks_says_how_to_keep_it():
+    dataset = read(FRAME.assign(town=np.resize(["Köln", ""], len(FRAME))).to_csv(index=False))
     assert "If the missing cells of “town” mean “no”" in said(dataset)
 
 

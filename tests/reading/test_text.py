@@ -138,7 +138,7 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(way, at, cut, data):
         ('[{"a": 1, "b": 2}]', "JSON"),
         ("<!DOCTYPE html><p>Not found", "web page"),
         ("1\n2\n3\n", "only one column"),
-        ("a,b,kind\n1,2,x\n3,4,x\n5,7,X\n", "only one class"),
+        ("a,b,kind\n1,2,x\n3,4,x\n5,7,x\n", "only one class"),
         (lines(HEADER, *LINES[:4], "1,2,3,Köln,ill,9", *LINES[4:]), "Line 6 has 6 cells"),
         (lines(HEADER, *LINES[:4], "1,2,Köln,ill", *LINES[4:]), "Line 6 has 4 cells"),
         (lines(HEADER, *LINES[:4], '1,2,3,Köln,"ill', *LINES[4:]), "quotation mark opened on line 6"),
@@ -200,7 +200,8 @@ def test_aligned_columns_may_have_spaces_in_their_names():
 
 
 def test_a_last_row_of_class_average_is_not_a_total():
-    assert "average" in read("a,kind\n1,good\n2,bad\n3,good\n7,bad\n9,average\n").classes
+    dataset = read("a,kind\n1,good\n2,bad\n3,good\n7,bad\n9,average\n")
+    assert dataset.notices == ("Left out 1 row whose class has no other row (“average”): row 5.",)
 
 
 def test_words_alone_have_a_header_only_if_its_names_never_recur():

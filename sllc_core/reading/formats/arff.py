@@ -8,14 +8,26 @@ import pyarrow as pa
 from scipy import sparse
 
 from sllc_core.datasets import limits
+from sllc_core.datasets.names import LABEL_WORDS, name_key, tidy
 from sllc_core.errors import DataError
+from sllc_core.messages import counted, named
 from sllc_core.reading.cells import DENSE_SHARE, Cells, Grid, RawColumn, raw_columns
 from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.text import Text
 
 WIDE = 1_000
 """A file of sparse rows with more numeric attributes than this is kept sparse."""
-_ATTRIBUTE = r"""(?im)^[ \t]*@attribute[ \t]+('(?:\\.|[^'\n])*'|"[^"\n]*"|[^\s{]+)[ \t]*(.*)$"""
+_QUOTED = r"""'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+\""""
+_ATTRIBUTE = re.compile(
+    rf"""^[^\S\n]*@attribute(?:[^\s'"]*[^\S\n]+|(?=['"]))(?P<name>{_QUOTED}|[^\s{{]+)"""
+    rf"(?P<kind>\s*\{{(?:{_QUOTED}|(?!\n\s*@)[^}}])*+\}}(?=[^\S\n]*(?:%|$))|.*).*",
+    re.IGNORECASE | re.MULTILINE,
+)
+_COMMENT = re.compile(rf"({_QUOTED})|(?<![^\s}}'\"])%.*|%[ \t]+\w.*")
+_WEIGHT = re.compile(r"(?<=[^\s,])[\s,]*\{\s*[\d.]+(?:[eE][-+]?\d+)?\s*\}$")
+_SPACE = re.compile(rf"({_QUOTED})|(?<=[^\s,{{])\s+(?=[^\s,}}])")
+_NULL = re.compile(rf"({_QUOTED})|<null>")
+_IRREGULAR = re.compile(r"[%{<]|[^\s,]\s+[^\s,]")
 _PROBLEMS = {
     "BadDataFormat": "does not have one value for each attribute",
     "BadNominalValue": "has a value that its attribute does not declare",
@@ -29,31 +41,90 @@ def read_arff(text: Text, options: ReadOptions) -> Grid:
     marker = re.search(rb"(?im)^[ \t]*@data\b.*\n?", text.content)
     if marker is None:
         raise DataError("The ARFF file has no @data line. It may be truncated, or in another format.")
-    header = re.sub(_ATTRIBUTE, _plain_attribute, text.content[: marker.end()].decode())
-    header = re.sub(r"(?im)^[ \t]*@relation\b.*", "@relation data", header)
+    header = text.content[: marker.end()].decode()
+    is_date = [match["kind"].strip().lower().startswith("date") for match in _ATTRIBUTE.finditer(header)]
+    header = re.sub(r"(?im)^[ \t]*@relation\b.*", "@relation data", _ATTRIBUTE.sub(_plain_attribute, header))
     is_sparse = re.match(rb"(\s*%.*\n)*\s*\{", text.content[marker.end() : marker.end() + 2**16]) is not None
     n_rows = text.count_filled_lines(marker.end()) - text.content.count(b"\n%", marker.end())
-    width = len(re.findall(_ATTRIBUTE, header))
+    width = len(is_date)
     limits.check_shape(n_rows, 1 if is_sparse else width)
-    parsed = _load(header + text.content[marker.end() :].decode(), is_sparse)
-    attributes, rows = parsed["attributes"], parsed["data"]
+    body, notices = _plain_rows(text.content[marker.end() :].decode())
+    parsed = _load(header + body, is_sparse)
+    attributes, rows = [(_unescaped(name), kind) for name, kind in parsed["attributes"]], parsed["data"]
+    if len(attributes) != width:
+        raise DataError("An @attribute line is not valid ARFF. Write each as @attribute, a name and a type.")
+    outputs = _outputs(header, [name for name, _ in attributes])
+    if len(outputs) > 1 and options.label is None:
+        notices.append(f"The file has several outputs, {named(outputs)}. The first is the label.")
+    label = outputs[0] if outputs else _sparse_label(attributes) if is_sparse else None
+    options = replace(options, label=options.label or label, decimal=".")
     if is_sparse:
-        is_wide = width > WIDE and all(kind == "NUMERIC" for _, kind in attributes[:-1])
+        at = next((at for at, (name, _) in enumerate(attributes) if name == label), width - 1)
+        is_wide = width > WIDE and all(
+            kind == "NUMERIC" for _, kind in attributes[:at] + attributes[at + 1 :]
+        )
         if is_wide and sum(map(len, rows)) <= DENSE_SHARE * len(rows) * width:
-            return _sparse_grid(attributes, rows, options)
+            return replace(_sparse_grid(attributes, rows, at, options), notices=tuple(notices))
         limits.check_shape(len(rows), width)
     columns = [_cells(rows, at, kind) for at, (_, kind) in enumerate(attributes)]
-    declared = ["category" if isinstance(kind, list) else None for _, kind in attributes]
-    return Grid(
-        raw_columns([name for name, _ in attributes], columns, declared), replace(options, decimal=".")
-    )
+    declared = [
+        "category" if isinstance(kind, list) else "date" if dated else None
+        for (_, kind), dated in zip(attributes, is_date, strict=True)
+    ]
+    return Grid(raw_columns([name for name, _ in attributes], columns, declared), options, tuple(notices))
 
 
 def _plain_attribute(match: re.Match[str]) -> str:
     """In the form that liac-arff reads rightly: it knows no dates, and rounds the values of “integer”."""
-    kind = re.sub(r"(?i)^(integer|real|numeric)\b.*", "numeric", match[2])
+    kind = match["kind"].strip()
+    if kind.startswith("{"):
+        kind = _with_commas(_uncommented(kind).replace("\n", " "))
+    kind = re.sub(r"(?i)^(integer|real|numeric)\b.*", "numeric", kind)
     kind = re.sub(r"(?i)^(date|string)\b.*", "string", kind)
-    return f"@attribute {match[1]} " + re.sub(r"\}\s*%.*", "}", kind)
+    # The line ends stay, so that a refusal names the right line.
+    return f"@attribute {match['name']} {kind}" + "\n" * match[0].count("\n")
+
+
+def _plain_rows(body: str) -> tuple[str, list[str]]:
+    """With commas between values, and without comments, weights and KEEL's mark for a missing cell."""
+    lines, n_weighted = body.split("\n"), 0
+    for at, line in enumerate(lines):
+        if _IRREGULAR.search(line):
+            row = _uncommented(line).strip()
+            row, found = _WEIGHT.subn("", row) if "{" in row[1:] else (row, 0)
+            row = _NULL.sub(lambda match: match[1] or "?", row) if "<" in row else row
+            lines[at] = row if row.startswith("{") else _with_commas(row)
+            n_weighted += found
+    notice = f"Ignored the weights of {counted(n_weighted, 'row')}: every row counts the same."
+    return "\n".join(lines), [notice] * bool(n_weighted)
+
+
+def _uncommented(text: str) -> str:
+    return _COMMENT.sub(r"\1", text) if "%" in text else text
+
+
+def _with_commas(values: str) -> str:
+    return _SPACE.sub(lambda match: match[1] or ",", values)
+
+
+def _unescaped(name: str) -> str:
+    return tidy(re.sub(r"""\\(['"\\%])|\\[tnr]""", lambda match: match[1] or " ", name))
+
+
+def _outputs(header: str, names: list[str]) -> list[str]:
+    """The attributes that KEEL's @outputs line names."""
+    line = re.search(r"(?im)^[ \t]*@outputs?[ \t]+(.*)", header)
+    written = [_unescaped(name.strip().strip("'\"")) for name in line[1].split(",")] if line else []
+    by_key = {name_key(name): name for name in names}
+    return [name if name in names else by_key[name_key(name)] for name in written if name_key(name) in by_key]
+
+
+def _sparse_label(attributes: list[Any]) -> str | None:
+    """The only nominal attribute, if it is first or last. Weka's word counts put it first."""
+    nominal = [name for name, kind in attributes if isinstance(kind, list)]
+    first, last = attributes[0][0], attributes[-1][0]
+    is_first = nominal == [first] and (name_key(last) not in LABEL_WORDS or "class" in first.lower())
+    return nominal[0] if is_first or nominal == [last] else None
 
 
 def _load(content: str, is_sparse: bool) -> dict[str, Any]:
@@ -76,13 +147,14 @@ def _cells(rows: list[Any], at: int, kind: str | list[str]) -> Cells:
     )
 
 
-def _sparse_grid(attributes: list[Any], rows: list[dict[int, Any]], options: ReadOptions) -> Grid:
-    """The last attribute is the label, and the others are known by their position from 1."""
-    last = len(attributes) - 1
-    name, kind = attributes[last]
-    places = [(row, at + 1) for row, cells in enumerate(rows) for at in cells if at != last]
-    values = [rows[row][index - 1] for row, index in places]
-    coordinates = ([row for row, _ in places], [index for _, index in places])
-    indexed = sparse.csr_array((values, coordinates), shape=(len(rows), last + 1), dtype=float)
-    label = RawColumn(name, 1, _cells(rows, last, kind))
-    return Grid((label,), replace(options, label=options.label or name, decimal="."), indexed=indexed)
+def _sparse_grid(attributes: list[Any], rows: list[dict[int, Any]], label: int, options: ReadOptions) -> Grid:
+    """The attributes besides the label are known by their position among themselves, from 1."""
+    name, kind = attributes[label]
+    places = [(row, at) for row, cells in enumerate(rows) for at in cells if at != label]
+    values = [rows[row][at] for row, at in places]
+    coordinates = ([row for row, _ in places], [at + (at < label) for _, at in places])
+    indexed = sparse.csr_array((values, coordinates), shape=(len(rows), len(attributes)), dtype=float)
+    column = RawColumn(
+        name, 1, _cells(rows, label, kind), declared="category" if isinstance(kind, list) else None
+    )
+    return Grid((column,), replace(options, label=options.label or name), indexed=indexed)

@@ -17,7 +17,13 @@ from sllc_core.datasets import limits
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, quoted
 from sllc_core.reading.cells import Cells, Grid, raw_columns
-from sllc_core.reading.formats.dialect import LONGEST_LINE, Dialect, Record, guess_dialect, without_escapes
+from sllc_core.reading.formats.dialect import (
+    LONGEST_LINE,
+    Dialect,
+    Record,
+    guess_dialect,
+    with_standard_quotes,
+)
 from sllc_core.reading.options import WHITESPACE, ReadOptions
 from sllc_core.reading.rows import (
     SAMPLE_ROWS,
@@ -67,7 +73,7 @@ class PlainNumbers:
 
 
 def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> Grid:
-    text = without_escapes(text)
+    text = with_standard_quotes(text, options.separator)
     dialect, records, sample_end = _sample(text, options)
     rows = [record.cells for record in records]
     options = replace(options, separator=dialect.separator)
@@ -78,7 +84,7 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
     n_lines = _count_rows(text, start, top.width)
     body = _Body(dialect.without_padding(text, start), first_line, dialect, top.width, length)
     columns, plain, notices = None, PlainNumbers(), list[str]()
-    if text.is_large:
+    if text.is_large and not options.exact_values:
         plain = PlainNumbers.among(rows[top.data :], length, options.decimal)
         columns = body.regular_columns(plain)
     # A stray quotation mark swallows lines.
@@ -89,10 +95,11 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
     guesses = replace(
         options,
         header=names is not None,
+        label=options.label or top.label,
         skip_rows=records[top.start].line,
         decimal=options.decimal or plain.decimal,
     )
-    return Grid(raw_columns(names, columns), guesses, (*top.notices, *notices, *skips))
+    return Grid(raw_columns(names, columns, top.declared), guesses, (*top.notices, *notices, *skips))
 
 
 def _sample(text: Text, options: ReadOptions) -> tuple[Dialect, list[Record], int]:

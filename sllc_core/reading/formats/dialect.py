@@ -10,10 +10,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, dropwhile
 
 from sllc_core.reading.options import SEPARATORS, WHITESPACE
 from sllc_core.reading.rows import (
+    SAMPLE_ROWS,
     body_of,
     filled,
 )
@@ -32,6 +33,9 @@ _CELL = re.compile(
     rb'(?:^|(?<=[,;|\s]))"(?P<quoted>(?:[^"\\]++|\\.)*+)"|(?P<escape>\\["\\])',
     re.DOTALL,
 )
+_SPACED_NUMBERS = re.compile(r"[-+]?[\d.]+\s+[-+]?[\d.]+(\s|$)")
+_BARE_QUOTE = re.compile(rb'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+" *[\t\r\n])[^\t\r\n]*+(?=[\t\r\n])')
+"""A cell between tabs that opens with a quotation mark and is not closed by one."""
 _ESCAPE = re.compile(rb'\\(["\\])')
 
 
@@ -95,7 +99,31 @@ def guess_dialect(lines: Sequence[str], separator: str | None) -> Dialect:
     present = sample + (WHITESPACE if "\t" in sample else "")
     scores = {mark: _score(Dialect(mark, quote), lines) for mark in SEPARATORS.values() if mark in present}
     usable = [mark for mark, score in scores.items() if score > 0]
+    best = max((mark for mark in usable if mark != WHITESPACE), key=scores.__getitem__, default=None)
+    if best and WHITESPACE in usable and _spaces_lie_within_cells(Dialect(best, quote), lines):
+        return Dialect(best, quote)
     return Dialect(max(usable, key=scores.__getitem__, default=","), quote)
+
+
+def _spaces_lie_within_cells(dialect: Dialect, lines: Sequence[str]) -> bool:
+    """Whitespace is the last resort: it yields to a separator that is as even, and leaves numbers whole."""
+    mark = dialect.separator
+    lines = list(dropwhile(lambda line: mark not in line, lines))
+    rows, spaced = (
+        [record.cells for record in each.split(lines) if filled(record.cells)]
+        for each in (dialect, replace(dialect, separator=WHITESPACE))
+    )
+    if not rows or not spaced:
+        return False
+    (width, n_even), (n_words, n_even_spaced) = (
+        Counter(map(len, each)).most_common(1)[0] for each in (rows, spaced)
+    )
+    if n_even < n_even_spaced or (mark == "\t" and width == n_words):
+        return False
+    cells, words = ([cell for row in body_of(each)[:10] for cell in row] for each in (rows, spaced))
+    joins_numbers = any(_SPACED_NUMBERS.match(cell) and not readings(cell) for cell in cells)
+    cuts_numbers = mark == "," and all(readings(word) for word in words if mark in word)
+    return not joins_numbers and not cuts_numbers
 
 
 def _score(dialect: Dialect, lines: Sequence[str]) -> float:
@@ -119,7 +147,26 @@ def _cleanness(cell: str) -> float:
     return 0.7 if " " in cell else 1.0
 
 
-def without_escapes(text: Text) -> Text:
+def with_standard_quotes(text: Text, separator: str | None) -> Text:
+    unescaped = _without_escapes(text)
+    return _without_bare_quotes(text, separator) if unescaped is text else unescaped
+
+
+def _without_bare_quotes(text: Text, separator: str | None) -> Text:
+    """The text as standard CSV, if it is TSV that quotes nothing: there, each line has all of its tabs."""
+    if b"\t" not in text.content or not (found := _BARE_QUOTE.search(text.content)):
+        return text
+    lines = [line.replace('"', "") for line in text.lines(SAMPLE_ROWS)]
+    start = text.content.rfind(b"\n", 0, found.start()) + 1
+    below = {line.count(b"\t") for line in text.content[start:].splitlines() if line.strip()}
+    usual = Counter(line.count("\t") for line in lines).most_common(1)[0][0]
+    if below != {usual} or guess_dialect(lines, separator).separator != "\t":
+        return text
+    content = _BARE_QUOTE.sub(lambda cell: b'"%b"' % cell[0].replace(b'"', b'""'), text.content)
+    return replace(text, content=content)
+
+
+def _without_escapes(text: Text) -> Text:
     """The text as standard CSV. Other backslashes stay as they are."""
     first = text.content.find(b"\\")
     if first < 0 or not (found := _EVIDENCE.search(text.content, first)):

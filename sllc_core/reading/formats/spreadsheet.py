@@ -3,9 +3,10 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import pyarrow as pa
 
@@ -16,6 +17,10 @@ from sllc_core.messages import named, quoted
 from sllc_core.reading.cells import PREVIEW_ROWS, Grid, raw_columns
 from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.rows import SAMPLE_ROWS, find_top, only_data_rows
+from sllc_core.reading.values import is_date, is_quantity
+
+Block: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+"""Merged cells: the row and column of the first, and of the last."""
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
@@ -23,11 +28,11 @@ HEADING_ROWS = 1_000
 """Titles and headers are not yet told from data, so this many rows are allowed for them."""
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]{1,7})(\d{1,12})["'][^>]*(?<!/)>""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^>]*)?>")
-_ODS_REPEAT = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,12})""")
+_ODS_COUNT = re.compile(rb"""number-(rows|columns)-(repeated|spanned)=["'](\d{1,12})""")
 
 
 def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]) -> Grid:
-    sheets, sheet, cells = _load(content, options.sheet)
+    sheets, sheet, cells, blocks = _load(content, options.sheet)
     skipped = options.skip_rows or 0
     sample = [list(map(_text, row)) for row in cells[skipped : skipped + SAMPLE_ROWS]]
     if not any(map(any, sample)):
@@ -35,6 +40,8 @@ def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]
             f"The sheet {quoted(sheet)} is empty. Choose a sheet that holds a table: {named(sheets)}."
         )
     top = find_top(sample, options, known)
+    first_lines = tuple("\t".join(map(_text, row))[:300] for row in cells[:PREVIEW_ROWS])
+    _fill_blocks(cells, blocks, skipped + top.data)
     data = cells[skipped + top.data :]
     columns = [pa.array([_text(row[at]) for row in data], pa.string()) for at in range(top.length)]
     columns, skips = only_data_rows(top.names, columns)
@@ -44,16 +51,37 @@ def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]
             0, f"Read the sheet {quoted(sheet)}, one of {len(sheets)}. Choose another if that is wrong."
         )
     return Grid(
-        raw_columns(top.names, columns),
-        replace(options, sheet=sheet, header=top.names is not None, skip_rows=skipped + top.start),
+        raw_columns(top.names, columns, top.declared),
+        replace(
+            options,
+            sheet=sheet,
+            header=top.names is not None,
+            skip_rows=skipped + top.start,
+            label=options.label or top.label,
+        ),
         tuple(notices),
         sheets,
-        tuple("\t".join(map(_text, row))[:300] for row in cells[:PREVIEW_ROWS]),
+        first_lines,
     )
 
 
-def _load(content: bytes, wanted: str | int | None) -> tuple[tuple[str, ...], str, list[list[Any]]]:
-    """The names of the sheets, the one chosen, and its cells."""
+def _fill_blocks(cells: list[list[Any]], blocks: list[Block], first_row: int) -> None:
+    """Give merged cells their block's value. A block that is alone in its row is a note, and stays one."""
+    # From the bottom up and only into gaps, because pandas overstates the spans in ods.
+    for (top, left), (bottom, right) in sorted(blocks, reverse=True):
+        if first_row <= top < len(cells) and any(
+            cell != "" for cell in cells[top][:left] + cells[top][left + 1 :]
+        ):
+            for row in cells[top : bottom + 1]:
+                row[left : right + 1] = [
+                    cells[top][left] if cell == "" else cell for cell in row[left : right + 1]
+                ]
+
+
+def _load(
+    content: bytes, wanted: str | int | None
+) -> tuple[tuple[str, ...], str, list[list[Any]], list[Block]]:
+    """The names of the sheets, the one chosen, its cells, and those that are merged."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum
 
     try:
@@ -67,7 +95,11 @@ def _load(content: bytes, wanted: str | int | None) -> tuple[tuple[str, ...], st
             name = names[position]
         else:
             raise DataError(f"There is no sheet {quoted(wanted)}. Choose among {named(names)}.")
-        return names, name, book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        sheet = book.get_sheet_by_name(name)
+        blocks = sheet.merged_cell_ranges
+        if blocks is None:
+            blocks = _ods_blocks(content, book.sheet_names.index(name))
+        return names, name, sheet.to_python(skip_empty_area=False), blocks
     except DataError:
         raise
     except BaseException as error:
@@ -81,17 +113,27 @@ def _load(content: bytes, wanted: str | int | None) -> tuple[tuple[str, ...], st
 
 
 def _guess_sheet(book: Any, names: tuple[str, ...]) -> str:
-    """The first visible sheet that is large enough to learn from, or else the largest."""
+    """The first visible sheet that is large enough and is no description; failing that, one that is."""
     from python_calamine import SheetVisibleEnum
 
     hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
-    sizes = {}
+    sizes, descriptions = {}, []
     for name in [name for name in names if name not in hidden] or names:
         sheet = book.get_sheet_by_name(name)
         if sheet.width >= 2 and sheet.height >= 20:
-            return name
+            if len(names) == 1 or not _is_description(sheet.to_python(nrows=SAMPLE_ROWS)):
+                return name
+            descriptions.append(name)
         sizes[name] = sheet.width * sheet.height
-    return max(sizes, key=sizes.__getitem__)
+    return max(descriptions or sizes, key=sizes.__getitem__)
+
+
+def _is_description(rows: list[list[Any]]) -> bool:
+    """Data is numbers and words that recur. A description is largely words that are said once."""
+    counts = Counter(text for row in rows for text in map(_text, row[:60]) if text)
+    n_numbers = sum(count for text, count in counts.items() if is_quantity(text))
+    n_once = sum(count == 1 and not is_quantity(text) and not is_date(text) for text, count in counts.items())
+    return n_once > max(n_numbers, counts.total() / 4)
 
 
 def _text(cell: object) -> str:
@@ -141,20 +183,45 @@ def _check_xlsx(chunks: Iterator[bytes]) -> None:
 
 
 def _check_ods(chunks: Iterator[bytes]) -> None:
-    row = column = n_columns = 0
+    widths = Counter[int]()
+    for sheet, row, column, _ in _ods_cells(chunks):
+        widths[sheet] = max(widths[sheet], column)
+        _check(row, widths[sheet])
+
+
+def _ods_blocks(content: bytes, wanted: int) -> list[Block]:
+    """calamine gives merged cells only for xlsx and xls."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if "content.xml" not in archive.namelist():
+            return []
+        with archive.open("content.xml") as stream:
+            return [
+                (
+                    (row - 1, column - 1),
+                    (row + spans.get(b"rows", 1) - 2, column + spans.get(b"columns", 1) - 2),
+                )
+                for sheet, row, column, spans in _ods_cells(_whole_tags(stream))
+                if sheet == wanted and spans
+            ]
+
+
+def _ods_cells(chunks: Iterator[bytes]) -> Iterator[tuple[int, int, int, dict[bytes, int]]]:
+    """Each filled cell's sheet from 0, its last row and column from 1, and the rows and columns it spans."""
+    sheet, row, column = -1, 0, 0
     for chunk in chunks:
         for tag, attributes in _ODS_TAG.findall(chunk):
-            repeat = (
-                int(found[1])
-                if b"repeated" in attributes and (found := _ODS_REPEAT.search(attributes))
-                else 1
-            )
+            counts = _ODS_COUNT.findall(attributes) if b"number-" in attributes else []
+            repeat = next((int(count) for _, how, count in counts if how == b"repeated"), 1)
             if tag == b"table":
-                row = n_columns = 0
+                sheet, row = sheet + 1, 0
             elif tag == b"table-row":
                 row, column = row + repeat, 0
             else:
                 column += repeat
                 if b"value-type" in attributes:
-                    n_columns = max(n_columns, column)
-                    _check(row, n_columns)
+                    yield (
+                        sheet,
+                        row,
+                        column,
+                        {axis: int(n) or 1 for axis, how, n in counts if how == b"spanned"},
+                    )

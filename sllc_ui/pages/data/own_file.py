@@ -21,13 +21,13 @@ _PRIVACY = (
     "A link carries the overrides but not the file."
 )
 _WIDTH = 235
-_EVERY_FIELD = ("format", "sheet", "encoding", "separator", "decimal", "header", "skip_rows")
+_EVERY_FIELD = ("format", "sheet", "encoding", "separator", "decimal", "header", "skip_rows", "exact_values")
 _FIELDS = {
-    "text": ("format", "encoding", "separator", "decimal", "header", "skip_rows"),
-    "spreadsheet": ("format", "sheet", "decimal", "header", "skip_rows"),
-    "parquet": ("format", "decimal"),
-    "arff": ("format", "encoding"),
-    "libsvm": ("format", "encoding"),
+    "text": ("format", "encoding", "separator", "decimal", "header", "skip_rows", "exact_values"),
+    "spreadsheet": ("format", "sheet", "decimal", "header", "skip_rows", "exact_values"),
+    "parquet": ("format", "decimal", "exact_values"),
+    "arff": ("format", "encoding", "exact_values"),
+    "libsvm": ("format", "encoding", "exact_values"),
 }
 _UNNAMED_SHEETS = [f"Sheet {number}" for number in range(1, 21)]
 
@@ -107,7 +107,7 @@ def _fields(reading: Reading, in_force: ReadOptions) -> list[str]:
     return [
         field
         for field in _EVERY_FIELD
-        if known is None or field in _FIELDS[known] or getattr(reading.upload.options, field) is not None
+        if known is None or field in _FIELDS[known] or reading.upload.options.overrides(field)
     ]
 
 

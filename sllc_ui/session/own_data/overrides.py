@@ -20,6 +20,10 @@ def _whole(text: str) -> int:
     return number
 
 
+def _truth(text: str) -> bool:
+    return bool(("false", "true").index(text.lower()))
+
+
 def _wholes(text: str) -> tuple[int, ...]:
     return tuple(dict.fromkeys(map(_whole, text.split(","))))
 
@@ -29,17 +33,21 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "encoding": str,
     "separator": str,
     "decimal": str,
-    "header": lambda text: bool(("false", "true").index(text.lower())),
+    "header": _truth,
     "skip_rows": _whole,
     "sheet": _whole,
     "label": _whole,
     "drop": _wholes,
+    "exact_values": _truth,
 }
 
 
 def to_views(options: ReadOptions) -> dict[str, str]:
     """Every override's view option, empty where the reader guesses."""
-    views = {f"read_{name}": _spell(name, getattr(options, name)) for name in _PARSERS}
+    views = {
+        f"read_{name}": _spell(name, getattr(options, name)) if options.overrides(name) else ""
+        for name in _PARSERS
+    }
     return views | {f"read_{kind}": _spell(kind, typed_as(options, kind)) for kind in COLUMN_TYPES}
 
 
@@ -83,4 +91,4 @@ def _spell(name: str, value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     words = {mark: word for word, mark in _MARK_NAMES.get(name, {}).items()}
-    return "" if value is None else words.get(value, str(value))
+    return words.get(value, str(value))

@@ -72,6 +72,18 @@ def test_every_guess_is_shown(open_page):
     assert "read as cp1252" in said(app.warning)
 
 
+def test_exact_values_has_a_control_and_goes_in_the_link(open_page):
+    content = csv(table()).replace(b"plum", b"Fig")
+    app = upload(open_page(UPLOAD), content)
+    assert len(held(app).dataset.classes) == 2
+    assert "read_exact_values" not in app.query_params
+    app.selectbox(key="read_exact_values").select("Exact values").run()
+    assert len(held(app).dataset.classes) == 3
+    assert len(held(upload(open_page(dict(app.query_params)), content)).dataset.classes) == 3
+    app.selectbox(key="read_exact_values").select(GUESS).run()
+    assert len(held(app).dataset.classes) == 2
+
+
 def test_the_overrides_give_the_library_the_same_dataset_and_can_be_undone(open_page):
     app = overridden(upload(open_page(UPLOAD), csv(table())))
     shown = held(app)

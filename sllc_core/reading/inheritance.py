@@ -1,0 +1,51 @@
+"""Which of the training file's overrides apply to its test file, which may have been saved another way."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from sllc_core.datasets.dataset import Layout
+from sllc_core.datasets.names import find_name, name_key
+from sllc_core.errors import DataError
+from sllc_core.reading.options import NO_OPTIONS, ReadOptions
+from sllc_core.reading.source import Source
+from sllc_core.reading.table import Table, read_table
+from sllc_core.reading.values import evident_decimal
+
+
+def read_test_table(source: Source, training: Table, options: ReadOptions = NO_OPTIONS) -> Table:
+    """The test file's table. An override applies to it only where the file does not speak for itself."""
+    like = Layout(training.column_names, decimal=training.decimal.mark)
+    options = replace(options, label=None, drop=(), types=())
+    for tried in dict.fromkeys(
+        [ReadOptions(exact_values=options.exact_values), replace(options, skip_rows=None)]
+    ):
+        with suppress(DataError):
+            own = read_table(source, tried, like=like)
+            break
+    else:
+        return read_table(source, options, like=like)
+    inherited = _inherited(options, training, own)
+    return own if inherited == tried else read_table(source, inherited, like=like)
+
+
+def _inherited(options: ReadOptions, training: Table, own: Table) -> ReadOptions:
+    """`own` is the test file as the reader guesses it."""
+    found, names = own.guesses, set(map(name_key, training.column_names))
+    is_named = bool(found.header) and len(names & set(map(name_key, own.column_names))) > 1
+    lines_up = is_named or len(own.columns) == len(training.columns) or own.grid.indexed is not None
+    cells = own.preview.to_numpy()
+    above = slice(options.skip_rows)
+    starts_alike = own.first_lines[above] == training.first_lines[above]
+    lacks_table = not lines_up and not (options.format or options.separator)
+    evident = evident_decimal(cells[:, :200].ravel().tolist())
+    is_written_alike = found.separator == training.guesses.separator or not lines_up
+    return replace(
+        options,
+        format=options.format and (found.format if lines_up else options.format),
+        separator=options.separator and (found.separator if lines_up else options.separator),
+        encoding=None if (found.encoding or "").startswith("utf") else options.encoding,
+        decimal=options.decimal if is_written_alike and evident in (None, options.decimal) else None,
+        header=options.header if not lines_up or set(map(name_key, cells[0])) == names else None,
+        skip_rows=options.skip_rows if lacks_table or (options.skip_rows and starts_alike) else None,
+        sheet=None if find_name(options.sheet or "", own.sheets) is None else options.sheet,
+    )
