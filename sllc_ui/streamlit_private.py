@@ -1,5 +1,6 @@
 """Every use of Streamlit's private Python. Check it and components/streamlit_private.* at an upgrade."""
 
+import gc
 import zlib
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -10,8 +11,10 @@ from streamlit.components.v1 import declare_component
 from streamlit.runtime import Runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 Value = TypeVar("Value")
+_SWEEP_SECONDS = 5
 
 
 def once_per_runtime(register: Callable[[], Value]) -> Callable[[], Value]:
@@ -39,6 +42,35 @@ def release_upload(file_id: str) -> None:
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def free_expired_sessions() -> None:
+    """From now on. Streamlit drops them only when another visitor leaves, and frees nothing even then."""
+    runtime: Any = Runtime.instance()
+    loop = runtime._get_async_objs().eventloop
+    waiting: dict[str, Any] = {}  # our own list, since Streamlit may drop a session between two sweeps
+
+    def close_expired() -> bool:
+        stored = runtime._session_mgr._session_storage._cache
+        waiting.update(stored._data)
+        stored.expire()
+        gone = [waiting.pop(key).session for key in list(waiting) if key not in stored]
+        expired = [session for session in gone if not runtime.is_active_session(session.id)]
+        for session in expired:
+            session.shutdown()
+            # The runtime still points at the last session that it served, so empty it.
+            session._session_state = SessionState()
+            session._fragment_storage.clear()
+        return bool(expired)
+
+    def sweep() -> None:
+        loop.call_later(_SWEEP_SECONDS, sweep)
+        if close_expired():
+            gc.unfreeze()  # whoever was here at the last freeze was frozen with the libraries
+            gc.collect()
+            gc.freeze()
+
+    loop.call_soon_threadsafe(sweep)
 
 
 def served(folder: Path) -> str:

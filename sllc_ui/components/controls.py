@@ -11,7 +11,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
 from sllc_core.run.setting import Panel
 from sllc_core.run.settings import DATASETS, DRAWN, SETTINGS, UPLOAD, Settings, in_panel
-from sllc_ui.components import files, job_progress, loading, shell, widgets
+from sllc_ui.components import files, job_progress, shell, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.session import cache, state, tuning
 from sllc_ui.session.own_data import drawing, training_file
@@ -54,9 +54,12 @@ def sidebar(
 
 
 def choose_dataset(name: str | None) -> None:
+    """Outside a lesson, choosing data is the visitor's own work, so it lifts a lesson's settings."""
     if name and name != state.settings().dataset:
-        state.set_settings(state.settings().with_dataset(name))
-        state.SET_ASIDE.pop()
+        if not state.view("lesson"):
+            state.borrow(None)
+        if name != state.settings().dataset:
+            state.set_settings(state.settings().with_dataset(name))
         state.reset_views()
 
 
@@ -96,12 +99,12 @@ def _take_shortcut(name: str | None) -> None:
 
 def _restore_button() -> None:
     """A lesson's settings follow the visitor to the other pages, so offer the way back."""
-    own = state.SET_ASIDE.get()
-    if own and not state.view("lesson") and own not in (state.settings(), Settings()):
+    if state.is_borrowing() and not state.view("lesson"):
         st.button(
             "Back to my settings",
             key="restore",
-            on_click=state.restore,
+            on_click=state.borrow,
+            args=(None,),
             help="Return to the data and settings that you had before the lesson.",
             width="stretch",
         )
@@ -142,14 +145,13 @@ def class_picker(key: str, classes: Sequence[str], label: str, help: str) -> Non
 def _upload_controls() -> None:
     with st.container(key="sidebar_upload", gap="xxsmall"):
         files.uploader("upload", "Another file" if training_file.current() else "File", training_file.accept)
-        with st.container():
-            reading = loading.reading()
+        reading = training_file.reading()
         if reading:
             files.file_in_use("remove_upload", reading.upload.name, training_file.remove)
             if reading.upload.test_name:
                 st.caption(f"Tested on {plain(reading.upload.test_name)}")
-            if notice := training_file.link_notice():
-                st.warning(notice)
+            if notice := training_file.notice():
+                st.warning(plain(notice))
             files.label_picker("label_column", reading)
         st.page_link("pages/Data.py", label="Check how it is read →" if reading else "Formats and limits →")
 

@@ -1,7 +1,7 @@
 """The visitor's reading, dataset and run, with a sign of progress while they are made."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -10,23 +10,24 @@ from sllc_core.progress import Progress
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import UPLOAD, Settings
 from sllc_ui.components.text import plain
-from sllc_ui.session import cache
+from sllc_ui.session import cache, state
 from sllc_ui.session.own_data import training_file
-from sllc_ui.session.own_data.upload import Reading
 
 _LARGE = 200_000
 """From this many cells on, a fit may take long enough to need a spinner."""
 
 
-def reading() -> Reading | None:
-    with st.spinner("Reading the file", show_time=True) if training_file.is_unread() else nullcontext():
-        return training_file.reading()
+def read_upload() -> None:
+    """Before the page takes the settings, since a new reading can change them."""
+    with st.container():
+        if state.settings().dataset == UPLOAD and training_file.is_unread():
+            with st.spinner("Reading the file", show_time=True):
+                training_file.reading()
+            state.write_url()
 
 
 def dataset(settings: Settings) -> Dataset:
     with _progress_bar() as progress:
-        if settings.dataset == UPLOAD:
-            reading()
         return cache.dataset(settings, progress)
 
 

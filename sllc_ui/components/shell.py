@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,10 +13,11 @@ from threadpoolctl import threadpool_limits
 from sllc_core.errors import SLLCError
 from sllc_core.messages import counted
 from sllc_core.run.fit import leave_warnings_to_notices
-from sllc_ui.components import connection, widgets
+from sllc_ui import streamlit_private
+from sllc_ui.components import connection, loading, widgets
 from sllc_ui.components.text import bullets, plain
 from sllc_ui.session import state, tuning
-from sllc_ui.session.own_data import NeedsData, overrides
+from sllc_ui.session.own_data import NeedsData, overrides, training_file
 
 PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
 _STYLE = "".join(
@@ -29,7 +31,9 @@ def start(title: str) -> None:
     """Call first on every page: a deep link to a cold server runs that page alone."""
     _prepare_process()
     st.set_page_config(f"{title} · SLLC Explorer", _icon(), layout="wide")
+    before = state.settings()
     state.read_url(title)
+    training_file.follow_link(before)
     if tuning.apply_finished():
         st.toast("Tuning has finished, and has set the controls.")
     state.write_url()
@@ -41,6 +45,7 @@ def start(title: str) -> None:
             presenter_toggle()
         connection.keep_in_step()
     warnings([*state.link_notices(), *overrides.unusable()], key="link-notices")
+    loading.read_upload()
 
 
 def presenter_toggle() -> None:
@@ -97,6 +102,13 @@ def _icon() -> str:
 
 @cache
 def _prepare_process() -> None:
+    """On a thread of its own: what it leaves behind would hold on to the first visitor's stack."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(_prepare).result()
+
+
+def _prepare() -> None:
+    streamlit_private.free_expired_sessions()
     threadpool_limits(1)  # visitors are the parallel work; BLAS threads would only fight them for cores
     leave_warnings_to_notices()
     gc.freeze()  # the collector need never again walk the imported libraries

@@ -146,7 +146,7 @@ class History(Generic[Request, Result]):
         """Cancels the latest job. What the work yields is merged into `known`."""
         if latest := self.latest():
             latest.cancel()
-        job = Job(request, _visitor_presence(), known, self._merge)
+        job = Job(request, visitor_presence(), known, self._merge)
         self._jobs.set([*self.with_results(), job][-self._kept :])
         job.start(work)
 
@@ -165,7 +165,8 @@ class History(Generic[Request, Result]):
         return [job.result for job in self._jobs.get() if job.result is not None and is_alike(job.request)]
 
 
-def _visitor_presence() -> Callable[[], bool]:
+def visitor_presence() -> Callable[[], bool]:
+    """A function to ask again and again, on any thread, until the present visitor has left."""
     is_connected, last_seen = streamlit_private.connection_check(), time.monotonic()
 
     def is_present() -> bool:

@@ -1,19 +1,26 @@
-"""A visitor's settings and view options, kept in the session and mirrored in the URL."""
+"""A visitor's settings and view options, kept in the session and mirrored in the URL.
+
+A lesson lays its settings over the visitor's own. While it does, every change goes to the lesson's.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
 from sllc_core.figures.stage.view import OPTIONS
 from sllc_core.run.link import from_query, to_query
+from sllc_core.run.setting import spelt
 from sllc_core.run.settings import FIELDS, Settings
 from sllc_ui.session.slots import Slot
 
 
 @dataclass
 class _State:
-    settings: Settings = field(default_factory=Settings)
+    own: Settings = field(default_factory=Settings)
+    borrowed: Settings | None = None
+    """A lesson's, which follow the visitor to the other pages."""
     views: dict[str, str] = field(default_factory=dict)
     """What changes the picture but not the numbers."""
     page_only: set[str] = field(default_factory=set)
@@ -24,16 +31,28 @@ class _State:
     changed: bool = False
     link_notices: tuple[str, ...] = ()
 
+    @property
+    def settings(self) -> Settings:
+        return self.borrowed or self.own
+
+    @settings.setter
+    def settings(self, new: Settings) -> None:
+        self.own, self.borrowed = (self.own, new) if self.borrowed else (new, None)
+
     def linked_views(self) -> dict[str, str]:
-        dataset = self.settings.dataset
-        return {
-            name: text for name, text in self.views.items() if self.dataset_only.get(name, dataset) == dataset
-        }
+        in_use = (None, self.own.dataset, self.settings.dataset)
+        return {name: text for name, text in self.views.items() if self.dataset_only.get(name) in in_use}
+
+    def link(self, borrowed: Settings | None) -> dict[str, str]:
+        """The visitor's own settings ride along with a lesson's, so that a reload keeps both."""
+        if borrowed is None:
+            return to_query(self.own)
+        names = ["dataset", *(name for name in FIELDS if getattr(self.own, name) != getattr(Settings, name))]
+        chosen = {name: spelt(getattr(self.own, name)) for name in names}
+        return to_query(borrowed) | {"own": urlencode(chosen)}
 
 
 _STATE = Slot("state", _State)
-SET_ASIDE = Slot[Settings | None]("set_aside", lambda: None)
-"""The visitor's own settings, while a lesson's stand in their place."""
 
 
 def settings() -> Settings:
@@ -49,8 +68,31 @@ def update(**changes: Any) -> None:
     set_settings(replace(settings(), **changes))
 
 
-def restore() -> None:
-    set_settings(SET_ASIDE.pop() or settings())
+def update_for(dataset: str, **changes: Any) -> None:
+    """After the data itself has changed: for the visitor's settings and a lesson's, whichever use it."""
+    state = _STATE.get()
+    if state.own.dataset == dataset:
+        state.own = replace(state.own, **changes)
+    if state.settings.dataset == dataset:
+        update(**changes)
+
+
+def borrow(lessons: Settings | None) -> None:
+    """Lay a lesson's settings over the visitor's own. None lifts them."""
+    state = _STATE.get()
+    state.borrowed, state.changed, state.link_notices = lessons, True, ()
+
+
+def is_borrowing() -> bool:
+    return _STATE.get().borrowed is not None
+
+
+def link_borrowing(lessons: Settings) -> dict[str, str]:
+    """The query of a link that does what `borrow` does."""
+    state = _STATE.get()
+    left = {*state.page_only, *OPTIONS}
+    views = {name: text for name, text in state.linked_views().items() if name not in left}
+    return state.link(lessons) | views
 
 
 def view(name: str, default: str = "") -> str:
@@ -97,8 +139,12 @@ def read_url(page: str) -> None:
         state.page = page
     if query and query != state.written and not state.changed:
         opened = from_query(query, state.settings)
+        if "own" in query:
+            state.own = from_query(dict(parse_qsl(query["own"]))).settings
+        if "v" in query:
+            state.borrowed = opened.settings if {"own", "lesson"} & query.keys() else None
         state.settings, state.link_notices = opened.settings, opened.notices
-        views = {name: value for name, value in query.items() if name not in ("v", *FIELDS)}
+        views = {name: value for name, value in query.items() if name not in ("v", "own", *FIELDS)}
         # A whole link replaces the options, except those of data that it is not about.
         dropped = state.linked_views() if "v" in query else {}
         state.views = {name: text for name, text in state.views.items() if name not in dropped} | views
@@ -107,6 +153,6 @@ def read_url(page: str) -> None:
 
 def write_url() -> None:
     state = _STATE.get()
-    state.written, state.changed = to_query(state.settings) | state.linked_views(), False
+    state.written, state.changed = state.link(state.borrowed) | state.linked_views(), False
     if st.query_params.to_dict() != state.written:
         st.query_params.from_dict(state.written)

@@ -1,5 +1,7 @@
 """What a user does on a page, for the browser tests."""
 
+from urllib.parse import parse_qsl, urlsplit
+
 from playwright.sync_api import TimeoutError as WaitedTooLong
 from playwright.sync_api import expect
 
@@ -40,6 +42,16 @@ def type_value(page, label, text):
     box = page.get_by_label(f"Value of {label}")
     box.fill(text)
     box.press("Enter")
+
+
+def go_to(page, name, sign):
+    page.locator(".st-key-menu").get_by_role("link", name=name).click()
+    expect(page.locator(sign).first).to_be_visible()
+    settle(page)
+
+
+def linked(page):
+    return dict(parse_qsl(urlsplit(page.url).query))
 
 
 def cell(page, title):

@@ -1,7 +1,14 @@
+import json
+import re
+import shutil
+import time
+from pathlib import Path
+
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driving import cell, choose, drag_slider, figures, next_frames, settle
+from benchmarks import app_server
+from tests.browser.driving import cell, choose, drag_slider, figures, go_to, linked, next_frames, settle
 
 AWKWARD = ["![x](/nope.png)", "<b>x</b>", ":red[x]", "$x$", "=1+1"]
 
@@ -11,19 +18,17 @@ def rows(classes, columns=2):
     return [[*(f"{value + at % 2:.3f}" for value in row), classes[at % 2]] for at, row in enumerate(noise)]
 
 
-def upload(page, key, lines, name="orchard.csv", encoding="utf-8"):
+def offer(page, key, lines, name, encoding="utf-8"):
     content = "".join(",".join(line) + "\n" for line in lines).encode(encoding)
     file = {"name": name, "mimeType": "text/csv", "buffer": content}
     settle(page)
     page.locator(f".st-key-{key} input[type=file]").set_input_files(file)
+
+
+def upload(page, key, lines, name="orchard.csv", encoding="utf-8"):
+    offer(page, key, lines, name, encoding)
     in_use = page.get_by_text("In use:").locator("visible=true")
-    assert in_use.inner_text().replace("\u2060", "") == f"In use: “{name}”"
-    settle(page)
-
-
-def go_to(page, name, sign):
-    page.locator(".st-key-menu").get_by_role("link", name=name).click()
-    expect(page.locator(sign).first).to_be_visible()
+    expect(in_use).to_have_text(re.compile("^" + "\u2060*".join(map(re.escape, f"In use: “{name}”")) + "$"))
     settle(page)
 
 
@@ -59,6 +64,74 @@ def test_an_override_fixes_a_misread_file(visit):
     expect(page.locator(".st-key-read_encoding")).to_contain_text("set by you")
     page.get_by_role("button", name="Back to the guesses").click()
     expect(page.locator(".st-key-read_encoding").get_by_role("combobox")).to_have_value("cp1252")
+
+
+def trees(*classes):
+    return [["a", "b", "kind"], *rows(classes[:2]), *rows(classes[1:])]
+
+
+def keep_classes(page, *names):
+    for name in names:
+        choose(page, "data_classes", name)
+        page.keyboard.press("Escape")
+    expect(page.locator(".st-key-verdict")).to_contain_text("2 classes")
+
+
+def test_a_files_settings_stay_with_it_and_pass_to_no_other(visit):
+    def per_file():
+        settle(page)
+        return [linked(page)[name] for name in ("classes", "sigma", "n_components", "balanced", "beta")]
+
+    fresh = ["all", "auto", "auto", "false", "0.02"]
+    page = visit("/Data?dataset=upload&sigma=2&n_components=3&balanced=true&beta=0.02")
+    verdict = page.locator(".st-key-verdict")
+    upload(page, "data_upload", trees("айва", "слива", "fig"), encoding="cp1251")
+    keep_classes(page, "àéâà", "fig")
+    choose(page, "read_encoding", "cp1251")
+    expect(cell(page, "Classes")).to_contain_text("слива (left out)")
+    first, first_link = per_file(), page.url
+    assert json.loads(first[0]) == ["айва", "fig"]
+    assert first[1:] == ["2.0", "3", "true", "0.02"]
+
+    offer(page, "data_upload", [], "empty.csv")
+    expect(page.locator(".st-key-file-notices")).to_contain_text("was not taken")
+    expect(verdict).to_contain_text("2 classes")
+    assert (per_file(), page.url) == (first, first_link)
+
+    upload(page, "data_upload", trees("ash", "elm", "oak"), name="second.csv")
+    assert per_file() == fresh
+    second_file = linked(page)["file"]
+    page.go_back()
+    page.wait_for_function("(file) => location.search.includes(file)", arg=second_file)
+    assert per_file() == fresh
+    expect(verdict).to_contain_text("3 classes")
+
+    page.goto(first_link)
+    upload(page, "data_upload", trees("ash", "elm", "oak"), name="second.csv")
+    assert per_file() == fresh
+    expect(verdict).to_contain_text("3 classes")
+
+
+def test_an_upload_is_freed_when_its_session_expires_even_the_first_visitors(visit, tmp_path):
+    def until_held(wanted):
+        deadline = time.monotonic() + 40
+        while (held := census.read_text().split()) != wanted and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert held == wanted
+
+    shutil.copy(Path(__file__).with_name("census.py"), tmp_path / "sitecustomize.py")
+    (census := tmp_path / "census.txt").touch()
+    environment = {"PYTHONPATH": str(tmp_path), "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+    with app_server.serving(**environment) as cold:
+        for _ in range(2):
+            page = visit(f"{cold.url}/?dataset=upload")
+            upload(page, "upload", trees("ash", "elm", "oak"))
+            page.get_by_text("Download the model").click()
+            expect(page.get_by_role("button", name="Model", exact=True)).to_be_visible()
+            until_held(["Dataset", "Run", "Source", "Table", "_Browser"])
+            page.close()
+            until_held([])
+        assert "Traceback" not in cold.log.read_text()
 
 
 def test_names_stay_text(visit):

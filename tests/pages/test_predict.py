@@ -95,6 +95,13 @@ def test_a_bad_model_file_is_refused_until_it_is_removed(content, cause):
     assert "Accuracy" in metrics(at.button("remove_model").click().run())
 
 
+def test_a_refused_model_leaves_the_one_in_use(trees):
+    at = upload(predict_page(), "model_upload", "trees.sllc", model_bytes(trees))
+    upload(at, "model_upload", "m.sllc", b"a,b")
+    assert "not an SLLC model" in text(at.warning)
+    assert "Upload rows to predict" in text(at.info)
+
+
 def test_names_reach_markdown_only_escaped(hostile):
     at = upload(predict_page(), "model_upload", "![m](x).sllc", model_bytes(hostile))
     upload(at, "rows_upload", "![r](x).csv", hostile_source().content)

@@ -18,7 +18,7 @@ SOURCES = {
 @pytest.mark.parametrize(
     ("pattern", "only_user"),
     [
-        (r"(?<!context\.)session_state", "sllc_ui/session/slots.py"),
+        (r"(?<!context\.)\bsession_state", "sllc_ui/session/slots.py"),
         (
             r"(streamlit|\bst)\.(runtime|proto|elements|delta_generator|_)|streamlit import runtime",
             "sllc_ui/streamlit_private.py",

@@ -5,7 +5,7 @@ import streamlit as st
 from sllc_core.datasets import limits
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.run.settings import Settings
-from sllc_ui.components import files, loading, shell
+from sllc_ui.components import files, shell
 from sllc_ui.pages.data import previews, summary
 from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.upload import Reading, Upload
@@ -33,7 +33,7 @@ _UNNAMED_SHEETS = [f"Sheet {number}" for number in range(1, 21)]
 
 
 def panel(settings: Settings) -> None:
-    reading = loading.reading()
+    reading = training_file.reading()
     _files(reading.upload if reading else None)
     if reading:
         _outcome(reading, settings)
@@ -67,7 +67,7 @@ def _files(upload: Upload | None) -> None:
 def _outcome(reading: Reading, settings: Settings) -> None:
     file, test = reading.upload.file, reading.upload.test_file
     repeated = _SAME_FILE if test and test.checksum == file.checksum else ""
-    shell.warnings(filter(None, [training_file.link_notice(), repeated]), key="file-notices")
+    shell.warnings(filter(None, [training_file.notice(), repeated]), key="file-notices")
     chosen = summary.verdict(settings)
     source = chosen or reading.dataset or reading.table
     summary.notices(source.notices if source else (), chosen)

@@ -20,6 +20,7 @@ from sllc_core.run.fit import Run
 from sllc_core.run.settings import LIVE_SLIDERS
 from sllc_core.run.slider_path import has_path
 from sllc_ui.session import state, tuning
+from sllc_ui.session.jobs import visitor_presence
 from sllc_ui.session.slots import Slot, widget_value
 from sllc_ui.streamlit_private import once_per_runtime, served
 
@@ -68,7 +69,7 @@ def show(run: Run) -> View:
         browser.path = cast.key
     elif lacks_path and is_new:
         browser.worker = threading.Thread(
-            target=_follow_path, args=(browser, cast), name=cast.key, daemon=True
+            target=_follow_path, args=(browser, cast, visitor_presence()), name=cast.key, daemon=True
         )
         browser.worker.start()
     if not browser.is_moving:  # each new link is an entry in the browser's history
@@ -76,9 +77,9 @@ def show(run: Run) -> View:
     return view
 
 
-def _follow_path(browser: _Browser, cast: Cast) -> None:
+def _follow_path(browser: _Browser, cast: Cast, is_present: Callable[[], bool]) -> None:
     def stop_if_unwanted(share: float, message: str) -> None:
-        if browser.model != cast.model_key:
+        if browser.model != cast.model_key or not is_present():
             raise Cancelled
 
     try:

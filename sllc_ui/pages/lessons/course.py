@@ -55,19 +55,8 @@ def current() -> Lesson | None:
 
 def _open_lesson(name: str | None) -> None:
     """None returns to the contents, and to the settings that the visitor had there."""
-    if name is None:
-        state.restore()
-    else:
-        if current() is None and not (state.SET_ASIDE.get() and _left_by_a_lesson()):
-            state.SET_ASIDE.set(state.settings())
-        state.set_settings(LESSONS[name].settings)
+    state.borrow(LESSONS[name].settings if name else None)
     state.set_view("lesson", name)
-
-
-def _left_by_a_lesson() -> bool:
-    """Whether the settings are still a lesson's, as after a visit to another page."""
-    now = state.settings().explicit()
-    return any(scene.explicit() == now for lesson in LESSONS.values() for scene in lesson.scenes.values())
 
 
 def contents() -> None:
@@ -136,13 +125,12 @@ def explanation(lesson: Lesson) -> None:
 
 
 def _future_work() -> None:
-    presenter = {"presenter": "1"} if state.presenting() else {}
-    online = to_query(pinned(**MOONS, beta=0.01)) | {"section": "online"}
-    selection = to_query(pinned(dataset="breast-cancer", regularizer="l21", kernel="none", beta=0.05))
+    online = state.link_borrowing(pinned(**MOONS, beta=0.01)) | {"section": "online"}
+    selection = pinned(dataset="breast-cancer", regularizer="l21", kernel="none", beta=0.05)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("The slides' future work:", width="content")
         for page, label, query in (
             (shell.PAGES["Theory"], "learning online", online),
-            ("app.py", "selecting features with l21", selection),
+            ("app.py", "selecting features with l21", state.link_borrowing(selection)),
         ):
-            st.page_link(page, label=f":primary[{label} →]", query_params=query | presenter)
+            st.page_link(page, label=f":primary[{label} →]", query_params=query)

@@ -26,6 +26,8 @@ def uploaders() -> None:
         files.uploader("model_upload", "Saved model (optional)", prediction_files.accept_model, help)
         if saved := SAVED_MODEL.get():
             files.file_in_use("remove_model", saved.name, lambda: SAVED_MODEL.set(None))
+            if saved.model and saved.refusal:
+                st.warning(plain(f"The last file was not taken. {saved.refusal}"))
     with right:
         files.uploader("rows_upload", "Rows to predict", prediction_files.accept_rows)
         if file := ROWS_FILE.get():

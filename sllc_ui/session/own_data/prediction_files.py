@@ -19,6 +19,7 @@ class SavedModel:
     name: str
     model: Model | None
     refusal: str = ""
+    """Beside a model, that of a later file, which did not take its place."""
 
     def opened(self) -> Model:
         if self.model is None:
@@ -68,7 +69,9 @@ def accept_model(source: Source) -> None:
         model = read_model(io.BytesIO(source.content), source.name, limits.MAX_BYTES)
         SAVED_MODEL.set(SavedModel(source.name, model))
     except ModelFileError as error:
-        SAVED_MODEL.set(SavedModel(source.name, None, str(error)))
+        held = SAVED_MODEL.get()
+        kept = held if held and held.model else SavedModel(source.name, None)
+        SAVED_MODEL.set(replace(kept, refusal=str(error)))
 
 
 def accept_rows(source: Source) -> None:

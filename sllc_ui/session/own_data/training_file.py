@@ -8,9 +8,10 @@ from typing import Any
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError
+from sllc_core.messages import quoted
 from sllc_core.reading.options import NO_OPTIONS
 from sllc_core.reading.read import Source
-from sllc_core.run.settings import UPLOAD, Settings
+from sllc_core.run.settings import SETTINGS, UPLOAD, Settings
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, overrides, private_cache
 from sllc_ui.session.own_data.upload import File, Reading, Upload, read
@@ -25,16 +26,19 @@ _TEST_FILE_NEEDED = (
 )
 _RESHAPING = {"format", "separator", "sheet"}
 """After a change of these, the columns are others."""
-_SAME_CLASSES = {"drop", "types"}
+_PER_FILE = ("balanced", *(name for name, each in SETTINGS.items() if each.per_dataset))
+"""The settings that suit one file alone."""
 
 
 @dataclass
 class _Files:
     upload: Upload | None = None
     reading: Reading | None = None
-    link_notice: str = ""
-    link_settings: Settings | None = None
-    """Once the visitor leaves these, the link's numbers no longer matter."""
+    offered: File | None = None
+    """Another file, which takes the place of the one in use once it has been read."""
+    notice: str = ""
+    notice_settings: Settings | None = None
+    """Once the visitor leaves these, the notice no longer matters."""
     awaited_test: str = ""
     """The checksum of the link's test file, until a test file is uploaded."""
 
@@ -43,27 +47,64 @@ _FILES = Slot("training_file", _Files)
 
 
 def current() -> Upload | None:
-    """The visitor's files and overrides. The browser's Back button undoes an override."""
+    return _FILES.get().upload
+
+
+def follow_link(before: Settings) -> None:
+    """The browser's Back button undoes an override. It cannot bring back a file, so nor its settings."""
     files = _FILES.get()
     if files.upload and state.view("file") == files.upload.file.checksum:
         files.upload = replace(files.upload, options=overrides.from_views())
     elif files.upload:
+        _suit(before if before.dataset == UPLOAD else Settings())
         _keep(files.upload)
-        state.write_url()
-    return files.upload
 
 
 def is_unread() -> bool:
     """Whether `reading` has work to do."""
-    last, upload = _FILES.get().reading, current()
-    return upload is not None and (last is None or last.upload != upload)
+    files = _FILES.get()
+    return bool(files.offered) or files.upload != (files.reading.upload if files.reading else None)
 
 
 def reading() -> Reading | None:
+    if offered := _FILES.get().offered:
+        _consider(read(Upload(offered)))
     files = _FILES.get()
     if is_unread() and files.upload:
-        files.reading = read(files.upload, files.reading)
+        new = read(files.upload, files.reading)
+        if files.reading and new.dataset is not None:
+            _carry_classes(files.reading.dataset, new.dataset)
+        files.reading = new
     return files.reading
+
+
+def _carry_classes(old: Dataset | None, new: Dataset) -> None:
+    """The picked classes outlast a new reading that still has them, even respelt by another encoding."""
+    picked = state.settings().classes
+    if old is not None and old.classes == new.classes:
+        return
+    if old is not None and len(old) == len(new) and not set(picked) <= set(new.classes):
+        pairs = set(zip(old.labels.tolist(), new.labels.tolist(), strict=True))
+        if len(pairs) == len(old.classes) == len(new.classes):
+            respelt = {old.classes[was]: new.classes[now] for was, now in pairs}
+            picked = tuple(respelt.get(name, name) for name in picked)
+    state.update_for(UPLOAD, classes=picked if set(picked) <= set(new.classes) else ())
+    state.reset_views()
+
+
+def _consider(new: Reading) -> None:
+    """A refused file takes the place only of another that is refused."""
+    files = _FILES.get()
+    if new.refusal and files.reading and not files.reading.refusal:
+        files.offered, files.notice_settings = None, state.settings()
+        files.notice = (
+            f"{quoted(new.upload.name)} was not taken. {new.refusal} "
+            "To change how it is read, remove the file in use and upload it again."
+        )
+    else:
+        remove()
+        _keep(new.upload)
+        _FILES.get().reading = new
 
 
 def dataset() -> Dataset:
@@ -84,30 +125,28 @@ def invitation() -> str:
     return "A file is needed. Upload a table with a row for each example and a column for its class."
 
 
-def link_notice() -> str:
-    """Why the numbers are not those of the link that the visitor came by, if they are not."""
+def notice() -> str:
+    """Why a file was not taken, or why the numbers are not those of the link that the visitor came by."""
     files = _FILES.get()
-    return files.link_notice if state.settings() == files.link_settings else ""
+    return files.notice if state.settings() == files.notice_settings else ""
 
 
 def accept(source: Source) -> None:
-    """The first file keeps the link's settings; a different one after it starts afresh."""
-    files, file = _FILES.get(), File(source)
-    linked, files.reading = state.view("file"), None
+    """The link's file keeps the link's settings; any other starts afresh."""
+    files, file, linked = _FILES.get(), File(source), state.view("file")
     if files.upload and files.upload.file.checksum == file.checksum:
         _keep(replace(files.upload, file=file))
     elif files.upload:
-        remove()
-        _keep(Upload(file))
+        files.offered = file
     elif linked in ("", file.checksum):
         files.awaited_test = state.view("test_file")
-        files.link_notice = _TEST_FILE_NEEDED if files.awaited_test else ""
+        files.notice = _TEST_FILE_NEEDED if files.awaited_test else ""
         _keep(Upload(file, None, overrides.from_views()))
     else:
-        files.link_notice = _ANOTHER_FILE
-        _forget_classes()
+        files.notice = _ANOTHER_FILE
+        _suit(Settings())
         _keep(Upload(file))
-    files.link_settings = state.settings()
+    files.notice_settings = state.settings()
 
 
 def accept_test(source: Source | None) -> None:
@@ -115,7 +154,7 @@ def accept_test(source: Source | None) -> None:
     files, file = _FILES.get(), File(source) if source else None
     if files.upload:
         is_another = file and files.awaited_test not in ("", file.checksum)
-        files.link_notice, files.awaited_test = _ANOTHER_TEST_FILE if is_another else "", ""
+        files.notice, files.awaited_test = _ANOTHER_TEST_FILE if is_another else "", ""
         _keep(replace(files.upload, test_file=file))
 
 
@@ -123,8 +162,7 @@ def remove() -> None:
     """Forget the files, what was computed from them, and the settings that only suited them."""
     _FILES.pop()
     private_cache.forget()
-    state.set_settings(replace(state.settings().with_dataset(UPLOAD), balanced=False))
-    _forget_classes()
+    _suit(Settings())
     _keep(None)
 
 
@@ -132,8 +170,6 @@ def override(**changes: Any) -> None:
     """Change some fields of the `ReadOptions`. None goes back to the guess."""
     if upload := _FILES.get().upload:
         options = upload.parsing if _RESHAPING & changes.keys() else upload.options
-        if changes.keys() - _SAME_CLASSES:
-            _forget_classes()
         options = replace(options, **changes)
         # A column that becomes the label is no longer dropped.
         kept = tuple(column for column in options.drop if column != options.label)
@@ -142,12 +178,11 @@ def override(**changes: Any) -> None:
 
 def guess_everything() -> None:
     if upload := _FILES.get().upload:
-        _forget_classes()
         _keep(replace(upload, options=NO_OPTIONS))
 
 
-def _forget_classes() -> None:
-    state.update(classes=())
+def _suit(source: Settings) -> None:
+    state.update_for(UPLOAD, **{name: getattr(source, name) for name in _PER_FILE})
     state.reset_views()
 
 

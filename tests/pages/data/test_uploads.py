@@ -147,6 +147,15 @@ def test_a_new_file_resets_what_suited_the_old_one(open_page):
     assert (settings(app).sigma, settings(app).balanced, settings(app).beta) == (None, False, 0.01)
 
 
+def test_picked_classes_last_as_long_as_the_reading_has_them(open_page):
+    app = upload(open_page(UPLOAD), csv(table()))
+    app.multiselect(key="data_classes").set_value(["fig", "plum"]).run()
+    assert app.selectbox(key="read_format").select("Parquet").run().error
+    assert "40 rows" in said(app.button(key="guess_everything").click().run().success)
+    assert "60 rows" in said(app.selectbox(key="data_label").select("side").run().success)
+    assert settings(app).classes == ()
+
+
 def test_an_upload_outlasts_a_built_in_set_and_presenter_mode_until_it_is_removed(open_page):
     app = overridden(upload(open_page(UPLOAD), csv(table())))
     before = said(app.success)

@@ -76,6 +76,21 @@ def test_the_visitors_own_settings_outlast_a_lesson_left_by_the_menu():
     assert "restore" not in [button.key for button in app.button]
 
 
+def test_other_data_chosen_outside_a_lesson_takes_the_visitors_own_settings():
+    app = opened("Lessons", **to_query(Settings("pima", beta=0.2)))
+    checked(app.button(key="open-kernel").click().run().switch_page("pages/Data.py").run())
+    assert settings(checked(app.selectbox(key="dataset").select("iris").run())) == Settings("iris", beta=0.2)
+    assert "own" not in link(app)
+
+
+def test_a_drawing_survives_a_reload_inside_a_lesson():
+    own = link(opened("Data", dataset="drawn"))
+    app = opened("Data", **own).switch_page("pages/Lessons.py").run()
+    reloaded = opened("Lessons", **link(app.button(key="open-kernel").click().run()))
+    assert "points" in own
+    assert link(checked(reloaded.button(key="contents").click().run())) == own
+
+
 def test_an_unknown_lesson_gets_a_notice_and_the_contents():
     app = opened("Lessons", lesson="nonesuch")
     assert "nonesuch" in app.warning[0].value
