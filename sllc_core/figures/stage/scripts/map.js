@@ -120,7 +120,7 @@ function corners(plot, look, model) {
     const total = weights.reduce((sum, weight) => sum + weight);
     return tips.map((axis) => axis.reduce((sum, tip, label) => sum + tip * weights[label], 0) / total);
   };
-  plot.frame(padded(tips[0], 0.12), padded(tips[1], 0.12), [0, 0.2, 0.2]);
+  plot.frame(padded(tips[0], 0.12), padded(tips[1], 0.15), [0, 0.2, 0.2]);
   plot.inside(() => {
     const outline = `${plot.through(angles.map((_, label) => [tips[0][label], tips[1][label]]))}Z`;
     plot.pen.path(outline, { stroke: MUTED, opacity: 0.4 });
