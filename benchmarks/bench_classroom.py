@@ -43,7 +43,7 @@ class Visitor:
         request.rerun_script.query_string = self.query
         if beta is not None:
             request.rerun_script.fragment_id = self.fragment
-            asked = {"serial": str(beta), "changes": {"beta": beta}, "final": True}
+            asked = {"serial": str(beta), "changes": {"beta": beta}, "final": True, "tunings": 0}
             event = {"event": "request", "value": asked | {"scene": self.scene, "path": self.scene}}
             widgets = request.rerun_script.widget_states.widgets
             widgets.add(id=self.stage, json_value="{}")

@@ -6,7 +6,6 @@ from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import recall_score
 
 from sllc_core.arrays import Indices, Labels
 from sllc_core.errors import SolverError
@@ -20,6 +19,8 @@ Candidate = TypeVar("Candidate")
 def accuracy(predicted: Labels, labels: Labels, balanced: bool = False) -> float:
     """The share of rows that are right; if `balanced`, the mean of that share over the classes present."""
     if balanced:  # `balanced_accuracy_score` is the same, but warns of a predicted class that has no rows
+        from sklearn.metrics import recall_score  # slow to import, and Explore's first picture needs none
+
         return float(recall_score(labels, predicted, labels=np.unique(labels), average="macro"))
     return float(np.mean(predicted == labels))
 

@@ -35,10 +35,10 @@ def test_it_opens_on_a_finished_result_for_moons():
 
 def test_the_scene_and_the_path_are_sent_once():
     app = opened()
-    sent = [stage.message(app)]
+    sent = [stage.message(app), stage.message(finished(app.run()))]
     app.session_state["stage_browser"].worker.join()
     sent += [stage.message(finished(app.run())) for _ in range(2)]
-    assert [(bool(each["scene"]), bool(each["path"])) for each in sent] == [(1, 0), (0, 1), (0, 0)]
+    assert [(bool(each["scene"]), bool(each["path"])) for each in sent] == [(1, 0), (0, 0), (0, 1), (0, 0)]
 
 
 def test_a_value_between_the_stops_is_kept():

@@ -3,7 +3,7 @@
 /** @typedef {typeof import("../../../sllc_core/figures/stage/scripts/stage.js")} StageModule */
 /** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage"]>, timer?: number, hasAsked?: boolean, tunings?: number}} Kept */
 
-const POLL_MS = 250;
+const POLL_MS = 150;
 
 /** @type {Kept} */
 const kept = Reflect.get(window, "sllcStage") ?? {};

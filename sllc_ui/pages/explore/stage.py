@@ -67,7 +67,7 @@ def show(run: Run) -> View:
     browser.scene, browser.model = cast.key, cast.model_key
     if path:
         browser.path = cast.key
-    elif lacks_path and is_new:
+    elif lacks_path and is_new and not message["scene"]:  # it would slow the first picture
         browser.worker = threading.Thread(
             target=_follow_path, args=(browser, cast, visitor_presence()), name=cast.key, daemon=True
         )

@@ -23,23 +23,45 @@ export class Tables {
     /** @type {Model | null} */
     this.model = null;
     const scrolls = (/** @type {HTMLElement} */ table) => html("div", { class: "scrolls" }, table);
-    const parts = [html("h3", {}, `${name}: answers`), this.wrong, scrolls(this.confusion), this.gallery];
-    parts.push(html("h3", {}, `${name}: landmarks`), scrolls(this.landmarks), this.remark);
+    this.confusionBox = scrolls(this.confusion);
+    this.landmarkBox = scrolls(this.landmarks);
+    const parts = [html("h3", {}, `${name}: answers`), this.wrong, this.confusionBox, this.gallery];
+    parts.push(html("h3", {}, `${name}: landmarks`), this.landmarkBox, this.remark);
     this.element = html("section", { "data-method": name, onkeydown: walkWithArrows }, ...parts);
-    this.isInView = false;
-    new IntersectionObserver(
+    /** @type {Set<Element>} */
+    this.inView = new Set();
+    const watcher = new IntersectionObserver(
       (entries) => {
-        this.isInView = entries[entries.length - 1].isIntersecting;
+        for (const { target, isIntersecting } of entries) this.inView[isIntersecting ? "add" : "delete"](target);
         state.onChange();
       },
-      { rootMargin: "0px 0px -100px" },
-    ).observe(this.element);
+      { rootMargin: "0px 0px -60px" },
+    );
+    for (const part of [this.confusionBox, this.landmarkBox]) watcher.observe(part);
+  }
+
+  /**
+   * A drag's frames are kept for what can be seen.
+   * @type {(part: Element, inputs: unknown[]) => boolean}
+   */
+  isDue(part, inputs) {
+    return (!this.state.isUncommitted || this.inView.has(part)) && changed(part, inputs);
   }
 
   /** @type {(look: Look, model: Model) => void} */
   update({ scene, single, selected }, model) {
-    if (this.state.isUncommitted && !this.isInView) return; // a drag's frames are kept for what can be seen
-    if (!changed(this, [model, single, selected])) return;
+    const wrong = whole(scene.testCount - rightCount(model.confusion));
+    write(this.wrong, say(scene.words.confusion, { wrong, count: whole(scene.testCount) }));
+    if (this.isDue(this.confusionBox, [model])) this.showAnswers(scene, model);
+    if (!this.isDue(this.landmarkBox, [model, single, selected])) return;
+    this.showLandmarks(scene, model, single);
+    for (const line of this.landmarks.tBodies[0]?.rows ?? []) {
+      line.classList.toggle("selected", selected.includes(Number(line.dataset.row)));
+    }
+  }
+
+  /** @type {(scene: Scene, model: Model) => void} */
+  showAnswers(scene, model) {
     this.model = model;
     this.showConfusion(scene, model);
     const errors = scene.pixels ? answers(model, scene).errors.slice(0, MOST_ERRORS) : [];
@@ -52,10 +74,6 @@ export class Tables {
         return html("figure", {}, rowButton(this.state, row), html("figcaption", {}, `${truth}→${answer}`));
       }),
     );
-    this.showLandmarks(scene, model, single);
-    for (const line of this.landmarks.tBodies[0]?.rows ?? []) {
-      line.classList.toggle("selected", selected.includes(Number(line.dataset.row)));
-    }
   }
 
   /** @type {(scene: Scene, model: Model) => void} */
@@ -87,8 +105,6 @@ export class Tables {
       button.style.background = `color-mix(in srgb, ${colour} ${55 * Math.sqrt(counts[at] / most)}%, transparent)`;
       button.classList.toggle("aside", !counts[at]);
     });
-    const wrong = whole(scene.testCount - rightCount(confusion));
-    write(this.wrong, say(scene.words.confusion, { wrong, count: whole(scene.testCount) }));
   }
 
   /** @type {(truth: number, answer: number) => void} */
