@@ -1,10 +1,13 @@
 """Array types, and the few operations that must treat dense and sparse rows alike."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+from sllc_core.progress import checkpoint
 
 Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64]
@@ -12,6 +15,8 @@ Indices: TypeAlias = NDArray[np.intp]
 Labels: TypeAlias = NDArray[Any]
 Rows: TypeAlias = Any
 """One point a row: a dense `Matrix` or a SciPy CSR array."""
+CHUNK_CELLS = 200_000
+"""About as many as the processor's cache holds."""
 
 
 def dense(rows: Rows) -> Matrix:
@@ -45,3 +50,13 @@ def append_columns(rows: Rows, columns: Matrix) -> Rows:
     if sparse.issparse(rows):
         return sparse.hstack([sparse.csr_array(rows), sparse.csr_array(columns)], format="csr")
     return np.hstack([rows, columns])
+
+
+def in_chunks(transform: Callable[[Rows], Matrix], rows: Rows, width: int, step: int | None = None) -> Matrix:
+    """`transform(rows)`, of `width` columns, `step` rows at a time, to save memory and be stoppable."""
+    result = np.empty((rows.shape[0], width))
+    step = max(CHUNK_CELLS // width if step is None else step, 1)
+    for start in range(0, len(result), step):
+        checkpoint()
+        result[start : start + step] = transform(rows[start : start + step])
+    return result

@@ -1,6 +1,8 @@
 """How long work reports its progress, and how it is stopped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeAlias
 
 Progress: TypeAlias = Callable[[float, str], None]
@@ -13,3 +15,21 @@ class Cancelled(BaseException):
 
 def silent(share: float, message: str) -> None:
     """The progress callback of a caller that does not watch."""
+
+
+_watcher: ContextVar[Callable[[float | None], None]] = ContextVar("watcher", default=lambda share: None)
+
+
+def checkpoint(share: float | None = None) -> None:
+    """Inner loops call this several times a second, with the share of their solve that is done, if known."""
+    _watcher.get()(share)
+
+
+@contextmanager
+def watched(watcher: Callable[[float | None], None]) -> Iterator[None]:
+    """This thread's checkpoints call `watcher`, which raises `Cancelled` to stop the work."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

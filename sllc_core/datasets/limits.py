@@ -8,6 +8,8 @@ MAX_CELLS = 100_000_000
 MAX_COLUMNS = 20_000
 MAX_SPARSE_FEATURES = 2_000_000
 MAX_CLASSES = 50
+MAX_EMBEDDED_CELLS = 250_000_000
+"""Rows × components: 2 GB."""
 LARGEST_VALUE = 1e150
 """Beyond this, squares overflow."""
 
@@ -39,4 +41,12 @@ def check_shape(n_rows: int, n_columns: int) -> None:
         raise DataError(
             f"The table has {n_columns:,} columns, over the limit of {MAX_COLUMNS:,}. "
             "Keep fewer, or save wide data in LIBSVM format."
+        )
+
+
+def check_embedding(n_rows: int, n_components: int) -> None:
+    if n_rows * n_components > MAX_EMBEDDED_CELLS:
+        raise DataError(
+            f"{n_rows:,} rows × {n_components:,} components is over the limit of {MAX_EMBEDDED_CELLS:,} "
+            f"cells. Use at most {MAX_EMBEDDED_CELLS // n_rows:,} components, or fewer rows."
         )

@@ -10,7 +10,16 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
-from sllc_core.arrays import Rows, Vector, append_columns, dense, row_norms, scale_rows, squared_norms
+from sllc_core.arrays import (
+    Rows,
+    Vector,
+    append_columns,
+    dense,
+    in_chunks,
+    row_norms,
+    scale_rows,
+    squared_norms,
+)
 from sllc_core.errors import DataError
 from sllc_core.estimators.checks import (
     SparseInputEstimator,
@@ -92,6 +101,11 @@ class Ball:
         return cls(factor, constant, radius)
 
     def __call__(self, X: Rows) -> Rows:
+        if sparse.issparse(X):
+            return self._place(X)
+        return in_chunks(self._place, X, X.shape[1] + (self.constant is not None))
+
+    def _place(self, X: Rows) -> Rows:
         X = _scale_columns(X, self.factor)
         if self.constant is not None:
             X = append_columns(X, np.full((X.shape[0], 1), self.constant))
@@ -187,13 +201,19 @@ class Embedding(TransformerMixin, SparseInputEstimator):
         rows = query_rows(self, X)
         return self.steps_(rows)
 
+    def most_components(self, X: Rows) -> int:
+        """How many the kernel can give on these training rows. It is 0 with no kernel."""
+        if kernel_name(self.kernel, X) == "none":
+            return 0
+        return min(self.n_components or default_components(X.shape[1]), self.max_basis, X.shape[0])
+
     def _fit_kernel_map(self, X: Rows) -> KernelMap | None:
         name = kernel_name(self.kernel, X)
         if name == "none":
             return None
         basis = sample_basis(X, self.max_basis, self.random_state)
         kernel = Kernel(name, float(self.sigma or mean_distance(basis)), int(self.degree))
-        return KernelMap.fit(basis, kernel, self.n_components or default_components(X.shape[1]))
+        return KernelMap.fit(basis, kernel, self.most_components(X))
 
     def _check_parameters(self) -> None:
         check_choice("scaling", self.scaling, SCALINGS)

@@ -6,12 +6,11 @@ from typing import Self
 import numpy as np
 from scipy import linalg
 
-from sllc_core.arrays import Matrix, Rows, Vector, dense, squared_norms
+from sllc_core.arrays import CHUNK_CELLS, Matrix, Rows, Vector, dense, in_chunks, squared_norms
 from sllc_core.errors import DataError
 
 _NULL_EIGENVALUE = 1e-11
 """Components below this share of the largest eigenvalue are rounding noise."""
-_CHUNK_CELLS = 200_000
 
 
 def default_components(n_features: int) -> int:
@@ -78,15 +77,11 @@ class KernelMap:
         return cls(kernel, basis, projection, means @ projection)
 
     def __call__(self, X: Rows) -> Matrix:
-        """Works in chunks, so that the kernel values stay in the processor's cache."""
-        components = np.empty((X.shape[0], len(self.shift)))
-        step = max(_CHUNK_CELLS // self.basis.shape[0], X.shape[1] // 50, 1)
-        for start in range(0, X.shape[0], step):
-            components[start : start + step] = (
-                self.kernel(X[start : start + step], self.basis) @ self.projection
-            )
-        components -= self.shift
-        return components
+        def project(rows: Rows) -> Matrix:
+            return self.kernel(rows, self.basis) @ self.projection - self.shift
+
+        step = max(CHUNK_CELLS // self.basis.shape[0], X.shape[1] // 50)
+        return in_chunks(project, X, len(self.shift), step)
 
 
 def _leading_eigenpairs(symmetric: Matrix, count: int) -> tuple[Vector, Matrix]:

@@ -12,7 +12,8 @@ from sllc_core.figures import style
 from sllc_core.figures.curves import lines, vertical
 from sllc_core.figures.figure import Figure, Spec, literal
 from sllc_core.figures.points import marks
-from sllc_core.run.fit import Embedded, Outcome, Run
+from sllc_core.run.embedded import Embedded
+from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.similarity_map import MapView, anchored_view, principal_view
 
 _BINS = 36

@@ -9,7 +9,8 @@ from sllc_core.arrays import Indices, Matrix
 from sllc_core.figures import style
 from sllc_core.figures.curves import markers
 from sllc_core.figures.figure import KeyEntry, Spec, literal
-from sllc_core.run.fit import Embedded, Outcome
+from sllc_core.run.embedded import Embedded
+from sllc_core.run.fit import Outcome
 
 MAX_DRAWN = 2000
 """More training rows than this are sampled."""

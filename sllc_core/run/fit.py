@@ -3,17 +3,13 @@
 import warnings
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from sllc_core.arrays import Indices, Rows, Vector
+from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.datasets.preparation import Preparation
-from sllc_core.datasets.split import Split, split_rows
 from sllc_core.errors import SLLCWarning
-from sllc_core.estimators.embedding import EmbeddingSteps
 from sllc_core.estimators.one_against_rest import (
     all_landmarks,
     class_scores,
@@ -27,69 +23,12 @@ from sllc_core.evaluation import scores
 from sllc_core.evaluation.intervals import accuracy_interval
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import chosen_classes, describing
+from sllc_core.run.embedded import Embedded, embed
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
 from sllc_core.run.stage_cache import StageCache
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class Embedded:
-    dataset: Dataset
-    split: Split
-    preparation: Preparation
-    steps: EmbeddingSteps
-    train: Rows
-    """The training rows in the unit ball, in the order of `split.train`."""
-    test: Rows
-    notices: tuple[str, ...]
-
-    @cached_property
-    def train_labels(self) -> Indices:
-        return self.dataset.labels[self.split.train]
-
-    @cached_property
-    def test_labels(self) -> Indices:
-        return self.dataset.labels[self.split.test]
-
-    @cached_property
-    def coordinate_names(self) -> tuple[str, ...]:
-        """What A's rows and columns stand for."""
-        kernel_map = self.steps.kernel_map
-        names = self.preparation.output_names
-        if kernel_map:
-            names = tuple(f"PC{number + 1}" for number in range(len(kernel_map.shift)))
-        return names if self.steps.ball.constant is None else (*names, "(constant)")
-
-    @cached_property
-    def majority_rate(self) -> float:
-        """The test accuracy of always answering the commonest training class."""
-        return float(np.mean(self.test_labels == np.bincount(self.train_labels).argmax()))
-
-    def prepared(self, rows: Indices) -> Rows:
-        """Some of the dataset's rows as numbers, before scaling."""
-        return self.preparation.transform(self.dataset.take(rows))
-
-
-def embed(dataset: Dataset, settings: Settings) -> Embedded:
-    """Split, prepare and embed, with every step fitted on training rows."""
-    split = split_rows(dataset, settings.test_share, settings.seed)
-    training, testing = dataset.take(split.train), dataset.take(split.test)
-    preparation = Preparation.fit(training, dataset.layout)
-    embedding = settings.embedding()
-    train = embedding.fit_transform(preparation.transform(training))
-    test = embedding.transform(preparation.transform(testing))
-    notices = (*preparation.unseen(testing), *_kernel_notices(embedding.steps_, settings, train))
-    return Embedded(dataset, split, preparation, embedding.steps_, train, test, notices)
-
-
-def _kernel_notices(steps: EmbeddingSteps, settings: Settings, train: Rows) -> list[str]:
-    if steps.kernel_map is None and settings.kernel == "auto":
-        return ["The data is sparse and wide, so it is used without a kernel."]
-    if steps.kernel_map and (basis := steps.kernel_map.basis.shape[0]) < train.shape[0]:
-        return [f"Kernel PCA is fitted on a sample of {basis:,} of the {train.shape[0]:,} training rows."]
-    return []
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from scipy import sparse, spatial
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense
 from sllc_core.estimators.one_against_rest import class_scores
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
-from sllc_core.run.fit import Embedded
+from sllc_core.run.embedded import Embedded
 
 if TYPE_CHECKING:
     from sklearn.decomposition import PCA

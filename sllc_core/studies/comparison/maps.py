@@ -12,7 +12,8 @@ from sllc_core.datasets.preparation import Preparation
 from sllc_core.evaluation.methods import SIMILARITIES, TITLES, chosen_from
 from sllc_core.evaluation.scores import Chosen, accuracy
 from sllc_core.progress import Progress, silent
-from sllc_core.run.fit import Embedded, Outcome, evaluate
+from sllc_core.run.embedded import Embedded
+from sllc_core.run.fit import Outcome, evaluate
 from sllc_core.run.similarity_map import MapView, principal_view
 from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial
 from sllc_core.studies.comparison.search import fit_setting, refit_linear, tune
