@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sllc_core.arrays import Vector
+from sllc_core.progress import checkpoint
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ def mehrotra_step(
     ratios = primal / dual
 
     def step_towards(target: Vector, caution: float) -> tuple[Step, float, float]:
+        checkpoint()
         change, free = solve(target)
         step = Step(change, target - primal - ratios * change, free)
         lengths = _longest(dual, step.dual, caution), _longest(primal, step.primal, caution)

@@ -8,6 +8,7 @@ from scipy.linalg import lapack
 from scipy.sparse.linalg import LinearOperator, cg
 
 from sllc_core.arrays import Matrix, Rows, Vector, dense, scale_rows, squared_norms
+from sllc_core.progress import checkpoint
 
 LARGEST_FACTORED = 2000
 """The side of the largest system that is formed and factored."""
@@ -21,6 +22,7 @@ def weighted_gram(rows: Rows, weights: Vector) -> Matrix:
     block = scale_rows(rows[:BLOCK_ROWS], roots[:BLOCK_ROWS])
     gram = dense(block.T @ block)
     for start in range(BLOCK_ROWS, len(roots), BLOCK_ROWS):
+        checkpoint()
         block = scale_rows(rows[start : start + BLOCK_ROWS], roots[start : start + BLOCK_ROWS])
         gram += dense(block.T @ block)
     return gram
@@ -82,6 +84,7 @@ class RidgeSolver:
         products = (factor.nnz if sparse.issparse(factor) else factor.size / 4) + sum(factor.shape)
 
         def multiply(x: Vector) -> Vector:
+            checkpoint()
             self.products_left -= products
             return x + factor @ (transposed @ x)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sllc_core.arrays import Rows, Vector, row_norms
+from sllc_core.progress import checkpoint
 from sllc_core.solvers.hinge_terms import Mask
 
 STEP_ROWS = 8
@@ -48,6 +49,7 @@ class Stream:
             return
         ridge = 2 * beta * gamma**2 / float(self.mean @ self.mean)
         for start in range(0, len(reasonable), STEP_ROWS):
+            checkpoint()
             self._step(signed_rows[start : start + STEP_ROWS], ridge)
 
     def _step(self, rows: Rows, ridge: float) -> None:

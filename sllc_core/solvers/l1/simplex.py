@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sllc_core.arrays import Indices, Vector
+from sllc_core.progress import checkpoint
 from sllc_core.solvers.hinge_terms import smallest
 from sllc_core.solvers.l1.interior_point import Iterate
 from sllc_core.solvers.l1.problem import ROUNDING, L1Point, L1Problem
@@ -113,6 +114,7 @@ def _descend(problem: L1Problem, basis: Basis | None) -> Vertex:
     pivots_left = min(200 + 50 * rank, LARGEST_EFFORT // (rank * (count + problem.n_columns + rank**2 // 50)))
     last, failures = np.inf, 0
     while basis is not None and failures < PATIENCE and pivots_left >= 0:
+        checkpoint()
         try:
             vertex = Vertex(problem, basis)
         except np.linalg.LinAlgError:

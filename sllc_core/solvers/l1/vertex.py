@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg
 
 from sllc_core.arrays import Indices, Matrix, Vector
+from sllc_core.progress import checkpoint
 from sllc_core.solvers.l1.problem import ROUNDING, L1Point, L1Problem
 
 
@@ -11,6 +12,7 @@ def independent_columns(block: Matrix) -> Indices:
     """The positions of a largest set of columns that are independent, whatever their lengths."""
     if block.size == 0:
         return np.zeros(0, dtype=np.intp)
+    checkpoint()
     lengths = np.maximum(np.linalg.norm(block, axis=0), np.finfo(float).tiny)
     triangle, order = linalg.qr(block / lengths, mode="r", pivoting=True, check_finite=False)
     return np.sort(order[: np.count_nonzero(np.abs(np.diag(triangle)) > 1e-12)]).astype(np.intp)

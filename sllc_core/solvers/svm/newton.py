@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sllc_core.arrays import Vector
+from sllc_core.progress import checkpoint
 from sllc_core.solvers.hinge_terms import HingeTerms
 from sllc_core.solvers.normal_equations import RidgeSolver
 from sllc_core.solvers.svm.solution import overshoot
@@ -34,6 +35,7 @@ def newton(terms: HingeTerms, start: Start, tol: float, max_steps: int) -> Start
     shares, ridge = levels.clip(0.0, 1.0), RidgeSolver()
     inside, steps_at_width, unsettled = np.zeros(0, dtype=np.intp), 0, np.inf
     for step in range(max_steps):
+        checkpoint()
         duals = caps * shares
         descent = duals @ rows - weights
         # The gap is the sum of two parts: v against Σ aᵢzᵢ, and the shares against the shortfalls.
