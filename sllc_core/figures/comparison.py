@@ -1,7 +1,7 @@
 """Pictures of a comparison of methods. Partial results leave gaps for what is to come."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,13 +14,14 @@ from sllc_core.figures import style
 from sllc_core.figures.curves import (
     awaiting,
     curve,
+    log_axis,
     markers,
     method_colour,
     method_marker,
     whiskers,
     with_legend,
 )
-from sllc_core.figures.figure import Figure, Spec
+from sllc_core.figures.figure import Figure, Spec, literal
 from sllc_core.figures.maps import map_figure
 from sllc_core.messages import counted
 from sllc_core.studies.comparison.maps import FittedSimilarities, FittedSimilarity
@@ -38,6 +39,63 @@ _STEP = 0.16
 """Between the methods of one set, where sets are 1 apart."""
 _LEVELS = "Solid: test rows. Dotted: training rows. Click a name to hide a method."
 _WIDENING = "A gap that widens to the right is overfitting."
+_SYMBOLS = {"linear-svm": "x", "rbf-svm": "hexagon"}
+
+
+@dataclass(frozen=True)
+class SizePoint:
+    method: str
+    """A key of `TITLES`. It gives the marker, and the name in the legend."""
+    size: float
+    accuracy: float | Estimate
+    """A fraction. An estimate is drawn with its interval."""
+    label: str = ""
+    """Written beside the marker."""
+    hollow: bool = False
+    detail: str = ""
+    """For the hover box."""
+
+
+def size_chart(
+    title: str, points: Sequence[SizePoint], size_name: str, caption: str = "", measure: str = "accuracy"
+) -> Figure:
+    """Accuracy against size, on a logarithmic axis called `size_name`. All text is plain."""
+    xaxis = log_axis(size_name, [max(point.size, 1) for point in points] or [1], headroom=0.04)
+    layout = with_legend(xaxis, style.axis(f"{measure} (%)"))
+    layout["legend"] |= {"traceorder": "normal"}
+    first = {point.method: point for point in reversed(points)}
+    middle = 10 ** np.mean(xaxis["range"])
+    traces = [
+        _sized(point, size_name)
+        | {"showlegend": point is first[point.method]}
+        | {"textposition": "top right" if point.size < middle else "top left"}
+        for point in points
+    ]
+    return Figure(title, traces, layout if points else awaiting(layout), caption)
+
+
+def _sized(point: SizePoint, size_name: str) -> Spec:
+    method, estimate = point.method, point.accuracy
+    share = estimate.value if isinstance(estimate, Estimate) else estimate
+    marker = method_marker(method, 16 if method == REFERENCE.method else 11, hollow=point.hollow)
+    if method in _SYMBOLS:
+        marker["symbol"] = _SYMBOLS[method]
+    hover = (TITLES[method], point.detail, f"{share:.2%}", f"{size_name}: {round(point.size, 1):,.10g}")
+    trace = markers(
+        [max(point.size, 1)],
+        [100 * share],
+        marker,
+        mode="markers+text",
+        name=TITLES[method],
+        legendgroup=method,
+        text=[literal(point.label)],
+        cliponaxis=False,
+        hovertemplate="<br>".join(map(literal, filter(None, hover))) + "<extra></extra>",
+    )
+    if isinstance(estimate, Estimate):
+        faint = {"color": style.faded(marker["color"], 0.4), "thickness": 1.5, "width": 0}
+        trace["error_y"] = whiskers(method, [estimate]) | faint
+    return trace
 
 
 def accuracy_figure(comparison: Comparison, published_as: str | None = None) -> Figure:

@@ -32,6 +32,18 @@ def trace(figure, name):
     return next(each for each in figure.to_plotly().data if each.name == name)
 
 
+def test_the_size_chart_takes_plain_points():
+    points = [figures.SizePoint("sllc", 1, 0.969, "<b>"), figures.SizePoint("sllc", 8, 0.9655, hollow=True)]
+    chart = figures.size_chart("Published", points, "landmarks").to_plotly()
+    assert [(*each.x, *each.y) for each in chart.data] == [
+        (1, pytest.approx(96.9)),
+        (8, pytest.approx(96.55)),
+    ]
+    assert [each.showlegend for each in chart.data] == [True, False]
+    assert (chart.layout.xaxis.title.text, chart.data[0].text) == ("landmarks", ("&lt;b&gt;",))
+    assert figures.size_chart("Nothing", [], "landmarks").to_plotly().layout.annotations
+
+
 def test_the_chart_shows_our_interval_and_the_published_figure_apart(breast):
     figure, ours = figures.accuracy_figure(breast, "breast"), breast.summaries[REFERENCE].accuracy
     point, stars = trace(figure, REFERENCE.title), trace(figure, "published")
