@@ -1,5 +1,7 @@
 """Refusals. Each message is one line of plain text that names the cause and the remedy."""
 
+OUT_OF_MEMORY = "This needs more memory than the machine has. Use fewer rows, features or components."
+
 
 class SLLCError(ValueError):
     """Something the user can put right. Front ends show the message and no traceback.

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
+T = TypeVar("T")
 Progress: TypeAlias = Callable[[float, str], None]
 """Takes the share done, from 0 to 1, and what is being done. Raises `Cancelled` to stop the work."""
 
@@ -17,6 +18,8 @@ def silent(share: float, message: str) -> None:
     """The progress callback of a caller that does not watch."""
 
 
+WAITING = -1.0
+"""The share at a checkpoint where a thread only waits for another's result."""
 _watcher: ContextVar[Callable[[float | None], None]] = ContextVar("watcher", default=lambda share: None)
 
 
@@ -33,3 +36,16 @@ def watched(watcher: Callable[[float | None], None]) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def in_parts(count: int, do: Callable[[int], T]) -> list[T]:
+    """`do` for each part, whose checkpoints then give the share of the whole."""
+    outer, results = _watcher.get(), list[T]()
+
+    def watch(share: float | None) -> None:
+        outer(share if share == WAITING else (len(results) + (share or 0.0)) / count)
+
+    with watched(watch):
+        while len(results) < count:
+            results.append(do(len(results)))
+    return results

@@ -11,6 +11,7 @@ from sllc_core.arrays import Indices, Labels, Matrix, Rows
 from sllc_core.estimators.checks import ClassWeight, hinge_weights
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.progress import in_parts
 from sllc_core.similarity import Similarity
 
 
@@ -53,12 +54,13 @@ def select_landmarks(
     problems = two_class_problems(y, class_weight)
     if not isinstance(similarities, Sequence):
         similarities = [similarities] * len(problems)
-    return [
-        SparseSimilarityClassifier(FrozenEstimator(similarity), l1_penalty).fit(
-            X, problem.labels, hinge_weights=hinge_weights(problem.class_weight, problem.labels)
-        )
-        for similarity, problem in zip(similarities, problems, strict=True)
-    ]
+
+    def fit(at: int) -> SparseSimilarityClassifier:
+        labels, weights = problems[at].labels, hinge_weights(problems[at].class_weight, problems[at].labels)
+        classifier = SparseSimilarityClassifier(FrozenEstimator(similarities[at]), l1_penalty)
+        return classifier.fit(X, labels, hinge_weights=weights)
+
+    return in_parts(len(problems), fit)
 
 
 def class_scores(classifiers: Sequence[SparseSimilarityClassifier], X: Rows) -> Matrix:

@@ -91,7 +91,7 @@ def fit_warnings(run: Run) -> list[str]:
     found = [
         *_similarity_warnings(run),
         *_chance_warning(run),
-        *(text for each in run.outcomes for text in _landmark_warnings(run, each)),
+        *(text for each in run.ready_outcomes for text in _landmark_warnings(run, each)),
     ]
     return list(dict.fromkeys(found))
 
@@ -121,7 +121,8 @@ def _chance_warning(run: Run) -> Iterator[str]:
     if run.stages.get("narrow kernel", lambda: _is_kernel_too_narrow(run)):
         yield f"SLLC {fault}, because σ is so small that new rows resemble no training row. Raise σ."
         return
-    regime, cosine_learns = standing(run).regime, run.cosine.interval[0] > run.data.majority_rate
+    regime = standing(run).regime
+    cosine_learns = any(each.interval[0] > run.data.majority_rate for each in run.ready_outcomes[1:])
     is_too_simple = regime is Regime.NEAREST_MEAN or (regime is Regime.BETWEEN and cosine_learns)
     if is_too_simple and len(run.sllc.landmarks):
         yield f"SLLC {fault}, because C is so small. Lower β, or tune it."

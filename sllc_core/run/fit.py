@@ -2,10 +2,11 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets.dataset import Dataset
@@ -21,6 +22,7 @@ from sllc_core.estimators.sllc import SLLC
 from sllc_core.estimators.sparse_classifier import CosineSimilarity, SparseSimilarityClassifier
 from sllc_core.evaluation import scores
 from sllc_core.evaluation.intervals import accuracy_interval
+from sllc_core.messages import counted, quoted
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import chosen_classes, describing
 from sllc_core.run.embedded import Embedded, embed
@@ -86,16 +88,54 @@ class Stages:
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.cache.get((self.key, key), compute)
 
+    def __contains__(self, key: Hashable) -> bool:
+        return (self.key, key) in self.cache
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     settings: Settings
     data: Embedded
     similarities: tuple[SLLC, ...]
     """One for two classes, else one a class."""
     sllc: Outcome
-    cosine: Outcome
     stages: Stages
+    _cosine: list[Outcome] = field(default_factory=list, init=False)
+    """Not a `cached_property`, whose lock in Python 3.11 would make every run wait for one."""
+
+    def __repr__(self) -> str:
+        results = (
+            f"{each.name} {each.accuracy:.1%} with {counted(len(each.landmarks), 'landmark')}"
+            for each in self.ready_outcomes
+        )
+        return f"<Run on {quoted(self.dataset.name)}: {', '.join(results)}>"
+
+    @property
+    def cosine(self) -> Outcome:
+        """The baseline, fitted on first use. It can take far longer than SLLC."""
+        return self.fit_cosine()
+
+    def fit_cosine(self, progress: Progress = silent) -> Outcome:
+        def fit() -> Outcome:
+            progress(0.6, "Choosing cosine's landmarks")
+            return _outcome("Cosine", CosineSimilarity().fit(self.data.train), self.data, self.settings)
+
+        if not self._cosine:
+            self._cosine.append(self.stages.get(self.cosine_key, fit))
+        return self._cosine[0]
+
+    @property
+    def cosine_key(self) -> Hashable:
+        return "cosine", self.settings.key(Stage.LANDMARKS)
+
+    @property
+    def has_cosine(self) -> bool:
+        """Whether this run has taken its baseline. Another thread's fit does not change the answer."""
+        return bool(self._cosine)
+
+    @property
+    def ready_outcomes(self) -> tuple[Outcome, ...]:
+        return self.sllc, *self._cosine[:1]
 
     @property
     def dataset(self) -> Dataset:
@@ -133,6 +173,15 @@ def fit_run(
     >>> run.sllc.accuracy > 0.9, len(run.sllc.landmarks)
     (True, 1)
     """
+    run = fit_sllc(dataset, settings, cache, progress)
+    run.fit_cosine(progress)
+    return run
+
+
+def fit_sllc(
+    dataset: Dataset, settings: Settings, cache: StageCache | None = None, progress: Progress = silent
+) -> Run:
+    """As `fit_run`, but without waiting for the baseline."""
     cache = cache or StageCache()
     dataset = chosen_classes(dataset, settings, cache)
     settings = describing(dataset, settings)
@@ -146,12 +195,6 @@ def fit_run(
 
         return stages.get(key, announced)
 
-    def outcome(name: str, similarities: tuple[SLLC, ...] | CosineSimilarity) -> Outcome:
-        classifiers = select_landmarks(
-            similarities, data.train, data.train_labels, settings.l1_penalty, settings.class_weight
-        )
-        return evaluate(name, classifiers, data)
-
     data = stage("data", 0.0, "Embedding the rows", lambda: embed(dataset, settings))
     learned = stage(
         ("A", learner_key),
@@ -163,20 +206,24 @@ def fit_run(
         ("SLLC", learner_key, landmark_key),
         0.5,
         "Choosing SLLC's landmarks",
-        lambda: outcome("SLLC", learned),
+        lambda: _outcome("SLLC", learned, data, settings),
     )
-    cosine = stage(
-        ("cosine", landmark_key),
-        0.6,
-        "Choosing cosine's landmarks",
-        lambda: outcome("Cosine", CosineSimilarity().fit(data.train)),
-    )
-    return Run(settings, data, learned, sllc, cosine, stages)
+    return Run(settings, data, learned, sllc, stages)
 
 
-def leave_warnings_to_notices() -> None:
-    """For front ends, which show `run_notices` instead of the estimators' warnings."""
+def _outcome(
+    name: str, similarities: tuple[SLLC, ...] | CosineSimilarity, data: Embedded, settings: Settings
+) -> Outcome:
+    classifiers = select_landmarks(
+        similarities, data.train, data.train_labels, settings.l1_penalty, settings.class_weight
+    )
+    return evaluate(name, classifiers, data)
+
+
+def set_up_front_end() -> None:
+    """Front ends show `run_notices` instead of warnings. BLAS threads would crawl on a busy machine."""
     from sklearn.exceptions import ConvergenceWarning
 
     for category in (SLLCWarning, ConvergenceWarning):
         warnings.filterwarnings("ignore", category=category)
+    threadpool_limits(1)

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
+from sllc_core.progress import WAITING, checkpoint
+
 T = TypeVar("T")
 _MOST_RESULTS = 1000
 
@@ -28,7 +30,9 @@ class StageCache:
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._guard:
             turn = self._computing.setdefault(key, threading.RLock())
-        with turn:
+        while not turn.acquire(timeout=0.1):
+            checkpoint(WAITING)
+        try:
             with self._guard:
                 if key in self._results:
                     return self._results[key]
@@ -36,6 +40,12 @@ class StageCache:
             with self._guard:
                 self._results[key] = result
             return result
+        finally:
+            turn.release()
+
+    def __contains__(self, key: Hashable) -> bool:
+        with self._guard:
+            return key in self._results
 
 
 def footprint(value: Any, seen: set[int] | None = None) -> int:

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import typer
 
-from sllc_core.errors import SLLCError
+from sllc_core.errors import OUT_OF_MEMORY, SLLCError
 from sllc_ui.cli import experiments, fit, predict, serve
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -38,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except SLLCError as error:
         _refuse(str(error))
     except MemoryError:
-        _refuse("This needs more memory than the machine has. Use fewer rows, features or components.")
+        _refuse(OUT_OF_MEMORY)
     except (KeyboardInterrupt, typer.Abort):
         _refuse("Interrupted.", 130)
     except typer.TyperException as error:

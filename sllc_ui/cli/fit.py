@@ -30,7 +30,7 @@ def fit(
     as_json: JsonFlag = False,
 ) -> None:
     """Fit SLLC and the cosine baseline, and print their test accuracy."""
-    from sllc_core.run.fit import fit_run
+    from sllc_core.run.fit import fit_sllc
     from sllc_ui.cli.inputs import load, progress_bar
 
     outputs.check(inputs=[Path(data), test])
@@ -41,8 +41,10 @@ def fit(
             from sllc_core.studies import tuning
 
             settings = tuning.tune(loaded.dataset, settings, progress).settings
-        run = fit_run(loaded.dataset, settings, progress=progress)
-    outputs.write(run, data, reading, test)
+        run = fit_sllc(loaded.dataset, settings, progress=progress)
+        outputs.save_model(run)  # first, since the baseline may be slow enough to interrupt
+        run.fit_cosine(progress)
+    outputs.write_the_rest(run, data, reading, test)
     summary = _summary(run, loaded.table)
     print(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(run, summary, tuned=tune)))
 

@@ -23,7 +23,7 @@ from sllc_core.reading.read import (
 )
 from sllc_core.reading.table import Table
 from sllc_core.run.data import builtin_dataset, chosen_classes
-from sllc_core.run.fit import leave_warnings_to_notices
+from sllc_core.run.fit import set_up_front_end
 from sllc_core.run.settings import UPLOAD, Settings
 
 
@@ -37,7 +37,7 @@ class Loaded:
 
 def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, Any]) -> Loaded:
     """A file of that name wins over a built-in set. `fields` are those of `Settings`."""
-    leave_warnings_to_notices()
+    set_up_front_end()
     table = None
     if data.lower() in CATALOGUE and not Path(data).is_file():
         if test or reading != ReadOptions():

@@ -35,11 +35,13 @@ class Outputs:
             _make_folder(self.csv)
         check_outputs([self.save, self.report, self.script, *self._table_paths()], inputs)
 
-    def write(self, run: "Run", data: str, reading: ReadOptions, test: Path | None) -> None:
+    def save_model(self, run: "Run") -> None:
         if self.save:
             from sllc_core.model.file import save_model
 
             save_model(run, self.save)
+
+    def write_the_rest(self, run: "Run", data: str, reading: ReadOptions, test: Path | None) -> None:
         if self.report:
             from sllc_core.export.report import report_html
 

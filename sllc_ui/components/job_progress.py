@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from sllc_core.messages import counted
 from sllc_ui.components.text import plain
 from sllc_ui.session.jobs import Job, Request, Result
+from sllc_ui.session.waiting_line import waiting_for
 
 
 def watch(key: str, job: Job[Request, Result], show: Callable[[Result], None] | None = None) -> None:
@@ -29,9 +29,8 @@ def watch(key: str, job: Job[Request, Result], show: Callable[[Result], None] | 
 def _status(key: str, job: Job[Any, Any]) -> None:
     if job.active:
         (share, message), ahead = job.progress, job.ahead()
-        waiting = f"Waiting for {counted(ahead, 'other job')} to finish"
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.progress(min(max(share, 0.0), 1.0), plain(waiting if ahead else message))
+            st.progress(min(max(share, 0.0), 1.0), plain(waiting_for(ahead, "job") if ahead else message))
             st.button("Cancel", key=f"cancel:{key}", on_click=job.cancel)
     elif job.status == "failed":
         st.error(plain(job.error))

@@ -1,20 +1,21 @@
 """The visitor's reading, dataset and run, with a sign of progress while they are made."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from typing import Self
 
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.progress import Progress
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import UPLOAD, Settings
 from sllc_ui.components.text import plain
 from sllc_ui.session import cache, state
 from sllc_ui.session.own_data import training_file
+from sllc_ui.session.waiting_line import WaitingLine, waiting_for
 
-_LARGE = 200_000
-"""From this many cells on, a fit may take long enough to need a spinner."""
+_LINE = WaitingLine()
+_QUIET_SECONDS = 0.4
+"""A bar that came sooner would flicker."""
 
 
 def read_upload() -> None:
@@ -27,29 +28,39 @@ def read_upload() -> None:
 
 
 def dataset(settings: Settings) -> Dataset:
-    with _progress_bar() as progress:
-        return cache.dataset(settings, progress)
+    with _Bar() as bar:
+        return cache.dataset(settings, bar.show)
 
 
-def run(settings: Settings) -> Run:
-    data = dataset(settings)
-    with st.container():
-        if data.features.size < _LARGE:
-            return cache.run(data, settings)
-        with st.spinner(f"Fitting {len(data):,} rows", show_time=True):
-            return cache.run(data, settings)
+def run(settings: Settings, *, with_cosine: bool = True) -> Run:
+    with _Bar() as bar, _LINE.once_heavy(bar.tick):
+        fitted = cache.run(cache.dataset(settings, bar.show), settings, bar.announce)
+        if with_cosine:
+            fitted.fit_cosine(bar.announce)
+    return fitted
 
 
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    """Shows nothing unless the work reports."""
-    place, used = st.empty(), []
+class _Bar:
+    """Shows nothing unless asked. Each update lets Streamlit stop a run that is superseded."""
 
-    def report(share: float, message: str) -> None:
-        used.append(place.progress(min(max(share, 0.0), 1.0), plain(message)))
+    def __enter__(self) -> Self:
+        self._place, self._started = st.empty(), time.monotonic()
+        self._stage, self._is_shown = (0.0, "Loading the rows"), False
+        return self
 
-    try:
-        yield report
-    finally:
-        if used:
-            place.empty()
+    def __exit__(self, *_: object) -> None:
+        if self._is_shown:
+            self._place.empty()
+
+    def show(self, share: float, message: str) -> None:
+        self._is_shown = True
+        self._place.progress(min(max(share, 0.0), 1.0), plain(message))
+
+    def announce(self, share: float, message: str) -> None:
+        self._stage = share, message
+        self.tick()
+
+    def tick(self, share_of_solve: float = 0.0, ahead: int = 0) -> None:
+        if (seconds := time.monotonic() - self._started) > _QUIET_SECONDS:
+            share, message = self._stage
+            self.show(share, f"{waiting_for(ahead) if ahead else message} ({seconds:.0f} s)")

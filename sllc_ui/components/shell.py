@@ -8,16 +8,17 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
-from sllc_core.errors import SLLCError
+from sllc_core.errors import OUT_OF_MEMORY, SLLCError
 from sllc_core.messages import counted
-from sllc_core.run.fit import leave_warnings_to_notices
+from sllc_core.progress import watched
+from sllc_core.run.fit import set_up_front_end
 from sllc_ui import streamlit_private
 from sllc_ui.components import connection, loading, widgets
 from sllc_ui.components.text import bullets, plain
 from sllc_ui.session import state, tuning
 from sllc_ui.session.own_data import NeedsData, overrides, training_file
+from sllc_ui.session.slots import stop_if_superseded
 
 PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
 _STYLE = "".join(
@@ -58,11 +59,12 @@ def presenter_toggle() -> None:
 
 @contextmanager
 def refusals() -> Iterator[None]:
-    """Show an `SLLCError` as a plain message, and end the page there."""
+    """Show an `SLLCError` as a plain message, and end the page there. Work within stops when superseded."""
     try:
-        yield
-    except SLLCError as error:
-        refuse(error)
+        with watched(lambda share: stop_if_superseded()):
+            yield
+    except (SLLCError, MemoryError) as error:
+        refuse(error if isinstance(error, SLLCError) else SLLCError(OUT_OF_MEMORY))
         st.stop()
 
 
@@ -109,6 +111,5 @@ def _prepare_process() -> None:
 
 def _prepare() -> None:
     streamlit_private.free_expired_sessions()
-    threadpool_limits(1)  # visitors are the parallel work; BLAS threads would only fight them for cores
-    leave_warnings_to_notices()
+    set_up_front_end()
     gc.freeze()  # the collector need never again walk the imported libraries

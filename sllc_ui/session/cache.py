@@ -4,7 +4,7 @@ from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import builtin_dataset, chosen_classes
-from sllc_core.run.fit import Run, fit_run
+from sllc_core.run.fit import Run, fit_sllc
 from sllc_core.run.settings import DRAWN, UPLOAD, Settings
 from sllc_core.run.stage_cache import StageCache
 from sllc_ui.session.own_data import drawing, private_cache, training_file
@@ -26,8 +26,9 @@ def dataset(settings: Settings, progress: Progress = silent) -> Dataset:
     return chosen_classes(whole, settings, _stages(settings, whole))
 
 
-def run(data: Dataset, settings: Settings) -> Run:
-    return fit_run(data, settings, _stages(settings, data))
+def run(data: Dataset, settings: Settings, progress: Progress = silent) -> Run:
+    """Cosine is not fitted yet."""
+    return fit_sllc(data, settings, _stages(settings, data), progress)
 
 
 def _stages(settings: Settings, data: Dataset) -> StageCache:

@@ -11,15 +11,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from joblib import cpu_count
-
 from sllc_ui import streamlit_private
 from sllc_ui.session.slots import Slot
+from sllc_ui.session.waiting_line import POLL_SECONDS, WaitingLine
 
 Request = TypeVar("Request")
 Result = TypeVar("Result")
@@ -27,11 +25,7 @@ Status: TypeAlias = Literal["queued", "running", "done", "cancelled", "failed"]
 Work: TypeAlias = Callable[..., Any]
 """Takes `progress` alone, can be pickled, and returns one result or yields several."""
 
-MOST_RUNNING = max(1, cpu_count() // 2)
-"""How many jobs run at a time. The rest wait in order."""
-_POLL_SECONDS = 0.1
-_queue: deque["Job[Any, Any]"] = deque()
-_queue_lock = threading.Lock()
+_LINE = WaitingLine()
 _GRACE_SECONDS = 10
 """How long a visitor may be disconnected before their jobs end."""
 
@@ -63,12 +57,10 @@ class Job(Generic[Request, Result]):
 
     def ahead(self) -> int:
         """How many jobs must end before this one starts."""
-        with _queue_lock:
-            return max(_queue.index(self) - MOST_RUNNING + 1, 0) if self in _queue else 0
+        return _LINE.ahead(self)
 
     def start(self, work: Work) -> None:
-        with _queue_lock:
-            _queue.append(self)
+        _LINE.join(self)
         threading.Thread(target=self._supervise, args=(work,), daemon=True).start()
 
     def cancel(self) -> None:
@@ -95,12 +87,11 @@ class Job(Generic[Request, Result]):
                 self._run(work)
         finally:
             self.receive("failed", "The work ended early, perhaps for lack of memory. Try less data.")
-            with _queue_lock:
-                _queue.remove(self)
+            _LINE.leave(self)
 
     def _wait_while(self, condition: Callable[[], bool]) -> None:
         while self.active and condition():
-            time.sleep(_POLL_SECONDS)
+            time.sleep(POLL_SECONDS)
             if not self.is_wanted():
                 self.cancel()
 

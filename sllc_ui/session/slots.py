@@ -34,6 +34,11 @@ class Slot(Generic[Value]):
         return value
 
 
+def stop_if_superseded() -> None:
+    """Streamlit ends a run whose visitor has moved on or left, but only when the run calls it."""
+    st.session_state.get("anything")
+
+
 def widget_value(key: str, default: Any = None) -> Any:
     """Streamlit forgets it after a run that does not draw the widget."""
     return st.session_state.get(key, default)

@@ -3,6 +3,7 @@
 A lesson lays its settings over the visitor's own. While it does, every change goes to the lesson's.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -57,6 +58,12 @@ _STATE = Slot("state", _State)
 
 def settings() -> Settings:
     return _STATE.get().settings
+
+
+def settings_reader() -> Callable[[], Settings]:
+    """`settings`, for any thread."""
+    state = _STATE.get()
+    return lambda: state.settings
 
 
 def set_settings(new: Settings) -> None:

@@ -9,10 +9,8 @@ import time
 import traceback
 from typing import Any, BinaryIO
 
-from threadpoolctl import threadpool_limits
-
-from sllc_core.errors import SLLCError
-from sllc_core.run.fit import leave_warnings_to_notices
+from sllc_core.errors import OUT_OF_MEMORY, SLLCError
+from sllc_core.run.fit import set_up_front_end
 
 _REPORT_SECONDS = 0.1
 
@@ -24,8 +22,7 @@ def main() -> None:
         os.nice(10)  # sliders come first
     work = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_server, daemon=True).start()
-    leave_warnings_to_notices()
-    threadpool_limits(1)
+    set_up_front_end()
     last_report = 0.0
 
     def progress(share: float, message: str) -> None:
@@ -41,6 +38,8 @@ def main() -> None:
         _send(events, "done", None)
     except SLLCError as error:
         _send(events, "failed", str(error))
+    except MemoryError:
+        _send(events, "failed", OUT_OF_MEMORY)
     except Exception as error:
         traceback.print_exc()
         _send(

@@ -107,3 +107,12 @@ def test_output_is_utf8_in_any_locale_and_a_closed_pipe_is_quiet(tmp_path):
     assert {row["prediction"] for row in rows(start)} == set(classes)
     assert process.returncode == 0
     assert all(line.startswith("Note: ") for line in errors.splitlines())
+
+
+def test_the_model_is_saved_even_if_the_baseline_is_interrupted(sllc, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sllc_core.run.fit.CosineSimilarity.fit", interrupt)
+    assert sllc("fit", "iris", "--save", "iris.sllc")[0] == 130
+    assert load_model("iris.sllc").classes == ("setosa", "versicolor", "virginica")

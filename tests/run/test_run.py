@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from sllc_core.datasets import limits
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.datasets.rules import dataset_from_points
+from sllc_core.errors import DataError
+from sllc_core.progress import Cancelled, watched
 from sllc_core.run.explanation import Regime, fit_warnings, kept_features, standing
-from sllc_core.run.fit import fit_run
+from sllc_core.run.fit import fit_run, fit_sllc
 from sllc_core.run.reference_check import solve_both_ways
 from sllc_core.run.settings import Settings
 from sllc_core.run.stage_cache import StageCache
@@ -123,3 +126,37 @@ def test_l21_without_a_kernel_names_the_features_kept():
 def test_the_check_with_cvxpy_agrees():
     ours, reference = solve_both_ways(run_on("iris"), problem=1).values()
     assert ours.objective == pytest.approx(reference.objective, rel=1e-6)
+
+
+def test_a_run_describes_itself_in_a_line_and_cosine_waits_until_it_is_asked_for():
+    run, whole = fit_sllc(load_builtin("rings"), Settings()), run_on("rings")
+    assert repr(run) == f"<Run on “rings”: SLLC {run.sllc.accuracy:.1%} with 1 landmark>"
+    assert fit_warnings(run) == []
+    assert run.cosine_key not in run.stages
+    assert np.array_equal(run.cosine.landmarks, whole.cosine.landmarks)
+    assert repr(run) == repr(whole)
+    assert "Cosine" in repr(whole)
+
+
+def test_a_stopped_fit_leaves_the_cache_fit_for_use():
+    passed = []
+    with watched(passed.append):
+        expected = run_on("pima")
+    for last in range(0, len(passed), len(passed) // 5):
+        left = iter(range(last))
+
+        def stop(share, left=left):
+            if next(left, None) is None:
+                raise Cancelled
+
+        with pytest.raises(Cancelled), watched(stop):
+            run_on("pima", cache := StageCache())
+        assert np.array_equal(run_on("pima", cache).cosine.predictions, expected.cosine.predictions)
+
+
+def test_too_large_an_embedding_is_refused_with_the_count_that_would_do(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_EMBEDDED_CELLS", 768 * 30)
+    with pytest.raises(DataError, match=r"768 rows × 31 components .* Use at most 30 components"):
+        run_on("pima", n_components=31)
+    assert run_on("pima", n_components=30).data.train.shape[1] == 31
+    assert run_on("pima", n_components=2000, max_basis=20).data.train.shape[1] <= 21

@@ -6,7 +6,7 @@ from functools import partial
 import psutil
 import pytest
 
-from sllc_ui.session import jobs
+from sllc_ui.session import jobs, waiting_line
 from tests.session import job_samples
 
 
@@ -24,7 +24,7 @@ def wait_until(condition):
 
 
 def test_jobs_queue_and_a_visitor_who_leaves_frees_the_place(monkeypatch):
-    monkeypatch.setattr(jobs, "MOST_RUNNING", 1)
+    monkeypatch.setattr(waiting_line, "MOST_RUNNING", 1)
     present = [True]
     first, second = started(job_samples.linger, is_wanted=lambda: present[0]), started(job_samples.count, 3)
     wait_until(lambda: first.result)
