@@ -1,5 +1,6 @@
 """A fitted model as nothing but names and numbers, which predicts exactly as the fit that it came from."""
 
+import reprlib
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -127,7 +128,7 @@ class Model:
 
     def __repr__(self) -> str:
         width = self.preparation.sparse_width or len(self.preparation.inputs)
-        return f"Model(classes={self.classes}, features={width}, landmarks={self.n_landmarks})"
+        return f"Model(classes={reprlib.repr(self.classes)}, features={width}, landmarks={self.n_landmarks})"
 
 
 def _refuse_gaps(features: pd.DataFrame) -> None:

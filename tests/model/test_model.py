@@ -206,3 +206,10 @@ def test_the_cost_includes_the_basis():
     with_kernel = run_on(SOURCES["two classes"], max_basis=40, n_components=6)
     assert prediction_cost(as_model(with_kernel)) == Cost(1, 40, 40 * 5 + 40 * 6, 7 + 1)
     assert prediction_cost(as_model(run_on(SOURCES["two classes"], kernel="none"))) == Cost(1, 0, 0, 6 + 1)
+
+
+def test_a_models_repr_is_one_short_line_however_many_classes():
+    labels = np.array([f"{number} {'long ' * 40}" for number in range(12)]).repeat(3)
+    model = as_model(SLLCClassifier().fit(np.random.default_rng(0).normal(size=(36, 2)), labels))
+    assert repr(model).startswith("Model(classes=('0 long")
+    assert len(repr(model)) < 260
