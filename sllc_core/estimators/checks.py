@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
@@ -76,6 +76,11 @@ def query_rows(estimator: BaseEstimator, X: Any) -> Rows:
         return X
     check_is_fitted(estimator)
     return as_rows(validate_data(estimator, X, accept_sparse="csr", dtype=np.float64, reset=False))
+
+
+def check_input_features(estimator: BaseEstimator, input_features: Any) -> None:
+    """The check that `get_feature_names_out` owes its argument, by scikit-learn's one public way to it."""
+    OneToOneFeatureMixin.get_feature_names_out(estimator, input_features)
 
 
 def _is_finite_matrix(X: Any) -> bool:

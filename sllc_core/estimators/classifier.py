@@ -3,10 +3,11 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import gen_batches
+from sklearn.utils.validation import check_is_fitted
 
-from sllc_core.arrays import Labels, Matrix
+from sllc_core.arrays import Labels, Matrix, Rows
 from sllc_core.estimators import checks, one_against_rest
 from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA, DEFAULT_L1_PENALTY
 from sllc_core.estimators.embedding import Embedding
@@ -15,7 +16,7 @@ from sllc_core.estimators.sllc import SLLC
 _BATCH_ROWS = 10_000
 
 
-class SLLCClassifier(ClassifierMixin, checks.SparseInputEstimator):
+class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstimator):
     """Scaling → kernel PCA → unit ball → SLLC → landmarks.
 
     More than two classes are fitted one against the rest, over one shared embedding.
@@ -44,7 +45,11 @@ class SLLCClassifier(ClassifierMixin, checks.SparseInputEstimator):
     max_basis : int
         With more training rows than this, kernel PCA is fitted on a sample of this size.
     random_state : int, RandomState or None
-        Seeds the basis sample and the reasonable points.
+        Seeds the basis sample, the prototypes and the reasonable points.
+    n_prototypes : int or None
+        Our extension of the paper: learn this many points from the labels, in place of kernel PCA and its
+        basis of training rows. They need the Gaussian kernel. σ is learned too unless `sigma` is given, and
+        `n_components` and `max_basis` play no part.
 
     Attributes
     ----------
@@ -56,6 +61,8 @@ class SLLCClassifier(ClassifierMixin, checks.SparseInputEstimator):
         Likewise.
     landmark_indices_ : ndarray of int
         The training rows that are a landmark for any class.
+    prototypes_ : ndarray of shape (n_prototypes, n_features) or None
+        In the features' own units. There are never more than the different training rows.
 
     Examples
     --------
@@ -65,7 +72,13 @@ class SLLCClassifier(ClassifierMixin, checks.SparseInputEstimator):
     >>> model = SLLCClassifier(random_state=0).fit(X, y)
     >>> model.score(X, y) > 0.95, len(model.landmark_indices_)
     (True, 1)
+    >>> model.transform(X).shape, model.similarity(X[:3], X).shape
+    ((100, 1), (3, 100))
+    >>> SLLCClassifier(n_prototypes=6, random_state=0).fit(X, y).prototypes_.shape
+    (6, 2)
     """
+
+    n_prototypes: int | None = None  # for pickles from before this parameter
 
     def __init__(
         self,
@@ -86,6 +99,7 @@ class SLLCClassifier(ClassifierMixin, checks.SparseInputEstimator):
         intercept: bool = True,
         max_basis: int = 1000,
         random_state: Any = None,
+        n_prototypes: int | None = None,
     ) -> None:
         self.beta = beta
         self.gamma = gamma
@@ -103,11 +117,12 @@ class SLLCClassifier(ClassifierMixin, checks.SparseInputEstimator):
         self.intercept = intercept
         self.max_basis = max_basis
         self.random_state = random_state
+        self.n_prototypes = n_prototypes
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = checks.training_data(self, X, y)
         self.embedding_ = self._configured(Embedding())
-        points = self.embedding_.fit_transform(X)
+        points = self.embedding_.fit_transform(X, y)
         self.similarities_ = one_against_rest.learn_similarities(self._configured(SLLC()), points, y)
         self.classifiers_ = one_against_rest.select_landmarks(
             self.similarities_, points, y, self.l1_penalty, self.class_weight
@@ -123,6 +138,44 @@ class SLLCClassifier(ClassifierMixin, checks.SparseInputEstimator):
     def predict(self, X: Any) -> Labels:
         positions = one_against_rest.winners(self._scores(X))
         return self.classes_[positions]
+
+    def similarity(self, X: Any, Z: Any) -> Matrix:
+        """K_A(x, z) for each raw row x of X and z of Z. More than two classes give one matrix a class."""
+        queries, others = self._embedded(X), self._embedded(Z)
+        matrices = [learner.similarity(queries, others) for learner in self.similarities_]
+        return matrices[0] if len(matrices) == 1 else np.array(matrices)
+
+    def transform(self, X: Any) -> Matrix:
+        """K_A between each row and each landmark. More than two classes give their landmarks in turn."""
+        return self._landmark_similarities(X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Labels:
+        """`landmark7` is training row 7. With more than two classes, its model's class follows."""
+        checks.check_input_features(self, input_features)
+        endings = [""] if len(self.classes_) == 2 else [f"_{label}" for label in self.classes_]
+        pairs = zip(self.classifiers_, endings, strict=True)
+        names = [f"landmark{row}{ending}" for each, ending in pairs for row in each.landmark_indices_]
+        return np.array(names, dtype=object)
+
+    @property
+    def prototypes_(self) -> Matrix | None:
+        check_is_fitted(self)
+        return self.embedding_.steps_.prototypes
+
+    def _landmark_similarities(self, X: Any) -> Matrix:
+        points = self._embedded(X)
+        return np.hstack(
+            [
+                learner.similarity(points, each.landmarks_)
+                if len(each.landmark_indices_)
+                else np.empty((points.shape[0], 0))
+                for learner, each in zip(self.similarities_, self.classifiers_, strict=True)
+            ]
+        )
+
+    def _embedded(self, X: Any) -> Rows:
+        rows = checks.query_rows(self, X)
+        return self.embedding_.steps_(rows)
 
     def _scores(self, X: Any) -> Matrix:
         rows = checks.query_rows(self, X)

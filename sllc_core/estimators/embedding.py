@@ -1,4 +1,4 @@
-"""From raw features to the points that a similarity sees: scaling → kernel PCA → unit ball."""
+"""From raw features to the points that a similarity sees: scaling → kernel PCA or prototypes → unit ball."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,6 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
 from sllc_core.arrays import (
+    Matrix,
     Rows,
     Vector,
     append_columns,
@@ -20,16 +21,19 @@ from sllc_core.arrays import (
     scale_rows,
     squared_norms,
 )
-from sllc_core.errors import DataError
+from sllc_core.errors import DataError, SettingsError
 from sllc_core.estimators.checks import (
+    ClassWeight,
     SparseInputEstimator,
     as_rows,
     check_choice,
     check_count,
     check_positive,
     query_rows,
+    training_data,
 )
 from sllc_core.estimators.kernel_map import Kernel, KernelMap, default_components, mean_distance
+from sllc_core.estimators.prototypes import learn_prototypes
 
 KERNELS = ("auto", "gaussian", "polynomial", "none")
 SCALINGS = ("standard", "range", "none")
@@ -130,6 +134,13 @@ class EmbeddingSteps:
             X = self.scaling(X)
             return self.ball(_finite(self.kernel_map(X) if self.kernel_map else X))
 
+    @property
+    def prototypes(self) -> Matrix | None:
+        """In the features' own units."""
+        if not self.kernel_map or not self.kernel_map.learned:
+            return None
+        return dense(self.kernel_map.basis) / self.scaling.factor + self.scaling.offset
+
 
 def _finite(X: Rows) -> Rows:
     if not np.isfinite(squared_norms(X)).all():
@@ -146,6 +157,18 @@ def kernel_name(kernel: str | None, X: Rows) -> str:
     return kernel or "none"
 
 
+def check_prototypes(kernel: str | None, X: Rows) -> None:
+    if is_wide_and_sparse(X):
+        raise SettingsError(
+            f"Prototypes are dense, so they do not suit sparse data of {X.shape[1]:,} features. "
+            "Turn them off, or keep at most 1,000 features."
+        )
+    if (name := kernel_name(kernel, X)) != "gaussian":
+        raise SettingsError(
+            f"Prototypes need the Gaussian kernel, but the kernel is “{name}”. Change it, or turn them off."
+        )
+
+
 def sample_basis(X: Rows, size: int, random_state: Any) -> Rows:
     """All the rows, or a seeded sample of `size` when there are more."""
     if X.shape[0] <= size:
@@ -156,8 +179,12 @@ def sample_basis(X: Rows, size: int, random_state: Any) -> Rows:
 class Embedding(TransformerMixin, SparseInputEstimator):
     """The transformer in front of every similarity. `SLLCClassifier` describes the parameters.
 
-    The fitted steps are in `steps_`.
+    The fitted steps are in `steps_`. Only prototypes use the labels and `class_weight`.
     """
+
+    # For pickles from before these parameters.
+    n_prototypes: int | None = None
+    class_weight: ClassWeight = None
 
     def __init__(
         self,
@@ -171,6 +198,8 @@ class Embedding(TransformerMixin, SparseInputEstimator):
         intercept: bool = True,
         max_basis: int = 1000,
         random_state: Any = None,
+        n_prototypes: int | None = None,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.scaling = scaling
         self.kernel = kernel
@@ -181,17 +210,24 @@ class Embedding(TransformerMixin, SparseInputEstimator):
         self.intercept = intercept
         self.max_basis = max_basis
         self.random_state = random_state
+        self.n_prototypes = n_prototypes
+        self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.fit_transform(X)
+        self.fit_transform(X, y)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Rows:
         self._check_parameters()
-        X = as_rows(validate_data(self, X, accept_sparse="csr", dtype=np.float64))
+        if self.n_prototypes is None:
+            X = as_rows(validate_data(self, X, accept_sparse="csr", dtype=np.float64))
+        elif y is None:
+            raise DataError("Prototypes are learned from the labels, but y is None. Give the labels too.")
+        else:
+            X, y = training_data(self, X, y)
         scaling = Scaling.fit(X, self.scaling)
         X = _finite(scaling(X))
-        kernel_map = self._fit_kernel_map(X)
+        kernel_map = self._fit_kernel_map(X, y)
         if kernel_map:
             X = _finite(kernel_map(X))
         self.steps_ = EmbeddingSteps(scaling, kernel_map, Ball.fit(X, self.normalization, self.intercept))
@@ -203,11 +239,16 @@ class Embedding(TransformerMixin, SparseInputEstimator):
 
     def most_components(self, X: Rows) -> int:
         """How many the kernel can give on these training rows. It is 0 with no kernel."""
+        if self.n_prototypes:
+            return min(self.n_prototypes, X.shape[0])
         if kernel_name(self.kernel, X) == "none":
             return 0
         return min(self.n_components or default_components(X.shape[1]), self.max_basis, X.shape[0])
 
-    def _fit_kernel_map(self, X: Rows) -> KernelMap | None:
+    def _fit_kernel_map(self, X: Rows, y: Any) -> KernelMap | None:
+        if self.n_prototypes:
+            check_prototypes(self.kernel, X)
+            return learn_prototypes(X, y, self.n_prototypes, self.sigma, self.class_weight, self.random_state)
         name = kernel_name(self.kernel, X)
         if name == "none":
             return None
@@ -225,3 +266,5 @@ class Embedding(TransformerMixin, SparseInputEstimator):
             check_positive("sigma", self.sigma)
         if self.n_components is not None:
             check_count("n_components", self.n_components)
+        if self.n_prototypes is not None:
+            check_count("n_prototypes", self.n_prototypes)

@@ -55,6 +55,8 @@ class KernelMap:
     basis: Rows
     projection: Matrix
     shift: Vector
+    learned: bool = False
+    """The basis holds prototypes instead of training rows, and each coordinate stands for one of them."""
 
     @classmethod
     def fit(cls, basis: Rows, kernel: Kernel, n_components: int) -> Self:

@@ -6,8 +6,9 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin
+from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from sllc_core.arrays import Labels, Matrix, Rows
 from sllc_core.errors import SettingsError
@@ -29,7 +30,7 @@ FIXED = (*_EMBEDDING_FIXED, *_LEARNER_FIXED, "l1_penalty")
 _SEARCH_SHARE = 0.9
 
 
-class SLLCClassifierCV(ClassifierMixin, checks.SparseInputEstimator):
+class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEstimator):
     """Choose C, σ, the number of components, the normalisation and the scaling, then refit on all rows.
 
     Every embedding is screened by cross-validated least squares. On the best few, SLLC is cross-validated
@@ -137,6 +138,25 @@ class SLLCClassifierCV(ClassifierMixin, checks.SparseInputEstimator):
     def predict(self, X: Any) -> Labels:
         rows = checks.query_rows(self, X)
         return self.best_estimator_.predict(rows)
+
+    def similarity(self, X: Any, Z: Any) -> Matrix:
+        """As in `SLLCClassifier`."""
+        queries, others = checks.query_rows(self, X), checks.query_rows(self, Z)
+        return self.best_estimator_.similarity(queries, others)
+
+    def transform(self, X: Any) -> Matrix:
+        """As in `SLLCClassifier`."""
+        rows = checks.query_rows(self, X)
+        return self.best_estimator_._landmark_similarities(rows)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Labels:
+        checks.check_input_features(self, input_features)
+        return self.best_estimator_.get_feature_names_out()
+
+    @property
+    def prototypes_(self) -> Matrix | None:
+        check_is_fitted(self)
+        return self.best_estimator_.prototypes_
 
     def _search(self, X: Rows, y: Labels, progress: Progress) -> Search:
         seed = self.random_state

@@ -34,6 +34,7 @@ def describe(model: Model) -> dict[str, Any]:
             "name": kernel_map.kernel.name,
             "sigma": float(kernel_map.kernel.sigma),
             "degree": int(kernel_map.kernel.degree),
+            **({"prototypes": True} if kernel_map.learned else {}),
         },
         "ball": {"constant": ball.constant, "radius": float(ball.radius)},
         "scorers": [{"identity": bool(each.matrix.identity), "scale": each.scale} for each in model.scorers],
@@ -176,6 +177,7 @@ def _kernel_map(saved: dict[str, Any], archive: Archive, width: int, *, is_spars
         archive.rows("kernel/basis", len(projection), width, is_sparse=is_sparse),
         projection,
         archive.reals("kernel/shift", projection.shape[1]),
+        learned=saved.get("prototypes") is True,
     )
 
 

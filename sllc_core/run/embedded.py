@@ -5,12 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from sllc_core.arrays import Indices, Rows
+from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.limits import check_embedding
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.datasets.split import Split, split_rows
 from sllc_core.estimators.embedding import EmbeddingSteps
+from sllc_core.evaluation.folds import MOST_ROWS
+from sllc_core.messages import counted
 from sllc_core.run.settings import Settings
 
 
@@ -34,12 +36,18 @@ class Embedded:
         return self.dataset.labels[self.split.test]
 
     @cached_property
+    def prototypes(self) -> Matrix | None:
+        """In the units of `prepared`. Coordinate i of the embedding stands for row i."""
+        return self.steps.prototypes
+
+    @cached_property
     def coordinate_names(self) -> tuple[str, ...]:
         """What A's rows and columns stand for."""
         kernel_map = self.steps.kernel_map
         names = self.preparation.output_names
         if kernel_map:
-            names = tuple(f"PC{number + 1}" for number in range(len(kernel_map.shift)))
+            prefix = "P" if kernel_map.learned else "PC"
+            names = tuple(f"{prefix}{number + 1}" for number in range(len(kernel_map.shift)))
         return names if self.steps.ball.constant is None else (*names, "(constant)")
 
     @cached_property
@@ -60,15 +68,26 @@ def embed(dataset: Dataset, settings: Settings) -> Embedded:
     embedding = settings.embedding()
     prepared = preparation.transform(training)
     check_embedding(len(dataset), embedding.most_components(prepared))
-    train = embedding.fit_transform(prepared)
+    train = embedding.fit_transform(prepared, dataset.labels[split.train])
     test = embedding.transform(preparation.transform(testing))
     notices = (*preparation.unseen(testing), *_kernel_notices(embedding.steps_, settings, train))
     return Embedded(dataset, split, preparation, embedding.steps_, train, test, notices)
 
 
 def _kernel_notices(steps: EmbeddingSteps, settings: Settings, train: Rows) -> list[str]:
+    if steps.kernel_map and settings.n_prototypes:
+        return _prototype_notices(len(steps.kernel_map.shift), settings.n_prototypes, train.shape[0])
     if steps.kernel_map is None and settings.kernel == "auto":
         return ["The data is sparse and wide, so it is used without a kernel."]
     if steps.kernel_map and (basis := steps.kernel_map.basis.shape[0]) < train.shape[0]:
         return [f"Kernel PCA is fitted on a sample of {basis:,} of the {train.shape[0]:,} training rows."]
     return []
+
+
+def _prototype_notices(count: int, wanted: int, n_rows: int) -> list[str]:
+    sample = f"a sample of about {MOST_ROWS:,} of " if n_rows > MOST_ROWS else ""
+    fewer = f" There are too few different rows for {wanted}." if count < wanted else ""
+    return [
+        f"Our extension of the paper: kernel PCA is replaced by {counted(count, 'prototype')}, learned from "
+        f"{sample}the {n_rows:,} labelled training rows. Cosine gets the same help.{fewer}"
+    ]

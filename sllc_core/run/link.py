@@ -23,7 +23,8 @@ class OpenedLink:
 
 def to_query(settings: Settings) -> dict[str, str]:
     explicit = settings.explicit()
-    return {"v": str(LINK_VERSION)} | {name: spelt(getattr(explicit, name)) for name in SETTINGS}
+    values = {name: spelt(getattr(explicit, name), each.kind) for name, each in SETTINGS.items()}
+    return {"v": str(LINK_VERSION)} | values
 
 
 def from_query(query: Mapping[str, str], base: Settings | None = None) -> OpenedLink:
@@ -38,5 +39,6 @@ def from_query(query: Mapping[str, str], base: Settings | None = None) -> Opened
             try:
                 settings = replace(settings, **{name: setting.kind.parse(query[name])})
             except SettingsError as error:
-                notices.append(f"In the link, {error} Using {spelt(getattr(settings, name))} instead.")
+                kept = spelt(getattr(settings, name), setting.kind)
+                notices.append(f"In the link, {error} Using {kept} instead.")
     return OpenedLink(settings, tuple(notices))

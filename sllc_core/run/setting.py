@@ -38,6 +38,9 @@ class Panel(Enum):
 class Kind:
     """`parse` leaves unusable text as it is, so that one check refuses it from every source."""
 
+    unset = "auto"
+    """The word for None."""
+
     def accepts(self, value: Any) -> bool:
         raise NotImplementedError
 
@@ -59,6 +62,7 @@ class Span(Kind):
     automatic: bool = False
     """None asks for a rule's choice."""
     percent: bool = False
+    unset: str = Kind.unset
 
     def accepts(self, value: Any) -> bool:
         if value is None:
@@ -67,7 +71,7 @@ class Span(Kind):
 
     def parse(self, text: str) -> Any:
         text = super().parse(text)
-        if text == "auto" and self.automatic:
+        if text == self.unset and self.automatic:
             return None
         try:
             return int(text) if self.whole else float(text)
@@ -165,10 +169,10 @@ def decades(lowest: int, highest: int, steps: Sequence[float]) -> tuple[float, .
     return (*(float(f"{step}e{power}") for power in range(lowest, highest) for step in steps), 10.0**highest)
 
 
-def spelt(value: Any) -> str:
+def spelt(value: Any, kind: Kind | None = None) -> str:
     """The text from which its kind parses a value."""
     if value is None:
-        return "auto"
+        return (kind or Kind).unset
     if isinstance(value, tuple | list):
         return json.dumps(value, separators=(",", ":"), ensure_ascii=False) if value else "all"
     return str(value).lower()

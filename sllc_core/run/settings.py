@@ -44,6 +44,7 @@ _TWENTIETHS = tuple(step / 20 for step in range(21))
 _SMALL_SHARES = (0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07)
 _SIZES = (10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 20_000)
 _COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 300)
+_PROTOTYPES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 LIVE_FRACTIONS = (*_SMALL_SHARES, *_TWENTIETHS[2:])
 
 
@@ -183,7 +184,7 @@ class Settings:
         Stage.EMBEDDING,
         Panel.EMBEDDING,
         "Kernel width σ",
-        "A smaller σ follows finer detail; auto is the mean distance between training rows.",
+        "A smaller σ follows finer detail; auto is the mean distance between rows, but prototypes learn it.",
         applies=lambda settings: settings.kernel != "none",
         per_dataset=True,
     )
@@ -203,7 +204,7 @@ class Settings:
         Panel.EMBEDDING,
         "Components",
         "How many kernel PCA components to keep; auto is three a feature, or four below eight features.",
-        applies=lambda settings: settings.kernel != "none",
+        applies=lambda settings: settings.kernel != "none" and not settings.n_prototypes,
         per_dataset=True,
     )
     normalization: str = setting(
@@ -231,6 +232,15 @@ class Settings:
         None,
         "Rows for kernel PCA",
         "The most rows in kernel PCA's basis.",
+    )
+    n_prototypes: int | None = setting(
+        None,
+        Span(1, 256, _PROTOTYPES, whole=True, automatic=True, unset="off"),
+        Stage.EMBEDDING,
+        Panel.EMBEDDING,
+        "Prototypes",
+        "Our extension of the paper: a few learned points replace kernel PCA, so that predictions are cheap.",
+        per_dataset=True,
     )
 
     def __post_init__(self) -> None:
@@ -263,8 +273,10 @@ class Settings:
 
     def key(self, stages: Stage, without: Collection[str] = ()) -> tuple[Any, ...]:
         """The values that some stages read, as a cache key."""
-        names = (name for name, each in SETTINGS.items() if each.stage & stages and name not in without)
-        return tuple(getattr(self, name) for name in names)
+        names = [name for name, each in SETTINGS.items() if each.stage & stages]
+        if self.n_prototypes and Stage.EMBEDDING in stages:
+            names.append("balanced")  # prototypes are learned with the class weights
+        return tuple(getattr(self, name) for name in names if name not in without)
 
     def embedding(self) -> "Embedding":
         from sllc_core.estimators.embedding import Embedding

@@ -167,7 +167,7 @@ def embedded_folds(dataset: Dataset, settings: Settings, progress: Progress) -> 
     folds = []
     for fold in make_folds(*training_rows(dataset, settings), N_FOLDS, settings.seed):
         progress(0.0, "Embedding the folds")
-        folds.append(fold.mapped(settings.embedding().fit(fold.train).transform))
+        folds.append(fold.mapped(settings.embedding().fit(fold.train, fold.train_labels).transform))
     return folds
 
 

@@ -111,7 +111,7 @@ def _setting_flag(name: str) -> inspect.Parameter:
     values = f"{kind.describe().capitalize()}."
     match kind:
         case Span(automatic=True):
-            reading = {"parser": kind.parse, "metavar": "N|auto"}
+            reading = {"parser": kind.parse, "metavar": f"N|{kind.unset}"}
         case Span():
             takes = int if kind.whole else float
         case Names():
@@ -119,7 +119,7 @@ def _setting_flag(name: str) -> inspect.Parameter:
         case Switch():
             takes, values = bool, ""
             flag += f"/--no-{flag[2:]}" if default else ""
-    help = " ".join(filter(None, [SETTINGS[name].help, values, f"[{spelt(default)}]"]))
+    help = " ".join(filter(None, [SETTINGS[name].help, values, f"[{spelt(default, kind)}]"]))
     declared = typer.Option(flag, help=help, show_default=False, **reading)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[takes | None, declared]

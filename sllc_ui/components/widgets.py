@@ -105,7 +105,7 @@ def _slider(name: str, span: Span, value: float | None, shown: dict[str, Any]) -
     st.select_slider(
         options=options,
         value=value,
-        format_func=lambda stop: "auto" if automatic and not stop else span.written(stop),
+        format_func=lambda stop: span.unset if automatic and not stop else span.written(stop),
         **_reporting(name, value, moved),
         **shown,
     )

@@ -14,7 +14,14 @@ pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
 
 @parametrize_with_checks(
-    [SLLC(), SparseSimilarityClassifier(), SparseSimilarityClassifier(SLLC()), SLLCClassifier(), Embedding()]
+    [
+        SLLC(),
+        SparseSimilarityClassifier(),
+        SparseSimilarityClassifier(SLLC()),
+        SLLCClassifier(),
+        Embedding(),
+        SLLCClassifier(n_prototypes=4),
+    ]
 )
 def test_estimator_checks(estimator, check):
     check(estimator)

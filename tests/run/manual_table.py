@@ -18,7 +18,9 @@ def settings_table() -> str:
         if default is True:
             flag += f", `--no-{flag[3:]}"
         meaning = each.help + " A new dataset resets it." * each.per_dataset
-        rows.append((label, f"`{name}`", flag, f"`{spelt(default)}`", each.kind.describe(), meaning))
+        rows.append(
+            (label, f"`{name}`", flag, f"`{spelt(default, each.kind)}`", each.kind.describe(), meaning)
+        )
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 

@@ -55,6 +55,7 @@ class Protocol:
     """σ, as multiples of the mean distance between training rows."""
     rbf_svm_rows: int = 20_000
     rbf_svm_tuning_rows: int = 4_000
+    n_prototypes: int | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.seed, int) or not 0 <= self.seed < 2**32:
