@@ -10,6 +10,7 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets.entries import UPLOAD
+from sllc_core.messages import counted, named, quoted
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Provenance:
     """Those that were kept, when others were left out."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Features and labels, before any step that must be fitted on training rows alone."""
 
@@ -62,6 +63,15 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def __repr__(self) -> str:
+        split = "" if self.n_train is None else f" ({len(self) - self.n_train:,} for testing)"
+        notices = f"; {counted(len(self.notices), 'notice')}" if self.notices else ""
+        return (
+            f"<Dataset {quoted(self.name)}: {counted(len(self), 'row')}{split} × "
+            f"{counted(len(self.feature_names), 'feature')}; label {quoted(self.label_name)} "
+            f"with classes {named(self.classes)}{notices}>"
+        )
 
     def take(self, rows: Indices) -> pd.DataFrame | Rows:
         """The features of some rows."""

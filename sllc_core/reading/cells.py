@@ -1,7 +1,9 @@
 """A file's cells as they were written, not yet typed. Every format gives these."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TypeAlias
 
 import numpy as np
@@ -22,6 +24,7 @@ Cells: TypeAlias = pa.Array
 PREVIEW_ROWS = 20
 DENSE_SHARE = 0.25
 """Indexed features that fill more of their table than this are treated like any other table."""
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,21 +70,44 @@ def as_text(cells: Cells) -> Cells:
     return cells if pa.types.is_string(cells.type) else cells.cast(pa.string()).fill_null("")
 
 
+def cell_text(cell: object) -> str:
+    """The cell as text. A stored 1.234 becomes “1.2340”, which no decimal mark can turn into thousands."""
+    if not isinstance(cell, float | Decimal):
+        return str(cell)
+    text = str(cell).removesuffix(".0")
+    return text + "0" if _LIKE_THOUSANDS.fullmatch(text) else text
+
+
+def stored_numbers(column: pa.ChunkedArray) -> Cells:
+    if pa.types.is_float32(column.type) or pa.types.is_decimal(column.type):
+        # By way of text, so that a single-precision 0.1 is the 0.1 of the same table as CSV.
+        column = column.cast(pa.string())
+    return column.cast(pa.float64(), safe=False).combine_chunks()
+
+
 def raw_columns(
     names: Sequence[str] | None, columns: Sequence[Cells], declared: Sequence[str | None] | None = None
 ) -> tuple[RawColumn, ...]:
-    """Columns with names that are tidy and distinct: a repeated “x” becomes “x (2)”."""
-    given = [tidy(name) for name in names or [""] * len(columns)]
+    given = names or [""] * len(columns)
+    kinds = dict(enumerate(declared or (), start=1))
+    return tuple(
+        RawColumn(name, number, cells, bool(tidy(written)), names is not None, kinds.get(number))
+        for number, (name, written, cells) in enumerate(zip(distinct(given), given, columns, strict=True), 1)
+    )
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Tidy names, of which a repeated “x” becomes “x (2)”."""
+    given = list(map(tidy, names))
     reserved, repeats, result = set(given), dict[str, int](), []
-    for number, (written, cells) in enumerate(zip(given, columns, strict=True), start=1):
+    for number, written in enumerate(given, start=1):
         name = stem = written or f"column {number}"
         while name in repeats or (name != written and name in reserved):
             repeats[stem] = repeats.get(stem, 1) + 1
             name = f"{stem} ({repeats[stem]})"
         repeats[name] = 1
-        kind = declared[number - 1] if declared and number <= len(declared) else None
-        result.append(RawColumn(name, number, cells, bool(written), names is not None, kind))
-    return tuple(result)
+        result.append(name)
+    return result
 
 
 def index_base(indexed: sparse.csr_array) -> int:

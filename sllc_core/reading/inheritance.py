@@ -6,13 +6,14 @@ from dataclasses import replace
 from sllc_core.datasets.dataset import Layout
 from sllc_core.datasets.names import find_name, name_key
 from sllc_core.errors import DataError
+from sllc_core.reading.formats.frame import Frame
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.reading.table import Table, read_table
 from sllc_core.reading.values import evident_decimal
 
 
-def read_test_table(source: Source, training: Table, options: ReadOptions = NO_OPTIONS) -> Table:
+def read_test_table(source: Source | Frame, training: Table, options: ReadOptions = NO_OPTIONS) -> Table:
     """The test file's table. An override applies to it only where the file does not speak for itself."""
     like = Layout(training.column_names, decimal=training.decimal.mark)
     options = replace(options, label=None, drop=(), types=())

@@ -16,7 +16,8 @@ from sllc_core.datasets.dataset import Layout
 from sllc_core.datasets.names import name_key
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
-from sllc_core.reading.cells import Cells, RawColumn, as_columns, complete, window
+from sllc_core.reading.cells import Cells, RawColumn, as_columns, complete, distinct, window
+from sllc_core.reading.formats.frame import cells_of, flattened, in_pandas
 from sllc_core.reading.table import Table
 from sllc_core.reading.values import DecimalMark, read_categories, read_numbers
 
@@ -51,12 +52,13 @@ def match_columns(table: Table, wanted: Wanted, layout: Layout) -> Matched:
     return Matched(features, found.get(layout.label or ""), notices + oddities, unused)
 
 
-def in_training_order(X: Any, names: tuple[str, ...]) -> Any:
+def in_training_order(X: Any, names: tuple[str, ...], layout: Layout) -> Any:
     """The columns of a frame by their names, and those of anything else as they stand. Every row stays."""
-    if hasattr(type(X), "schema") and hasattr(X, "__arrow_c_stream__"):  # a polars or Arrow table
-        X = pa.table(X).to_pandas()
+    X = in_pandas(X)
     if isinstance(X, pd.DataFrame) and _has_names(X, names):
-        present = list(map(str, X.columns))
+        X, trained = flattened(X), set(layout.columns)
+        # A name may be repeated only as it was in training.
+        present = [new if new in trained else old for old, new in zip(X, distinct(list(X)), strict=True)]
         found = _by_name(present, names)
         _require(found, names, present, "The frame")
         X = X.iloc[:, [found[name][0] for name in names]]
@@ -93,13 +95,13 @@ def sparse_rows(X: Any) -> Rows:
 
 
 def _as_cells(name: str, values: pd.Series, *, numeric: bool) -> Cells:
-    values = values.infer_objects() if numeric else values
+    values = values.infer_objects()
     if numeric and (pd.api.types.is_any_real_numeric_dtype(values) or pd.api.types.is_bool_dtype(values)):
         numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
         if (np.abs(numbers) > limits.LARGEST_VALUE).any():
             raise DataError(f"Column {quoted(name)} holds a value that is infinite or too large. Remove it.")
         return pa.array(numbers)
-    return pa.array(values.astype("str").fillna("").tolist(), pa.string())
+    return cells_of(values)
 
 
 def _typed(
@@ -139,7 +141,7 @@ def _locate(table: Table, wanted: Wanted, layout: Layout) -> tuple[dict[str, Raw
 
 def _has_names(frame: pd.DataFrame, names: tuple[str, ...]) -> bool:
     """False when the frame's columns are only numbered, or when the model's are and the frame lacks them."""
-    if set(names) <= set(map(str, frame.columns)):
+    if set(names) <= set(flattened(frame)):
         return True
     numbered = all(name == f"column {number}" for number, name in enumerate(names, 1))
     return not numbered and not pd.api.types.is_integer_dtype(frame.columns)

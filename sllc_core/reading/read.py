@@ -21,9 +21,10 @@ from sllc_core.datasets.rules import (
     screened,
     without_constant_columns,
 )
-from sllc_core.errors import DataError
+from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import counted, listed, named, quoted
 from sllc_core.reading.cells import RawColumn, complete, index_base
+from sllc_core.reading.formats.frame import ArrowTable, Frame, in_pandas
 from sllc_core.reading.inheritance import read_test_table
 from sllc_core.reading.label import choose_columns, marks_in, read_label
 from sllc_core.reading.matching import (
@@ -73,21 +74,27 @@ class NewRows:
 
 
 def read_dataset(
-    source: Source | str | PathLike[str],
+    source: Source | str | PathLike[str] | pd.DataFrame | ArrowTable,
     options: ReadOptions = NO_OPTIONS,
-    test: Source | str | PathLike[str] | None = None,
+    test: Source | str | PathLike[str] | pd.DataFrame | ArrowTable | None = None,
 ) -> Dataset:
-    """Read a labelled table, and optionally a separate file of test rows.
+    """Read labelled rows, and optionally test rows, each from a file or a pandas, polars or Arrow table.
 
     >>> from sllc_core import read_dataset
     >>> dataset = read_dataset("data.csv")
     >>> dataset.label_name, len(dataset)
     ('species', 150)
     """
-    table = read_table(_opened(source), options)
-    return make_dataset(
-        table, options, None if test is None else read_test_table(_opened(test), table, options)
-    )
+    training = _file_or_frame(source, "frame")
+    if not isinstance(options, ReadOptions):
+        raise SettingsError(
+            f"The options must be ReadOptions, not {type(options).__name__}. Keep the label in the table, "
+            "and name it as in ReadOptions(label='species')."
+        )
+    options = training.by_name(options) if isinstance(training, Frame) else options
+    table = read_table(training, options)
+    test_table = None if test is None else read_test_table(_file_or_frame(test, "test frame"), table, options)
+    return make_dataset(table, options, test_table)
 
 
 def read_features(
@@ -131,7 +138,7 @@ def read_query(X: Any, preparation: Preparation) -> tuple[pd.DataFrame | Rows, l
     if isinstance(X, str | PathLike):
         rows = read_features(X, preparation)
         return rows.features, list(rows.notices)
-    X = in_training_order(X, preparation.input_names)
+    X = in_training_order(X, preparation.input_names, preparation.layout)
     if preparation.sparse_width is not None:
         return sparse_rows(X), []
     features, notices = match_array(X, _wanted(preparation), preparation.layout)
@@ -144,6 +151,17 @@ def _wanted(preparation: Preparation) -> Wanted:
 
 def _opened(source: Source | str | PathLike[str]) -> Source:
     return source if isinstance(source, Source) else Source.from_path(source)
+
+
+def _file_or_frame(source: object, name: str) -> Source | Frame:
+    if isinstance(source, Source | str | PathLike):
+        return _opened(source)
+    if isinstance(frame := in_pandas(source), pd.DataFrame):
+        return Frame(name, frame)
+    raise DataError(
+        f"A path or a pandas, polars or Arrow table is needed, not {type(source).__name__}. Put the features "
+        "and the label in one table, as in pandas.DataFrame(X).assign(label=y)."
+    )
 
 
 def make_dataset(

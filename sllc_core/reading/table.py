@@ -25,6 +25,7 @@ from sllc_core.reading.cells import (
     window,
 )
 from sllc_core.reading.formats import read_grid
+from sllc_core.reading.formats.frame import Frame
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.reading.values import (
@@ -243,7 +244,9 @@ class Table:
         return self.columns[position]
 
 
-def read_table(source: Source, options: ReadOptions = NO_OPTIONS, *, like: Layout | None = None) -> Table:
+def read_table(
+    source: Source | Frame, options: ReadOptions = NO_OPTIONS, *, like: Layout | None = None
+) -> Table:
     """Parse a file and guess what `options` leaves open. For a later file, `like` is the training file's.
 
     The label, drops and types are left to the next step, so that one table serves every choice of them.

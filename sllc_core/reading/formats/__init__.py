@@ -8,6 +8,7 @@ from sllc_core.errors import DataError
 from sllc_core.reading.cells import Grid
 from sllc_core.reading.formats.arff import read_arff
 from sllc_core.reading.formats.delimited import read_delimited
+from sllc_core.reading.formats.frame import Frame, read_frame
 from sllc_core.reading.formats.libsvm import looks_like_libsvm, read_libsvm
 from sllc_core.reading.formats.parquet import read_parquet
 from sllc_core.reading.formats.spreadsheet import read_spreadsheet
@@ -29,8 +30,10 @@ _FOREIGN_TEXT = {
 }
 
 
-def read_grid(source: Source, options: ReadOptions, known: frozenset[str] = frozenset()) -> Grid:
+def read_grid(source: Source | Frame, options: ReadOptions, known: frozenset[str] = frozenset()) -> Grid:
     """`known` holds the `name_key` of columns that the file is expected to have, to help find its header."""
+    if isinstance(source, Frame):
+        return read_frame(source.content, options, known)
     source = source.unpacked()
     if not source.content:
         raise DataError("The file is empty. Choose one that holds a table.")

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
-from sllc_core.reading.cells import Cells, Grid, raw_columns
+from sllc_core.reading.cells import Cells, Grid, raw_columns, stored_numbers
 from sllc_core.reading.options import ReadOptions
 
 
@@ -60,11 +60,8 @@ def _is_text(stored: pa.DataType) -> bool:
 def _convert(column: pa.ChunkedArray, stored: pa.DataType) -> tuple[Cells, str | None]:
     """The cells, and the kind that their type declares."""
     types = pa.types
-    if types.is_float32(stored) or types.is_decimal(stored):
-        # By way of text, so that a single-precision 0.1 is the 0.1 of the same table as CSV.
-        column = column.cast(pa.string()).cast(pa.float64())
-    if types.is_floating(column.type) or types.is_integer(stored):
-        return column.cast(pa.float64(), safe=False).combine_chunks(), None
+    if types.is_floating(stored) or types.is_integer(stored) or types.is_decimal(stored):
+        return stored_numbers(column), None
     if (
         _is_text(stored)
         or types.is_dictionary(stored)

@@ -14,15 +14,13 @@ from sllc_core.datasets import limits
 from sllc_core.datasets.names import find_name
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
-from sllc_core.reading.cells import PREVIEW_ROWS, Grid, raw_columns
+from sllc_core.reading.cells import PREVIEW_ROWS, Grid, cell_text, raw_columns
 from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.rows import SAMPLE_ROWS, find_top, only_data_rows
 from sllc_core.reading.values import is_date, is_quantity
 
 Block: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 """Merged cells: the row and column of the first, and of the last."""
-
-_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 HEADING_ROWS = 1_000
 """Titles and headers are not yet told from data, so this many rows are allowed for them."""
@@ -34,16 +32,16 @@ _ODS_COUNT = re.compile(rb"""number-(rows|columns)-(repeated|spanned)=["'](\d{1,
 def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]) -> Grid:
     sheets, sheet, cells, blocks = _load(content, options.sheet)
     skipped = options.skip_rows or 0
-    sample = [list(map(_text, row)) for row in cells[skipped : skipped + SAMPLE_ROWS]]
+    sample = [list(map(cell_text, row)) for row in cells[skipped : skipped + SAMPLE_ROWS]]
     if not any(map(any, sample)):
         raise DataError(
             f"The sheet {quoted(sheet)} is empty. Choose a sheet that holds a table: {named(sheets)}."
         )
     top = find_top(sample, options, known)
-    first_lines = tuple("\t".join(map(_text, row))[:300] for row in cells[:PREVIEW_ROWS])
+    first_lines = tuple("\t".join(map(cell_text, row))[:300] for row in cells[:PREVIEW_ROWS])
     _fill_blocks(cells, blocks, skipped + top.data)
     data = cells[skipped + top.data :]
-    columns = [pa.array([_text(row[at]) for row in data], pa.string()) for at in range(top.length)]
+    columns = [pa.array([cell_text(row[at]) for row in data], pa.string()) for at in range(top.length)]
     columns, skips = only_data_rows(top.names, columns)
     notices = [*top.notices, *skips]
     if options.sheet is None and len(sheets) > 1:
@@ -130,18 +128,10 @@ def _guess_sheet(book: Any, names: tuple[str, ...]) -> str:
 
 def _is_description(rows: list[list[Any]]) -> bool:
     """Data is numbers and words that recur. A description is largely words that are said once."""
-    counts = Counter(text for row in rows for text in map(_text, row[:60]) if text)
+    counts = Counter(text for row in rows for text in map(cell_text, row[:60]) if text)
     n_numbers = sum(count for text, count in counts.items() if is_quantity(text))
     n_once = sum(count == 1 and not is_quantity(text) and not is_date(text) for text, count in counts.items())
     return n_once > max(n_numbers, counts.total() / 4)
-
-
-def _text(cell: object) -> str:
-    """The cell as text. A stored 1.234 becomes “1.2340”, which no decimal mark can turn into thousands."""
-    if not isinstance(cell, float):
-        return str(cell)
-    text = repr(cell).removesuffix(".0")
-    return text + "0" if _LIKE_THOUSANDS.fullmatch(text) else text
 
 
 def _check_size(content: bytes) -> None:
