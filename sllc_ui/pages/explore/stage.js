@@ -1,7 +1,7 @@
 // Mounts the stage in Streamlit. Streamlit calls this for every message, so the stage lives outside the call.
 
-/** @typedef {typeof import("../../../sllc_core/figures/stage/scripts/stage.js")} StageModule */
-/** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage"]>, timer?: number, hasAsked?: boolean, tunings?: number}} Kept */
+/** @typedef {typeof import("../../../sllc_core/figures/stage/scripts/stage.js") & typeof import("../../../sllc_core/figures/stage/scripts/excerpt.js")} StageModule */
+/** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage" | "Excerpt"]>, layout?: string, timer?: number, hasAsked?: boolean, tunings?: number}} Kept */
 
 const POLL_MS = 150;
 
@@ -18,21 +18,28 @@ async function load({ url, modules }) {
   const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: address("stage.css") });
   const styled = new Promise((onload) => document.head.append(Object.assign(link, { onload })));
   await Promise.all([styled, ...modules.map((name) => import(address(name)))]);
-  return import(address("stage.js"));
+  return { ...(await import(address("stage.js"))), ...(await import(address("excerpt.js"))) };
 }
 
 /** @param {{data: Uint8Array, parentElement: HTMLElement, setTriggerValue: (name: string, value: object) => void}} call */
 export default async function ({ data, parentElement, setTriggerValue }) {
   const message = JSON.parse(new TextDecoder().decode(data));
   kept.loaded ??= load(message.folder);
-  const { Stage, unpack } = await kept.loaded;
-  const { tunings } = message;
+  const { Excerpt, Stage, unpack } = await kept.loaded;
+  const { tunings, options, layout } = message;
   const send = (/** @type {object} */ request) => setTriggerValue("request", { ...request, tunings });
   const held = kept.stage?.state.scene;
   const scene = held?.id === message.sceneId ? held : message.scene && unpack(message.scene);
   if (!scene) return send({ serial: message.answered, changes: {}, final: true, scene: null, path: null });
   const fit = unpack(message.fit);
-  kept.stage ??= new Stage(scene, fit, message.options);
+  if (!kept.stage || kept.layout !== JSON.stringify(layout)) {
+    const before = kept.stage;
+    before?.state.forgetRequests();
+    before?.element.remove();
+    kept.layout = JSON.stringify(layout);
+    kept.stage = layout ? new Excerpt(scene, fit, options, layout) : new Stage(scene, fit, options);
+    kept.stage.state.path = before?.state.path ?? null;
+  }
   const { element, state } = kept.stage;
   if (element.parentElement !== parentElement) {
     state.forgetRequests();
@@ -40,9 +47,9 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   }
   if (message.path) state.path = unpack(message.path);
   state.send = (request) => element.isConnected && send(request);
-  if (tunings > (kept.tunings ?? tunings)) kept.stage.player.giveWay();
+  if (tunings > (kept.tunings ?? tunings) && kept.stage instanceof Stage) kept.stage.player.giveWay();
   kept.tunings = tunings;
-  state.receive(scene, fit, message.options, message.answered);
+  state.receive(scene, fit, options, message.answered);
   kept.stage.draw();
 
   // The path is computed after the first picture. If the server thinks that it was sent, asking puts that right.

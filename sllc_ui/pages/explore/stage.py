@@ -43,7 +43,8 @@ class _Browser:
 _BROWSER = Slot("stage_browser", _Browser)
 
 
-def show(run: Run) -> View:
+def show(run: Run, layout: dict[str, Any] | None = None) -> View:
+    """With a `layout`, which `scripts/excerpt.js` describes, only some panels and sliders."""
     browser, view = _BROWSER.get(), View.from_options(run, {name: state.view(name) for name in OPTIONS})
     cast = cast_of(run, view)
     lacks_path = has_path(run) and browser.path != cast.key
@@ -53,6 +54,7 @@ def show(run: Run) -> View:
     component, folder = _registered()
     message = {
         "folder": folder,
+        "layout": layout,
         "sceneId": cast.key,
         "scene": None if browser.scene == cast.key else scene_json(cast),
         "fit": fit_json(cast),

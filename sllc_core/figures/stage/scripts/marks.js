@@ -16,6 +16,14 @@ export function markOf(mark) {
   return known.get(key);
 }
 
+/** @type {(plot: import("./plot.js").Plot, x: number, y: number) => void} */
+export function ringRow(plot, x, y) {
+  const { ink, paper, em } = plot.theme;
+  const ring = { symbol: "circle", size: 0.65 * em };
+  plot.pen.mark(markOf({ ...ring, stroke: paper, width: 6 }), plot.x(x), plot.y(y));
+  plot.pen.mark(markOf({ ...ring, stroke: ink, width: 2.5 }), plot.x(x), plot.y(y));
+}
+
 /** The ends of a column's colour scale, which leave out its extremes. */
 export const colourRange = remembered((/** @type {Column} */ { cells }) => {
   const present = Array.from(cells)

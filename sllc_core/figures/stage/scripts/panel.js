@@ -3,6 +3,7 @@
 import { clamp, extent } from "./arithmetic.js";
 import { drawDecision } from "./decision.js";
 import { changed, html, svg } from "./elements.js";
+import { drawEmbedded, drawGiven } from "./given.js";
 import { drawMap } from "./map.js";
 import { drawMatrix } from "./matrix.js";
 import { ScreenPen } from "./pens.js";
@@ -12,14 +13,18 @@ import { drawSimilar } from "./similar.js";
 
 export const STEPS = { matrix: drawMatrix, similarity: drawSimilar, map: drawMap, decision: drawDecision };
 
+const PICTURES = { ...STEPS, given: drawGiven, embedded: drawEmbedded };
+
 /** @typedef {keyof typeof STEPS} Step */
+/** @typedef {keyof typeof PICTURES} Picture */
 
 /**
  * Pictures on the same axes share their zoom.
- * @type {(look: Look, step: Step, model: Model) => string}
+ * @type {(look: Look, step: Picture, model: Model) => string}
  */
 export function zoomName({ scene, anchors, showAll }, step, model) {
   if (step === "matrix") return `matrix ${showAll}`;
+  if (step === "embedded") return step;
   return step === "map" ? `map ${model.name} ${anchors}` : scene.plane ? "plane" : `${step} ${model.name}`;
 }
 
@@ -35,7 +40,7 @@ function encloses(corners, x, y) {
 export class Panel {
   /**
    * @param {import("./state.js").State} state
-   * @param {Step} step
+   * @param {Picture} step
    * @param {string} method
    */
   constructor(state, step, method) {
@@ -65,6 +70,8 @@ export class Panel {
   update(look, model, theme) {
     const { step, size } = this;
     const own = {
+      given: [look.pointed],
+      embedded: [look.pointed],
       matrix: [look.fit.heaviest[look.problem].join(), look.limit],
       similarity: look.scene.plane ? [look.pointed, look.frame.reasonable] : [],
       map: [look.frame.reasonable],
@@ -74,7 +81,7 @@ export class Panel {
     if (!size.width || !changed(this, inputs)) return;
     this.zoomName = zoomName(look, step, model);
     const plot = new Plot(this.pen, size, theme, look.zooms[this.zoomName]);
-    this.pen.redraw(size, () => STEPS[step](plot, look, model));
+    this.pen.redraw(size, () => PICTURES[step](plot, look, model));
     this.plot = plot;
   }
 

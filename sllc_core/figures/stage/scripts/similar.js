@@ -3,7 +3,7 @@
 import { allSimilarities, isRankOne, similarities } from "./arithmetic.js";
 import { diverging } from "./colours.js";
 import { say, short } from "./elements.js";
-import { drawRows, markOf } from "./marks.js";
+import { drawRows, ringRow } from "./marks.js";
 import { bitmap } from "./pens.js";
 import { shade } from "./plane.js";
 import { rectangle } from "./plot.js";
@@ -20,23 +20,13 @@ export function drawSimilar(plot, look, model) {
 /** @type {(plot: Plot, look: Look, model: Model, plane: Plane) => void} */
 function field(plot, look, model, plane) {
   const { pointed } = look;
-  const { ink, paper, em } = plot.theme;
   const [xs, ys] = plane.places;
   const grid = similarities(model, model.problems[look.problem], plane.probes, look.scene.rows.embedded[pointed]);
   plot.frame(...plane.range, [0, 0.2, 2.3]);
   plot.inside(() => {
     shade(plot, plane, [grid], ([values], at) => diverging(values[at] * Math.sqrt(Math.abs(values[at])), 0.8));
     drawRows(plot, look, model, (row) => [xs[row], ys[row]], { verdict: false });
-    for (const [stroke, width] of /** @type {const} */ ([
-      [paper, 6],
-      [ink, 2.5],
-    ])) {
-      plot.pen.mark(
-        markOf({ symbol: "circle", size: 0.65 * em, stroke, width }),
-        plot.x(xs[pointed]),
-        plot.y(ys[pointed]),
-      );
-    }
+    ringRow(plot, xs[pointed], ys[pointed]);
   });
 }
 

@@ -160,7 +160,7 @@ export class Stage {
 }
 
 /** @type {(probe: Element) => Theme} */
-function themeOf(probe) {
+export function themeOf(probe) {
   const { color, backgroundColor, fontSize } = getComputedStyle(probe);
   return { ink: color, paper: backgroundColor, em: Number.parseFloat(fontSize) };
 }

@@ -1,0 +1,94 @@
+// A few of the stage's panels and sliders, for one scene of the course. A host treats it as it does the stage.
+
+import { changed, html, rebuild } from "./elements.js";
+import { Headline } from "./headline.js";
+import { keyEntries } from "./key.js";
+import { Panel } from "./panel.js";
+import { glyph } from "./row.js";
+import { Slider } from "./sliders.js";
+import { themeOf } from "./stage.js";
+import { State } from "./state.js";
+
+/**
+ * @typedef {object} Layout
+ * @property {[step: import("./panel.js").Picture, method: string, title: string][]} panels
+ * @property {SliderName[]} sliders
+ * @property {Record<string, string>} key Other words for entries of the key. No words leave an entry out.
+ * @property {string} ghost What the first boundary's accuracy is called.
+ */
+
+export class Excerpt {
+  /**
+   * @param {Scene} scene
+   * @param {Fit} fit
+   * @param {Options} options
+   * @param {Layout} layout
+   */
+  constructor(scene, fit, options, layout) {
+    const state = new State(scene, fit, options);
+    this.state = state;
+    this.layout = layout;
+    this.sliders = scene.sliders
+      .filter(({ name }) => layout.sliders.includes(name))
+      .map((spec) => new Slider(state, spec, () => {}));
+    this.cells = layout.panels.map(([step, method, title]) => {
+      const panel = new Panel(state, step, method);
+      const headline = step === "decision" ? new Headline(scene, method === "SLLC" ? fit.sllc : scene.cosine) : null;
+      panel.element.setAttribute("aria-label", `${title}. ${scene.words.keys}`);
+      const element = html("figure", {}, html("h3", {}, title), panel.element, headline?.element ?? "");
+      return { method, panel, headline, element };
+    });
+    this.key = html("div", { class: "key" });
+    /** @type {Theme | null} */
+    this.theme = null;
+    const ontransitionend = () => {
+      this.theme = null;
+      state.onChange();
+    };
+    this.probe = html("span", { class: "probe", ontransitionend });
+    const sliders = html("div", { class: "knobs" }, ...this.sliders.map(({ element }) => element));
+    const cells = html("div", { class: "cells" }, ...this.cells.map(({ element }) => element));
+    this.element = html("div", { class: "sllc-stage excerpt" }, this.probe, cells, this.key, sliders);
+    this.start = { pin: state.frame, pinnedScene: scene };
+    this.timer = 0;
+    state.onChange = () => {
+      this.timer ||= requestAnimationFrame(() => this.draw());
+    };
+  }
+
+  /** The first boundary on each dataset becomes a ghost as soon as anything changes. */
+  keepGhost() {
+    const { scene, frame, fit, pin } = this.state.look();
+    const hasMoved = changed(this, [scene.id, fit.regularizer, ...Object.values(frame.values)]);
+    if (changed(this.state, [scene.dataId])) this.start = { pin: frame, pinnedScene: scene };
+    else if (hasMoved && !pin && this.cells.some(({ headline }) => headline)) this.state.choose(this.start);
+  }
+
+  draw() {
+    this.timer = 0;
+    if (!this.element.isConnected) return;
+    this.keepGhost();
+    const { state, layout } = this;
+    const look = state.look();
+    const { scene } = look;
+    if (layout.panels.some(([step, method]) => step === "map" && method !== "SLLC"))
+      look.anchors ??= scene.firstAnchors;
+    this.theme ??= themeOf(this.probe);
+    for (const slider of this.sliders) slider.update(state.wanted[slider.spec.name], look);
+    for (const { method, panel, headline } of this.cells) {
+      const model = method === "SLLC" ? look.frame.sllc : scene.cosine;
+      panel.update(look, model, this.theme);
+      headline?.update(
+        { ...look, scene: { ...scene, words: Object.assign({}, scene.words, { pinned: layout.ghost }) } },
+        model,
+      );
+    }
+    rebuild(this.key, [scene, look.pin], () =>
+      keyEntries(look, "currentColor").flatMap(({ mark, text }, at) => {
+        const shown = at < scene.classes.length ? text : (layout.key[text] ?? text);
+        return shown ? [html("span", {}, glyph(mark), shown)] : [];
+      }),
+    );
+    Object.assign(this.element.dataset, { exact: look.exact, live: Boolean(state.usablePath) });
+  }
+}
