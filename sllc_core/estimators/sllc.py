@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -52,7 +53,7 @@ class BilinearSimilarity(Similarity, checks.SparseInputEstimator):
         checks.check_positive("reasonable_fraction", self.reasonable_fraction, at_most=1)
 
 
-class SLLC(BilinearSimilarity):
+class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity):
     """Learn the bilinear similarity K_A(x, x′) = xᵀAx′ for two classes, on X exactly as given.
 
     With labels y = ±1 and μ the mean of yₖxₖ over the reasonable points, A minimises
@@ -101,6 +102,8 @@ class SLLC(BilinearSimilarity):
     >>> learner = SLLC(beta=0.01, gamma=0.5).fit(X, y)
     >>> learner.A_.shape, learner.similarity(X[:3], X).shape
     ((2, 2), (3, 100))
+    >>> learner.transform(X).shape
+    (100, 1)
     """
 
     def __init__(
@@ -136,6 +139,23 @@ class SLLC(BilinearSimilarity):
         self._solve(signed_rows, checks.hinge_weights(self.class_weight, y))
         self.goodness_ = hinge_goodness(signed_rows @ self.matrix_.times(self.mean_), self.gamma)
         return self
+
+    def transform(self, X: Any) -> Matrix:
+        """The similarity map's coordinates: xᵀA in an orthonormal basis, so that distances are ‖Aᵀ(x − x′)‖.
+
+        There are as many as A's rank: one, or two for "symmetric". "identity" keeps all d, and is dense.
+        A = 0 gives one column of zeros.
+        """
+        rows = checks.query_rows(self, X)
+        coordinates = self.matrix_.query_factor(rows)
+        if self._n_features_out == coordinates.shape[1]:
+            return coordinates
+        axes = np.linalg.svd(self.matrix_.left, full_matrices=False).Vh
+        return coordinates @ axes[: self._n_features_out].T
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.matrix_.size if self.matrix_.identity else max(self.matrix_.rank(), 1)
 
     def _solve(self, signed_rows: Rows, weights: Vector | None) -> None:
         problem = (signed_rows, self.mean_, self.beta, self.gamma, self.regularizer)

@@ -3,6 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.spatial.distance import pdist
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from sllc_core import SLLC, SLLCError, SLLCWarning
 from sllc_core.estimators.sllc import draw_reasonable
@@ -90,3 +94,28 @@ def test_reasonable_points_are_nested_and_stratified(positives, negatives, first
 def test_a_bad_parameter_is_named(bad):
     with pytest.raises(SLLCError, match=next(iter(bad))):
         SLLC(**bad).fit(*problem(0))
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("features", [1, 5])
+@pytest.mark.parametrize("regularizer", ["frobenius", "l21", "symmetric", "identity"])
+def test_transform_keeps_the_distances_of_xA_in_as_many_columns_as_A_has_rank(regularizer, features, form):
+    X, y = problem(0, features=features)
+    model = SLLC(beta=0.01, regularizer=regularizer).fit(form(X), y)
+    coordinates = model.transform(form(X))
+    assert coordinates.shape[1] == np.linalg.matrix_rank(model.A_) == len(model.get_feature_names_out())
+    np.testing.assert_allclose(pdist(coordinates), pdist(X @ model.A_), atol=1e-12)
+
+
+def test_a_matrix_of_zeros_still_gives_a_column():
+    X, y = problem(0)
+    assert SLLC(beta=1e6, regularizer="l21").fit(X, y).transform(X).tolist() == [[0]] * len(X)
+
+
+def test_neighbours_in_the_map_ignore_columns_of_noise():
+    X = np.random.default_rng(0).normal(size=(600, 30))
+    y = X[:, 0] + X[:, 1] > 0
+    mapped = make_pipeline(StandardScaler(), SLLC(), KNeighborsClassifier()).set_output(transform="pandas")
+    assert mapped.fit(X[:400], y[:400]).score(X[400:], y[400:]) > 0.9
+    assert KNeighborsClassifier().fit(X[:400], y[:400]).score(X[400:], y[400:]) < 0.8
+    assert list(mapped[:-1].transform(X)) == ["sllc0"]
