@@ -13,6 +13,7 @@ from .estimators.online import OnlineSLLC as OnlineSLLC
 from .estimators.sllc import SLLC as SLLC
 from .estimators.sparse_classifier import SparseSimilarityClassifier as SparseSimilarityClassifier
 from .estimators.tuned import SLLCClassifierCV as SLLCClassifierCV
+from .export.display import SLLCDisplay as SLLCDisplay
 from .model.file import load_model as load_model
 from .model.file import save_model as save_model
 from .reading.options import ReadOptions as ReadOptions

@@ -37,6 +37,10 @@ def plain(default):
     return default if is_plain else ...
 
 
+def is_method(member):
+    return inspect.isfunction(member) or inspect.ismethod(member)
+
+
 def public_names():
     for name in sllc_core.__all__:
         value = getattr(sllc_core, name)
@@ -44,8 +48,8 @@ def public_names():
             yield f"{name}: {value.__base__.__name__}"
             continue
         yield name + signature(value)
-        if hasattr(value, "fit"):
-            for method, function in inspect.getmembers(value, inspect.isfunction):
+        if hasattr(value, "fit") or value is sllc_core.SLLCDisplay:
+            for method, function in inspect.getmembers(value, is_method):
                 if not method.startswith("_") and function.__module__.startswith("sllc_core"):
                     yield f"{name}.{method}{signature(function)}"
 

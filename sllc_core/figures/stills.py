@@ -71,6 +71,7 @@ def _decision(run: Run, problem: int) -> Figure:
         showlegend=True,
         shapes=[vertical(0, line={"color": style.INK, "width": 2})],
     )
+    layout["legend"]["traceorder"] = "normal"
     return Figure("SLLC: scores, by true class", traces, layout)
 
 

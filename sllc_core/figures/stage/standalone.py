@@ -2,7 +2,9 @@
 
 import base64
 import json
+from collections.abc import Callable
 
+from sllc_core.figures.figure import packed_json
 from sllc_core.figures.stage import SCRIPTS
 from sllc_core.figures.stage.cast import Cast
 from sllc_core.figures.stage.fits import fit_json, path_json
@@ -11,10 +13,15 @@ from sllc_core.figures.stage.view import View
 from sllc_core.run.slider_path import has_path
 
 
-def stage_html(cast: Cast, view: View) -> str:
-    """For a page that sets the variables named in `stage.css`, and has no other stage or import map."""
-    path = path_json(cast) if has_path(cast.run) else "null"
-    parts = f"[{scene_json(cast)},{fit_json(cast)},{json.dumps(view.options(cast.run))},{path}]"
+def stage_html(cast: Cast, view: View, *, live: bool = True, reword: Callable[[str], str] = str) -> str:
+    """For a page that sets the variables named in `stage.css`, and has no other stage or import map.
+
+    The sliders move if `live`, and there is a path. `reword` is applied to each of the scene's sentences.
+    """
+    path = path_json(cast) if live and has_path(cast.run) else "null"
+    scene = json.loads(scene_json(cast))
+    scene["words"] = {name: _reworded(text, reword) for name, text in scene["words"].items()}
+    parts = f"[{packed_json(scene)},{fit_json(cast)},{json.dumps(view.options(cast.run))},{path}]"
     inert = parts.replace("<", r"\u003c")  # so that users' text cannot end the element
     return (
         f"<style>{(SCRIPTS / 'stage.css').read_text(encoding='utf-8')}</style>"
@@ -22,6 +29,12 @@ def stage_html(cast: Cast, view: View) -> str:
         f'<script type="application/json" id="sllc-stage-parts">{inert}</script>'
         '<script type="module">import "sllc/standalone.js";</script>'
     )
+
+
+def _reworded(value: object, reword: Callable[[str], str]) -> object:
+    if isinstance(value, list):
+        return [_reworded(each, reword) for each in value]
+    return reword(value) if isinstance(value, str) else value
 
 
 def _modules() -> dict[str, str]:
