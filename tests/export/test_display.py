@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.compose import make_column_transformer
-from sklearn.datasets import load_iris, make_moons
+from sklearn.datasets import load_iris, make_classification, make_moons
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
@@ -116,6 +116,15 @@ def test_test_rows_that_were_trained_on_are_pointed_out():
     model = SLLCClassifier().fit(X[:60], y[:60])
     display = SLLCDisplay.from_estimator(model, X[:60], y[:60], X_test=X, y_test=y)
     assert "60 of 90 test rows equal a training row" in display._repr_html_()
+
+
+def test_a_pipeline_may_vary_a_little_but_not_be_given_other_rows():
+    X, y = make_classification(400, 60, random_state=0)
+    model = make_pipeline(PCA(8, svd_solver="randomized", random_state=0), SLLCClassifier())
+    model.fit(X[:200], y[:200])
+    assert f"{model.score(X[:200], y[:200]):.1%}" in repr(SLLCDisplay.from_estimator(model, X[:200], y[:200]))
+    with pytest.raises(SLLCError, match="not the rows"):
+        SLLCDisplay.from_estimator(model, X[200:], y[200:])
 
 
 def test_cosine_gets_the_same_class_weights_and_the_sliders_are_fixed():

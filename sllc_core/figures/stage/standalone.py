@@ -16,12 +16,13 @@ from sllc_core.run.slider_path import has_path
 def stage_html(cast: Cast, view: View, *, live: bool = True, reword: Callable[[str], str] = str) -> str:
     """For a page that sets the variables named in `stage.css`, and has no other stage or import map.
 
-    The sliders move if `live`, and there is a path. `reword` is applied to each of the scene's sentences.
+    The sliders move if `live`, and there is a path. `reword` is applied to the words and the warnings.
     """
     path = path_json(cast) if live and has_path(cast.run) else "null"
-    scene = json.loads(scene_json(cast))
+    scene, fit = json.loads(scene_json(cast)), json.loads(fit_json(cast))
     scene["words"] = {name: _reworded(text, reword) for name, text in scene["words"].items()}
-    parts = f"[{packed_json(scene)},{fit_json(cast)},{json.dumps(view.options(cast.run))},{path}]"
+    fit["warnings"] = _reworded(fit["warnings"], reword)
+    parts = f"[{packed_json(scene)},{packed_json(fit)},{json.dumps(view.options(cast.run))},{path}]"
     inert = parts.replace("<", r"\u003c")  # so that users' text cannot end the element
     return (
         f"<style>{(SCRIPTS / 'stage.css').read_text(encoding='utf-8')}</style>"
