@@ -1,4 +1,6 @@
-"""Compare: SLLC against cosine, LMNN, ITML and two SVMs, and the experiments of the paper's slides."""
+"""Compare: SLLC against cosine, LMNN, ITML and two SVMs, and the paper's experiments."""
+
+from dataclasses import replace
 
 from sllc_ui.components import controls, loading, shell, widgets
 from sllc_ui.pages.compare import accuracy, maps, overfitting, paper
@@ -16,6 +18,8 @@ with shell.refusals():
         paper.section()
     else:
         dataset = loading.dataset(settings)
+        if section != "accuracy":  # only it has methods on prototypes
+            settings = replace(settings, n_prototypes=None)
         ON_THE_CHOSEN_DATA[section](dataset, settings)
         if not state.presenting():
             shell.notes(dataset.notices)

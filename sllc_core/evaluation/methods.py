@@ -8,7 +8,11 @@ from sllc_core.errors import SettingsError
 SIMILARITIES = ("cosine", "sllc", "lmnn", "itml")
 SVMS = ("linear-svm", "rbf-svm")
 METHODS = SIMILARITIES + SVMS
+ON_PROTOTYPES = {"cosine-prototypes": "cosine", "sllc-prototypes": "sllc"}
+"""Our extension, run only when asked for: the similarity that each method puts on learned prototypes."""
 TITLES = dict(zip(METHODS, ("Cosine", "SLLC", "LMNN", "ITML", "Linear SVM", "RBF SVM"), strict=True))
+TITLES |= {name: f"{TITLES[similarity]} on prototypes" for name, similarity in ON_PROTOTYPES.items()}
+ALL_METHODS = tuple(TITLES)
 SIMILARITY_TITLES = tuple(TITLES[name] for name in SIMILARITIES)
 IN_EVERY_RUN = (TITLES["sllc"], TITLES["cosine"])
 FULL_MATRIX = (TITLES["lmnn"], TITLES["itml"])
@@ -25,7 +29,8 @@ class Entrant:
 
     @property
     def title(self) -> str:
-        return ", ".join(filter(None, (TITLES[self.method], CLASSIFIER_TITLES.get(self.classifier))))
+        kind = f", {CLASSIFIER_TITLES[self.classifier]}" if self.method in SIMILARITIES else ""
+        return TITLES[self.method] + kind
 
 
 REFERENCE = Entrant("sllc", "linear")
@@ -33,10 +38,12 @@ REFERENCE = Entrant("sllc", "linear")
 
 
 def entrants(methods: Iterable[str]) -> list[Entrant]:
-    """In the order of a table: the linear classifiers, then k-NN, then the SVMs."""
+    """In the order of a table: the linear classifiers, k-NN, the SVMs, then our extension."""
     chosen = list(methods)
     paired = [Entrant(name, kind) for kind in CLASSIFIER_TITLES for name in chosen if name in SIMILARITIES]
-    return paired + [Entrant(name, "svm") for name in chosen if name in SVMS]
+    return paired + [
+        Entrant(name, "svm" if name in SVMS else "linear") for name in chosen if name not in SIMILARITIES
+    ]
 
 
 def chosen_from(names: Iterable[str], known: tuple[str, ...], noun: str) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison, Summary
 
-_MEASURES = ("train_accuracy", "size", "learn_seconds", "fit_seconds")
+_MEASURES = ("train_accuracy", "size", "learn_seconds", "fit_seconds", "multiplications")
 
 
 def comparison_record(comparison: Comparison, published_as: str | None = None) -> dict[str, Any]:
@@ -54,6 +54,7 @@ def _summary_record(summary: Summary, published_as: str | None) -> dict[str, Any
         "difference_from_sllc": asdict(summary.difference) if summary.difference else None,
         "train_accuracy": summary.train_accuracy,
         "size": summary.size,
+        "multiplications": summary.multiplications,
         "learn_seconds": summary.learn_seconds,
         "fit_seconds": summary.fit_seconds,
         "published": asdict(figures) if figures else None,

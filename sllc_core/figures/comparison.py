@@ -1,14 +1,20 @@
 """Pictures of a comparison of methods. Partial results leave gaps for what is to come."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sllc_core.arrays import Vector
 from sllc_core.evaluation.intervals import Estimate
-from sllc_core.evaluation.methods import CLASSIFIER_TITLES, REFERENCE, SIMILARITIES, TITLES, Entrant, entrants
+from sllc_core.evaluation.methods import (
+    CLASSIFIER_TITLES,
+    ON_PROTOTYPES,
+    REFERENCE,
+    SIMILARITIES,
+    TITLES,
+    Entrant,
+)
 from sllc_core.evaluation.scores import Chosen, measure_name
 from sllc_core.figures import style
 from sllc_core.figures.curves import (
@@ -28,18 +34,14 @@ from sllc_core.studies.comparison.maps import FittedSimilarities, FittedSimilari
 from sllc_core.studies.comparison.overfitting import Overfitting
 from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.reproduction import Reproduction
-from sllc_core.studies.comparison.results import Comparison, Summary
+from sllc_core.studies.comparison.results import Comparison
 
-_SIZES = (
-    "Landmarks for a sparse linear classifier, stored rows for k-NN, support vectors for the RBF SVM and "
-    "weight vectors for the linear SVM. Kernel PCA's basis, which each similarity also needs, is not counted."
-)
-_GAP_CAPTION = "Above zero, ours is higher. Bars are our 95% intervals; the slides give none for theirs."
+_GAP_CAPTION = "Above zero, ours is higher. Bars are our 95% intervals; none is published."
 _STEP = 0.16
 """Between the methods of one set, where sets are 1 apart."""
 _LEVELS = "Solid: test rows. Dotted: training rows. Click a name to hide a method."
 _WIDENING = "A gap that widens to the right is overfitting."
-_SYMBOLS = {"linear-svm": "x", "rbf-svm": "hexagon"}
+_ASIDES = {"linear-svm": " (no kernel)"} | dict.fromkeys(ON_PROTOTYPES, " (our extension)")
 
 
 @dataclass(frozen=True)
@@ -77,16 +79,14 @@ def size_chart(
 def _sized(point: SizePoint, size_name: str) -> Spec:
     method, estimate = point.method, point.accuracy
     share = estimate.value if isinstance(estimate, Estimate) else estimate
-    marker = method_marker(method, 16 if method == REFERENCE.method else 11, hollow=point.hollow)
-    if method in _SYMBOLS:
-        marker["symbol"] = _SYMBOLS[method]
+    marker = _marker(method, 16 if method == REFERENCE.method else 11, hollow=point.hollow)
     hover = (TITLES[method], point.detail, f"{share:.2%}", f"{size_name}: {round(point.size, 1):,.10g}")
     trace = markers(
         [max(point.size, 1)],
         [100 * share],
         marker,
         mode="markers+text",
-        name=TITLES[method],
+        name=TITLES[method] + _ASIDES.get(method, ""),
         legendgroup=method,
         text=[literal(point.label)],
         cliponaxis=False,
@@ -98,102 +98,57 @@ def _sized(point: SizePoint, size_name: str) -> Spec:
     return trace
 
 
-def accuracy_figure(comparison: Comparison, published_as: str | None = None) -> Figure:
-    """`published_as` names the paper's set that this is, so that its figures stand beside ours."""
+def _marker(method: str, size: int, *, hollow: bool = False) -> Spec:
+    """On prototypes a similarity keeps its colour."""
+    if method in ON_PROTOTYPES:
+        return method_marker(ON_PROTOTYPES[method], size + 3) | {"symbol": "star"}
+    return method_marker(method, size, hollow=hollow) | ({"symbol": "x"} if method == "linear-svm" else {})
+
+
+def accuracy_figure(comparison: Comparison) -> Figure:
+    points = [
+        SizePoint(
+            entrant.method,
+            each.multiplications,
+            each.accuracy,
+            label="SLLC" if entrant == REFERENCE else "",
+            hollow=entrant.classifier == "knn",
+            detail=CLASSIFIER_TITLES.get(entrant.classifier, ""),
+        )
+        for entrant, each in comparison.summaries.items()
+    ]
     measure = measure_name(comparison.protocol.balanced)
-    traces = [_point(each.entrant, each.accuracy, "%") for each in comparison.summaries.values()]
-    captions = ["Filled markers: ours, with 95% intervals.", _guessing(comparison)] if traces else []
-    title = f"{comparison.dataset}: test {measure}"
-    if published_as:
-        title = title if traces else f"{comparison.dataset}: the published test accuracy"
-        traces.append(_published_points(comparison, published_as))
-        captions.insert(len(captions) // 2, "☆: published in the slides, not computed here.")
-    starred = "; ☆ is published" if published_as else ""
-    caption = " ".join(captions) or "Each method's mean, with a 95% interval."
-    return _in_rows(comparison, title, traces, style.axis(f"{measure} (%){starred}"), caption)
-
-
-def difference_figure(comparison: Comparison) -> Figure:
-    found = comparison.summaries.values()
-    traces = [_point(each.entrant, each.difference, " points") for each in found if each.difference]
-    if traces:
-        traces.append(_dot(REFERENCE, 0.0, "the reference"))
-    zero = {"zeroline": True, "zerolinecolor": style.INK, "rangemode": "tozero"}
-    axis = style.axis("← worse · points · better →", **zero)
-    caption = "Paired on the same test rows. A 95% interval that crosses zero leaves the order open."
-    return _in_rows(comparison, "Difference from SLLC's sparse linear classifier", traces, axis, caption)
-
-
-def size_figure(comparison: Comparison) -> Figure:
-    traces, axis = _on_log_scale(comparison, "size", lambda each: round(each.size, 1), "{:,.6g}")
-    return _in_rows(comparison, "Model size", traces, axis, _SIZES)
-
-
-def time_figure(comparison: Comparison) -> Figure:
-    traces, axis = _on_log_scale(comparison, "seconds", lambda each: each.fit_seconds, "{:.3g} s")
-    caption = "CPU time of one fit with the chosen settings, without the embedding, tuning or prediction."
-    return _in_rows(comparison, "Fit time", traces, axis, caption)
+    title = f"{comparison.dataset}: test {measure} against model size"
+    caption = (
+        f"Top left is best. Hollow: k-NN. Bars: 95% intervals. {_guessing(comparison)}" if points else ""
+    )
+    return size_chart(title, points, "multiplications per prediction", caption, measure)
 
 
 def _guessing(comparison: Comparison) -> str:
-    _, counts = np.unique(comparison.test_labels, return_counts=True)
+    counts = np.unique(comparison.test_labels, return_counts=True)[1]
     rate = 1 / len(counts) if comparison.protocol.balanced else counts.max() / counts.sum()
-    return f"Always answering the commonest class scores {rate:.1%}."
+    return f"Guessing the commonest class scores {rate:.0%}."
 
 
-def _dot(entrant: Entrant, x: float, hover: str) -> Spec:
-    title, marker = entrant.title, method_marker(entrant.method)
-    return markers([x], [title], marker, name=title, hovertemplate=f"{title}<br>{hover}<extra></extra>")
-
-
-def _point(entrant: Entrant, estimate: Estimate, unit: str) -> Spec:
-    value, low, high = (100 * each for each in (estimate.value, estimate.low, estimate.high))
-    dot = _dot(entrant, value, f"{value:z.2f}{unit} ({low:z.1f} to {high:z.1f})")
-    return dot | {"error_x": whiskers(entrant.method, [estimate])}
-
-
-def _published_points(comparison: Comparison, name: str) -> Spec:
-    given = {each.title: theirs for each in entrants(comparison.methods) if (theirs := published(name, each))}
-    x = [100 * theirs.accuracy for theirs in given.values()]
-    star = {"symbol": "star-open", "size": 13, "color": style.INK}
-    hover = "%{y}<br>published: %{x:.2f}%<extra></extra>"
-    return markers(x, list(given), star, name="published", hovertemplate=hover)
-
-
-def _on_log_scale(
-    comparison: Comparison, name: str, value: Callable[[Summary], float], written: str
-) -> tuple[list[Spec], Spec]:
-    """A value of zero stands at the left edge, with its true label."""
-    values = {entrant: value(summary) for entrant, summary in comparison.summaries.items()}
-    positive = [each for each in values.values() if each > 0] or [1.0]
-    low, high = math.floor(math.log10(min(positive))) - 0.3, math.log10(max(positive))
+def difference_figure(comparison: Comparison) -> Figure:
+    found = {entrant: each.difference for entrant, each in comparison.summaries.items() if each.difference}
     traces = [
-        _dot(entrant, each or 10**low, written.format(each))
-        | {"mode": "markers+text", "text": [written.format(each)], "textposition": "middle right"}
-        for entrant, each in values.items()
+        markers(
+            [100 * difference.value],
+            [entrant.title],
+            _marker(entrant.method, 10, hollow=entrant.classifier == "knn"),
+            error_x=whiskers(ON_PROTOTYPES.get(entrant.method, entrant.method), [difference]),
+            hovertemplate="%{y}<br>%{x:.2f} points<extra></extra>",
+        )
+        for entrant, difference in found.items()
     ]
-    extent = [low - 0.05, high + 0.5 * max(high - low, 1)]
-    return traces, style.axis(
-        f"{name}, on a logarithmic scale", type="log", range=extent, dtick=1, exponentformat="none"
+    xaxis = style.axis(
+        "← worse · points · better →", zeroline=True, zerolinecolor=style.INK, rangemode="tozero"
     )
-
-
-def _in_rows(comparison: Comparison, title: str, traces: list[Spec], xaxis: Spec, caption: str) -> Figure:
-    """Every entrant has its row from the start, so nothing moves as results arrive."""
-    titles = [entrant.title for entrant in entrants(comparison.methods)]
-    yaxis = style.axis(
-        type="category",
-        categoryorder="array",
-        categoryarray=titles,
-        tickvals=titles,
-        ticktext=[f"<b>{each}</b> " if each == REFERENCE.title else f"{each} " for each in titles],
-        range=[len(titles) - 0.5, -0.5],
-        fixedrange=True,
-    )
-    # Plotly drops a category that no trace mentions.
-    holder = {"type": "scatter", "x": [None] * len(titles), "y": titles, "showlegend": False}
-    layout = style.layout(xaxis, yaxis, {"l": 132}, showlegend=False)
-    return Figure(title, [*traces, holder], layout if traces else awaiting(layout), caption)
+    layout = style.layout(xaxis, style.axis(autorange="reversed", dtick=1), {"l": 132}, showlegend=False)
+    caption = "Paired on the same test rows. A 95% interval that crosses zero leaves the order open."
+    return Figure("Difference from SLLC's sparse linear classifier", traces, layout, caption)
 
 
 def gap_figure(reproduction: Reproduction, classifier: str) -> Figure:
@@ -285,6 +240,10 @@ class TunedMaps:
     """What validation chose for each method that is drawn."""
     notes: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return len(self.chosen) + len(self.problems) == len(SIMILARITIES)
 
 
 def no_maps() -> TunedMaps:

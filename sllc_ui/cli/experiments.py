@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand
 
 from sllc_core.errors import DataError, SettingsError
-from sllc_core.evaluation.methods import METHODS
+from sllc_core.evaluation.methods import ALL_METHODS, METHODS
 from sllc_core.reading.options import ReadOptions
 from sllc_core.run.setting import Panel
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS, paper_set
@@ -26,7 +26,9 @@ Result = TypeVar("Result")
 _LIST_FLAGS = ("--datasets", "--methods", "--components")
 MethodsFlag = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAME...", help=f"Any of {', '.join(METHODS)}. [all]", show_default=False),
+    typer.Option(
+        metavar="NAME...", help=f"Any of {', '.join(ALL_METHODS)}. [the first six]", show_default=False
+    ),
 ]
 
 
@@ -43,7 +45,7 @@ class ListCommand(TyperCommand):
             elif flag in _LIST_FLAGS and spelt_out[-1] != flag:
                 # DATA may follow a list, so there the list ends at the first word that cannot be in it.
                 if not takes_data or all(
-                    each.lower() in METHODS or each.isdigit() for each in _words([word])
+                    each.lower() in ALL_METHODS or each.isdigit() for each in _words([word])
                 ):
                     spelt_out.append(str(flag))
                 else:
@@ -132,6 +134,8 @@ def compare(
     options: dict[str, Any] = {"protocol": Protocol.from_settings(loaded.settings), "workers": workers}
     if methods:
         options["methods"] = _words(methods)
+    elif loaded.settings.n_prototypes and not overfitting:
+        options["methods"] = ALL_METHODS
     if runs is not None:
         options["runs"] = runs
     if components:

@@ -9,7 +9,7 @@ from tests.browser.driving import cell, settle
 
 def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
     page = visit("/Compare?n_samples=300&rivals=cosine,lmnn,itml&splits=100")
-    settle(page)
+    expect(page.get_by_text("Provisional, with 5 of 100 splits")).to_be_visible()
     page.get_by_role("button", name="Run the comparison").click()
     cancel = page.get_by_role("button", name="Cancel")
     expect(cancel).to_be_visible()
@@ -18,6 +18,7 @@ def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
     expect(page.locator(".accuracy").first).to_be_visible()
     page.get_by_role("link", name="Compare").click()
     expect(page.get_by_text(re.compile(r"Provisional, with [1-9]\d? of 100 splits"))).to_be_visible()
+    page.get_by_text("Details and protocol").click()
     expect(cell(page, "in percent").locator("tbody tr")).to_have_count(8)
     expect(page.locator(".st-key-splits").get_by_role("combobox")).to_have_value("100")
 
@@ -47,15 +48,18 @@ def test_resuming_and_a_quick_second_cancel_keep_the_finished_splits(visit, sect
         cancel.click()
         expect(page.get_by_text("Cancelled. These are the results so far.")).to_be_visible()
         settle(page)
+        if not save.is_visible():
+            page.get_by_text("Details and protocol").click()
         with page.expect_download() as download:
             save.click()
         return set(download.value.path().read_text(encoding="utf-8-sig").splitlines())
 
     run.click()
-    expect(save).to_be_visible()
+    kept = save.or_(page.get_by_text("Details and protocol")).first
+    expect(kept).to_be_visible()
     finished = cancelled_splits()
     run.click()
     expect(cancel).to_be_visible()
     settle(page)
-    assert save.is_visible()
+    assert kept.is_visible()
     assert cancelled_splits() >= finished

@@ -7,6 +7,7 @@ from typing import Self
 
 from sllc_core.arrays import Indices, Labels
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.limits import check_embedding
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.datasets.split import Split, split_rows
 from sllc_core.errors import SettingsError
@@ -57,6 +58,10 @@ class Protocol:
     rbf_svm_tuning_rows: int = 4_000
     n_prototypes: int | None = None
 
+    n_prototypes: int | None = None
+    """For the methods on prototypes alone. With None, validation chooses from `prototypes_per_class`."""
+    prototypes_per_class: tuple[int, ...] = (2, 4, 8)
+
     def __post_init__(self) -> None:
         if not isinstance(self.seed, int) or not 0 <= self.seed < 2**32:
             raise SettingsError(f"The seed must be a whole number from 0 to {2**32 - 1}, not {self.seed!r}.")
@@ -80,8 +85,9 @@ class Protocol:
     def seed_of(self, run: int) -> int:
         return (self.seed + run) % 2**32
 
-    def embedding(self, normalization: str, seed: int) -> Embedding:
+    def embedding(self, normalization: str, seed: int, n_prototypes: int | None = None) -> Embedding:
         shared = {name: getattr(self, name) for name in Embedding().get_params() if hasattr(self, name)}
+        shared["n_prototypes"] = n_prototypes
         return Embedding(**shared, normalization=normalization, random_state=seed)
 
 
@@ -104,7 +110,7 @@ class Trial:
     run: int
     checkpoint: Callable[[], None] = lambda: None
     """Called between fits. It raises `Cancelled` to stop."""
-    _embedded: dict[tuple[Fold, str], tuple[Fold, EmbeddingSteps]] = field(default_factory=dict, repr=False)
+    _embedded: dict[object, tuple[Fold, EmbeddingSteps]] = field(default_factory=dict, repr=False)
 
     @property
     def seed(self) -> int:
@@ -124,15 +130,17 @@ class Trial:
         train, held = validation_split(self.dataset.labels[rows], self.protocol.validation_share, self.seed)
         return self._prepared(rows[train], rows[held])
 
-    def embedded(self, fold: Fold, normalization: str) -> tuple[Fold, EmbeddingSteps]:
+    def embedded(
+        self, fold: Fold, normalization: str, n_prototypes: int | None = None
+    ) -> tuple[Fold, EmbeddingSteps]:
         """The fold in the unit ball, and the steps that took it there. All methods share them."""
-        if (fold, normalization) not in self._embedded:
-            embedding = self.protocol.embedding(normalization, self.seed)
-            points = replace(
-                fold, train=embedding.fit_transform(fold.train), held=embedding.transform(fold.held)
-            )
-            self._embedded[fold, normalization] = points, embedding.steps_
-        return self._embedded[fold, normalization]
+        if (key := (fold, normalization, n_prototypes)) not in self._embedded:
+            embedding = self.protocol.embedding(normalization, self.seed, n_prototypes)
+            check_embedding(len(self.dataset), embedding.most_components(fold.train))
+            train = embedding.fit_transform(fold.train, fold.train_labels)
+            points = replace(fold, train=train, held=embedding.transform(fold.held))
+            self._embedded[key] = points, embedding.steps_
+        return self._embedded[key]
 
     def validation_accuracy(self, predicted: Labels) -> float:
         return accuracy(predicted, self.validation.held_labels, self.protocol.balanced)

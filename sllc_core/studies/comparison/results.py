@@ -14,12 +14,18 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.split import split_rows
 from sllc_core.evaluation import intervals
 from sllc_core.evaluation.intervals import Estimate
-from sllc_core.evaluation.methods import METHODS, REFERENCE, TITLES, Entrant, entrants
+from sllc_core.evaluation.methods import ALL_METHODS, REFERENCE, TITLES, Entrant, entrants
 from sllc_core.evaluation.scores import Attempt, Score
 from sllc_core.messages import counted
 from sllc_core.studies.comparison.protocol import Protocol
 
 DEFAULT_RUNS = 10
+
+
+@dataclass(frozen=True)
+class CostedScore(Score):
+    multiplications: int = 0
+    """For one prediction, the embedding included."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,10 @@ class Summary:
     notes: tuple[str, ...]
     scores: tuple[Score, ...]
     """In order of run."""
+
+    @property
+    def multiplications(self) -> float:
+        return fmean(getattr(score, "multiplications", 0) for score in self.scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +70,9 @@ class Comparison:
         return cls(dataset.name, protocol, methods, runs, len(split.train), test_labels)
 
     def adding(self, outcomes: Iterable[Attempt]) -> Self:
-        ordered = sorted([*self.outcomes, *outcomes], key=lambda each: (each.run, METHODS.index(each.method)))
+        ordered = sorted(
+            [*self.outcomes, *outcomes], key=lambda each: (each.run, ALL_METHODS.index(each.method))
+        )
         return replace(self, outcomes=tuple(ordered))
 
     @property
@@ -72,10 +84,14 @@ class Comparison:
         return len(self.outcomes) == self.runs * len(self.methods)
 
     @property
+    def runs_done(self) -> int:
+        """By every method."""
+        return min(sum(each.method == method for each in self.outcomes) for method in self.methods)
+
+    @property
     def splits_done(self) -> str:
         """Such as “10 splits”, or “4 of 10 splits” while some method has not finished them all."""
-        done = min(sum(each.method == method for each in self.outcomes) for method in self.methods)
-        return ("" if self.complete else f"{done} of ") + counted(self.runs, "split")
+        return ("" if self.complete else f"{self.runs_done} of ") + counted(self.runs, "split")
 
     @cached_property
     def summaries(self) -> dict[Entrant, Summary]:

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from itertools import product
 
 from sllc_core.arrays import Indices
+from sllc_core.baselines.mahalanobis import MahalanobisSimilarity
 from sllc_core.errors import SolverError
+from sllc_core.estimators.cost import prediction_cost
 from sllc_core.estimators.one_against_rest import all_landmarks, two_class_problems
 from sllc_core.estimators.search.path import beta_at_unit_cost
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
 from sllc_core.evaluation.folds import Fold
-from sllc_core.evaluation.methods import TITLES, Entrant
+from sllc_core.evaluation.methods import ON_PROTOTYPES, TITLES, Entrant
 from sllc_core.evaluation.scores import Chosen, Score, accuracy, best_of, measured
 from sllc_core.studies.comparison.protocol import Protocol, Trial
+from sllc_core.studies.comparison.results import CostedScore
 from sllc_core.studies.learned import QUICK_TOLERANCE, Learned, baseline, learn
 
 COLLAPSE = 0.05
@@ -26,16 +29,24 @@ class Setting:
     normalization: str
     freedom: float
     """How closely the similarity may fit: SLLC's C, LMNN's steps or ITML's slack cost. Cosine ignores it."""
+    n_prototypes: int | None = None
 
 
-def settings_to_try(method: str, protocol: Protocol) -> list[Setting]:
+def settings_to_try(method: str, trial: Trial) -> list[Setting]:
+    protocol = trial.protocol
     grids = {"sllc": protocol.sllc_costs, "lmnn": protocol.lmnn_steps, "itml": protocol.itml_slack_costs}
-    return [Setting(*pair) for pair in product(protocol.normalizations, grids.get(method, (0.0,)))]
+    grid = grids.get(ON_PROTOTYPES.get(method, method), (0.0,))
+    if method not in ON_PROTOTYPES:
+        return [Setting(*pair) for pair in product(protocol.normalizations, grid)]
+    counts = [each * len(trial.dataset.classes) for each in protocol.prototypes_per_class]
+    counts = [protocol.n_prototypes] if protocol.n_prototypes else counts
+    return [Setting(protocol.normalizations[0], freedom, count) for count, freedom in product(counts, grid)]
 
 
 def penalties_to_try(method: str, protocol: Protocol) -> tuple[float, ...]:
     """SLLC's similarity has rank one, so a larger λ could only shrink or remove its one landmark."""
-    return (min(protocol.l1_penalties),) if method == "sllc" else protocol.l1_penalties
+    is_sllc = ON_PROTOTYPES.get(method, method) == "sllc"
+    return (min(protocol.l1_penalties),) if is_sllc else protocol.l1_penalties
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +60,11 @@ class Fitted:
 
 def fit_setting(method: str, trial: Trial, fold: Fold, setting: Setting) -> Fitted:
     """`fold` is one of the trial's two."""
-    points, _ = trial.embedded(fold, setting.normalization)
+    points, _ = trial.embedded(fold, setting.normalization, setting.n_prototypes)
     started = time.thread_time()
-    return Fitted(*_fit(method, trial, points, setting), time.thread_time() - started)
+    return Fitted(
+        *_fit(ON_PROTOTYPES.get(method, method), trial, points, setting), time.thread_time() - started
+    )
 
 
 def _fit(
@@ -59,6 +72,8 @@ def _fit(
 ) -> tuple[Learned, Chosen, tuple[str, ...]]:
     protocol, rows = trial.protocol, len(points.train_labels)
     chosen: Chosen = {"normalization": setting.normalization}
+    if setting.n_prototypes:
+        chosen["n_prototypes"] = setting.n_prototypes
     if method == "sllc":
         learners = _fit_sllc(trial, points, setting.freedom)
         chosen["C"] = setting.freedom
@@ -110,7 +125,7 @@ def tune(method: str, trial: Trial, *, knn: bool = True) -> dict[str, Choice]:
     """The best settings for `linear` and, unless it is turned off, for `knn`."""
     linear: list[tuple[float, tuple[Setting, float]]] = []
     neighbours: list[tuple[float, Setting]] = []
-    settings = settings_to_try(method, trial.protocol)
+    settings = settings_to_try(method, trial)
     for setting in settings:
         trial.checkpoint()
         with suppress(SolverError):
@@ -162,7 +177,7 @@ def refit_linear(method: str, protocol: Protocol, learned: Learned, choice: Choi
 
 
 def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
-    choices = tune(method, trial)
+    choices = tune(method, trial, knn=method not in ON_PROTOTYPES)
     refits = {}
     for setting in dict.fromkeys(choice.setting for choice in choices.values()):
         trial.checkpoint()
@@ -177,8 +192,10 @@ def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
 def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Score:
     protocol, learned, points = trial.protocol, refit.learned, refit.learned.fold
     chosen, notes, seconds = refit.chosen, refit.notes + choice.notes, refit.seconds
+    _, steps = trial.embedded(trial.final, choice.setting.normalization, choice.setting.n_prototypes)
     if entrant.classifier == "knn":
         size = points.train.shape[0]
+        multiplications = prediction_cost(steps, size * len(learned.similarities))
         on_train, on_test = (
             learned.knn_predictions(rows, protocol.n_neighbors) for rows in (None, points.held)
         )
@@ -186,14 +203,18 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
         fit = refit_linear(entrant.method, protocol, learned, choice)
         seconds += fit.seconds
         size, chosen = len(all_landmarks(fit.classifiers)), chosen | {"l1_penalty": fit.l1_penalty}
+        multiplications = prediction_cost(steps, size)
+        if isinstance(distance := learned.similarities[0], MahalanobisSimilarity):
+            multiplications += distance.components_.size  # for the row's own length, which k-NN can ignore
         if counts := [each.n_candidates_ for each in fit.classifiers if each.n_candidates_]:
             notes += (f"Only {min(counts):,} training rows were tried as landmarks.",)
         on_train, on_test = fit.train_predictions, learned.linear_predictions(fit.classifiers, points.held)
-    _, steps = trial.embedded(trial.final, choice.setting.normalization)
     kernel_map = steps.kernel_map
-    if kernel_map and (basis := kernel_map.basis.shape[0]) < len(on_train):
+    if entrant.method in ON_PROTOTYPES:
+        notes += ("Prototypes are our extension of the paper: a few learned points replace kernel PCA.",)
+    elif kernel_map and (basis := kernel_map.basis.shape[0]) < len(on_train):
         notes += (f"Kernel PCA was fitted on {basis:,} of the {len(on_train):,} training rows.",)
-    return Score(
+    return CostedScore(
         entrant,
         **measured(points, on_train, on_test, protocol.balanced),
         validation_accuracy=choice.validation_accuracy,
@@ -203,4 +224,5 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
         fit_seconds=seconds,
         n_components=len(kernel_map.shift) if kernel_map else None,
         notes=notes,
+        multiplications=multiplications,
     )

@@ -9,12 +9,14 @@ import numpy as np
 
 from sllc_core.arrays import Indices
 from sllc_core.baselines.svm import fit_svm, svm_predictions
+from sllc_core.estimators.cost import comparing_cost
 from sllc_core.estimators.embedding import Scaling, sample_basis
 from sllc_core.estimators.kernel_map import mean_distance
 from sllc_core.evaluation.folds import Fold, stratified_sample
 from sllc_core.evaluation.methods import Entrant
 from sllc_core.evaluation.scores import Score, best_of, measured
 from sllc_core.studies.comparison.protocol import Trial
+from sllc_core.studies.comparison.results import CostedScore
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ def score_svm(method: str, trial: Trial) -> tuple[Score, ...]:
         f"of the {len(on_train):,} training rows."
     )
     sampled = any(len(each.used) < len(each.fold.train_labels) for each in (tuning, final))
-    score = Score(
+    score = CostedScore(
         Entrant(method, "svm"),
         **measured(fold, on_train, on_test, protocol.balanced),
         validation_accuracy=validation_accuracy,
@@ -58,6 +60,9 @@ def score_svm(method: str, trial: Trial) -> tuple[Score, ...]:
         learn_seconds=seconds,
         fit_seconds=seconds,
         notes=(note,) if sampled else (),
+        multiplications=comparing_cost(len(model.support_), fold.train.shape[1])
+        if kernel
+        else model.coef_.size,
     )
     return (score,)
 

@@ -12,8 +12,9 @@ from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.limits import check_embedding
 from sllc_core.errors import SLLCWarning
-from sllc_core.evaluation.methods import METHODS, SIMILARITIES, chosen_from
+from sllc_core.evaluation.methods import ALL_METHODS, METHODS, SIMILARITIES, SVMS, chosen_from
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.progress import Progress, silent
 from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial, runs_for
@@ -52,7 +53,7 @@ class SplitTask:
 
     def _attempt(self, method: str, trial: Trial) -> Attempt:
         started = time.thread_time()
-        scores = attempt(score_similarity if method in SIMILARITIES else score_svm, method, trial)
+        scores = attempt(score_svm if method in SVMS else score_similarity, method, trial)
         if isinstance(scores, Failure):
             return Attempt(method, self.run, problem=scores.reason)
         return Attempt(method, self.run, scores, time.thread_time() - started)
@@ -69,7 +70,7 @@ def compare(
     store: Store | None = None,
 ) -> Generator[Comparison, None, None]:
     """Tune and test each method on the same splits. Yields the comparison so far; the last is complete."""
-    methods = chosen_from(methods, METHODS, "method")
+    methods = chosen_from(methods, ALL_METHODS, "method")
     with closing(compare_under([protocol], dataset, methods, runs, workers, progress, store)) as stages:
         for so_far in stages:
             yield so_far[protocol]
@@ -86,7 +87,9 @@ def compare_under(
 ) -> Generator[dict[Protocol, Comparison], None, None]:
     """Each protocol's comparison so far: first what the store held, then again after each task."""
     runs = runs_for(dataset, runs)
-    _ = Trial(dataset, protocols[0], 0).validation  # refuses data that no method could use
+    rows = Trial(dataset, protocols[0], 0).validation.train  # refuses data that no method could use
+    if set(methods) & set(SIMILARITIES):
+        check_embedding(len(dataset), protocols[0].embedding("unit", 0).most_components(rows))
     so_far = {protocol: Comparison.empty(dataset, protocol, methods, runs) for protocol in protocols}
     if store:
         for protocol in protocols:

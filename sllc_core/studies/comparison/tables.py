@@ -24,13 +24,22 @@ class TextTable:
 
 def comparison_table(comparison: Comparison, published_as: str | None = None) -> TextTable:
     """`published_as` names the paper's set that this is, so that its figures stand beside ours."""
-    header = ("method", "accuracy", "95% interval", "vs SLLC", "its interval", "p", "size", "fit, s")
+    header = (
+        "method",
+        "accuracy",
+        "95% interval",
+        "vs SLLC",
+        "its interval",
+        "p",
+        "size",
+        "multiplications",
+        "fit, s",
+    )
     rows: list[tuple[str, ...]] = []
     for entrant, summary in comparison.summaries.items():
         row = (entrant.title, _percent(summary.accuracy.value), _interval(summary.accuracy))
-        rows.append(
-            (*row, *_difference(summary.difference), _size(summary.size), _seconds(summary.fit_seconds))
-        )
+        costs = (_size(summary.size), f"{summary.multiplications:,.0f}", _seconds(summary.fit_seconds))
+        rows.append((*row, *_difference(summary.difference), *costs))
         if published_as:
             figures = published(published_as, entrant)
             rows[-1] += (_percent(figures.accuracy) if figures else ABSENT,)
@@ -72,7 +81,7 @@ def slide_tables(reproduction: Reproduction) -> list[TextTable]:
         _beside_published(
             "Seconds to learn the similarity once (ours: CPU time here; published: the authors' machine)",
             reproduction,
-            [each for each in linear if each.method != "cosine"],
+            [each for each in linear if each.method in SIMILARITIES and each.method != "cosine"],
             lambda ours: _seconds(ours.learn_seconds),
             lambda theirs: f"{theirs.learn_seconds:,.2f}",
         ),

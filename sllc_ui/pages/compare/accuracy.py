@@ -1,18 +1,18 @@
-"""Accuracy: every method on the same splits, with intervals, paired tests, size and time."""
+"""Accuracy: every method on the same splits, against its size, with a verdict."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.evaluation.methods import METHODS, entrants
+from sllc_core.evaluation.methods import ALL_METHODS, METHODS
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.figures import comparison as figures
 from sllc_core.run.settings import Settings
-from sllc_core.studies.comparison.protocol import PAPER, Protocol
+from sllc_core.studies.comparison.protocol import Protocol
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
 from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.sweep import compare
@@ -21,33 +21,27 @@ from sllc_ui.components import charts, shell
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, verdict
 from sllc_ui.pages.compare.runner import Request, Runner
+from sllc_ui.pages.compare.unasked import is_small
+from sllc_ui.pages.compare.work import FIRST_SPLITS, first_splits
 
 _RUNS = Runner[Comparison]("accuracy", lambda comparison: len(comparison.outcomes))
-_ENTRANTS = """
-- **Cosine** learns nothing. **SLLC** learns a similarity for a linear classifier. **LMNN** and **ITML** learn
-  a distance for nearest neighbours.
-- Each is scored under two classifiers: the **sparse linear** one on a few landmarks, and **k-NN**, a vote of
-  the most similar training rows.
-- The **SVMs** are yardsticks: what a practitioner would try first.
-"""
 
 
 def section(dataset: Dataset, settings: Settings) -> None:
     with display.control_row():
-        methods = choices.methods("rivals", METHODS, METHODS)
+        default = ALL_METHODS if settings.n_prototypes else METHODS
+        methods = choices.methods("rivals", ALL_METHODS, default)
         runs = choices.splits("splits", DEFAULT_RUNS, dataset)
         request = Request.on(dataset, settings, methods=methods, runs=runs)
         store = _finished(request)
+        known = store.known(dataset, request)
         work = partial(compare, dataset, request.protocol, methods=methods, runs=runs, store=store)
-        _RUNS.button(
-            request,
-            work,
-            "Run the comparison",
-            "Runs in the background, and reuses the splits already finished.",
-            known=store.known(dataset, request),
-        )
-    display.settings_in_use()
-    _RUNS.show(request, _show, request.blank_comparison())
+        done = known.runs_done if known else 0
+        if is_small(dataset) and done < min(runs, FIRST_SPLITS):
+            _RUNS.start_unasked(request, partial(first_splits, *work.args, **work.keywords), known)
+        help = "Runs every split in the background, and reuses those already finished."
+        _RUNS.button(request, work, "Run the comparison", help, known=known)
+    _RUNS.show(request, _show, known if known and done else request.blank_comparison(), filled=bool(done))
 
 
 @dataclass(frozen=True)
@@ -78,38 +72,36 @@ def _finished(request: Request) -> _StoreInMemory:
 
 
 def _show(request: Request, comparison: Comparison) -> None:
+    job = _RUNS.made_for(request)
+    if comparison.summaries or (job and job.active):
+        chart = figures.accuracy_figure(comparison)
+        charts.grid(
+            "accuracy-chart", [chart], columns=1, height=display.chart_height(14), scope=request.scope
+        )
+    else:
+        st.markdown("**Is SLLC as accurate as its rivals on this data, and is it smaller?** Run it and see.")
+    shell.warnings(comparison.problems, key="skipped")
+    if not comparison.summaries:
+        return
     with st.container(gap="xxsmall"):
         if conclusion := verdict.verdict(comparison):
             st.markdown(f"**{plain(conclusion)}**")
-            st.caption(plain(verdict.caveats(comparison)))
-        elif not comparison.outcomes:
-            st.markdown("**How does SLLC compare on this data, and is any gap more than chance?**")
-    shell.warnings(comparison.problems, key="skipped")
-    height = display.chart_height(len(entrants(comparison.methods)))
-    scores = [
-        figures.accuracy_figure(comparison, request.published_as),
-        figures.difference_figure(comparison),
-    ]
-    charts.grid("accuracy-charts", scores, height=height, scope=request.scope)
-    display.notes([*comparison.notes, *_cautions(request)])
-    if comparison.summaries:
+        st.markdown(plain(verdict.cheapest(comparison)))
+    display.notes([*verdict.svm_inputs(comparison), *comparison.notes, *_cautions(request)])
+    with display.details():
         display.tables("accuracy-table", [comparison_table(comparison, request.published_as)])
-        costs = [figures.size_figure(comparison), figures.time_figure(comparison)]
-        charts.grid("cost-charts", costs, height=height, scope=request.scope)
+        if caveats := verdict.caveats(comparison):
+            height = display.chart_height(len(comparison.summaries))
+            charts.grid("differences", [figures.difference_figure(comparison)], columns=1, height=height)
+            st.caption(plain(caveats))
+        if request.published_as:
+            st.caption("Published figures are from the authors' ICML 2012 talk, and ignore the sidebar.")
         display.download_buttons("comparison", [comparison], with_published=bool(request.published_as))
-    else:
-        st.markdown(_ENTRANTS)
 
 
 def _cautions(request: Request) -> Iterator[str]:
     protocol = request.protocol
-    if request.published_as and replace(protocol, seed=PAPER.seed) != PAPER:
-        yield (
-            "The sidebar departs from the default protocol, so the published figures are only a rough guide. "
-            "“The paper” runs that protocol."
-        )
-    if protocol.sigma or protocol.n_components:
-        yield (
-            "σ or the number of components is set in the sidebar. If it was tuned for SLLC on this data, as "
-            "“Tune for me” does, it favours SLLC; set it to auto for a fair test."
-        )
+    if protocol.n_prototypes:
+        yield f"Only the methods on prototypes use the sidebar's {protocol.n_prototypes}."
+    if protocol.sigma or protocol.n_components or protocol.n_prototypes:
+        yield "If “Tune for me” set the sidebar's embedding, it favours SLLC. Reset it for a fair test."

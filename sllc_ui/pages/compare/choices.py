@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.evaluation.methods import METHODS, REFERENCE, TITLES
+from sllc_core.evaluation.methods import ALL_METHODS, REFERENCE, TITLES
 from sllc_ui.components import widgets
 from sllc_ui.session import state
 
@@ -55,8 +55,12 @@ def count(
 
 
 def methods(name: str, offered: Sequence[str], default: Sequence[str]) -> tuple[str, ...]:
-    """SLLC, from which every difference is taken, and the chosen rivals."""
-    titles = {method: TITLES[method] for method in offered if method != REFERENCE.method}
+    """SLLC, from which every difference is taken, and the chosen rivals. Prototypes bring cosine's too."""
+    titles = {
+        method: TITLES[method] for method in offered if method not in (REFERENCE.method, "cosine-prototypes")
+    }
+    if "sllc-prototypes" in titles:
+        titles["sllc-prototypes"] = "Prototypes (our extension)"
     rivals = several(
         name,
         "Compare SLLC with",
@@ -64,7 +68,9 @@ def methods(name: str, offered: Sequence[str], default: Sequence[str]) -> tuple[
         [method for method in default if method in titles],
         "Each method is tuned on validation rows, then tested on the same splits as SLLC.",
     )
-    return tuple(method for method in METHODS if method in (REFERENCE.method, *rivals))
+    if "sllc-prototypes" in rivals:
+        rivals += ("cosine-prototypes",)
+    return tuple(method for method in ALL_METHODS if method in (REFERENCE.method, *rivals))
 
 
 def splits(name: str, default: int, dataset: Dataset | None = None) -> int:

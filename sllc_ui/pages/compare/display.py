@@ -1,7 +1,7 @@
 """What the sections share in showing results: tables, notes, downloads, and which settings count."""
 
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 
 import streamlit as st
 
@@ -38,13 +38,13 @@ def notes(messages: Iterable[str]) -> None:
             st.caption(lines)
 
 
-def settings_in_use(*, components: bool = True) -> None:
-    if not state.presenting():
-        kernel = "kernel, σ, degree, components" if components else "σ (or a polynomial kernel)"
+@contextmanager
+def details() -> Iterator[None]:
+    with st.expander("Details and protocol"):
+        yield
         st.caption(
-            "**From the sidebar:** the data, test share, seed and class balance; for the similarities also "
-            f"{kernel}, scaling and intercept. **Tuned here, on training rows:** SLLC's β, the unit ball, "
-            "and each rival's own settings. Other pages' β, γ, λ, fraction and regulariser are not used."
+            "The sidebar gives the data, split, class balance and embedding. β, λ, the unit ball and each "
+            "rival's settings are tuned on training rows, so accuracies can differ from Explore's."
         )
 
 

@@ -19,7 +19,7 @@ from sllc_ui.pages.compare.runner import Request, Runner, attempts
 
 _RUNS = Runner[Overfitting]("overfitting", attempts)
 _DEFAULT_MOST = 100
-_CLAIM = "The slides say that LMNN and ITML overfit as the dimension grows."
+_CLAIM = "The authors' ICML 2012 talk says that LMNN and ITML overfit as the dimension grows."
 _RETUNED = "Every method is tuned afresh at each number of components, which holds overfitting back."
 
 
@@ -34,7 +34,6 @@ def section(dataset: Dataset, settings: Settings) -> None:
         _RUNS.button(
             request, work, "Run the experiment", "Runs in the background; many components take the longest."
         )
-    display.settings_in_use(components=False)
     _RUNS.show(request, _show, Overfitting(dict.fromkeys(counts, request.blank_comparison())))
 
 
@@ -58,10 +57,12 @@ def _show(request: Request, curves: Overfitting) -> None:
             st.markdown(f"**{_CLAIM} Does that happen on this data?**")
     figures = overfitting_figures(curves)
     charts.grid("overfitting-charts", figures, height=display.chart_height(8), scope=request.scope)
-    display.notes([*_unfinished(curves), _RETUNED, *curves.notes])
+    display.notes([*_unfinished(curves), *curves.notes])
     if any(comparison.summaries for comparison in curves.comparisons.values()):
-        display.tables("overfitting-tables", overfitting_tables(curves), columns=2)
-        display.download_buttons("overfitting", curves.comparisons.values())
+        with display.details():
+            display.tables("overfitting-tables", overfitting_tables(curves), columns=2)
+            display.download_buttons("overfitting", curves.comparisons.values())
+            st.caption(_RETUNED)
 
 
 def _unfinished(curves: Overfitting) -> list[str]:

@@ -16,7 +16,6 @@ from sllc_ui.components import charts
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display
 from sllc_ui.pages.compare.runner import Request, Runner, attempts
-from sllc_ui.session import state
 
 _RUNS = Runner[Reproduction]("paper", attempts)
 _DEFAULT_RUNS = 5
@@ -35,22 +34,17 @@ def section() -> None:
         request = Request(methods=methods, runs=runs, paper_sets=names)
         help = "Finished splits are saved, so a stopped run resumes." if names else "Choose a set first."
         _RUNS.button(request, work, "Run the experiments", help, disabled=not names)
-    if not state.presenting():
-        st.caption(
-            "**The sidebar has no effect here.** Each set is run with the default embedding and seed, and "
-            f"every method is tuned on training rows. The slides average {PUBLISHED_RUNS} splits of each of "
-            "the four small sets."
-        )
     _RUNS.show(request, _show, Reproduction(names, methods, {}, {}))
 
 
 def _show(request: Request, reproduction: Reproduction) -> None:
     started = any(comparison.summaries for comparison in reproduction.comparisons.values())
     st.markdown(
-        "**Rows marked “ours” were computed by this app. Rows marked “published” are the slides' figures.**"
-        if started
-        else "**These figures are published in the slides of Bellet, Habrard and Sebban (ICML 2012).** "
-        "None was computed here; a run puts ours beside them."
+        "**“Published” is from the slides of Bellet, Habrard and Sebban's talk at ICML 2012.** "
+        + ("“Ours” was computed by this app." if started else "None was computed here; a run adds ours.")
+    )
+    st.caption(
+        f"The sidebar has no effect here. The talk averages {PUBLISHED_RUNS} splits of the small sets."
     )
     if notes := reproduction_notes(reproduction):
         st.caption(plain(" ".join(notes)))

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import streamlit as st
 
+from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.evaluation.methods import SIMILARITIES, TITLES
+from sllc_core.figures.comparison import TunedMaps
 from sllc_core.messages import listed
 from sllc_core.run.settings import SETTINGS, Settings
 from sllc_core.studies.comparison.overfitting import Overfitting
@@ -18,8 +20,11 @@ from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison
 from sllc_ui.components import job_progress
 from sllc_ui.components.text import plain
-from sllc_ui.session.jobs import History, Result, Work
+from sllc_ui.pages.compare.unasked import UnaskedJob
+from sllc_ui.session import state
+from sllc_ui.session.jobs import History, Work, visitor_presence
 
+Result = TypeVar("Result", bound=Comparison | Overfitting | Reproduction | TunedMaps)
 _KEPT = 6
 """Runs of each section whose results a visitor can come back to."""
 
@@ -109,6 +114,21 @@ class Runner(History[Request, Result]):
         """`finished` counts a result's parts. A resumed run shows the earlier result until it has as many."""
         super().__init__(name, kept=_KEPT, merge=lambda earlier, new: max(new, earlier, key=finished))
 
+    def start_unasked(self, request: Request, work: Work, known: Result | None = None) -> None:
+        """Once for each request. Never after Cancel, nor in place of a run that the visitor asked for."""
+        latest = self.latest()
+        if latest and (
+            latest.status == "cancelled" or (latest.active and not isinstance(latest, UnaskedJob))
+        ):
+            return
+        if self.made_for(request) is None:
+            shared = (self.name, request) if state.settings().dataset in CATALOGUE else None
+            job = UnaskedJob(request, visitor_presence(), known, self._merge, shared=shared)
+            if latest:
+                latest.cancel()
+            self._jobs.set([*self.with_results(), job][-_KEPT:])
+            job.start(work)
+
     def button(
         self,
         request: Request,
@@ -121,21 +141,32 @@ class Runner(History[Request, Result]):
     ) -> None:
         """`known` is what runs for other requests have finished of this one."""
         job = self.made_for(request)
-        busy, done = bool(job and job.active), bool(job and job.status == "done")
+        known = known or (job.result if job else None)
+        done = any(each and each.complete for each in (known, job and job.result))
         st.button(
             action,
             key=f"run:{self.name}",
             type="primary",
             help="The results for these settings are below." if done else help,
-            disabled=disabled or busy or done,
+            disabled=disabled or done or bool(job and job.active),
             on_click=self.start,
-            args=(request, work, known or (job.result if job else None)),
+            args=(request, work, known),
         )
 
-    def show(self, present: Request, show: Callable[[Request, Result], None], blank: Result) -> None:
-        """The results for the present request; failing those the latest, labelled; failing those `blank`."""
+    def show(
+        self,
+        present: Request,
+        show: Callable[[Request, Result], None],
+        blank: Result,
+        *,
+        filled: bool = False,
+    ) -> None:
+        """The results for the present request; failing those the latest, labelled; failing those `blank`.
+
+        A `filled` blank holds what other runs found, and comes before the latest.
+        """
         latest = self.latest()
-        shown = self.made_for(present) or next(reversed(self.with_results()), None)
+        shown = self.made_for(present) or (None if filled else next(reversed(self.with_results()), None))
         with st.container():
             if latest and latest.active and latest is not shown:
                 st.info(plain(f"A run is still going for {latest.request.made_for(present)}."))

@@ -1,12 +1,11 @@
 """In plain words, what a comparison's paired tests do and do not show."""
 
 from sllc_core.evaluation.intervals import Estimate
-from sllc_core.evaluation.methods import CLASSIFIER_TITLES, REFERENCE, TITLES, Entrant
+from sllc_core.evaluation.methods import REFERENCE, SVMS, TITLES, Entrant
 from sllc_core.messages import counted, listed
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
 
 LEVEL = 0.05
-_SLLC = "SLLC's sparse linear classifier"
 
 
 def verdict(comparison: Comparison) -> str:
@@ -14,20 +13,52 @@ def verdict(comparison: Comparison) -> str:
     differences = _differences(comparison)
     clear = {entrant: each for entrant, each in differences.items() if _passes(each, LEVEL)}
     undecided = {entrant: each for entrant, each in differences.items() if entrant not in clear}
-    sentences = []
-    for relation, sign in (("less", 1), ("more", -1)):
-        if names := _names([entrant for entrant, each in clear.items() if sign * each.value > 0]):
-            sentences.append(f"{_SLLC} is {relation} accurate than {names}.")
+    relations = [
+        f"{relation} accurate than {names}"
+        for relation, sign in (("less", 1), ("more", -1))
+        if (names := _names([entrant for entrant, each in clear.items() if sign * each.value > 0]))
+    ]
+    sentences = [f"SLLC is {'; and '.join(relations)}."] if relations else []
     if undecided:
         reach = 100 * max(max(-each.low, each.high) for each in undecided.values())
-        which = "the rest" if clear else "any other method here"
+        which = "it from the rest" if clear else "SLLC from any other method"
         sentences.append(
-            f"The test cannot tell {'it' if clear else _SLLC} from {which}. That does not make them equal: "
-            f"the widest interval allows a gap of {min(reach, 100):.1f} points."
+            f"The test cannot tell {which}, though it allows gaps of up to {min(reach, 100):.1f} points."
         )
     if sentences and not comparison.complete:
-        sentences.insert(0, f"Provisional, with {comparison.splits_done} finished.")
+        sentences.insert(0, f"Provisional, with {comparison.splits_done}.")
     return " ".join(sentences)
+
+
+def cheapest(comparison: Comparison) -> str:
+    """SLLC's accuracy and cost, and what costs least among the most accurate."""
+    found = comparison.summaries
+    if REFERENCE not in found:
+        return ""
+    top = max(each.accuracy.value for each in found.values())
+    near = [each for each in found.values() if each.accuracy.value >= top - 0.01]
+    ours, least = found[REFERENCE], min(near, key=lambda each: each.multiplications)
+    sentence = f"SLLC scores {ours.accuracy.value:.1%} for {ours.multiplications:,.0f} multiplications."
+    if least is ours:
+        return sentence + " Nothing within a point of the best is cheaper." * (len(found) > 1)
+    return (
+        f"{sentence} The cheapest within a point of the best is {_names([least.entrant])}: "
+        f"{least.accuracy.value:.1%} for {least.multiplications:,.0f}."
+    )
+
+
+def svm_inputs(comparison: Comparison) -> list[str]:
+    ours = comparison.summaries.get(REFERENCE)
+    seen = (
+        "the kernel embedding, which this one is denied"
+        if ours and ours.scores[0].n_components
+        else "them too"
+    )
+    said = {
+        "linear-svm": f"The linear SVM gets the scaled features. SLLC amounts to a linear SVM on {seen}.",
+        "rbf-svm": "The RBF SVM gets the scaled features, and tunes its own kernel.",
+    }
+    return [said[method] for method in comparison.methods if method in said]
 
 
 def caveats(comparison: Comparison) -> str:
@@ -62,7 +93,7 @@ def overfitting_gaps(components: int, comparison: Comparison) -> str:
         f"At {components} components, the widest gap between training and test is {gaps[worst]:.1f} points, "
         f"for {_names([worst])}."
     )
-    return sentence if worst == REFERENCE else f"{sentence} For {_SLLC} it is {gaps[REFERENCE]:z.1f}."
+    return sentence if worst == REFERENCE else f"{sentence} For SLLC it is {gaps[REFERENCE]:z.1f}."
 
 
 def _after_correction(differences: dict[Entrant, Estimate]) -> str:
@@ -84,9 +115,8 @@ def _passes(difference: Estimate, level: float) -> bool:
 
 
 def _names(entrants: list[Entrant]) -> str:
-    kinds = (CLASSIFIER_TITLES.get(each.classifier) for each in entrants)
     names = [
-        f"{TITLES[each.method]} ({kind})" if kind else f"the {TITLES[each.method]}"
-        for each, kind in zip(entrants, kinds, strict=True)
+        f"{'the ' * (each.method in SVMS)}{TITLES[each.method]}{' with k-NN' * (each.classifier == 'knn')}"
+        for each in entrants
     ]
-    return listed(names, most=len(names))
+    return listed(names, most=len(names)).replace("the Linear", "the linear")

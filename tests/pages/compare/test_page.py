@@ -1,4 +1,5 @@
 import pickle
+import queue
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -6,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 from sllc_core.progress import silent
 from sllc_core.studies.comparison import sweep
 from sllc_ui.cli.serve import APP
+from sllc_ui.pages.compare import unasked
 from sllc_ui.session.jobs import Job
 
 SMALL = {"n_samples": "60", "rivals": "cosine", "splits": "2"}
@@ -21,7 +23,23 @@ def jobs_run_at_once(monkeypatch, tmp_path):
         job.receive("done")
 
     monkeypatch.setattr(Job, "start", start)
+    monkeypatch.setattr(unasked, "_LEADERS", {})
     monkeypatch.setenv("SLLC_CACHE_DIR", str(tmp_path))
+
+
+@pytest.fixture
+def data_counts_as_large(monkeypatch):
+    monkeypatch.setattr(unasked, "_MOST_ROWS", 0)
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """The split of every similarity that is really computed."""
+    runs, score = [], sweep.score_similarity
+    monkeypatch.setattr(
+        sweep, "score_similarity", lambda name, trial: runs.append(trial.run) or score(name, trial)
+    )
+    return runs
 
 
 def opened(**query):
@@ -40,16 +58,69 @@ def text(elements):
     return " ".join(each.value for each in elements).replace("\\", "").replace("\u2060", "")
 
 
-def test_results_for_other_settings_or_data_are_labelled_and_kept():
+def test_small_data_is_compared_unasked_once_for_all_and_run_adds_the_rest(computed):
+    query = SMALL | {"rivals": "linear-svm", "splits": "6"}
+    app = finished(opened(**query))
+    assert "Provisional, with 5 of 6 splits" in text(app.markdown)
+    assert "the kernel embedding, which this one is denied" in text(app.caption)
+    assert text(opened(**query).markdown) == text(app.markdown)
+    assert computed == [0, 1, 2, 3, 4]
+    finished(app.button(key="run:accuracy").click())
+    assert computed == [0, 1, 2, 3, 4, 5]
+    assert app.button(key="run:accuracy").disabled
+
+    app.query_params.update(rivals="none")
+    assert "SLLC scores" in text(finished(app).markdown)
+    assert (len(computed), len(app.session_state["jobs:accuracy"])) == (6, 2)
+
+
+def test_nothing_starts_by_itself_after_cancel_or_in_place_of_a_requested_run(monkeypatch):
+    started = []
+    monkeypatch.setattr(Job, "start", lambda job, work: started.append(job))
+    app = opened(**SMALL)
+    finished(app.selectbox(key="dataset").set_value("iris"))
+    assert [job.status for job in started] == ["cancelled", "queued"]
+    finished(app.button(key="cancel:accuracy").click())
+    finished(app.selectbox(key="dataset").set_value("rings"))
+    assert len(started) == 2
+    finished(app.button(key="run:accuracy").click())
+    finished(app.selectbox(key="dataset").set_value("iris"))
+    assert [job.status for job in started[2:]] == ["queued"]
+
+
+def test_a_visitor_takes_over_shared_work_that_another_cancels(monkeypatch):
+    started = queue.Queue()
+    monkeypatch.setattr(Job, "start", lambda job, work: started.put(job))
+    first, second, own = (
+        unasked.UnaskedJob("", lambda: True, shared=key) for key in ("moons", "moons", None)
+    )
+    first.start(None)
+    first.receive("result", "some splits")
+    second.start(None)
+    own.start(None)
+    first.cancel()
+    assert [started.get(timeout=30) for _ in range(3)] == [first, own, second]
+    assert (second.result, second.active, own.result) == ("some splits", True, None)
+
+
+def test_the_sidebars_prototypes_turn_on_both_methods_and_are_marked_as_ours():
+    app = opened(n_samples="60", splits="1", n_prototypes="4")
+    found = app.session_state["jobs:accuracy"][-1].result.summaries
+    counts = {entrant.method: each.scores[0].chosen.get("n_prototypes") for entrant, each in found.items()}
+    assert (counts["sllc"], counts["sllc-prototypes"], counts["cosine-prototypes"]) == (None, 4, 4)
+    assert "our extension" in text(app.caption)
+
+
+def test_results_for_other_settings_or_data_are_labelled_and_kept(data_counts_as_large):
     app = finished(opened(**SMALL).button(key="run:accuracy").click())
     first = text(app.markdown)
-    assert "SLLC's sparse linear classifier" in first
+    assert "SLLC scores" in first
     assert not app.warning
 
     finished(app.selectbox(key="splits").set_value(3))
-    assert text(app.warning) == "These results are for other settings: splits 2 (now 3)."
-    assert text(app.markdown) == first
+    assert "Provisional, with 2 of 3 splits" in text(app.markdown)
 
+    finished(app.selectbox(key="splits").set_value(2))
     finished(app.selectbox(key="dataset").set_value("iris"))
     assert text(app.warning) == "These results are for other data: moons, not iris."
     finished(app.button(key="run:accuracy").click())
@@ -60,7 +131,7 @@ def test_results_for_other_settings_or_data_are_labelled_and_kept():
     assert not app.warning
 
 
-def test_settings_that_the_comparison_tunes_leave_its_results_current():
+def test_settings_that_the_comparison_tunes_leave_its_results_current(data_counts_as_large):
     app = finished(opened(**SMALL).button(key="run:accuracy").click())
     app.query_params.update(beta="3", gamma="0.5", l1_penalty="2", normalization="box")
     assert not finished(app).warning
@@ -68,17 +139,7 @@ def test_settings_that_the_comparison_tunes_leave_its_results_current():
     assert "σ auto (now 2.0)" in text(finished(app).warning)
 
 
-def test_more_splits_compute_only_the_new_ones(monkeypatch):
-    app = finished(opened(**SMALL).button(key="run:accuracy").click())
-    runs, score = [], sweep.score_similarity
-    monkeypatch.setattr(
-        sweep, "score_similarity", lambda name, trial: runs.append(trial.run) or score(name, trial)
-    )
-    finished(finished(app.selectbox(key="splits").set_value(3)).button(key="run:accuracy").click())
-    assert runs == [2, 2]
-
-
-def test_unusable_choices_in_a_link_give_the_defaults():
+def test_unusable_choices_in_a_link_give_the_defaults(data_counts_as_large):
     app = opened(compare="<b>", rivals="svm,?", splits="-4")
     assert app.selectbox(key="splits").value == 10
     assert opened(splits="7").selectbox(key="splits").value == 7
@@ -88,7 +149,7 @@ def test_the_paper_needs_no_data_of_the_visitors_and_says_whose_figures_it_shows
     app = opened(compare="paper", dataset="upload", sets="breast", paper_rivals="none", paper_splits="1")
     assert "None was computed here" in text(app.markdown)
     finished(app.button(key="run:paper").click())
-    assert "“ours” were computed by this app" in text(app.markdown)
+    assert "“Ours” was computed by this app" in text(app.markdown)
     assert "breast: 1 split" in text(app.caption)
 
 

@@ -17,15 +17,8 @@ from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.overfitting import overfitting
 from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_ui.pages.compare import paper, verdict
-from sllc_ui.pages.compare.map_job import draw_maps
 from sllc_ui.pages.compare.runner import Request
-
-ROW_FIGURES = (
-    figures.accuracy_figure,
-    figures.difference_figure,
-    figures.size_figure,
-    figures.time_figure,
-)
+from sllc_ui.pages.compare.work import draw_maps
 
 
 def trace(figure, name):
@@ -44,21 +37,13 @@ def test_the_size_chart_takes_plain_points():
     assert figures.size_chart("Nothing", [], "landmarks").to_plotly().layout.annotations
 
 
-def test_the_chart_shows_our_interval_and_the_published_figure_apart(breast):
-    figure, ours = figures.accuracy_figure(breast, "breast"), breast.summaries[REFERENCE].accuracy
-    point, stars = trace(figure, REFERENCE.title), trace(figure, "published")
-    assert point.x[0] == pytest.approx(100 * ours.value)
-    assert point.x[0] - point.error_x.arrayminus[0] == pytest.approx(100 * ours.low)
-    assert dict(zip(stars.y, stars.x, strict=True))[REFERENCE.title] == pytest.approx(96.90)
-    assert "Linear SVM" not in stars.y
-    assert "published" not in figures.accuracy_figure(breast).json
-
-
-@pytest.mark.parametrize("draw", ROW_FIGURES)
-def test_a_chart_keeps_its_rows_while_it_awaits_results(draw, breast):
-    full, empty = (draw(each).to_plotly().layout for each in (breast, replace(breast, outcomes=())))
-    assert full.yaxis.tickvals == empty.yaxis.tickvals
-    assert empty.annotations and not full.annotations
+def test_the_charts_show_each_interval_cost_and_difference(breast):
+    ours, point = breast.summaries[REFERENCE], trace(figures.accuracy_figure(breast), "SLLC")
+    assert (*point.x, *point.y) == pytest.approx((ours.multiplications, 100 * ours.accuracy.value))
+    assert point.y[0] - point.error_y.arrayminus[0] == pytest.approx(100 * ours.accuracy.low)
+    gaps = {each.y[0]: each.x[0] for each in figures.difference_figure(breast).to_plotly().data}
+    theirs = breast.summaries[Entrant("linear-svm", "svm")].accuracy.value
+    assert gaps["Linear SVM"] == pytest.approx(100 * (theirs - ours.accuracy.value))
 
 
 def test_the_curves_are_the_training_and_test_accuracy(brief):
@@ -141,10 +126,10 @@ def test_the_verdict_names_wins_losses_and_what_stays_open(breast):
     gaps = {Entrant("cosine", "linear"): -0.02, Entrant("lmnn", "knn"): 0.001, Entrant("rbf-svm", "svm"): 0.1}
     comparison = scripted(breast, gaps)
     sentence = verdict.verdict(comparison)
-    assert "less accurate than the RBF SVM." in sentence
-    assert "more accurate than Cosine (sparse linear)." in sentence
-    assert "does not make them equal: the widest interval allows a gap of 1.8 points" in sentence
-    assert "the gap to Cosine (sparse linear) could be chance" in verdict.caveats(comparison)
+    assert "less accurate than the RBF SVM; and more accurate than Cosine." in sentence
+    assert "cannot tell it from the rest, though it allows gaps of up to 1.8 points" in sentence
+    assert "is the RBF SVM: 90.0%" in verdict.cheapest(comparison)
+    assert "the gap to Cosine could be chance" in verdict.caveats(comparison)
     assert verdict.verdict(replace(comparison, runs=20)).startswith("Provisional, with 10 of 20 splits")
 
 
@@ -152,7 +137,7 @@ def test_the_widest_gap_between_training_and_test_is_named(breast):
     comparison = scripted(breast, {Entrant("lmnn", "knn"): -0.1})
     gap = 100 * (breast.outcomes[0].scores[0].train_accuracy - 0.8)
     sentence = verdict.overfitting_gaps(50, comparison)
-    assert f"{gap + 10:.1f} points, for LMNN (k-NN)" in sentence
+    assert f"{gap + 10:.1f} points, for LMNN with k-NN" in sentence
     assert sentence.endswith(f"it is {gap:.1f}.")
 
 

@@ -6,11 +6,21 @@ import pytest
 from scipy import sparse
 
 from sllc_core import SLLCClassifier
+from sllc_core.datasets import limits
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError, SettingsError, SolverError
+from sllc_core.estimators.embedding import Embedding
 from sllc_core.evaluation.intervals import CORRECTED_T, MCNEMAR, WEIGHTED_Z
-from sllc_core.evaluation.methods import METHODS, REFERENCE, SIMILARITIES, Entrant, entrants
+from sllc_core.evaluation.methods import (
+    ALL_METHODS,
+    METHODS,
+    ON_PROTOTYPES,
+    REFERENCE,
+    SIMILARITIES,
+    Entrant,
+    entrants,
+)
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison import search, sweep
 from sllc_core.studies.comparison.maps import fit_similarities
@@ -63,8 +73,8 @@ def test_changing_the_test_rows_changes_nothing_learned_or_chosen(quick):
     labels[90:] = np.roll(labels[90:], 1)
     changed = replace(data, features=features, labels=labels)
 
-    before, after = (last(compare(each, quick)).summaries for each in (data, changed))
-    assert len(before) == 10
+    before, after = (last(compare(each, quick, methods=ALL_METHODS)).summaries for each in (data, changed))
+    assert len(before) == 12
     for entrant in before:
         [first], [second] = before[entrant].scores, after[entrant].scores
         assert first.accuracy > second.accuracy
@@ -94,6 +104,43 @@ def test_the_maps_and_the_classifier_give_the_scored_model(moons, quick):
     model.fit(X[sllc.data.split.train], y[sllc.data.split.train])
     assert model.similarities_[0].cost_ == pytest.approx(sllc.chosen["C"])
     np.testing.assert_array_equal(model.predict(X[sllc.data.split.test]), sllc.outcome.predictions)
+
+
+def test_multiplications_follow_from_the_shapes(moons, quick):
+    protocol = replace(quick, n_components=5, n_prototypes=4)
+    found = last(compare(moons, protocol, methods=ALL_METHODS, runs=1)).summaries
+    costs = {entrant.title: each.multiplications for entrant, each in found.items()}
+    sizes = {entrant.title: each.size for entrant, each in found.items()}
+    kernel_pca = 70 * 2 + 70 * 5
+    assert costs["SLLC, sparse linear"] == kernel_pca + 7
+    assert costs["LMNN, sparse linear"] == kernel_pca + 7 * sizes["LMNN, sparse linear"] + 6 * 6
+    assert costs["Cosine, k-NN"] == kernel_pca + 7 * 70
+    assert (costs["Linear SVM"], costs["RBF SVM"]) == (2, 3 * sizes["RBF SVM"])
+    assert costs["SLLC on prototypes"] == 4 * 2 + 4 * 4 + 6
+
+
+def test_prototypes_are_learned_once_for_both_methods_and_never_from_the_rows_that_score_them(
+    moons, quick, monkeypatch
+):
+    fits, fit = [], Embedding.fit_transform
+    monkeypatch.setattr(
+        Embedding,
+        "fit_transform",
+        lambda self, X, y: fits.append((len(X), self.n_prototypes)) or fit(self, X, y),
+    )
+    found = last(compare(moons, quick, methods=ON_PROTOTYPES, runs=1)).summaries
+    chosen = {each.scores[0].chosen["n_prototypes"] for each in found.values()}
+    assert sorted(fits) == [(49, 4), (49, 8), (49, 16), *((70, count) for count in sorted(chosen))]
+
+
+def test_an_embedding_past_the_limit_is_refused_before_it_is_made(moons, quick, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_EMBEDDED_CELLS", 500)
+    curves = last(overfitting(moons, quick, components=[2, 6], methods=["sllc"], runs=1))
+    assert list(curves.curve(REFERENCE)) == [2]
+    assert "at most 5 components" in curves.notes[0]
+    with pytest.raises(DataError, match="at most 5 components"):
+        next(compare(moons, quick))
+    assert last(compare(moons, quick, methods=["linear-svm"], runs=1)).summaries
 
 
 def test_three_classes_with_categories_and_missing_cells(quick):
