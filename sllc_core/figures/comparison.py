@@ -63,6 +63,7 @@ def size_chart(
 ) -> Figure:
     """Accuracy against size, on a logarithmic axis called `size_name`. All text is plain."""
     xaxis = log_axis(size_name, [max(point.size, 1) for point in points] or [1], headroom=0.04)
+    xaxis |= {"tickformat": ",d"}
     layout = with_legend(xaxis, style.axis(f"{measure} (%)"))
     layout["legend"] |= {"traceorder": "normal"}
     first = {point.method: point for point in reversed(points)}
@@ -90,6 +91,7 @@ def _sized(point: SizePoint, size_name: str) -> Spec:
         legendgroup=method,
         text=[literal(point.label)],
         cliponaxis=False,
+        zorder=int(method == REFERENCE.method),
         hovertemplate="<br>".join(map(literal, filter(None, hover))) + "<extra></extra>",
     )
     if isinstance(estimate, Estimate):

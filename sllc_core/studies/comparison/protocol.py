@@ -56,7 +56,6 @@ class Protocol:
     """σ, as multiples of the mean distance between training rows."""
     rbf_svm_rows: int = 20_000
     rbf_svm_tuning_rows: int = 4_000
-    n_prototypes: int | None = None
 
     n_prototypes: int | None = None
     """For the methods on prototypes alone. With None, validation chooses from `prototypes_per_class`."""

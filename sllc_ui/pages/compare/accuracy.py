@@ -8,6 +8,7 @@ from itertools import product
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.estimators.embedding import kernel_name
 from sllc_core.evaluation.methods import ALL_METHODS, METHODS
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.figures import comparison as figures
@@ -29,7 +30,7 @@ _RUNS = Runner[Comparison]("accuracy", lambda comparison: len(comparison.outcome
 
 def section(dataset: Dataset, settings: Settings) -> None:
     with display.control_row():
-        default = ALL_METHODS if settings.n_prototypes else METHODS
+        default = ALL_METHODS if kernel_name(settings.kernel, dataset.features) == "gaussian" else METHODS
         methods = choices.methods("rivals", ALL_METHODS, default)
         runs = choices.splits("splits", DEFAULT_RUNS, dataset)
         request = Request.on(dataset, settings, methods=methods, runs=runs)

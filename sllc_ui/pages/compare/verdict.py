@@ -1,9 +1,9 @@
 """In plain words, what a comparison's paired tests do and do not show."""
 
 from sllc_core.evaluation.intervals import Estimate
-from sllc_core.evaluation.methods import REFERENCE, SVMS, TITLES, Entrant
-from sllc_core.messages import counted, listed
-from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
+from sllc_core.evaluation.methods import ON_PROTOTYPES, REFERENCE, SVMS, TITLES, Entrant
+from sllc_core.messages import listed
+from sllc_core.studies.comparison.results import Comparison
 
 LEVEL = 0.05
 
@@ -12,16 +12,20 @@ def verdict(comparison: Comparison) -> str:
     """Empty until there is a difference to test."""
     differences = _differences(comparison)
     clear = {entrant: each for entrant, each in differences.items() if _passes(each, LEVEL)}
-    undecided = {entrant: each for entrant, each in differences.items() if entrant not in clear}
     relations = [
         f"{relation} accurate than {names}"
         for relation, sign in (("less", 1), ("more", -1))
         if (names := _names([entrant for entrant, each in clear.items() if sign * each.value > 0]))
     ]
     sentences = [f"SLLC is {'; and '.join(relations)}."] if relations else []
-    if undecided:
-        reach = 100 * max(max(-each.low, each.high) for each in undecided.values())
-        which = "it from the rest" if clear else "SLLC from any other method"
+    if doubtful := [entrant for entrant in clear if not _passes(clear[entrant], LEVEL / len(differences))]:
+        which = "that" if doubtful == list(clear) else f"the gap to {_names(doubtful)}"
+        sentences.append(f"Among {len(differences)} tests, {which} could be chance.")
+    if len(clear) < len(differences):
+        reach = 100 * max(
+            max(-each.low, each.high) for entrant, each in differences.items() if entrant not in clear
+        )
+        which = "SLLC from the rest" if clear else "SLLC from any other method"
         sentences.append(
             f"The test cannot tell {which}, though it allows gaps of up to {min(reach, 100):.1f} points."
         )
@@ -41,10 +45,13 @@ def cheapest(comparison: Comparison) -> str:
     sentence = f"SLLC scores {ours.accuracy.value:.1%} for {ours.multiplications:,.0f} multiplications."
     if least is ours:
         return sentence + " Nothing within a point of the best is cheaper." * (len(found) > 1)
+    alike = [
+        each for each in found.values() if {each.entrant.method, least.entrant.method} == set(ON_PROTOTYPES)
+    ]
     return (
         f"{sentence} The cheapest within a point of the best is {_names([least.entrant])}: "
         f"{least.accuracy.value:.1%} for {least.multiplications:,.0f}."
-    )
+    ) + "".join(f" {each.entrant.title} scores {each.accuracy.value:.1%}." for each in alike)
 
 
 def svm_inputs(comparison: Comparison) -> list[str]:
@@ -62,7 +69,7 @@ def svm_inputs(comparison: Comparison) -> list[str]:
 
 
 def caveats(comparison: Comparison) -> str:
-    """Which test was used, what it speaks for, and which findings outlast the number of tests."""
+    """Which test was used, and what it speaks for."""
     differences = _differences(comparison)
     if not differences:
         return ""
@@ -73,9 +80,7 @@ def caveats(comparison: Comparison) -> str:
         if several
         else "It speaks for this one training set only; another could change the order."
     )
-    if several and comparison.runs < DEFAULT_RUNS:
-        scope += " With so few splits the intervals are wide; more would narrow them."
-    return f"By the {tests}, at the {LEVEL:.0%} level. {scope} {_after_correction(differences)}".strip()
+    return f"By the {tests}, at the {LEVEL:.0%} level, with Bonferroni's correction as a check. {scope}"
 
 
 def overfitting_gaps(components: int, comparison: Comparison) -> str:
@@ -96,16 +101,6 @@ def overfitting_gaps(components: int, comparison: Comparison) -> str:
     return sentence if worst == REFERENCE else f"{sentence} For SLLC it is {gaps[REFERENCE]:z.1f}."
 
 
-def _after_correction(differences: dict[Entrant, Estimate]) -> str:
-    count = len(differences)
-    clear = [entrant for entrant, each in differences.items() if _passes(each, LEVEL)]
-    if count == 1 or not clear:
-        return ""
-    doubtful = [entrant for entrant in clear if not _passes(differences[entrant], LEVEL / count)]
-    finding = f"the gap to {_names(doubtful)} could be chance" if doubtful else "every finding stands"
-    return f"Allowing for {counted(count, 'test')} at once (Bonferroni), {finding}."
-
-
 def _differences(comparison: Comparison) -> dict[Entrant, Estimate]:
     return {entrant: each.difference for entrant, each in comparison.summaries.items() if each.difference}
 
@@ -119,4 +114,4 @@ def _names(entrants: list[Entrant]) -> str:
         f"{'the ' * (each.method in SVMS)}{TITLES[each.method]}{' with k-NN' * (each.classifier == 'knn')}"
         for each in entrants
     ]
-    return listed(names, most=len(names)).replace("the Linear", "the linear")
+    return listed(names, most=len(names)).replace("Linear SVM", "linear SVM (no kernel)")

@@ -103,7 +103,7 @@ def test_a_visitor_takes_over_shared_work_that_another_cancels(monkeypatch):
     assert (second.result, second.active, own.result) == ("some splits", True, None)
 
 
-def test_the_sidebars_prototypes_turn_on_both_methods_and_are_marked_as_ours():
+def test_the_sidebars_prototypes_reach_only_their_two_methods_which_are_marked_as_ours():
     app = opened(n_samples="60", splits="1", n_prototypes="4")
     found = app.session_state["jobs:accuracy"][-1].result.summaries
     counts = {entrant.method: each.scores[0].chosen.get("n_prototypes") for entrant, each in found.items()}

@@ -127,9 +127,9 @@ def test_the_verdict_names_wins_losses_and_what_stays_open(breast):
     comparison = scripted(breast, gaps)
     sentence = verdict.verdict(comparison)
     assert "less accurate than the RBF SVM; and more accurate than Cosine." in sentence
-    assert "cannot tell it from the rest, though it allows gaps of up to 1.8 points" in sentence
+    assert "cannot tell SLLC from the rest, though it allows gaps of up to 1.8 points" in sentence
     assert "is the RBF SVM: 90.0%" in verdict.cheapest(comparison)
-    assert "the gap to Cosine could be chance" in verdict.caveats(comparison)
+    assert "the gap to Cosine could be chance" in sentence
     assert verdict.verdict(replace(comparison, runs=20)).startswith("Provisional, with 10 of 20 splits")
 
 

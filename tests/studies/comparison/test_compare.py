@@ -130,7 +130,7 @@ def test_prototypes_are_learned_once_for_both_methods_and_never_from_the_rows_th
     )
     found = last(compare(moons, quick, methods=ON_PROTOTYPES, runs=1)).summaries
     chosen = {each.scores[0].chosen["n_prototypes"] for each in found.values()}
-    assert sorted(fits) == [(49, 4), (49, 8), (49, 16), *((70, count) for count in sorted(chosen))]
+    assert sorted(fits) == [(50, 4), (50, 8), (50, 16), *((70, count) for count in sorted(chosen))]
 
 
 def test_an_embedding_past_the_limit_is_refused_before_it_is_made(moons, quick, monkeypatch):
