@@ -1,9 +1,7 @@
 """Accuracy: every method on the same splits, against its size, with a verdict."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
-from itertools import product
 
 import streamlit as st
 
@@ -13,9 +11,7 @@ from sllc_core.evaluation.methods import ALL_METHODS, METHODS
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.figures import comparison as figures
 from sllc_core.run.settings import Settings
-from sllc_core.studies.comparison.protocol import Protocol
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
-from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.comparison.tables import comparison_table
 from sllc_ui.components import charts, shell
@@ -23,7 +19,7 @@ from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, verdict
 from sllc_ui.pages.compare.runner import Request, Runner
 from sllc_ui.pages.compare.unasked import is_small
-from sllc_ui.pages.compare.work import FIRST_SPLITS, first_splits
+from sllc_ui.pages.compare.work import FIRST_SPLITS, StoreInMemory, first_splits
 
 _RUNS = Runner[Comparison]("accuracy", lambda comparison: len(comparison.outcomes))
 
@@ -34,42 +30,25 @@ def section(dataset: Dataset, settings: Settings) -> None:
         methods = choices.methods("rivals", ALL_METHODS, default)
         runs = choices.splits("splits", DEFAULT_RUNS, dataset)
         request = Request.on(dataset, settings, methods=methods, runs=runs)
-        store = _finished(request)
-        known = store.known(dataset, request)
+        store = StoreInMemory(outcomes=_finished(request))
+        known = Comparison.empty(dataset, request.protocol, methods, runs).adding(store.outcomes.values())
         work = partial(compare, dataset, request.protocol, methods=methods, runs=runs, store=store)
-        done = known.runs_done if known else 0
-        if is_small(dataset) and done < min(runs, FIRST_SPLITS):
-            _RUNS.start_unasked(request, partial(first_splits, *work.args, **work.keywords), known)
+        so_far = known if known.outcomes else None
+        if is_small(dataset) and known.runs_done < min(runs, FIRST_SPLITS):
+            _RUNS.start_unasked(request, partial(first_splits, *work.args, **work.keywords), so_far)
         help = "Runs every split in the background, and reuses those already finished."
-        _RUNS.button(request, work, "Run the comparison", help, known=known)
-    _RUNS.show(request, _show, known if known and done else request.blank_comparison(), filled=bool(done))
+        _RUNS.button(request, work, "Run the comparison", help, known=so_far)
+    _RUNS.show(request, _show, known, filled=known.runs_done > 0)
 
 
-@dataclass(frozen=True)
-class _StoreInMemory(Store):
-    """A store for one dataset and protocol that never touches the disk, since the data may be private."""
-
-    outcomes: dict[tuple[str, int], Attempt] = field(default_factory=dict)
-    """By method and run."""
-
-    def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Attempt | None:
-        return self.outcomes.get((method, run))
-
-    def known(self, dataset: Dataset, request: Request) -> Comparison | None:
-        """The part of a comparison that needs no work, if any."""
-        wanted = product(request.methods, range(request.runs))
-        if found := [self.outcomes[point] for point in wanted if point in self.outcomes]:
-            return Comparison.empty(dataset, request.protocol, request.methods, request.runs).adding(found)
-        return None
-
-    def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:
-        """New points reach the page as the job's results."""
-
-
-def _finished(request: Request) -> _StoreInMemory:
-    alike = _RUNS.results(request.shares_splits_with)
-    outcomes = (outcome for comparison in alike for outcome in comparison.outcomes if not outcome.problem)
-    return _StoreInMemory(outcomes={(outcome.method, outcome.run): outcome for outcome in outcomes})
+def _finished(request: Request) -> dict[tuple[str, int], Attempt]:
+    """The points of this comparison that the visitor's other runs have done, by method and run."""
+    return {
+        (each.method, each.run): each
+        for comparison in _RUNS.results(request.shares_splits_with)
+        for each in comparison.outcomes
+        if each.method in request.methods and each.run < request.runs and not each.problem
+    }
 
 
 def _show(request: Request, comparison: Comparison) -> None:
