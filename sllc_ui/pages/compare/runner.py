@@ -163,10 +163,12 @@ class Runner(History[Request, Result]):
     ) -> None:
         """The results for the present request; failing those the latest, labelled; failing those `blank`.
 
-        A `filled` blank holds what other runs found, and comes before the latest.
+        A `filled` blank holds what other runs found, and comes before any job but the present one.
         """
         latest = self.latest()
-        shown = self.made_for(present) or (None if filled else next(reversed(self.with_results()), None))
+        shown = self.made_for(present) or next(reversed(self.with_results()), None)
+        if filled and not (latest and latest.request == present):
+            shown = None
         with st.container():
             if latest and latest.active and latest is not shown:
                 st.info(plain(f"A run is still going for {latest.request.made_for(present)}."))

@@ -74,6 +74,17 @@ def test_small_data_is_compared_unasked_once_for_all_and_run_adds_the_rest(compu
     assert (len(computed), len(app.session_state["jobs:accuracy"])) == (6, 2)
 
 
+def test_splits_finished_for_other_rivals_are_shown_on_coming_back():
+    query = SMALL | {"rivals": "linear-svm", "splits": "6"}
+    app = opened(**query)
+    assert "Provisional" in text(app.markdown)
+    app.query_params.update(rivals="linear-svm,rbf-svm")
+    finished(finished(app).button(key="run:accuracy").click())
+    app.query_params.update(query)
+    assert "Provisional" not in text(finished(app).markdown)
+    assert "SLLC scores" in text(app.markdown)
+
+
 def test_nothing_starts_by_itself_after_cancel_or_in_place_of_a_requested_run(monkeypatch):
     started = []
     monkeypatch.setattr(Job, "start", lambda job, work: started.append(job))
