@@ -25,6 +25,8 @@ from sllc_core.progress import checkpoint
 STEPS = 200
 PENALTY = 0.1
 """λ, times the number of rows."""
+_PACE = 0.2
+"""B and σ move more slowly than W and b, which otherwise have no time to tell them where to go."""
 _LOG_SIGMA_LIMIT = 7.0
 _RIDGE = 1e-8
 """Keeps k(B, B) invertible when two prototypes meet."""
@@ -85,8 +87,16 @@ class Loss:
     def minimise(self, start: Matrix) -> tuple[Matrix, float]:
         """The prototypes and σ that L-BFGS reaches from these prototypes and σ = 1."""
         first = np.concatenate([start.ravel(), np.zeros(1 + (len(start) + 1) * len(self._targets))])
-        found = optimize.minimize(self, first, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
-        points, log_sigma, _, _ = self._parts(found.x)
+        pace = np.where(np.arange(len(first)) <= start.size, _PACE, 1.0)
+
+        def paced(vector: Vector) -> tuple[float, Vector]:
+            value, gradient = self(vector * pace)
+            return value, gradient * pace
+
+        found = optimize.minimize(
+            paced, first / pace, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}
+        )
+        points, log_sigma, _, _ = self._parts(found.x * pace)
         return points, float(np.exp(log_sigma))
 
     def __call__(self, vector: Vector) -> tuple[float, Vector]:

@@ -15,8 +15,9 @@ from sllc_core.errors import SettingsError
 from sllc_core.estimators import checks
 from sllc_core.estimators.classifier import SLLCClassifier
 from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY
-from sllc_core.estimators.embedding import NORMALIZATIONS, SCALINGS, Embedding
+from sllc_core.estimators.embedding import NORMALIZATIONS, SCALINGS, Embedding, check_prototypes
 from sllc_core.estimators.search.path import beta_at_unit_cost
+from sllc_core.estimators.search.prototypes import automatic_counts, search_prototypes
 from sllc_core.estimators.search.search import Search, Trial
 from sllc_core.estimators.search.space import Space, configured, rounded
 from sllc_core.estimators.sllc import SLLC
@@ -50,6 +51,10 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
         The numbers of components to try. None doubles from 4 to 256, or to 512 on small tables.
     gamma, reasonable_fraction, regularizer, l1_penalty, class_weight, kernel, degree, intercept, max_basis
         Held fixed, as in `SLLCClassifier`. Class weights also weigh the held-out rows.
+    n_prototypes : int, "auto" or None
+        As in `SLLCClassifier`; they are learned again in each fold, with σ, so `sigma_factors` and
+        `components` play no part. "auto" tries 1, 2, 4, 8 and 16 a class, up to 128 in all, and takes the
+        fewest whose loss is within a standard error of the lowest.
 
     Attributes
     ----------
@@ -62,19 +67,25 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
         The winner's position in `cv_results_`.
     cv_results_ : dict of arrays
         For each setting on which SLLC was validated: `param_C`, `param_scaling`, `param_sigma`,
-        `param_n_components`, `param_normalization`, `mean_test_score` (accuracy), `loss` and `rank_loss`.
-    classes_, landmark_indices_
+        `param_n_components`, `param_normalization`, `param_n_prototypes`, `mean_test_score` (accuracy),
+        `loss` and `rank_loss`.
+    classes_, landmark_indices_, prototypes_
         As in `SLLCClassifier`.
 
     Examples
     --------
-    >>> from sklearn.datasets import make_moons
+    >>> from sklearn.datasets import make_circles, make_moons
     >>> from sllc_core import SLLCClassifierCV
     >>> X, y = make_moons(noise=0.1, random_state=0)
     >>> search = SLLCClassifierCV(cv=3, components=[4, 16], random_state=0).fit(X, y)
     >>> search.best_params_["n_components"]
     16
+    >>> X, y = make_circles(noise=0.05, factor=0.5, random_state=0)
+    >>> len(SLLCClassifierCV(cv=3, n_prototypes="auto", random_state=0).fit(X, y).prototypes_)
+    2
     """
+
+    n_prototypes: int | str | None = None  # for pickles from before this parameter
 
     def __init__(
         self,
@@ -94,6 +105,7 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
         degree: int = 3,
         intercept: bool = True,
         max_basis: int = 1000,
+        n_prototypes: int | str | None = None,
     ) -> None:
         self.random_state = random_state
         self.cv = cv
@@ -110,20 +122,17 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
         self.degree = degree
         self.intercept = intercept
         self.max_basis = max_basis
+        self.n_prototypes = n_prototypes
 
     def fit(self, X: Any, y: Any, *, progress: Progress = silent) -> Self:
         """`progress(share, message)` is called often, and may raise to stop the search."""
         self._check_parameters()
         X, y = checks.training_data(self, X, y)
         search = self._search(X, y, lambda share, message: progress(_SEARCH_SHARE * share, message))
-        components = self._components(search.folds[0]) if self.components is None else self.components
-        space = Space(self.scalings, self.sigma_factors, components, self.normalizations)
-        trials = search.run(space.candidates(X, search.embedding))
-        self.cv_results_ = _results(trials)
-        self.best_index_ = int(self.cv_results_["rank_loss"].argmin())
-        best = trials[self.best_index_]
+        trials, best = self._trials(search, X)
+        self.cv_results_, self.best_index_ = _results(trials), trials.index(best)
         progress(_SEARCH_SHARE, "Fitting the chosen settings on all training rows")
-        points = configured(search.embedding, best.candidate).fit_transform(X)
+        points = configured(search.embedding, best.candidate).fit_transform(X, y)
         beta = rounded(beta_at_unit_cost(points, y, search.learner) / best.cost)
         self.best_params_ = {"beta": beta, **vars(best.candidate), **self._values(FIXED)}
         self.best_score_ = best.accuracy
@@ -162,9 +171,26 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
         seed = self.random_state
         if not isinstance(seed, Integral):  # one number, so that every candidate meets the same draws
             seed = check_random_state(deepcopy(seed)).randint(2**31 - 1)
-        embedding = Embedding(**self._values(_EMBEDDING_FIXED), random_state=seed)
+        embedding = Embedding(
+            **self._values(_EMBEDDING_FIXED), random_state=seed, class_weight=self.class_weight
+        )
         learner = SLLC(**self._values(_LEARNER_FIXED), random_state=seed)
         return Search(make_folds(X, y, self.cv, seed), embedding, learner, self.l1_penalty, progress)
+
+    def _trials(self, search: Search, X: Rows) -> tuple[list[Trial], Trial]:
+        """All of them, and the winner."""
+        fold = search.folds[0]
+        if self.n_prototypes is None:
+            components = self._components(fold) if self.components is None else self.components
+            space = Space(self.scalings, self.sigma_factors, components, self.normalizations)
+            trials = search.run(space.candidates(X, search.embedding))
+            return trials, min(trials, key=lambda trial: trial.loss)
+        check_prototypes(self.kernel, X)
+        if self.n_prototypes == "auto":
+            counts = automatic_counts(len(self.classes_), len(fold.train_labels))
+        else:
+            counts = [int(self.n_prototypes)]
+        return search_prototypes(search, counts, self.scalings, self.normalizations)
 
     def _components(self, fold: Fold) -> list[int]:
         """Time grows with the square of the components, so 512 are tried only where rows are few."""
@@ -186,6 +212,8 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
             checks.check_positive("Each of sigma_factors", factor)
         for count in () if self.components is None else _listed("components", self.components):
             checks.check_count("Each of components", count)
+        if self.n_prototypes not in (None, "auto"):
+            checks.check_count('n_prototypes, unless it is "auto" or None,', self.n_prototypes)
         checks.check_positive("l1_penalty", self.l1_penalty, allow_zero=True)
         SLLC(**self._values(_LEARNER_FIXED))._check_parameters()
         Embedding(**self._values(_EMBEDDING_FIXED))._check_parameters()

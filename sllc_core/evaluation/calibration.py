@@ -29,6 +29,11 @@ def calibrated_loss(leads: Matrix, weights: Vector) -> Vector:
     scores does not matter. Platt's soft target keeps it finite when no row is wrong. Guessing scores 0.25.
     """
     shares = weights / weights.sum()
+    return np.maximum(squared_errors(leads, shares) @ shares, _NEGLIGIBLE / len(shares))
+
+
+def squared_errors(leads: Matrix, shares: Vector) -> Matrix:
+    """The terms of `calibrated_loss`, one a row."""
     target = (len(shares) + 1) / (len(shares) + 2)
     leads = leads / np.maximum(np.abs(leads).max(axis=1, keepdims=True), np.finfo(float).tiny)
     factor = np.zeros((len(leads), 1))
@@ -37,7 +42,7 @@ def calibrated_loss(leads: Matrix, weights: Vector) -> Vector:
         slope = ((target - right) * leads) @ shares
         curvature = (right * (1 - right) * leads**2) @ shares
         factor = np.maximum(factor + (slope / (curvature + 1e-30))[:, None], 0)
-    return np.maximum((target - expit(factor * leads)) ** 2 @ shares, _NEGLIGIBLE / len(shares))
+    return (target - expit(factor * leads)) ** 2
 
 
 def smoothed(losses: Vector) -> Vector:

@@ -24,6 +24,7 @@ def save_model(fitted: Any, path: str | PathLike[str]) -> None:
     """Write a run, a fitted `SLLCClassifier` or `SLLCClassifierCV`, or a loaded model, to one file.
 
     The file is replaced atomically. It holds the landmarks and kernel PCA's basis, which are training rows.
+    With prototypes, it holds those in place of the basis.
 
     >>> from sklearn.datasets import load_iris
     >>> from sllc_core import SLLCClassifier, save_model

@@ -10,6 +10,7 @@ from sllc_core.datasets.split import split_rows
 from sllc_core.estimators.search.space import Candidate
 from sllc_core.estimators.tuned import FIXED, SLLCClassifierCV
 from sllc_core.evaluation.scores import measure_name
+from sllc_core.messages import counted
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import chosen_classes
 from sllc_core.run.settings import Settings
@@ -32,6 +33,8 @@ class Tuning:
     def describe(self) -> str:
         chosen = self.settings
         kernel = "" if chosen.sigma is None else f"σ = {chosen.sigma:g}, {chosen.n_components} components, "
+        if chosen.n_prototypes:
+            kernel = f"{counted(chosen.n_prototypes, 'prototype')}, "
         return (
             f"Chose β = {chosen.beta:g} at γ = {chosen.gamma:g}, {kernel}"
             f"{chosen.scaling} scaling and {chosen.normalization} normalisation. Cross-validated "
@@ -46,9 +49,16 @@ def training_rows(dataset: Dataset, settings: Settings) -> tuple[Rows, Indices]:
     return Preparation.fit(features, dataset.layout).transform(features), dataset.labels[train]
 
 
-def tune(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Tuning:
-    """Search on the run's training rows. Settings that the search does not choose stay as they are."""
-    search = SLLCClassifierCV(settings.seed, **{name: getattr(settings, name) for name in FIXED})
+def tune(
+    dataset: Dataset, settings: Settings, progress: Progress = silent, *, fewest_prototypes: bool = False
+) -> Tuning:
+    """Search on the run's training rows. Settings that the search does not choose stay as they are.
+
+    The number of prototypes is one of those, unless `fewest_prototypes` asks for it to be chosen.
+    """
+    fixed = {name: getattr(settings, name) for name in FIXED}
+    count = "auto" if fewest_prototypes else settings.n_prototypes
+    search = SLLCClassifierCV(settings.seed, **fixed, n_prototypes=count)
     search.fit(*training_rows(chosen_classes(dataset, settings), settings), progress=progress)
     chosen = replace(settings, **{name: search.best_params_[name] for name in _SEARCHED})
     return Tuning(chosen, search.best_score_)

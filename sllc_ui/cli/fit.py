@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from sllc_core.reading.table import Table
     from sllc_core.run.fit import Run
 
+_AUTO_PROTOTYPES = "Or auto, which implies --tune and takes the fewest that do as well as the best."
 
-@with_flags(outputs=Outputs, reading=reading_flags, fields=setting_flags())
+
+@with_flags(outputs=Outputs, reading=reading_flags, fields=setting_flags(n_prototypes=_AUTO_PROTOTYPES))
 def fit(
     data: DataArgument,
     outputs: Outputs,
@@ -34,13 +36,15 @@ def fit(
     from sllc_ui.cli.inputs import load, progress_bar
 
     outputs.check(inputs=[Path(data), test])
+    if fewest := fields.get("n_prototypes") == "auto":
+        tune, fields = True, fields | {"n_prototypes": None}
     loaded = load(data, test, reading, fields)
     settings = loaded.settings
     with progress_bar() as progress:
         if tune:
             from sllc_core.studies import tuning
 
-            settings = tuning.tune(loaded.dataset, settings, progress).settings
+            settings = tuning.tune(loaded.dataset, settings, progress, fewest_prototypes=fewest).settings
         run = fit_sllc(loaded.dataset, settings, progress=progress)
         outputs.save_model(run)  # first, since the baseline may be slow enough to interrupt
         run.fit_cosine(progress)
@@ -114,7 +118,8 @@ def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
     if len(run.similarities) == 1:
         lines.append(regime_sentence(run))
     if tuned:
-        names = ("beta", "gamma", "scaling", "sigma", "n_components", "normalization", "max_basis")
+        basis = "n_prototypes" if run.settings.n_prototypes else "max_basis"
+        names = ("beta", "gamma", "scaling", "sigma", "n_components", "normalization", basis)
         chosen = ((name, getattr(run.settings, name)) for name in names)
         lines.append("Tuned: " + " ".join(f"{flag_of(name)} {value}" for name, value in chosen if value))
     lines += [

@@ -88,8 +88,11 @@ def reading_flags(
     )
 
 
-def setting_flags(*, without: Collection[Panel] = ()) -> Callable[..., dict[str, Any]]:
-    """A group with a flag for each setting but the dataset. It returns those that were given."""
+def setting_flags(*, without: Collection[Panel] = (), **notes: str) -> Callable[..., dict[str, Any]]:
+    """A group with a flag for each setting but the dataset. It returns those that were given.
+
+    `notes` add what this command alone does with a setting to its help.
+    """
 
     def given(**values: Any) -> dict[str, Any]:
         return {
@@ -99,11 +102,11 @@ def setting_flags(*, without: Collection[Panel] = ()) -> Callable[..., dict[str,
         }
 
     names = [name for name, each in SETTINGS.items() if name != "dataset" and each.panel not in without]
-    vars(given)["__signature__"] = inspect.Signature([_setting_flag(name) for name in names])
+    vars(given)["__signature__"] = inspect.Signature([_setting_flag(name, notes.get(name)) for name in names])
     return given
 
 
-def _setting_flag(name: str) -> inspect.Parameter:
+def _setting_flag(name: str, note: str | None) -> inspect.Parameter:
     """Its default is None, so that the table alone has the defaults and the checks."""
     kind, default, flag = SETTINGS[name].kind, getattr(Settings, name), flag_of(name)
     takes: Any = str
@@ -119,7 +122,7 @@ def _setting_flag(name: str) -> inspect.Parameter:
         case Switch():
             takes, values = bool, ""
             flag += f"/--no-{flag[2:]}" if default else ""
-    help = " ".join(filter(None, [SETTINGS[name].help, values, f"[{spelt(default, kind)}]"]))
+    help = " ".join(filter(None, [SETTINGS[name].help, values, note, f"[{spelt(default, kind)}]"]))
     declared = typer.Option(flag, help=help, show_default=False, **reading)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[takes | None, declared]

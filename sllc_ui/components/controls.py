@@ -26,9 +26,17 @@ _SHORTCUTS = {
 }
 _WANTS_CANVAS = Slot("wants_canvas", bool)
 """A callback cannot switch pages, so it leaves that to the run that follows."""
-_TUNE_HELP = (
-    "Choose β, σ, the components, the scaling and the unit ball by cross-validation on the training rows."
-)
+_SEARCH_HELP = {
+    "Tune for me": (
+        "Choose β, σ, the components, the scaling and the unit ball by cross-validation on the training "
+        "rows. The number of prototypes stays as it is."
+    ),
+    "Make it small": (
+        "Our extension of the paper: tune a model in which a few learned prototypes replace kernel PCA. It "
+        "takes the fewest that cross-validate as well as the best. To undo it, turn Prototypes off under "
+        "More settings."
+    ),
+}
 
 
 def sidebar(
@@ -180,17 +188,19 @@ def _reset() -> None:
 
 
 def tune_button(dataset: Dataset, settings: Settings) -> None:
-    """With its search's progress and outcome."""
+    """Both searches' buttons, with the progress and outcome of the latest."""
     job = tuning.current(dataset, settings)
     with st.container(gap="xsmall"):
-        st.button(
-            "Tune for me",
-            help=_TUNE_HELP,
-            on_click=tuning.start,
-            args=(dataset,),
-            disabled=bool(job and job.active),
-            width="stretch",
-        )
+        with st.container(horizontal=True, gap="xsmall"):
+            for (label, help), fewest_prototypes in zip(_SEARCH_HELP.items(), (False, True), strict=True):
+                st.button(
+                    label,
+                    help=help,
+                    on_click=tuning.start,
+                    args=(dataset, fewest_prototypes),
+                    disabled=bool(job and job.active),
+                    width="stretch",
+                )
         if job and job.request.is_pending:
             job_progress.watch(tuning.SEARCHES.name, job)
         elif job and job.result and job.result.settings == settings:

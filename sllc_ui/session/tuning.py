@@ -1,4 +1,4 @@
-"""The search behind "Tune for me": it runs in the background, then sets the controls."""
+"""The search behind "Tune for me" and "Make it small": it runs in the background, then sets the controls."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -28,9 +28,10 @@ APPLIED = Slot("tunings_applied", int)
 """How many searches have set the controls."""
 
 
-def start(dataset: Dataset) -> None:
+def start(dataset: Dataset, fewest_prototypes: bool = False) -> None:
     settings = state.settings()
-    SEARCHES.start(Search(settings, _rows(dataset, settings)), partial(tune, dataset, settings))
+    work = partial(tune, dataset, settings, fewest_prototypes=fewest_prototypes)
+    SEARCHES.start(Search(settings, _rows(dataset, settings)), work)
 
 
 def current(dataset: Dataset, settings: Settings) -> Job[Search, Tuning] | None:

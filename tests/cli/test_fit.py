@@ -50,9 +50,10 @@ def test_l21_lists_the_features_kept(sllc):
     assert "Features kept for “pos”: glucose" in out
 
 
-def test_the_printed_tuned_flags_give_the_tuned_model(sllc):
+@pytest.mark.parametrize("asking", ["--tune", "--n-prototypes=auto"])
+def test_the_printed_tuned_flags_give_the_tuned_model(sllc, asking):
     data = ["fit", "moons", "--n-samples", 100]
-    tuned = sllc(*data, "--tune")[1].splitlines()
+    tuned = sllc(*data, asking)[1].splitlines()
     flags = next(line for line in tuned if line.startswith("Tuned: "))
     assert sllc(*data, *flags.split()[1:])[1].splitlines() == [line for line in tuned if line != flags]
 

@@ -17,7 +17,7 @@ from sllc_core.estimators.one_against_rest import winners
 from sllc_core.estimators.search.path import beta_at_unit_cost, path_scores
 from sllc_core.estimators.search.space import Candidate, embeddings
 from sllc_core.estimators.sllc import SLLC
-from sllc_core.evaluation.calibration import calibrated_loss, margins, smoothed
+from sllc_core.evaluation.calibration import calibrated_loss, margins, smoothed, squared_errors
 from sllc_core.evaluation.folds import Fold
 from sllc_core.progress import Progress
 
@@ -38,13 +38,15 @@ class Start:
     step: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
     candidate: Candidate
     cost: float
     accuracy: float
     loss: float
     """The calibrated loss, smoothed along C. The lowest wins."""
+    row_losses: Vector
+    """Of the held-out rows, weighted so that their mean is the loss before smoothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +61,14 @@ class Search:
 
     def run(self, candidates: Sequence[Candidate]) -> list[Trial]:
         has_kernel = candidates[0].sigma is not None
-        starts = self._screen(candidates) if has_kernel else [Start(each, 2) for each in candidates]
+        starts = self.screen(candidates) if has_kernel else [Start(each, 2) for each in candidates]
         trials = []
         for number, start in enumerate(starts):
             share = _SCREEN_SHARE + (1 - _SCREEN_SHARE) * number / len(starts)
-            trials += self._walk(start, share, f"Tuning C on embedding {number + 1} of {len(starts)}")
+            trials += self.walk(start, share, f"Tuning C on embedding {number + 1} of {len(starts)}")
         return trials
 
-    def _screen(self, candidates: Sequence[Candidate]) -> list[Start]:
+    def screen(self, candidates: Sequence[Candidate]) -> list[Start]:
         """The best candidate of each of the best kernels. Those of one kernel are much alike."""
         kernels = [list(group) for _, group in groupby(candidates, key=lambda candidate: candidate.kernel)]
         ranked = []
@@ -95,7 +97,7 @@ class Search:
                 scores[candidate].append(by_width[key])
         return {candidate: self._losses(np.hstack(parts)) for candidate, parts in scores.items()}
 
-    def _walk(self, start: Start, share: float, message: str) -> list[Trial]:
+    def walk(self, start: Start, share: float, message: str) -> list[Trial]:
         """Try five values of C around the start, and go on past an end for as long as that clearly helps."""
         folds = [next(embeddings(fold, [start.candidate], self.embedding))[1] for fold in self.folds]
         scores: dict[int, Matrix] = {}
@@ -106,9 +108,11 @@ class Search:
             steps = sorted(scores)
             losses = self._losses(np.array([scores[step] for step in steps]))
             wanted = _next_steps(steps, losses)
+        shares = self._weights / self._weights.sum()
+        errors = squared_errors(margins(np.array([scores[step] for step in steps]), self._positions), shares)
         return [
-            Trial(start.candidate, 10 ** (step / 2), self._accuracy(scores[step]), float(loss))
-            for step, loss in zip(steps, smoothed(losses), strict=True)
+            Trial(start.candidate, 10 ** (step / 2), self._accuracy(scores[step]), float(loss), rows)
+            for step, loss, rows in zip(steps, smoothed(losses), errors * shares * len(shares), strict=True)
         ]
 
     def _held_scores(self, fold: Fold, steps: Sequence[int], share: float, message: str) -> Matrix:

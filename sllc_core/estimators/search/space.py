@@ -14,12 +14,13 @@ from sllc_core.evaluation.folds import Fold
 
 @dataclass(frozen=True)
 class Candidate:
-    """The searched parameters of an `Embedding`. Without a kernel, σ and the components are None."""
+    """The searched parameters of an `Embedding`. Without kernel PCA, σ and the components are None."""
 
     scaling: str
     sigma: float | None
     n_components: int | None
     normalization: str
+    n_prototypes: int | None = None
 
     @property
     def kernel(self) -> tuple[str, float | None]:

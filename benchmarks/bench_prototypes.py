@@ -1,0 +1,75 @@
+"""Sixteen prototypes against the default model and a tuned RBF SVM: the time to predict, and the file."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from time import process_time
+from timeit import repeat
+
+import numpy as np
+
+from benchmarks.harness import Row, duration
+from sllc_core.arrays import Labels, Rows
+from sllc_core.baselines.svm import fit_svm
+from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.estimators.classifier import SLLCClassifier
+from sllc_core.estimators.embedding import Scaling, sample_basis
+from sllc_core.estimators.kernel_map import mean_distance
+from sllc_core.evaluation.folds import Fold, stratified_sample
+from sllc_core.model.file import model_bytes
+from sllc_core.studies.comparison.protocol import PAPER, Trial
+from sllc_core.studies.comparison.svm_search import score_svm
+
+PROTOTYPES = 16
+MOST_TEST_ROWS = 10_000
+
+
+def _trial(name: str) -> Trial:
+    """The set's own split, with an even sample of its test rows."""
+    dataset = load_builtin(name)
+    assert dataset.n_train
+    test = np.arange(dataset.n_train, len(dataset))
+    rows = np.concatenate([np.arange(dataset.n_train), test[:: len(test) // MOST_TEST_ROWS + 1]])
+    kept = {"labels": dataset.labels[rows], "source_rows": dataset.source_rows[rows]}
+    return Trial(replace(dataset, features=dataset.take(rows), **kept), PAPER, 0)
+
+
+def _models(fold: Fold) -> Iterator[SLLCClassifier]:
+    for count in (PROTOTYPES, None):
+        yield SLLCClassifier(n_prototypes=count, random_state=0).fit(fold.train, fold.train_labels)
+
+
+def _tuned_svm(trial: Trial) -> Callable[[Rows], Labels]:
+    """scikit-learn's, with the settings that Compare chooses on validation rows."""
+    chosen, fold = score_svm("rbf-svm", trial)[0].chosen, trial.final
+    scaling = Scaling.fit(fold.train, str(chosen["scaling"]))
+    rows, used = scaling(fold.train), stratified_sample(fold.train_labels, PAPER.rbf_svm_rows, 0)
+    sigma = float(chosen["width"]) * mean_distance(sample_basis(rows, PAPER.max_basis, 0))
+    svm = fit_svm(rows[used], fold.train_labels[used], float(chosen["C"]), sigma, None, 0)
+    return lambda X: svm.predict(scaling(X))
+
+
+def _timed(predict: Callable[[Rows], Labels], fold: Fold) -> tuple[float, str]:
+    seconds = float(np.median(repeat(lambda: predict(fold.held), timer=process_time, number=1, repeat=5)))
+    return seconds, f"{duration(seconds)}, {np.mean(predict(fold.held) == fold.held_labels):.1%}"
+
+
+def measure() -> Iterator[Row]:
+    for name in ("svmguide1", "cod-rna"):
+        trial = _trial(name)
+        fold = trial.final
+        small, default = _models(fold)
+        seconds, ours = _timed(small.predict, fold)
+        rivals = (("the default model", default.predict, 25), ("a tuned RBF SVM", _tuned_svm(trial), 20))
+        for rival, predict, target in rivals:
+            slower, theirs = _timed(predict, fold)
+            what = f"{PROTOTYPES} prototypes predict {len(fold.held):,} rows of {name}, against {rival}"
+            ratio = slower / seconds
+            yield Row(what, ours, theirs, f"{ratio:.0f}× faster", f"{target}×", ratio >= target)
+    fold = _trial("splice").final
+    files = [(len(model_bytes(model)), model.score(fold.held, fold.held_labels)) for model in _models(fold)]
+    ours, theirs = (f"{size / 1000:,.1f} kB, {accuracy:.1%}" for size, accuracy in files)
+    what, ratio = (
+        f"the file of {PROTOTYPES} prototypes on splice, against the default",
+        files[1][0] / files[0][0],
+    )
+    yield Row(what, ours, theirs, f"{ratio:.0f}× smaller", "50×", ratio >= 50)
