@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sllc_ui.components import controls, downloads, loading, shell
-from sllc_ui.pages.explore import notes, stage
+from sllc_ui.pages.explore import judgement, notes, stage
 from sllc_ui.session import state
 from sllc_ui.session.rerun_queue import in_turn
 
@@ -14,6 +14,7 @@ def results() -> None:
     with in_turn(), shell.refusals():
         run = loading.run(state.settings())
         view = stage.show(run)
+        judgement.show(run)
         notes.kept_by_l21(run, view.problem)
         if not state.presenting():
             shell.notes([*run.dataset.notices, *run.data.notices])

@@ -4,7 +4,7 @@ import streamlit as st
 
 from sllc_core.model.from_fit import as_model
 from sllc_core.model.prediction import predict_test_rows
-from sllc_ui.components import controls, downloads, shell
+from sllc_ui.components import controls, downloads, panels, shell
 from sllc_ui.pages.predict import inputs, results
 from sllc_ui.session.own_data.prediction_files import ROWS_FILE, SAVED_MODEL
 
@@ -19,13 +19,15 @@ with shell.refusals():
     inputs.warn_of_training_rows()
     if file:
         with st.spinner("Predicting", show_time=True):
-            predictions = file.predictions(model)
+            predictions = inputs.predictions_of(file, model)
     elif run:
-        predictions = predict_test_rows(run)
+        predictions = predict_test_rows(run, inputs.training_table())
     else:
         results.needs(model)
         st.stop()
+    if threshold := panels.threshold(model):
+        predictions = predictions.at_threshold(threshold)
     results.headline(predictions, file.upload.name if file else None)
-    results.explanation(predictions)
+    results.explanation(predictions, run, file)
     if run:
         downloads.panel(run, folded=False)

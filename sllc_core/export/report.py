@@ -5,12 +5,15 @@ from pathlib import Path
 import jinja2
 
 from sllc_core import __version__
+from sllc_core.figures.stage import SCRIPTS
 from sllc_core.figures.stage.cast import cast_of
+from sllc_core.figures.stage.judgement import importance_panel, judgement_panel, threshold_panel
 from sllc_core.figures.stage.standalone import stage_html
 from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_core.messages import counted
 from sllc_core.model.from_fit import as_model
 from sllc_core.model.model import prediction_cost
+from sllc_core.model.prediction import predict_test_rows
 from sllc_core.run.explanation import run_notices
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import spelt
@@ -26,7 +29,11 @@ def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
         lstrip_blocks=True,
     )
     unused = () if run.settings.generated else ("n_samples", "noise")
+    run.fit_cosine()
     cast = cast_of(run, view)
+    judged = judgement_panel(run) | {"importance": importance_panel(run)}
+    if "threshold" in judged["titles"]:
+        judged["threshold"] = threshold_panel(predict_test_rows(run), are_test_rows=True)
     return environment.get_template("report.html").render(
         run=run,
         version=__version__,
@@ -34,6 +41,8 @@ def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
         held_rows=len(cast.rows),
         has_path=has_path(run),
         stage=stage_html(cast, view),
+        judgement=judged,
+        judgement_style=(SCRIPTS / "judgement.css").read_text(encoding="utf-8"),
         cost=prediction_cost(as_model(run)).sentence(),
         notices=run_notices(run),
         settings={name: spelt(value) for name, value in run.record().items() if name not in unused},

@@ -17,8 +17,12 @@ def inert(text: str) -> str:
     return text if _HARMLESS.fullmatch(text) else _FORMULA_START.sub("'", text)
 
 
-def csv_text(table: pd.DataFrame) -> str:
-    """Numbers keep every digit."""
+def csv_text(*tables: pd.DataFrame) -> str:
+    """Numbers keep every digit. An empty line parts the tables."""
+    return "\n".join(map(_written, tables))
+
+
+def _written(table: pd.DataFrame) -> str:
     safe = table.copy(deep=False)
     for position, (_, cells) in enumerate(table.items()):
         if not pd.api.types.is_numeric_dtype(cells):
@@ -27,7 +31,7 @@ def csv_text(table: pd.DataFrame) -> str:
     return safe.to_csv(index=False, header=[inert(str(name)) for name in table.columns], lineterminator="\n")
 
 
-def csv_file(table: pd.DataFrame) -> bytes:
+def csv_file(*tables: pd.DataFrame) -> bytes:
     """UTF-8. Text beyond ASCII gets a byte order mark, without which Excel garbles it."""
-    text = csv_text(table)
+    text = csv_text(*tables)
     return text.encode() if text.isascii() else codecs.BOM_UTF8 + text.encode()

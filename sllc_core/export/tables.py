@@ -6,7 +6,10 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices
 from sllc_core.figures.maps import map_view
+from sllc_core.model.model import Model
 from sllc_core.model.prediction import Predictions, predict_test_rows
+from sllc_core.model.reasons.contributions import Contributions
+from sllc_core.reading.read import Table
 from sllc_core.run.fit import Run
 from sllc_core.run.landmarks import describe_landmarks
 from sllc_core.similarity import FactoredMatrix
@@ -98,10 +101,23 @@ def term_table(predictions: Predictions, position: int) -> pd.DataFrame:
     )
 
 
-def run_prediction_table(run: Run) -> pd.DataFrame:
+def contribution_table(model: Model, found: Contributions) -> pd.DataFrame:
+    """The highest score comes first, and its largest contribution. `error` is half a 95% interval."""
+    names, cells, classes = found.names(model), [*found.cells, None], model.scored_classes
+    return pd.DataFrame(
+        [
+            (names[at], cells[at], classes[scorer], found.values[at, scorer], found.errors[at, scorer])
+            for scorer in np.argsort(-found.scores, kind="stable")
+            for at in np.argsort(-np.abs(found.values[:, scorer]), kind="stable")
+        ],
+        columns=["column", "value", "scores_for", "contribution", "error"],
+    )
+
+
+def run_prediction_table(run: Run, table: Table | None = None) -> pd.DataFrame:
     """The test rows, with cosine's answer beside SLLC's."""
     cosine = _named(run.cosine.predictions, run.dataset.classes)
-    return prediction_table(predict_test_rows(run)).assign(cosine_prediction=cosine)
+    return prediction_table(predict_test_rows(run, table)).assign(cosine_prediction=cosine)
 
 
 def _named(positions: Indices, classes: tuple[str, ...]) -> pd.Categorical:

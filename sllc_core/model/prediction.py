@@ -1,7 +1,8 @@
 """A model's answers for some rows: how many are right, and why each was given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from sllc_core.messages import counted, listed, named, quoted
 from sllc_core.model.from_fit import as_model
 from sllc_core.model.model import Model
 from sllc_core.reading.cells import as_text
-from sllc_core.reading.read import NewRows, ReadOptions, Source, read_features
+from sllc_core.reading.read import NewRows, ReadOptions, Source, Table, read_features
 from sllc_core.run.fit import Run
 
 
@@ -45,10 +46,22 @@ class Predictions:
     identifiers: pd.DataFrame | None = None
     """Every column that the model does not use, since any may say whose row it is."""
     notices: tuple[str, ...] = ()
+    threshold: float = 0.0
+    """Of two classes, the second wins above this score."""
+
+    def at_threshold(self, threshold: float) -> Self:
+        if len(self.model.classes) > 2:
+            raise SettingsError(
+                f"A threshold needs a model of two classes, and this has {len(self.model.classes)}. "
+                "Leave it out."
+            )
+        if not np.isfinite(threshold):
+            raise SettingsError(f"The threshold cannot be {threshold}. Give a score, such as 0.5.")
+        return replace(self, threshold=threshold)
 
     @cached_property
     def predicted(self) -> Indices:
-        return winners(self.scores)
+        return winners(self.scores - self.threshold)
 
     @property
     def n_labelled(self) -> int:
@@ -84,8 +97,8 @@ class Predictions:
         """One row's prediction, and the rule that gave it."""
         names, scores, answer = self.model.class_names, self.scores[position], self.predicted[position]
         if len(scores) == 1:
-            side = "above" if answer else "below" if scores[0] else "not above"
-            reason = f"its score, {scores[0]:.4g}, is {side} 0"
+            side = "above" if answer else "below" if scores[0] < self.threshold else "not above"
+            reason = f"its score, {scores[0]:.4g}, is {side} {self.threshold:g}"
         else:
             second = np.argsort(-scores, kind="stable")[1]
             reason = (
@@ -116,11 +129,20 @@ class Predictions:
         return sorted(terms, key=lambda term: (-scores[term.speaks_for], term.speaks_for, -abs(term.value)))
 
 
-def predict_test_rows(run: Run) -> Predictions:
+def predict_test_rows(run: Run, table: Table | None = None) -> Predictions:
+    """`table` is the file that the run's rows were read from, whose unused columns say whose they are."""
     model, test = as_model(run), run.data.split.test
     scores = np.column_stack([scorer.scores(run.data.test) for scorer in model.scorers])
     labels = pd.Categorical.from_codes(run.data.test_labels, pd.Index(model.class_names))
-    return Predictions(model, run.dataset.take(test), run.dataset.source_rows[test], scores, labels)
+    dataset, numbers = run.dataset, run.dataset.source_rows[test]
+    used = {*dataset.feature_names, dataset.label_name}
+    columns = table.columns if table and table.sparse_features is None and dataset.n_train is None else ()
+    unused = {
+        column.name: as_text(column.raw.cells.take(numbers - 1)).to_pandas()
+        for column in columns
+        if column.name not in used
+    }
+    return Predictions(model, dataset.take(test), numbers, scores, labels, pd.DataFrame(unused))
 
 
 def read_rows(model: Model, source: Source, options: ReadOptions) -> NewRows:

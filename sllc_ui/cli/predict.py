@@ -22,7 +22,11 @@ def predict(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the CSV there instead.")
     ] = None,
     explain: Annotated[
-        int | None, typer.Option(metavar="ROW", help="Print the terms of one row's score instead.")
+        int | None,
+        typer.Option(metavar="ROW", help="Print one row's score by landmark, then by column, instead."),
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(metavar="T", help="Of two classes, the second wins above T, not above 0.")
     ] = None,
 ) -> None:
     """Predict a file's rows with a saved model, and print CSV."""
@@ -31,6 +35,7 @@ def predict(
     from sllc_core.model.file import load_model
     from sllc_core.model.model import prediction_cost
     from sllc_core.model.prediction import predict_rows, read_rows
+    from sllc_core.model.reasons.contributions import Background, contributions
     from sllc_core.reading.read import Source
 
     if reading.drop or reading.types:
@@ -38,16 +43,21 @@ def predict(
     check_outputs([output], [model, file])
     loaded = load_model(model)
     predictions = predict_rows(loaded, read_rows(loaded, Source.from_path(file), reading))
+    if threshold is not None:
+        predictions = predictions.at_threshold(threshold)
     notes = [*predictions.notices, *filter(None, [predictions.accuracy_sentence()])]
     if explain is None:
-        table = tables.prediction_table(predictions)
+        shown = [tables.prediction_table(predictions)]
     else:
         position = predictions.position(explain)
-        table = tables.term_table(predictions, position)
-        notes += [predictions.verdict(position), prediction_cost(loaded).sentence()]
+        found = contributions(
+            loaded, predictions.features[position : position + 1], Background.of_model(loaded)
+        )
+        shown = [tables.term_table(predictions, position), tables.contribution_table(loaded, found)]
+        notes += [predictions.verdict(position), prediction_cost(loaded).sentence(), found.sentence()]
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
     if output:
-        write_atomically(output, csv_file(table))
+        write_atomically(output, csv_file(*shown))
     else:
-        sys.stdout.buffer.write(csv_text(table).encode())
+        sys.stdout.buffer.write(csv_text(*shown).encode())

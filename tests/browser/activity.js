@@ -15,7 +15,7 @@ const LONGEST_DELAY_MS = 1000;
 const UNFINISHED = [
   '[data-testid="stApp"]:not([data-test-script-state="notRunning"])',
   '[data-testid="stSkeleton"]',
-  '[data-testid="stBidiComponentRegular"]:not(:has(.sllc-grid, .sllc-stage))',
+  '[data-testid="stBidiComponentRegular"]:not(:has(.sllc-grid, .sllc-stage, .sllc-panel))',
   '.sllc-stage[data-exact="false"]',
   ".st-key-stage:not(:has(text))",
 ];

@@ -110,5 +110,6 @@ def test_the_report_is_live_from_a_file_and_asks_for_nothing(browser, tmp_path):
         assert figures(page)[0].startswith("≈")
         page.locator(".landmarks button").first.click()
         expect(page.locator(".close-up dt")).to_have_text(list(HOSTILE_COLUMNS))
+        assert sorted(page.locator("#importance .column").all_inner_texts()) == sorted(HOSTILE_COLUMNS)
         assert page.evaluate("window.hacked") is None
     assert not faults

@@ -62,13 +62,29 @@ def test_identifiers_come_along_and_output_goes_to_a_file(sllc):
     assert [row["id"] for row in found] == frame["id"].tolist()
 
 
-def test_explain_gives_terms_that_sum_to_the_scores(sllc):
+def test_explain_gives_terms_that_sum_to_the_scores(sllc, trees):
     scores = rows(sllc("predict", "trees.sllc", "trees.csv")[1])[6]
     _, out, err = sllc("predict", "trees.sllc", "trees.csv", "--explain", "7")
-    for name in ("ash", "elm", "oak"):
-        total = sum(float(row["term"]) for row in rows(out) if row["scores_for"] == name)
+    terms, columns = map(rows, out.split("\n\n"))
+    model = load_model("trees.sllc")
+    averages = model.scores(trees.dataset.take(trees.data.split.train)).mean(axis=0)
+    for name, average in zip(model.classes, averages, strict=True):
+        total = sum(float(row["term"]) for row in terms if row["scores_for"] == name)
         assert total == pytest.approx(float(scores[f"score_{name}"]))
+        shares = {row["column"]: float(row["contribution"]) for row in columns if row["scores_for"] == name}
+        assert shares.keys() == {"height", "girth", "soil"}
+        assert sum(shares.values()) == pytest.approx(total - average)
     assert "basis of 63 training rows" in err
+    assert "average score of 63 training rows" in err
+
+
+def test_the_second_class_wins_above_the_threshold(sllc):
+    save_model(run_on(as_source(mixed_frame(classes=("ash", "elm")))), "two.sllc")
+    plain = rows(sllc("predict", "two.sllc", "trees.csv")[1])
+    moved = rows(sllc("predict", "two.sllc", "trees.csv", "--threshold", "-2.5")[1])
+    assert moved != plain
+    assert [row["prediction"] == "elm" for row in moved] == [float(row["score"]) > -2.5 for row in plain]
+    assert "cannot be nan" in sllc("predict", "two.sllc", "trees.csv", "--threshold", "nan")[2]
 
 
 @pytest.mark.parametrize(
@@ -78,6 +94,7 @@ def test_explain_gives_terms_that_sum_to_the_scores(sllc):
         (("predict", "none.sllc", "trees.csv"), "no model file"),
         (("predict", "trees.sllc", "short.csv"), "missing 1 column used in training: “soil”"),
         (("predict", "trees.sllc", "trees.csv", "--explain", "91"), "no row 91"),
+        (("predict", "trees.sllc", "trees.csv", "--threshold", "0"), "two classes, and this has 3"),
         (("predict", "trees.sllc", "trees.csv", "--drop", "soil"), "Leave out --drop"),
         (("predict", "trees.sllc", "trees.csv", "--output", "./trees.csv"), "already uses that file"),
         (("fit", "trees.csv", "--save", "trees.csv"), "already uses that file"),

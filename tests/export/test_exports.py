@@ -24,6 +24,7 @@ from sllc_core.export.spreadsheet import csv_file, csv_text, inert
 from sllc_core.figures.scores import score_chart
 from sllc_core.figures.stage.view import View
 from sllc_core.model.prediction import predict_test_rows
+from sllc_core.reading.read import read_table
 from tests.model.samples import (
     HOSTILE_CLASSES,
     HOSTILE_COLUMNS,
@@ -109,12 +110,18 @@ def test_the_predictions_give_the_headline(trees):
     assert (table["cosine_prediction"] == table["label"]).mean() == trees.cosine.accuracy
 
 
-def test_the_score_charts_are_valid(moons, hostile):
-    for run in (moons, hostile):
-        found = predict_test_rows(run)
-        figure = score_chart(found.scores, 0, 1, run.dataset.classes, found.labels.codes)
-        assert figure.to_plotly().data
-        assert "<img" not in figure.json
+def test_the_score_chart_is_valid(hostile):
+    figure = score_chart(predict_test_rows(hostile).scores[0], 1, hostile.dataset.classes)
+    assert figure.to_plotly().data
+    assert "<img" not in figure.json
+
+
+def test_test_rows_carry_the_columns_that_say_whose_they_are():
+    frame = mixed_frame().assign(id=[f"T{at}" for at in range(90)])
+    frame.loc[3, "label"] = None
+    source = as_source(frame)
+    table = tables.run_prediction_table(run_on(source, ReadOptions(label="label")), read_table(source))
+    assert table["id"].tolist() == frame["id"][table["row"] - 1].tolist()
 
 
 def assert_script_reproduces(run, origin, folder, monkeypatch, capsys, arguments=()):
@@ -177,7 +184,7 @@ def test_the_report_is_whole_and_names_stay_text(hostile):
         assert expected in text
     assert f"{hostile.sllc.accuracy:.1%}" in text
     assert "reasonable_fraction" in text
-    assert tags.count("script") == 3
+    assert tags.count("script") == 4
     assert "img" not in tags
     links = [value for _, each in page.tags for key, value in each.items() if key in ("src", "href")]
     assert links == ["data:,"]

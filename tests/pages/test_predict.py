@@ -50,7 +50,7 @@ def test_with_no_file_the_test_rows_are_explained_and_stepped_through():
     at.toggle("only_errors").set_value(True).run()
     predicted, label = re.search(r"predicted “(\w+)”.*label is “(\w+)”", text(at.markdown)).groups()
     assert predicted != label
-    assert len(at.get("download_button")) == 7
+    assert len(at.get("download_button")) == 8
 
 
 def test_a_saved_model_works_when_the_settings_cannot_be_fitted(trees):
@@ -100,6 +100,13 @@ def test_a_refused_model_leaves_the_one_in_use(trees):
     upload(at, "model_upload", "m.sllc", b"a,b")
     assert "not an SLLC model" in text(at.warning)
     assert "Upload rows to predict" in text(at.info)
+
+
+def test_refused_rows_leave_those_in_use():
+    at = upload(predict_page(dataset="moons"), "rows_upload", "new.csv", b"x1,x2\n1,0\n2,1\n")
+    upload(at, "rows_upload", "short.csv", b"x1\n1\n")
+    assert "“short.csv” was not taken" in text(at.warning)
+    assert metrics(at)["Predicted"] == "2 rows"
 
 
 def test_names_reach_markdown_only_escaped(hostile):

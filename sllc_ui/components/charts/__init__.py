@@ -37,6 +37,8 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     caption: str = ""
+    marked: int | None = None
+    """The position of the chosen row, in a table whose rows can be clicked."""
 
 
 def grid(
@@ -51,7 +53,7 @@ def grid(
     """Draw the items in up to `columns` columns, fewer on a narrow screen. `height` is in pixels, for each.
 
     Zoom and selection last until `scope` changes. With `on_click`, a click goes there instead of selecting:
-    the item's position, then x and y in the units of its axes.
+    the item's position, then x and y in the units of its axes. A table's y is the row's position.
     """
     keys = [item.key for item in items if isinstance(item, Figure) and item.key]
     component, plotly_url = _registered()
@@ -80,7 +82,8 @@ def grid(
 
 def _described(item: Figure | Table) -> dict[str, Any]:
     if isinstance(item, Table):
-        return {"title": item.title, "caption": item.caption, "table": [item.columns, item.rows]}
+        table = [item.columns, item.rows]
+        return {"title": item.title, "caption": item.caption, "table": table, "marked": item.marked}
     return {"title": item.title, "caption": item.caption, "figure": item.json, "sharesKey": bool(item.key)}
 
 

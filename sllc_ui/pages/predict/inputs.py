@@ -5,6 +5,8 @@ import streamlit as st
 from sllc_core.errors import SLLCError
 from sllc_core.messages import counted, named, quoted
 from sllc_core.model.model import Model
+from sllc_core.model.prediction import Predictions
+from sllc_core.reading.read import Table
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import UPLOAD
 from sllc_ui.components import files, loading, shell
@@ -35,14 +37,37 @@ def uploaders() -> None:
                 files.file_in_use("remove_rows", file.upload.name, prediction_files.remove_rows)
                 with st.popover("Reading options", type="tertiary", help="Overrule the reader's guesses."):
                     _overrides(file)
+            if file.refusal:
+                st.warning(plain(file.refusal))
 
 
 def current_run() -> Run:
     try:
-        return loading.run(state.settings())
+        return loading.run(state.settings(), with_cosine=False)
     except SLLCError as error:
         kind = NeedsData if isinstance(error, NeedsData) else SLLCError
         raise kind(f"Upload a saved model above, or put the sidebar's settings right. {error}") from None
+
+
+def training_table() -> Table | None:
+    reading = training_file.reading() if state.settings().dataset == UPLOAD else None
+    return reading.table if reading else None
+
+
+def predictions_of(file: prediction_files.RowsFile, model: Model) -> Predictions:
+    """A new file that is refused gives way to the last one, if that was good."""
+    earlier, file.replaced = file.replaced, None
+    try:
+        return file.predictions(model)
+    except SLLCError as error:
+        if not earlier:
+            raise
+        earlier.refusal = (
+            f"{quoted(file.upload.name)} was not taken. {error} "
+            "To change how it is read, remove the file in use and upload it again."
+        )
+        ROWS_FILE.set(earlier)
+        st.rerun()
 
 
 def describe(model: Model) -> None:

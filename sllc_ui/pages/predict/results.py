@@ -11,12 +11,15 @@ from sllc_core.datasets.preparation import CategoryInput
 from sllc_core.export.spreadsheet import csv_file
 from sllc_core.export.tables import prediction_table
 from sllc_core.figures.scores import score_chart
+from sllc_core.figures.stage.cast import digest
+from sllc_core.figures.stage.judgement import threshold_panel
 from sllc_core.messages import counted, named, quoted
 from sllc_core.model.model import Model, prediction_cost
 from sllc_core.model.prediction import Predictions
-from sllc_ui.components import charts, downloads, shell, widgets
+from sllc_core.run.fit import Run
+from sllc_ui.components import charts, downloads, panels, shell, widgets
 from sllc_ui.components.text import plain
-from sllc_ui.session.own_data.prediction_files import ROW_TO_EXPLAIN
+from sllc_ui.session.own_data.prediction_files import ROW_TO_EXPLAIN, RowsFile
 
 _MOST_ROWS = 300
 _MOST_FEATURES = 6
@@ -46,14 +49,16 @@ def headline(predictions: Predictions, file_name: str | None) -> None:
             f"{'about' if basis else 'at most'} {cost.total:,} multiplications",
             "The training rows that the model keeps, kernel PCA's basis included.",
         )
-        if file_name:
-            downloads.button(
-                "Download predictions",
-                file_name,
-                "-predictions.csv",
-                lambda: csv_file(prediction_table(predictions)),
-                "Every row's prediction and score, as CSV.",
-            )
+        if predictions.threshold:
+            help = "The second class wins above this score. Drag it under “Misses against false alarms”."
+            shell.metric("Threshold", f"{predictions.threshold:g}", "chosen by you", help)
+        downloads.button(
+            "Download predictions",
+            file_name or model.data_name or "",
+            "-predictions.csv",
+            lambda: csv_file(prediction_table(predictions)),
+            "Every row's prediction and score, as CSV.",
+        )
     notices = predictions.notices
     if len(notices) > _MOST_WARNINGS:
         shell.notes(notices, expanded=True)
@@ -61,7 +66,7 @@ def headline(predictions: Predictions, file_name: str | None) -> None:
         shell.warnings(notices, key="prediction-notices")
 
 
-def _listing(predictions: Predictions, positions: Indices, title: str) -> charts.Table:
+def _listing(predictions: Predictions, positions: Indices, chosen: int, title: str) -> charts.Table:
     names, labels, shown = predictions.model.class_names, predictions.labels, positions[:_MOST_ROWS]
     columns = [
         ("row", [str(row) for row in predictions.source_rows[shown]]),
@@ -79,11 +84,14 @@ def _listing(predictions: Predictions, positions: Indices, title: str) -> charts
             columns += [(str(name), list(map(_written, cells))) for name, cells in part.items()]
     counts = np.bincount(predictions.predicted[positions], minlength=len(names))
     tally = ", ".join(f"{count:,} {quoted(name)}" for name, count in zip(names, counts, strict=True) if count)
-    caption = f"Predicted: {tally}." + " ✕ marks an error." * bool(len(predictions.wrong))
+    caption = f"Click a row for its reasons. Predicted: {tally}." + " ✕ marks an error." * bool(
+        len(predictions.wrong)
+    )
     if len(shown) < len(positions):
         caption += f" The first {len(shown)} rows are listed; the download has all."
     rows = list(zip(*(cells for _, cells in columns), strict=True))
-    return charts.Table(title, [name for name, _ in columns], rows, caption=caption)
+    marked = int(np.searchsorted(positions, chosen))
+    return charts.Table(title, [name for name, _ in columns], rows, caption, marked)
 
 
 def _written(cell: object) -> str:
@@ -106,8 +114,8 @@ def needs(model: Model) -> None:
     charts.grid("needs", [columns, fitted] if rows else [fitted], height=520)
 
 
-def explanation(predictions: Predictions) -> None:
-    """Why one row got its prediction, above the list of them all."""
+def explanation(predictions: Predictions, run: Run | None, file: RowsFile | None) -> None:
+    """The list of the rows, beside the reasons for one. A saved model has no `run`."""
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         picker = st.container(width=200)
         only_errors = len(predictions.wrong) > 0 and st.toggle(
@@ -120,19 +128,29 @@ def explanation(predictions: Predictions) -> None:
         position = _pick_row(predictions.source_rows, positions)
     st.markdown(f"**{plain(predictions.verdict(position))}**")
     model, row = predictions.model, int(predictions.source_rows[position])
-    labels = None if predictions.labels is None or predictions.accuracy is None else predictions.labels.codes
-    charts.grid(
-        "explanation",
-        [
-            _terms(predictions, position, row),
-            score_chart(predictions.scores, position, row, model.class_names, labels),
-        ],
-        height=250,
-        scope=str(row),
-    )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        charts.grid(
+            "predictions",
+            [_listing(predictions, positions, position, "Errors" if only_errors else "Predictions")],
+            columns=1,
+            height=340,
+            on_click=lambda _, x, y: ROW_TO_EXPLAIN.set(int(predictions.source_rows[positions[int(y)]])),
+        )
+    with right:
+        values = predictions.features[position : position + 1]
+        whose = (file.upload.file.checksum, file.upload.options) if file else run and run.stages.key
+        name = digest((whose, model.feature_names[:100], row))
+        panels.show("Why", panels.why(model, run, name, values, panels.request("Why"), predictions.threshold))
+    scores = predictions.scores[position]
+    if len(scores) == 1:
+        st.markdown("**Misses against false alarms**")
+        marked = {"name": f"row {row}", "score": scores[0]}
+        shown = threshold_panel(predictions, are_test_rows=not file)
+        panels.show("Threshold", shown | {"model": panels.model_id(model), "marked": marked})
+    by_class = [score_chart(scores, row, model.class_names)] if len(scores) > 1 else []
+    charts.grid("explanation", [_terms(predictions, position, row), *by_class], height=250, scope=str(row))
     st.caption(plain(prediction_cost(model).sentence()))
-    listing = _listing(predictions, positions, "Errors" if only_errors else "Predictions")
-    charts.grid("predictions", [listing], columns=1, height=300)
 
 
 def _pick_row(source_rows: Indices, positions: Indices) -> int:

@@ -32,6 +32,10 @@ class RowsFile:
     """Remembers its last reading and predictions, so that a rerun repeats neither."""
 
     upload: Upload
+    replaced: "RowsFile | None" = None
+    """The good file before it, until this one has been tried."""
+    refusal: str = ""
+    """That of a later file, which did not take its place."""
     _read_for: object = None
     _rows: NewRows | SLLCError | None = None
     _predictions: Predictions | None = None
@@ -75,7 +79,8 @@ def accept_model(source: Source) -> None:
 
 
 def accept_rows(source: Source) -> None:
-    ROWS_FILE.set(RowsFile(Upload(File(source))))
+    held = ROWS_FILE.get()
+    ROWS_FILE.set(RowsFile(Upload(File(source)), held if held and held._predictions else None))
     ROW_TO_EXPLAIN.pop()
 
 

@@ -2,7 +2,7 @@
 
 import { answers, neighbours, remembered } from "./arithmetic.js";
 import { rowImage } from "./colours.js";
-import { html, rebuild, say, short, svg, whole, write } from "./elements.js";
+import { changed, html, rebuild, say, short, svg, whole, write } from "./elements.js";
 import { markElement } from "./pens.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -70,10 +70,12 @@ export class CloseUp {
     this.heading = html("div", { class: "row-heading", "aria-live": "polite", tabindex: -1 });
     this.verdicts = html("div", { class: "verdicts" });
     this.body = html("div");
+    /** A host may fill it. Its data says which row and which fit are shown, and an event tells of a change. */
+    this.reasons = html("div", { class: "reasons" });
     /** Stands by the pictures, from where the close-up may be out of sight. */
     this.link = html("div", { class: "row-link" });
     const title = html("h3", {}, "One row, up close", this.stepper);
-    this.element = html("section", { class: "close-up" }, title, this.heading, this.verdicts, this.body);
+    this.element = html("section", { class: "close-up" }, title, this.heading, this.verdicts, this.reasons, this.body);
   }
 
   /** @param {number} step */
@@ -85,7 +87,16 @@ export class CloseUp {
   }
 
   /** @param {Look} look */
-  update({ scene, frame, selected, current: row }) {
+  update({ scene, frame, fit, exact, selected, current: row }) {
+    const settings = [scene.modelId, fit.regularizer, ...Object.values(fit.values)];
+    const shown = {
+      row: row === null ? "" : `${scene.dataId} ${scene.rows.number[row]} ${scene.rows.isTest[row]}`,
+      fit: exact && !this.state.isUncommitted ? settings.join() : "",
+    };
+    if (changed(this.reasons, Object.values(shown))) {
+      Object.assign(this.reasons.dataset, shown);
+      this.reasons.dispatchEvent(new Event("closeupchange", { bubbles: true }));
+    }
     this.stepper.hidden = selected.length < 2;
     write(
       this.place,

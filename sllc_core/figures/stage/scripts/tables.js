@@ -86,17 +86,34 @@ export class Tables {
       const tabindex = truth + answer ? -1 : 0;
       return html("td", {}, html("button", { title, tabindex, onclick: () => this.selectAnswers(truth, answer) }));
     };
+    const rate = () => html("td", { class: "rate aside" });
     rebuild(this.confusion, [scene], () => [
       html(
         "tr",
         {},
         html("td", { class: "aside" }, "called →", html("br"), "is ↓"),
-        ...labels.map((label) => html("th", {}, name(label))),
+        ...labels.map((label) => html("th", { style: `width: ${75 / labels.length}%` }, name(label))),
+        html("th", { class: "aside", title: "Of the rows of this class, the share that is found" }, "recall"),
       ),
       ...labels.map((truth) =>
-        html("tr", {}, html("th", {}, name(truth)), ...labels.map((answer) => cell(truth, answer))),
+        html("tr", {}, html("th", {}, name(truth)), ...labels.map((answer) => cell(truth, answer)), rate()),
+      ),
+      html(
+        "tr",
+        {},
+        html("th", { class: "aside", title: "Of the rows called this class, the share that is right" }, "precision"),
+        ...labels.map(rate),
       ),
     ]);
+    const rates = [confusion, labels.map((answer) => confusion.map((line) => line[answer]))].flatMap((lines) =>
+      lines.map((line, label) => line[label] / line.reduce((sum, count) => sum + count)),
+    );
+    const sign = labels.length > 6 ? "" : "%";
+    this.confusion.querySelectorAll(".rate").forEach((each, at) => {
+      // Rounded down near the top, so that 100 means every row.
+      const rounded = Math.min(Math.round(100 * rates[at]), rates[at] < 1 ? 99 : 100);
+      write(each, Number.isNaN(rounded) ? "–" : rounded + (at < labels.length ? "%" : sign));
+    });
     const counts = confusion.flat();
     const most = Math.max(...counts);
     this.confusion.querySelectorAll("button").forEach((button, at) => {

@@ -6,12 +6,28 @@ export class Table {
   element = Object.assign(create("div", "sllc-table"), { tabIndex: 0 });
   shown = "";
 
+  /**
+   * @param {import("./grid.js").Grid} grid
+   * @param {number} index
+   */
+  constructor(grid, index) {
+    this.element.onclick = ({ target }) => {
+      const row = /** @type {HTMLTableRowElement | null} */ (/** @type {Element} */ (target).closest("tbody tr"));
+      if (row && grid.data.reportClicks) grid.report({ chart: index, x: 0, y: row.sectionRowIndex });
+    };
+  }
+
   /** @param {TableItem} item */
-  show(item) {
-    const wanted = JSON.stringify(item.table);
-    if (wanted === this.shown) return;
+  show({ table, marked }) {
+    const wanted = JSON.stringify(table);
+    if (wanted !== this.shown) this.fill(...table);
     this.shown = wanted;
-    const [columns, rows] = item.table;
+    this.element.classList.toggle("sllc-choosable", marked !== null);
+    this.element.querySelectorAll("tbody tr").forEach((row, at) => row.classList.toggle("sllc-marked", at === marked));
+  }
+
+  /** @type {(columns: string[], rows: string[][]) => void} */
+  fill(columns, rows) {
     const table = create("table");
     const [head, body] = [table.createTHead(), table.createTBody()];
     head.insertRow().append(...columns.map((name) => create("th", "", name)));

@@ -23,6 +23,7 @@ interface TableItem {
   title: string;
   caption: string;
   table: [columns: string[], rows: string[][]];
+  marked: number | null;
 }
 
 interface ChartClick {

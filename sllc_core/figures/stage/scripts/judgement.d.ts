@@ -1,0 +1,57 @@
+// What `judgement.py` sends to the panels beside the stage.
+
+/** New values by column position. */
+type Edits = Record<number, number | string>;
+
+interface WhyData {
+  /** Changes with the row and with the model, but not with an edit. */
+  id: string;
+  /** Changes with the row alone. */
+  row: string;
+  edits: Edits;
+  /** Why the edits could not be scored. The figures are then the unedited row's. */
+  refusal: string;
+  /** A last line with no `column` stands for all the others. */
+  lines: { name: string; column?: number; cell?: number | string | null; categories?: string[] }[];
+  /** `sides` are the words and colour for a contribution below 0, then above. */
+  scorers: { name: string; sides: string[][]; score: number; average: number; values: number[]; errors: number[] }[];
+  leading: number;
+  image: { columns: number[]; ink: number[] } | null;
+  sentence: string;
+  words: Record<string, string>;
+}
+
+interface ImportanceData {
+  lines: { name: string; value: number; error: number }[];
+  colour: string;
+  sentence: string;
+}
+
+/** `above` and `bins` have a list for each true class, or a single list for rows without labels. */
+interface ThresholdData {
+  /** The model that a chosen threshold belongs to. */
+  model?: string;
+  classes: { name: string; colour: string }[];
+  stops: number[];
+  threshold: number;
+  above: number[][];
+  bins: number[][];
+  rarer: number;
+  marked?: { name: string; score: number };
+  words: Record<string, string>;
+}
+
+/** The parts that take work come only when they were asked for, for this very `fit`. */
+interface JudgementData {
+  /** The scene's `modelId`, the regulariser and the sliders' values. */
+  fit: (string | number)[];
+  verdict: string;
+  titles: { importance: string; threshold?: string };
+  working: string;
+  why?: WhyData;
+  importance?: ImportanceData;
+  threshold?: ThresholdData;
+}
+
+/** Sets one of the host's values, which it keeps until the next. */
+type Tell = (name: "request" | "threshold", value: object) => void;

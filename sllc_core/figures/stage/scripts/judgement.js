@@ -1,0 +1,82 @@
+// Two folds under the stage. It also lends the stage a verdict, and the reasons for the row in its close-up.
+// It asks its host only for what is open, and shows nothing that is for another fit than the stage's.
+
+import { Importance } from "./bars.js";
+import { changed, html, write } from "./elements.js";
+import { Threshold } from "./threshold.js";
+import { Why } from "./why.js";
+
+export class Judgement {
+  /** @param {Tell} tell */
+  constructor(tell) {
+    this.tell = tell;
+    /** @type {JudgementData | null} */
+    this.data = null;
+    this.verdict = html("p", { class: "verdict" });
+    this.panels = { importance: new Importance(), threshold: new Threshold(tell) };
+    this.folds = /** @type {const} */ (["importance", "threshold"]).map((name) => {
+      const body = html("div", { class: "awaits" }, this.panels[name].element);
+      const title = html("summary");
+      return { name, title, body, fold: html("details", { ontoggle: () => this.follow() }, title, body) };
+    });
+    this.why = new Why(() => this.follow());
+    this.whyBox = html("div", { class: "awaits" }, this.why.element);
+    const folds = html("div", { class: "folds" }, ...this.folds.map(({ fold }) => fold));
+    this.element = html("div", { class: "sllc-panel" }, folds);
+    /** @type {Set<Element>} */
+    this.inView = new Set();
+    const watcher = new IntersectionObserver((entries) => {
+      for (const { target, isIntersecting } of entries) this.inView[isIntersecting ? "add" : "delete"](target);
+      this.follow();
+    });
+    for (const part of [this.whyBox, folds]) watcher.observe(part);
+    document.addEventListener("closeupchange", () => this.follow());
+  }
+
+  /** @param {JudgementData} data */
+  show(data) {
+    this.data = data;
+    write(this.verdict, data.verdict);
+    if (data.importance && changed(this.panels.importance, [data.fit.join()])) {
+      this.panels.importance.show(data.importance);
+    }
+    if (data.threshold) this.panels.threshold.show(data.threshold);
+    if (data.why) this.why.show(data.why);
+    for (const { name, title, body, fold } of this.folds) {
+      write(title, data.titles[name] ?? "");
+      fold.hidden = !data.titles[name];
+      body.dataset.working = this.whyBox.dataset.working = data.working;
+    }
+    this.follow();
+  }
+
+  follow() {
+    const { data, why, whyBox } = this;
+    const place = /** @type {HTMLElement | null} */ (document.querySelector(".close-up .reasons"));
+    if (!data || !place || !this.element.isConnected) {
+      for (const lent of [whyBox, this.verdict]) lent.remove();
+      return;
+    }
+    const { row = "", fit } = place.dataset;
+    const isSameFit = fit === data.fit.join();
+    if (whyBox.parentElement !== place) {
+      place.append(whyBox);
+      place.closest(".below")?.prepend(this.verdict);
+    }
+    if (changed(why, [row])) why.edits = {};
+    whyBox.hidden = !row;
+    why.element.hidden = why.data?.row !== row;
+    whyBox.ariaBusy = String(!isSameFit || data.why?.row !== row || why.data !== data.why);
+    this.verdict.ariaBusy = String(!isSameFit);
+    /** @type {Record<string, unknown>} */
+    const wanted = row && (this.inView.has(whyBox) || data.why?.row === row) ? { row, edits: why.edits } : {};
+    for (const { name, body, fold } of this.folds) {
+      body.ariaBusy = String(!isSameFit || !data[name]);
+      const isSeen = this.inView.has(/** @type {Element} */ (fold.parentElement));
+      if (fold.open && !fold.hidden && (isSeen || data[name])) wanted[name] = true;
+    }
+    const request = Object.keys(wanted).length ? { fit: data.fit, ...wanted } : null;
+    const isNew = isSameFit && changed(this, [JSON.stringify(request), this.element.parentElement]);
+    if (isNew && request) this.tell("request", request);
+  }
+}

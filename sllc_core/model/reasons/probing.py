@@ -1,0 +1,49 @@
+"""Scoring prepared rows in which some source columns were swapped, within a bound on the work."""
+
+import numpy as np
+from scipy import sparse
+
+from sllc_core.arrays import Indices, Matrix, Rows
+from sllc_core.estimators.cost import embedding_cost
+from sllc_core.model.model import Model
+from sllc_core.progress import checkpoint
+
+MOST_COLUMNS = 100
+"""Wider data has its likeliest columns singled out."""
+_MOST_ROWS, _FEWEST_ROWS = 10_000, 400
+_MULTIPLICATIONS = 4e9
+_HANDLING = 400
+"""Copying, scaling and normalising a value take about as long as this many multiplications in a product."""
+
+
+def affordable_rows(model: Model, examples: Rows) -> int:
+    """How many rows like these can be scored in a few tenths of a second."""
+    values = examples.size / examples.shape[0]
+    cost = embedding_cost(model.steps) + (_HANDLING + 10 * len(model.scorers)) * max(values, 1)
+    return int(np.clip(_MULTIPLICATIONS / cost, _FEWEST_ROWS, _MOST_ROWS))
+
+
+def scores_of(model: Model, prepared: Rows) -> Matrix:
+    checkpoint()
+    points = model.steps(prepared)
+    return np.column_stack([scorer.scores(points) for scorer in model.scorers])
+
+
+def source_columns(model: Model) -> Indices:
+    """For each prepared feature, the position of the column that it came from."""
+    widths = [len(column.output_names) for column in model.preparation.inputs]
+    return np.repeat(np.arange(len(widths)), widths) if widths else np.arange(len(model.steps.scaling.factor))
+
+
+def largest_columns(model: Model, merit: Matrix, count: int) -> Indices:
+    """The source columns whose features have the most merit, best first."""
+    return np.argsort(-np.bincount(source_columns(model), merit), kind="stable")[:count]
+
+
+def stacked(parts: list[Rows]) -> Rows:
+    return sparse.vstack(parts, format="csr") if sparse.issparse(parts[0]) else np.vstack(parts)
+
+
+def sample(count: int, most: int) -> Indices:
+    """The same positions every time."""
+    return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))

@@ -1,0 +1,86 @@
+"""The panels beside the stage, for Explore and Predict: why a row got its score, and the threshold."""
+
+import json
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+import streamlit as st
+import streamlit.components.v2
+
+from sllc_core.arrays import Rows
+from sllc_core.errors import DataError
+from sllc_core.figures.figure import Spec
+from sllc_core.figures.stage import SCRIPTS
+from sllc_core.figures.stage.cast import digest
+from sllc_core.figures.stage.judgement import why_panel
+from sllc_core.model.model import Model
+from sllc_core.model.reasons.contributions import Background, contributions
+from sllc_core.run.fit import Run
+from sllc_ui.session.slots import Slot, widget_value
+from sllc_ui.streamlit_private import once_per_runtime, served
+
+Name = Literal["Judgement", "Why", "Threshold"]
+_THRESHOLD = Slot[dict[str, float]]("chosen_threshold", dict)
+_LAST_WHY = Slot[dict[Hashable, Spec]]("last_why", dict)
+"""In the session, since edits are the visitor's own data."""
+
+
+def show(name: Name, shown: Spec) -> None:
+    """`name` is the panel's class, in the stage's script of that name."""
+
+    def take_threshold() -> None:
+        chosen = widget_value(f"panel-{name}")["threshold"]
+        _THRESHOLD.set({chosen["model"]: float(chosen["value"])})
+
+    component, folder = _registered()
+    # As bytes, or Streamlit would search every value for a data frame.
+    data = json.dumps({"folder": folder, "name": name, "shown": shown}).encode()
+    component(
+        key=f"panel-{name}", data=data, on_request_change=lambda: None, on_threshold_change=take_threshold
+    )
+
+
+def request(name: Name) -> Spec:
+    """What that panel last asked for."""
+    return widget_value(f"panel-{name}", {}).get("request") or {}
+
+
+def model_id(model: Model) -> str:
+    """The same for a run's model and its saved copy."""
+    numbers = [part[:64].tobytes() for each in model.scorers for part in (each.weights, each.matrix.left)]
+    return digest((model.classes, model.steps.scaling.factor[:64].tobytes(), numbers))
+
+
+def threshold(model: Model) -> float:
+    """A choice lasts as long as its model, since another's scores have another scale."""
+    return _THRESHOLD.get().get(model_id(model), 0.0)
+
+
+def why(
+    model: Model, run: Run | None, name: str, row: pd.DataFrame | Rows, asked: Spec, cut: float = 0.0
+) -> Spec:
+    """`name` tells the row from every other. The edits that were `asked` for count if they are for it."""
+    edits = asked["edits"] if asked.get("row") == name else {}
+    identity = digest((model_id(model), run is None, name))
+    key = (identity, repr(edits), cut)
+    if key not in _LAST_WHY.get():
+        background = Background.of_run(run) if run else Background.of_model(model)
+        try:
+            changes = {int(column): value for column, value in edits.items()}
+            found, refusal = contributions(model, row, background, changes), ""
+        except DataError:
+            found, refusal = (
+                contributions(model, row, background),
+                "That value overflows. Type a smaller one.",
+            )
+        own = {"id": identity, "row": name, "edits": edits, "refusal": refusal}
+        _LAST_WHY.set({key: why_panel(model, found, background, cut) | own})
+    return _LAST_WHY.get()[key]
+
+
+@once_per_runtime
+def _registered() -> tuple[Callable[..., Any], str]:
+    script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    return st.components.v2.component("sllc_panels", js=script, isolate_styles=False), served(SCRIPTS)

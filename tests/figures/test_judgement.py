@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import confusion_matrix
+
+from sllc_core import Settings, fit_run, load_builtin
+from sllc_core.figures.stage.judgement import threshold_panel, why_panel
+from sllc_core.model.from_fit import as_model
+from sllc_core.model.prediction import predict_test_rows
+from sllc_core.model.reasons.contributions import Background, contributions
+
+
+@pytest.fixture(scope="module")
+def pima():
+    return predict_test_rows(fit_run(load_builtin("pima"), Settings()))
+
+
+@pytest.mark.parametrize("scale", [1, 1e-7, 4000, 0])
+def test_the_counts_at_each_stop_are_those_of_its_predictions(pima, scale):
+    scaled = replace(pima, scores=scale * pima.scores, threshold=0.123456 * scale)
+    panel = threshold_panel(scaled, are_test_rows=True)
+    assert {0, scaled.threshold} <= set(panel["stops"])
+    assert len(panel["stops"]) < 510
+    assert [(line[0], line[-1]) for line in panel["above"]] == [(150, 0), (81, 0)]
+    for at, stop in list(enumerate(panel["stops"]))[::20]:
+        counts = confusion_matrix(pima.labels.codes, scaled.at_threshold(stop).predicted)
+        assert [line[at] for line in panel["above"]] == counts[:, 1].tolist()
+
+
+def test_rows_without_labels_get_no_curve(pima):
+    panel = threshold_panel(replace(pima, labels=None), are_test_rows=False)
+    assert (len(panel["above"]), panel["above"][0][0], panel["words"]["area"]) == (1, 231, "")
+
+
+def test_a_saved_model_of_digits_draws_on_the_image_and_a_table_has_none(trees):
+    from sklearn.datasets import load_digits
+
+    digits = fit_run(load_builtin("digits"), Settings(classes=("0", "1"), max_basis=100))
+    images = []
+    for run in (digits, trees):
+        model = as_model(run)
+        background = Background.of_model(model)
+        found = contributions(model, run.dataset.take([0]), background)
+        images.append(why_panel(model, found, background)["image"])
+    assert np.allclose(images[0]["ink"], load_digits().data[0] / 16, atol=0.006)
+    assert images[1] is None
