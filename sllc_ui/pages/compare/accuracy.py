@@ -55,9 +55,7 @@ def _show(request: Request, comparison: Comparison) -> None:
     job = _RUNS.made_for(request)
     if comparison.summaries or (job and job.active):
         chart = figures.accuracy_figure(comparison)
-        charts.grid(
-            "accuracy-chart", [chart], columns=1, height=display.chart_height(14), scope=request.scope
-        )
+        charts.grid("accuracy-chart", [chart], columns=1, height=400, scope=request.scope)
     else:
         st.markdown("**Is SLLC as accurate as its rivals on this data, and is it smaller?** Run it and see.")
     shell.warnings(comparison.problems, key="skipped")

@@ -19,7 +19,8 @@ _WHOLE_TABLE = 2000
 
 
 def control_row() -> AbstractContextManager[object]:
-    return st.container(horizontal=True, vertical_alignment="bottom")
+    place = st.sidebar if state.presenting() else st
+    return place.container(horizontal=True, vertical_alignment="bottom")
 
 
 def chart_height(rows: int = 10) -> int:
