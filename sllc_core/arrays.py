@@ -54,8 +54,11 @@ def append_columns(rows: Rows, columns: Matrix) -> Rows:
 
 def in_chunks(transform: Callable[[Rows], Matrix], rows: Rows, width: int, step: int | None = None) -> Matrix:
     """`transform(rows)`, of `width` columns, `step` rows at a time, to save memory and be stoppable."""
-    result = np.empty((rows.shape[0], width))
     step = max(CHUNK_CELLS // width if step is None else step, 1)
+    if 0 < rows.shape[0] <= step:  # on narrow rows, a copy costs as much as the work
+        checkpoint()
+        return np.ascontiguousarray(transform(rows))
+    result = np.empty((rows.shape[0], width))
     for start in range(0, len(result), step):
         checkpoint()
         result[start : start + step] = transform(rows[start : start + step])

@@ -114,7 +114,8 @@ class Ball:
         if self.constant is not None:
             X = append_columns(X, np.full((X.shape[0], 1), self.constant))
         lengths = np.maximum(row_norms(X), self.radius)
-        return scale_rows(X, 1 / np.where(lengths > 0, lengths, 1.0))
+        factors = 1 / np.where(lengths > 0, lengths, 1.0)
+        return scale_rows(X, factors) if sparse.issparse(X) else np.multiply(X, factors[:, None], out=X)
 
 
 def _scale_columns(X: Rows, factor: Vector) -> Rows:

@@ -80,7 +80,8 @@ class KernelMap:
 
     def __call__(self, X: Rows) -> Matrix:
         def project(rows: Rows) -> Matrix:
-            return self.kernel(rows, self.basis) @ self.projection - self.shift
+            points = self.kernel(rows, self.basis) @ self.projection
+            return np.subtract(points, self.shift, out=points)
 
         step = max(CHUNK_CELLS // self.basis.shape[0], X.shape[1] // 50)
         return in_chunks(project, X, len(self.shift), step)
