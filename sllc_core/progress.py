@@ -38,14 +38,24 @@ def watched(watcher: Callable[[float | None], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def in_parts(count: int, do: Callable[[int], T]) -> list[T]:
-    """`do` for each part, whose checkpoints then give the share of the whole."""
-    outer, results = _watcher.get(), list[T]()
+@contextmanager
+def portion(start: float, end: float) -> Iterator[None]:
+    """The work inside is this stretch of the whole. The share that is passed on never falls."""
+    outer, done = _watcher.get(), 0.0
 
     def watch(share: float | None) -> None:
-        outer(share if share == WAITING else (len(results) + (share or 0.0)) / count)
+        nonlocal done
+        done = max(done, share or 0.0)
+        outer(share if share == WAITING else start + (end - start) * done)
 
     with watched(watch):
-        while len(results) < count:
-            results.append(do(len(results)))
+        yield
+
+
+def in_parts(count: int, do: Callable[[int], T]) -> list[T]:
+    """`do` for each part, whose checkpoints then give the share of the whole."""
+    results = []
+    for part in range(count):
+        with portion(part / count, (part + 1) / count):
+            results.append(do(part))
     return results

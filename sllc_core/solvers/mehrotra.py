@@ -18,12 +18,18 @@ class Step:
 
 
 def mehrotra_step(
-    dual: Vector, primal: Vector, solve: Callable[[Vector], tuple[Vector, Vector]], *, same_length: bool
+    dual: Vector,
+    primal: Vector,
+    solve: Callable[[Vector], tuple[Vector, Vector]],
+    *,
+    same_length: bool,
+    corrections: int = 0,
 ) -> Step:
     """A step that keeps both vectors positive and brings their products towards zero together.
 
     `solve(target)` gives the change in `dual` and in the free variables, under the linearised condition
     new primal = target − (primal / dual) · change in dual.
+    Each of Gondzio's `corrections` costs one more solve, and recentres the products that cut the step short.
     """
     ratios = primal / dual
 
@@ -38,7 +44,18 @@ def mehrotra_step(
     total = dual @ primal
     predicted = (dual + dual_length * step.dual) @ (primal + primal_length * step.primal)
     centre = (predicted / total) ** 3 * total / len(dual)
-    step, dual_length, primal_length = step_towards((centre - step.dual * step.primal) / dual, 0.99)
+    target = (centre - step.dual * step.primal) / dual
+    step, dual_length, primal_length = step_towards(target, 0.99)
+    for _ in range(corrections):
+        if min(dual_length, primal_length) > 0.9:
+            break
+        products = dual + min(dual_length + 0.3, 1.0) * step.dual
+        products *= primal + min(primal_length + 0.3, 1.0) * step.primal
+        target = target + np.maximum(products.clip(centre / 10, 10 * centre) - products, -10 * centre) / dual
+        corrected = step_towards(target, 0.99)
+        if corrected[1] + corrected[2] < dual_length + primal_length:
+            break
+        step, dual_length, primal_length = corrected
     return Step(dual_length * step.dual, primal_length * step.primal, primal_length * step.free)
 
 

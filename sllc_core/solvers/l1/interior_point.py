@@ -12,11 +12,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import lapack
 
-from sllc_core.arrays import Vector
+from sllc_core.arrays import Matrix, Vector, in_chunks
 from sllc_core.solvers.hinge_terms import Mask
 from sllc_core.solvers.l1.problem import L1Point, L1Problem
 from sllc_core.solvers.mehrotra import Step, mehrotra_step
-from sllc_core.solvers.normal_equations import cholesky_factor, cholesky_solver, weighted_gram
+from sllc_core.solvers.normal_equations import BLOCK_ROWS, cholesky_factor, cholesky_solver, weighted_gram
 
 MAX_STEPS = 150
 PATIENCE = 4
@@ -72,14 +72,20 @@ def _well_posed(problem: L1Problem) -> L1Problem:
     penalty = max(problem.penalty, 100 * problem.rounding_error(problem.origin().shares), 1e-300)
     if problem.landmarks is None:
         return replace(problem, penalty=penalty)
-    lengths = np.linalg.norm(problem.landmarks, axis=0)
-    balanced = problem.landmarks / np.where(lengths > 0, lengths, 1.0)
-    values, vectors = np.linalg.eigh(balanced.T @ balanced)
+    gram = weighted_gram(problem.landmarks, np.ones(problem.n_columns))
+    lengths = np.sqrt(gram.diagonal())
+    inverses = 1 / np.where(lengths > 0, lengths, 1.0)
+    values, vectors = np.linalg.eigh(inverses[:, None] * gram * inverses)
     # Largest first, so that Cholesky does not spread the rounding of the large directions over the small.
     kept = np.flatnonzero(values > 1e-14 * values[-1])[::-1]
     roots, vectors = np.sqrt(values[kept]), vectors[:, kept]
-    queries = problem.terms.rows @ (lengths[:, None] * vectors * roots)
-    return L1Problem(replace(problem.terms, rows=queries), balanced @ (vectors / roots), penalty)
+    queries = _product(problem.terms.rows, lengths[:, None] * vectors * roots)
+    landmarks = _product(problem.landmarks, inverses[:, None] * vectors / roots)
+    return L1Problem(replace(problem.terms, rows=queries), landmarks, penalty)
+
+
+def _product(rows: Matrix, right: Matrix) -> Matrix:
+    return in_chunks(lambda part: part @ right, rows, right.shape[1], BLOCK_ROWS)
 
 
 def _starting_point(problem: L1Problem) -> tuple[Vector, Vector]:
@@ -110,7 +116,9 @@ def _step(problem: L1Problem, dual: Vector, primal: Vector) -> Step:
         change = stiffness * (wanted - terms.rows @ move)
         return np.concatenate([change, -change, residual_plus - shift, residual_minus + shift]), move
 
-    return mehrotra_step(dual, primal, solve, same_length=False)
+    # The wider the factors, the less a solve costs beside forming the system.
+    corrections = min(terms.rows.shape[1] // 25, 4)
+    return mehrotra_step(dual, primal, solve, same_length=False, corrections=corrections)
 
 
 def _system_solver(
@@ -126,14 +134,16 @@ def _system_solver(
             return move, (move - drift) / freedom
 
         return plain
+    # Near a vertex FᵀWF is large just where (LᵀDL)⁻¹ is small, so their sum stays well conditioned.
     root = cholesky_factor(weighted_gram(landmarks, freedom), 0.0)
-    solve_factored = cholesky_solver(root.T @ gram @ root, 1.0)
+    inverse_root = lapack.dtrtri(root, lower=True)[0]
+    solve_sum = cholesky_solver(gram + inverse_root.T @ inverse_root, 0.0)
 
     def factored(pull: Vector, drift: Vector) -> tuple[Vector, Vector]:
-        move, pushed = drift @ landmarks, np.zeros(len(pull))
+        move, pushed = np.zeros(len(pull)), -lapack.dpotrs(root, drift @ landmarks, lower=True)[0]
         for _ in range(2):  # the second pass removes the rounding error of the first
-            scaled = solve_factored((pull - pushed - gram @ move) @ root)
-            move, pushed = move + root @ scaled, pushed + lapack.dtrtrs(root, scaled, lower=True, trans=1)[0]
+            correction = solve_sum(pull - pushed - gram @ move)
+            move, pushed = move + correction, pushed + lapack.dpotrs(root, correction, lower=True)[0]
         return move, landmarks @ pushed
 
     return factored

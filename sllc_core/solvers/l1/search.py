@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from sllc_core.arrays import Vector
+from sllc_core.progress import checkpoint, portion
 from sllc_core.solvers.hinge_terms import Fold, Mask, sample_indices, smallest
 from sllc_core.solvers.l1.interior_point import Iterate, iterates
 from sllc_core.solvers.l1.problem import L1Point, L1Problem
+from sllc_core.solvers.l1.repeats import solve_without_repeats
 from sllc_core.solvers.l1.simplex import simplex
 from sllc_core.solvers.l1.vertex import basic_point
+from sllc_core.solvers.svm import search as svm
 
 TALL = 4000
 """From this many rows, and 40 for each column of the factors, working sets are faster."""
@@ -18,34 +22,63 @@ TALL = 4000
 
 def solve_narrow(problem: L1Problem, tol: float) -> L1Point:
     """An optimal vertex, by methods whose systems have one row for each column of the factors."""
+
+    def solve(distinct: L1Problem) -> L1Point:
+        count, rank = distinct.terms.rows.shape
+        if count < max(TALL, 40 * rank):
+            return optimal_vertex(distinct.restricted(np.arange(distinct.n_columns)), tol)
+        return _on_working_sets(distinct, tol)
+
+    return solve_without_repeats(problem, solve)
+
+
+def _on_working_sets(problem: L1Problem, tol: float) -> L1Point:
+    """Solve on the rows near the margin and the columns that pull hardest, until the gap holds on all."""
     count, rank = problem.terms.rows.shape
-    if count < max(TALL, 40 * rank):
-        return optimal_vertex(problem.restricted(np.arange(problem.n_columns)), tol)
-    sampled = replace(problem, terms=problem.terms.sample(max(count // 12, 10 * rank)))
-    batch = 20 * rank
-    columns = np.zeros(problem.n_columns, dtype=bool)
-    columns[sample_indices(problem.n_columns, batch)] = True
-    for _ in range(2):
-        guess = solve_on(sampled, columns, rough_point)
-        columns = columns | smallest(-np.abs(sampled.correlations(guess.shares)), batch)
-        if problem.n_columns <= batch:
-            break
-    return _widen(problem, problem.shortfalls(guess.alpha), columns, batch, tol)
-
-
-def _widen(problem: L1Problem, guess: Vector, columns: Mask, batch: int, tol: float) -> L1Point:
-    """Solve on the rows that `guess` puts near the margin, and widen both sets until the gap holds on all."""
-    fold = Fold.near_margin(guess, max(len(guess) // 8, batch // 2))
+    # A sample of m columns leaves about count · rank / m others wanted, so this size balances the two.
+    batch = int(np.sqrt(count * rank))
+    guess, pulls = _svm_guess(problem)
+    fold, columns = Fold.near_margin(guess, batch), smallest(-pulls, batch // 2)
+    columns[sample_indices(problem.n_columns, batch // 2)] = True
+    fewest, done = 2 * batch, 0.15
     while True:
-        folded = replace(problem, terms=fold.apply(problem.terms))
-        inner = solve_on(folded, columns, lambda part: optimal_vertex(part, tol))
+        with portion(done, done := done + 0.4 * (1 - done)):
+            folded = replace(problem, terms=fold.apply(problem.terms))
+            inner = solve_on(folded, columns, partial(optimal_vertex, tol=tol))
         point = L1Point(inner.alpha, fold.unfold_shares(inner.shares))
         if problem.gap(point) <= tol:
             return point
-        shortfalls, entering = problem.shortfalls(point.alpha), most_wanted(problem, point, columns, batch)
-        if not fold.crossed(shortfalls).any() and not entering.any():
+        shortfalls, pulls = problem.shortfalls(point.alpha), np.abs(problem.correlations(point.shares))
+        crossed = np.count_nonzero(fold.crossed(shortfalls))
+        wanted = np.count_nonzero(pulls[~columns] > problem.penalty + problem.rounding_error(point.shares))
+        if not crossed and not wanted:
             return point
-        fold, columns = fold.widened(shortfalls, guess), columns | entering
+        size = 4 * rank + 8 * crossed + 2 * wanted
+        # The sets start afresh only when the faults have halved, and otherwise grow, so the loop ends.
+        if crossed + wanted <= fewest // 2 and size <= np.count_nonzero(fold.kept):
+            fold, columns = Fold.near_margin(shortfalls, size), smallest(-pulls, size) | (point.alpha != 0)
+            fewest = crossed + wanted
+        else:
+            fold, columns = fold.widened(shortfalls, guess), columns | smallest(-pulls, min(size, 2 * batch))
+
+
+def _svm_guess(problem: L1Problem) -> tuple[Vector, Vector]:
+    """The rows' shortfalls and the columns' pulls under an SVM, which is far quicker to solve.
+
+    Its Kᵀa is Lv / C, so C is brought towards the value at which the hardest pull is λ.
+    """
+    terms, landmarks = problem.terms, problem.landmarks
+
+    def pulls(weights: Vector) -> Vector:
+        return np.abs(weights if landmarks is None else landmarks @ weights)
+
+    penalty, mean = max(problem.penalty, 1e-7 * problem.steepest()), terms.caps @ terms.rows
+    weights, solution = mean / np.abs(terms.rows @ mean).mean(), None
+    for _ in range(2):
+        costly = replace(terms, caps=terms.caps * pulls(weights).max() / penalty)
+        solution = svm.solve(costly, 1e-3, solution and svm.start_from(costly, solution))
+        weights = solution.weights
+    return terms.shortfalls(weights), pulls(weights)
 
 
 def optimal_vertex(problem: L1Problem, tol: float) -> L1Point:
@@ -54,6 +87,7 @@ def optimal_vertex(problem: L1Problem, tol: float) -> L1Point:
         return problem.origin()
     near: list[Iterate] = []
     for point in iterates(problem):
+        checkpoint(_share_done(point))
         if point.progress > 1e-4:
             continue
         # A face is worth trying when it is square, as at a unique optimum, or has stopped changing.
@@ -63,6 +97,11 @@ def optimal_vertex(problem: L1Problem, tol: float) -> L1Point:
                 return vertex
         near.append(point)
     return simplex(problem, min(near or [point], key=problem.gap), tol)
+
+
+def _share_done(point: Iterate) -> float:
+    """The gap closes ever faster, and a vertex is mostly found by 10⁻¹⁰."""
+    return float(np.sqrt(np.clip(-np.log10(point.progress) / 10, 0.0, 0.95)))
 
 
 def _vertex_of_face(problem: L1Problem, point: Iterate, tol: float) -> L1Point | None:

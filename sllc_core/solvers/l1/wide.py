@@ -1,7 +1,10 @@
 """The landmark program when the factors are too wide for an r × r system: column generation."""
 
+from functools import partial
+
 import numpy as np
 
+from sllc_core.progress import portion
 from sllc_core.solvers.hinge_terms import smallest
 from sllc_core.solvers.l1.problem import L1Point, L1Problem
 from sllc_core.solvers.l1.search import most_wanted, rough_point, solve_narrow, solve_on
@@ -20,12 +23,13 @@ def solve_wide(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
     budget = FULL_ROUNDS * limit**2
     point = problem.origin()
     columns = most_wanted(problem, point, np.zeros(problem.n_columns, dtype=bool), FIRST_COLUMNS)
-    exact = False
+    exact, done = False, 0.0
     while True:
         size = int(columns.sum())
         budget -= size**2
         exact = exact or budget <= 0
-        point = solve_on(problem, columns, (lambda part: solve_narrow(part, tol)) if exact else rough_point)
+        with portion(done, done := max(done, min(1 - budget / (FULL_ROUNDS * limit**2), 0.95))):
+            point = solve_on(problem, columns, partial(solve_narrow, tol=tol) if exact else rough_point)
         entering = most_wanted(problem, point, columns, min(size, limit // 2))
         wanted = int(entering.sum())
         if exact and (wanted == 0 or problem.gap(point) <= tol):
