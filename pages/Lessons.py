@@ -1,25 +1,15 @@
-"""Lessons: the talk as ten short experiments."""
-
-import streamlit as st
+"""Lessons: the course, one question at a time."""
 
 from sllc_ui.components import controls, shell
-from sllc_ui.pages.lessons import course
-from sllc_ui.pages.theory import exhibit
+from sllc_ui.pages.lessons import course, online, slide
+from sllc_ui.session import state
 
-course.expand_short_link()
-shell.start("Lessons")
-exhibit.keep_on_page("lesson")
-lesson = course.current()
+lesson = course.start()
 if lesson is None:
     course.contents()
 else:
-    controls.sidebar()
-    course.heading(lesson)
-    exhibit.introduce(lesson.idea, lesson.formulas)
-    course.question(lesson)
+    if not state.presenting():
+        controls.sidebar(sliders=not lesson.sliders)
     with shell.refusals():
-        problem = exhibit.chosen_problem()
-        with st.container(), st.spinner("Running the experiment"):
-            shown = lesson.exhibit(problem)
-        exhibit.show(lesson.name, shown, problem)
-    course.explanation(lesson)
+        slide.show(lesson)
+    online.next_frame()

@@ -1,14 +1,11 @@
-"""Theory: goodness, Balcan's theorem, the bounds and stability, measured on the present data and settings."""
+"""Theory's sections are scenes of the course. A link to one opens it, on the link's own settings."""
 
-from sllc_ui.components import controls, shell
-from sllc_ui.pages.theory import exhibit, online, sections
+import streamlit as st
 
-shell.start("Theory")
-exhibit.keep_on_page("section", "delta", "rescale")
-controls.sidebar()
-section = sections.picker()
-exhibit.introduce(section.idea, section.formulas)
-with shell.refusals():
-    problem = exhibit.chosen_problem()
-    exhibit.show(section.name, section.exhibit(problem), problem)
-online.next_frame()
+from sllc_ui.components import shell
+from sllc_ui.pages.lessons.course import LESSONS
+
+query = st.query_params.to_dict()
+section = query.pop("section", "")
+scene = {"lesson": section if section in LESSONS else "goodness", "answer": "1"}
+st.switch_page(shell.PAGES["Lessons"], query_params={"v": "1"} | query | scene)

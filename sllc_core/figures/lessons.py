@@ -1,14 +1,20 @@
 """The figures that only the lessons use."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sllc_core.arrays import Matrix, dense
+from sllc_core.evaluation.intervals import binomial
+from sllc_core.evaluation.methods import SIMILARITIES, Entrant
 from sllc_core.figures import style
+from sllc_core.figures.comparison import SizePoint, size_chart
 from sllc_core.figures.curves import GREEN, curve, log_axis, mean_curve, upright, with_legend
 from sllc_core.figures.figure import Figure
-from sllc_core.figures.points import marks
 from sllc_core.figures.surface import Backdrop
-from sllc_core.studies.lessons import DRAWS, GAMMAS, PRODUCTS, Draws, Growth, Spectra
+from sllc_core.messages import counted
+from sllc_core.studies.comparison.published import paper_set, published
+from sllc_core.studies.lessons import DRAWS, GAMMAS, PRODUCTS, Consulting, Draws, Entry, Growth, Spectra
 from sllc_core.studies.theory.problem import Problem
 
 _GAMMA_LOOKS = (("#2f8fd6", "square-open", 16), ("#d55e00", "circle-open", 11), (GREEN, "diamond", 6))
@@ -26,13 +32,10 @@ def similarity_fields(problem: Problem, spectra: Spectra) -> list[Figure]:
                     similarity.similarity(probes, spectra.anchor.rows)[:, 0], style.METHOD_COLOURS[name]
                 )
             ],
-            caption,
+            "",
             star=star,
         )
-        for name, similarity, caption in (
-            ("LMNN", spectra.lmnn, "More shade is more similar. A distance peaks at ☆ itself."),
-            ("SLLC", problem.learner, "A bilinear similarity need not peak there."),
-        )
+        for name, similarity in (("LMNN", spectra.lmnn), ("SLLC", problem.learner))
     ]
 
 
@@ -60,17 +63,51 @@ def eigenvalue_bars(spectra: Spectra) -> Figure:
     )
 
 
-def class_coordinates(problem: Problem) -> Figure:
-    """The embedded rows, on the two coordinates where μ is largest."""
-    run, mean = problem.run, problem.learner.mean_
-    data = run.data
-    columns = np.sort(np.resize(np.argsort(-np.abs(mean), kind="stable"), 2))
-    shown = marks(data, run.sllc, problem.learner.reasonable_indices_)
-    rows = (data.train[shown.drawn], data.train[shown.landmarks], data.test[shown.errors])
-    traces = shown.traces(*(dense(each[:, columns]) for each in rows))
-    layout = style.layout(*(style.axis(data.coordinate_names[column]) for column in columns))
-    caption = "The two coordinates of the embedding in which the classes' means differ most."
-    return Figure("What SLLC is given", traces, layout, caption, shown.key())
+def consulted_rows(problem: Problem, models: Sequence[Consulting]) -> list[Figure]:
+    """Each model's boundary, with a star on every row that its predictions consult."""
+    backdrop = Backdrop.of(problem.run)
+    return [
+        backdrop.figure(
+            f"{model.name}: {counted(len(model.rows), model.noun)} ☆",
+            [backdrop.boundary("", model.scores(backdrop.plane.nodes), {"color": style.INK, "width": 2.5})],
+            f"{model.accuracy:.1%} of test rows right.",
+            star=model.rows,
+        )
+        for model in models
+    ]
+
+
+def cost_bars(models: Sequence[Consulting]) -> Figure:
+    traces = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": [model.name for model in models],
+            "y": costs,
+            "marker": {"color": colour},
+        }
+        for name, costs, colour in (
+            ("comparing with ☆", [model.comparing for model in models], GREEN),
+            ("making the coordinates", [model.embedding for model in models], style.MUTED),
+        )
+    ]
+    layout = with_legend(style.axis(), style.axis("multiplications")) | {"barmode": "stack"}
+    return Figure("What one prediction costs", traces, layout)
+
+
+def accuracy_by_size(problem: Problem, entries: Sequence[Entry]) -> Figure:
+    """Beside the published figures, which count size only in landmarks."""
+    rows, dataset, points = len(problem.few_test), paper_set(problem.settings) or "", []
+    for method, entry in zip(SIMILARITIES, entries, strict=True):
+        points.append(
+            SizePoint(method, entry.landmarks, binomial(round(rows * entry.linear_test), rows), entry.name)
+        )
+        if theirs := published(dataset, Entrant(method, "linear")):
+            points.append(
+                SizePoint(method, theirs.landmarks or 0, theirs.accuracy, hollow=True, detail="published")
+            )
+    caption = f"Computed now, untuned, with 95% intervals.{' Hollow: published.' * bool(dataset)}"
+    return size_chart("Accuracy against model size", points, "landmarks", caption)
 
 
 def knob_curves(accuracy: Matrix, beta: float, gamma: float) -> list[Figure]:

@@ -20,16 +20,16 @@ def matrix_heatmap(run: Run, problem: int = 0) -> Figure:
     return heatmap(run.similarities[problem].matrix_, run.data.coordinate_names, name=f"A{whose}")
 
 
-def heatmap(
-    matrix: FactoredMatrix, names: Sequence[str], limit: float | None = None, name: str = "A"
-) -> Figure:
-    """`limit` locks the colour scale at ±limit; without it the scale follows A."""
-    rows = _shown(matrix)
-    limit = limit or colour_limit(matrix)
+def heatmap(matrix: FactoredMatrix, names: Sequence[str], name: str, rows: Indices | None = None) -> Figure:
+    """`rows` are the coordinates to show."""
+    if rows is None:
+        rows = heaviest_coordinates(matrix, matrix.size if matrix.size <= _MAX_WHOLE else _HEAVIEST)
+    entries = matrix.block(rows, rows)
+    limit = float(np.abs(entries).max()) or 1.0
     shown = [names[index] for index in rows]
     trace = {
         "type": "heatmap",
-        "z": matrix.block(rows, rows),
+        "z": entries,
         "x": [literal(each) for each in shown],
         "y": [literal(each) for each in shown],
         "zmin": -limit,
@@ -57,20 +57,11 @@ def heatmap(
     return Figure(f"{name}: rank {matrix.rank():,}, norm {matrix.norm():.3g}", [trace], layout, caption)
 
 
-def colour_limit(matrix: FactoredMatrix) -> float:
-    """The largest magnitude in the heatmap, or 1 for A = 0."""
-    return float(np.abs(matrix.block(_shown(matrix), _shown(matrix))).max()) or 1.0
-
-
 def heaviest_coordinates(matrix: FactoredMatrix, count: int) -> Indices:
     """In rising order: those whose row or column of A, or of A − I, is among the longest, taken in turn."""
     sides = (matrix.left, matrix.right @ np.linalg.qr(matrix.left).R.T)
     in_turn = np.column_stack([np.argsort(-squared_norms(side), kind="stable")[:count] for side in sides])
     return np.sort(list(dict.fromkeys(in_turn.ravel()))[:count])
-
-
-def _shown(matrix: FactoredMatrix) -> Indices:
-    return heaviest_coordinates(matrix, matrix.size if matrix.size <= _MAX_WHOLE else _HEAVIEST)
 
 
 def _ticks(names: list[str]) -> Spec:

@@ -100,5 +100,5 @@ def marks(data: Embedded, outcome: Outcome, reasonable: Indices) -> Marks:
 
 def _star(count: int) -> Spec:
     """The more landmarks, the lighter each mark, or they would blot out the rows."""
-    size, width = (19, 2) if count < 12 else (12, 2) if count < 50 else (7, 0.7)
+    size, width = (19, 2) if count < 12 else (12, 1.4) if count < 150 else (7, 0.7)
     return {"symbol": "star-open", "size": size, "line": {"width": width}}

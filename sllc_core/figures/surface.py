@@ -1,10 +1,11 @@
-"""The data on a plane, under a method's decision surface or the contour lines of any score."""
+"""Data of at most two features, under a method's decision surface or the contour lines of any score."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from sllc_core.arrays import Indices, Matrix, Vector
+from sllc_core.estimators.one_against_rest import class_scores
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.figures.points import Marks, drawn_rows, marks
@@ -21,13 +22,12 @@ def decision_surface(
     backdrop = Backdrop.of(run, square)
     plane = backdrop.plane
     shown = marks(run.data, outcome, run.similarities[problem].reasonable_indices_)
-    scores = plane.scores(outcome.classifiers)
+    scores = class_scores(outcome.classifiers, plane.probes).T.reshape(-1, len(plane.y), len(plane.x))
     regions = _two_class_regions(scores[0]) if len(scores) == 1 else _many_class_regions(scores)
     traces = [backdrop.grid | region for region in regions] + backdrop.points(shown)
     xaxis, yaxis = backdrop.axes()
     layout = style.layout(xaxis, yaxis | {"showticklabels": bool(plane.axis_names[1])})
-    caption = "A projection: shading is the mean score of nearby rows." if plane.projection else ""
-    return Figure(f"{outcome.name}: decision surface", traces, layout, caption, shown.key())
+    return Figure(f"{outcome.name}: decision surface", traces, layout, key=shown.key())
 
 
 def _two_class_regions(scores: Matrix) -> list[Spec]:
@@ -98,7 +98,12 @@ class Backdrop:
     def boundary(self, name: str, scores: Vector, line: Spec) -> Spec:
         """Where the scores cross 0."""
         levels = {"start": 0, "end": 0, "size": 1, "coloring": "none"}
-        return self._contour(scores) | {"name": name, "contours": levels, "line": line, "showlegend": True}
+        return self._contour(scores) | {
+            "name": name,
+            "contours": levels,
+            "line": line,
+            "showlegend": bool(name),
+        }
 
     def shading(self, scores: Vector, colour: str) -> Spec:
         """Deeper where the scores are higher."""
@@ -122,8 +127,6 @@ class Backdrop:
         named = any(line["showlegend"] for line in lines)
         xaxis, yaxis = self.axes()
         layout = style.layout(xaxis, yaxis, {"t": 30} if named else None, showlegend=named)
-        if self.plane.projection:
-            caption += " A projection: lines follow the mean score of nearby rows."
         if len(drawn) < len(data.split.train):
             caption += f" {len(drawn):,} of {len(data.split.train):,} rows are drawn."
         unnamed = {"showlegend": False, "hovertemplate": "row %{customdata}<extra></extra>"}
@@ -131,6 +134,5 @@ class Backdrop:
 
     def _contour(self, scores: Vector) -> Spec:
         plane = self.plane
-        values = scores if plane.averaging is None else plane.averaging @ scores
-        heights = values.reshape(len(plane.y), len(plane.x)) / (np.abs(values).max() or 1.0)
+        heights = scores.reshape(len(plane.y), len(plane.x)) / (np.abs(scores).max() or 1.0)
         return self.grid | {"z": heights}

@@ -1,21 +1,29 @@
 """The experiments behind the lessons, small enough to follow a slider."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from sllc_core.arrays import Indices, Matrix, Vector, dense, squared_norms
+from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, squared_norms
 from sllc_core.baselines.lmnn import LMNN
 from sllc_core.baselines.neighbours import most_similar
+from sllc_core.baselines.svm import fit_svm, svm_predictions
+from sllc_core.estimators.cost import comparing_cost, embedding_cost
+from sllc_core.estimators.kernel_map import mean_distance
 from sllc_core.estimators.one_against_rest import all_landmarks
-from sllc_core.evaluation.folds import Fold
+from sllc_core.evaluation.folds import Fold, make_folds
 from sllc_core.evaluation.methods import SIMILARITY_TITLES
-from sllc_core.evaluation.scores import accuracy
+from sllc_core.evaluation.scores import accuracy, best_of
+from sllc_core.progress import checkpoint
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
+from sllc_core.studies.comparison.protocol import Protocol
 from sllc_core.studies.learned import QUICK_TOLERANCE, baseline, check_width, learn
 from sllc_core.studies.theory.problem import (
     Problem,
@@ -111,6 +119,71 @@ def _entry(name: str, settings: Settings, train: Sample, test: Sample) -> Entry:
 
 
 @dataclass(frozen=True, eq=False)
+class Consulting:
+    """A classifier that compares a new row with a few training rows, and the multiplications in that."""
+
+    name: str
+    noun: str
+    rows: Indices
+    """Positions among the training rows."""
+    scores: Callable[[Rows], Vector]
+    """Of rows in the features' own units."""
+    accuracy: float
+    embedding: int
+    comparing: int
+
+    @property
+    def cost(self) -> int:
+        return self.embedding + self.comparing
+
+
+def bridge(problem: Problem) -> tuple[Consulting, Consulting]:
+    """A tuned RBF SVM, and SLLC."""
+    steps, classifier = problem.run.data.steps, problem.run.sllc.classifiers[problem.index]
+    landmarks, test = classifier.landmark_indices_, problem.few_test
+    return _rbf_svm(problem), Consulting(
+        "SLLC",
+        "landmark",
+        landmarks,
+        lambda rows: classifier.decision_function(steps(rows)),
+        test.accuracy(classifier.decision_function(test.rows)),
+        embedding_cost(steps),
+        comparing_cost(len(landmarks), test.rows.shape[1]),
+    )
+
+
+@cached(Stage.LANDMARKS, without=("l1_penalty",))
+def _rbf_svm(problem: Problem) -> Consulting:
+    """On the scaled features, with Compare's grid of widths and costs."""
+    data, settings, scale = problem.run.data, problem.settings, problem.run.data.steps.scaling
+    used, tested = problem.train.positions(problem.most_rows), problem.test.positions(len(problem.few_test))
+    rows, signs = scale(data.prepared(data.split.train[used])), problem.train.signs[used]
+    distance = mean_distance(rows)
+
+    def fitted(rows: Rows, signs: Vector, width: float, cost: float) -> Any:
+        return fit_svm(rows, signs, cost, width * distance, settings.class_weight, settings.seed)
+
+    def validated(fold: Fold, *tried: float) -> float:
+        svm = fitted(fold.train, fold.train_labels, *tried)
+        return accuracy(svm_predictions(svm, fold.held, checkpoint), fold.held_labels)
+
+    folds = make_folds(rows, signs, 3, settings.seed)
+    grid = product(Protocol.rbf_svm_widths, Protocol.rbf_svm_costs)
+    scored = [(fmean(validated(fold, *tried) for fold in folds), tried) for tried in grid]
+    svm = fitted(rows, signs, *best_of(scored)[1])
+    predicted = svm_predictions(svm, scale(data.prepared(data.split.test[tested])), checkpoint)
+    return Consulting(
+        "RBF SVM",
+        "support vector",
+        used[svm.support_],
+        lambda rows: svm.decision_function(scale(rows)),
+        accuracy(predicted, problem.test.signs[tested]),
+        0,
+        comparing_cost(len(svm.support_), rows.shape[1]),
+    )
+
+
+@dataclass(frozen=True, eq=False)
 class Spectra:
     """Eigenvalues, largest first, each divided by its matrix's largest in size."""
 
@@ -188,11 +261,11 @@ class Draws:
 def accuracy_by_product(problem: Problem) -> Matrix:
     """Test accuracy, by `GAMMAS` (rows) and `PRODUCTS` (columns)."""
 
-    def solved(gamma: float, product: float) -> float:
-        settings = replace(problem.settings, beta=product / gamma**2, gamma=gamma)
+    def solved(gamma: float, knob: float) -> float:
+        settings = replace(problem.settings, beta=knob / gamma**2, gamma=gamma)
         return _accuracy(problem, learn_image(problem.few_train, settings))
 
-    return np.array([[solved(gamma, product) for product in PRODUCTS] for gamma in GAMMAS])
+    return np.array([[solved(gamma, knob) for knob in PRODUCTS] for gamma in GAMMAS])
 
 
 @cached(without=("reasonable_fraction",))

@@ -20,7 +20,7 @@ from sllc_ui.session import state, tuning
 from sllc_ui.session.own_data import NeedsData, overrides, training_file
 from sllc_ui.session.slots import stop_if_superseded
 
-PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Theory", "Lessons", "Predict")}
+PAGES = {name: f"pages/{name}.py" for name in ("Data", "Tune", "Compare", "Lessons", "Predict")}
 _STYLE = "".join(
     Path(__file__).with_name(name).read_text(encoding="utf-8")
     for name in ("shell.css", "streamlit_private.css")
@@ -52,7 +52,7 @@ def start(title: str) -> None:
 def presenter_toggle() -> None:
     st.toggle(
         "Presenter mode",
-        help="Large type, with only the three main controls and the charts.",
+        help="Large type and no sidebar. Lessons become a slide show: ← and → step, and ↓ shows the answer.",
         **widgets.linked("presenter", state.presenting(), lambda on: "1" if on else None),
     )
 

@@ -45,23 +45,16 @@ def linked(name: str, value: Any, write: Callable[[Any], str | None] = str) -> d
     return bound(name, value, lambda new: state.set_view(name, write(new)))
 
 
-def tabs(
-    titles: Mapping[str, str], label: str, name: str, on_change: Callable[[], None] = lambda: None
-) -> str:
+def tabs(titles: Mapping[str, str], label: str, name: str) -> str:
     """Picks a page's section: the one that the view option `name` holds, or else the first."""
     chosen = state.view(name) if state.view(name) in titles else next(iter(titles))
-
-    def choose(new: str) -> None:
-        on_change()
-        state.set_view(name, new)
-
     st.segmented_control(
         label,
         list(titles),
         format_func=titles.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **bound(name, chosen, choose),
+        **linked(name, chosen),
     )
     return chosen
 

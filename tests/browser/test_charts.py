@@ -55,14 +55,14 @@ def marker(chart):
 
 @pytest.fixture
 def lesson(visit):
-    page = visit("/Lessons?lesson=kernel")
-    expect(plot(page, "decision surface")).to_be_visible()
+    page = visit("/Lessons?lesson=svm")
+    expect(plot(page, "SLLC")).to_be_visible()
     settle(page)
     return page
 
 
 def test_a_chart_updates_in_place_and_keeps_its_zoom(lesson):
-    surface = plot(lesson, "decision surface")
+    surface = plot(lesson, "SLLC")
     zoom(surface)
     zoomed, element = surface.evaluate(X_RANGE), surface.element_handle()
     heights = "(plot) => JSON.stringify(plot.data[0].z)"
@@ -74,7 +74,7 @@ def test_a_chart_updates_in_place_and_keeps_its_zoom(lesson):
 
 
 def test_a_click_selects_in_every_chart_and_a_double_click_only_undoes_the_zoom(lesson):
-    surface, cloud = plot(lesson, "decision surface"), plot(lesson, "similarity map")
+    surface, cloud = plot(lesson, "SLLC"), plot(lesson, "RBF SVM")
     lesson.mouse.click(*marker(surface))
     wait_until(cloud, SELECTED, "> 0")
     count, whole = cloud.evaluate(SELECTED), zoom(surface)
@@ -86,7 +86,7 @@ def test_a_click_selects_in_every_chart_and_a_double_click_only_undoes_the_zoom(
 
 
 def test_a_lasso_selects_in_every_chart_until_the_view_is_reset(lesson):
-    surface, cloud = plot(lesson, "decision surface"), plot(lesson, "similarity map")
+    surface, cloud = plot(lesson, "SLLC"), plot(lesson, "RBF SVM")
     whole = zoom(surface)
     surface.get_by_role("button", name="Lasso Select").click()
     drag(surface, (0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98))
@@ -102,10 +102,10 @@ def test_a_lasso_selects_in_every_chart_until_the_view_is_reset(lesson):
 def test_a_figure_downloads_and_follows_the_theme(lesson):
     for name, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
         with lesson.expect_download() as download:
-            cell(lesson, "decision surface").get_by_role("button", name=name).click()
+            cell(lesson, "SLLC").get_by_role("button", name=name).click()
         assert download.value.path().read_bytes().startswith(start)
 
-    surface, colour = plot(lesson, "decision surface"), "(plot) => plot.layout.template.layout.font.color"
+    surface, colour = plot(lesson, "SLLC"), "(plot) => plot.layout.template.layout.font.color"
     light = surface.evaluate(colour)
     lesson.emulate_media(color_scheme="dark")
     wait_until(surface, colour, f"!== {light!r}")

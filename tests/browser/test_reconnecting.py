@@ -57,7 +57,7 @@ def test_the_first_change_of_dataset_is_kept(restarted):
 
 
 def test_the_first_move_of_a_sidebar_slider_is_kept(restarted):
-    page = restarted("/Theory?gamma=0.2")
+    page = restarted("/Predict?gamma=0.2")
     page.locator(".st-key-beta").get_by_role("slider").press("Home")
     page.wait_for_url(re.compile(r"beta=1e-08&gamma=0\.2&"))
     settle(page)

@@ -10,8 +10,8 @@ from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
 from sllc_core.figures.maps import map_view, similarity_map
-from sllc_core.figures.matrix import heatmap, matrix_heatmap
-from sllc_core.figures.stage.cast import cast_of
+from sllc_core.figures.matrix import matrix_heatmap
+from sllc_core.figures.stage.cast import cast_of, is_plane
 from sllc_core.figures.stage.fits import fit_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import View
@@ -53,7 +53,7 @@ def every_figure(run):
     anchors = tuple(run.dataset.source_rows[:2].tolist())
     figures = [matrix_heatmap(run)]
     for outcome in run.outcomes:
-        figures += [decision_surface(run, outcome)]
+        figures += [decision_surface(run, outcome)] if is_plane(run) else []
         figures += [similarity_map(run, outcome), similarity_map(run, outcome, anchors=anchors)]
     return figures
 
@@ -144,11 +144,6 @@ def test_wide_data_shows_the_heaviest_part_of_the_matrix(regularizer):
     assert figure.data[0]["z"].shape == (30, 30)
     assert {"feature 8", "feature 9"} <= set(figure.data[0]["x"])
     assert "3,001" in figure.caption
-
-
-def test_a_locked_colour_scale_stays_put():
-    run = run_on("moons", beta=10)
-    assert heatmap(run.similarities[0].matrix_, run.data.coordinate_names, 5.0).data[0]["zmax"] == 5.0
 
 
 def test_large_data_is_drawn_as_a_sample_and_says_so():

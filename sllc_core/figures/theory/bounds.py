@@ -25,8 +25,9 @@ def gap_against_size(gaps: Gaps, bound: StabilityBound | None) -> Figure:
         shapes.append(upright(bound.n_train, "your N", style.MUTED))
         if needed:
             room = [1 - bound.goodness] * 2
-            traces.append(curve("1 − training ε", sizes[[0, -1]], room, style.INK, dash="dash"))
-            caption += " The bound says something once its curve is under the dashes."
+            traces.append(
+                curve("no better than learning nothing", sizes[[0, -1]], room, style.INK, dash="dash")
+            )
     layout = with_legend(log_axis(gaps.unit, sizes), _gap_axis(traces), *shapes)
     return Figure("The gap as N grows", traces, layout, caption)
 
@@ -38,7 +39,6 @@ def gap_against_dimension(gaps: Gaps, bound: StabilityBound | None) -> Figure:
         traces.append(
             curve(_ALLOWED, gaps.counts, [bound.slack] * len(gaps.counts), WARNING, symbol="square")
         )
-        caption += " The bound is flat: the dimension is not in it."
     layout = with_legend(log_axis(gaps.unit, gaps.counts), _gap_axis(traces))
     return Figure("The gap as dimensions grow", traces, layout, caption)
 
@@ -57,11 +57,10 @@ def held_out_curve(errors: HeldOut) -> Figure:
     layout = with_legend(
         log_axis("test rows used", errors.counts), style.axis("error (%)", rangemode="tozero")
     )
-    caption = "More rows tighten the guarantee. It is void if they guided the settings."
-    return Figure(f"{errors.name}: the held-out guarantee", traces, layout, caption)
+    return Figure(errors.name, traces, layout)
 
 
-def stability_strips(stability: Stability, title: str, caption: str) -> Figure:
+def stability_strips(stability: Stability, title: str) -> Figure:
     traces = []
     for flipped, name, symbol, colour in (
         (False, "by an unseen row", "circle-open", style.INK),
@@ -77,7 +76,7 @@ def stability_strips(stability: Stability, title: str, caption: str) -> Figure:
         )
     kinds = style.axis(
         tickvals=[0, 1],
-        ticktext=["R unchanged", "a reasonable point replaced"],
+        ticktext=["reasonable points unchanged", "one of them replaced"],
         range=[-0.5, 1.5],
         showgrid=False,
     )
@@ -85,7 +84,7 @@ def stability_strips(stability: Stability, title: str, caption: str) -> Figure:
     heights = [*limits, *traces[0]["y"], *traces[1]["y"]]
     rules = [level(limit, f"κ/N = {limit:.3g}", WARNING, end="start") for limit in limits]
     layout = with_legend(kinds, log_axis("largest change in loss", heights, headroom=0.1), *rules)
-    return Figure(title, traces, layout, f"{caption} Changes under {_FLOOR:g} are drawn there.")
+    return Figure(title, traces, layout, f"Changes under {_FLOOR:g} are drawn there.")
 
 
 def _measured(gaps: Gaps) -> Spec:
@@ -94,4 +93,4 @@ def _measured(gaps: Gaps) -> Spec:
 
 def _gap_axis(traces: list[Spec]) -> Spec:
     heights = np.concatenate([[0.01, 1.0], *(trace["y"] for trace in traces)])
-    return log_axis("|test ε − training ε|", heights, headroom=0.08)
+    return log_axis("gap", heights, headroom=0.08)

@@ -37,24 +37,21 @@ def margin_histogram(margins: Margins, gamma: float) -> Figure:
         | {"line": {"color": style.INK, "width": 1.2}},
     ]
     layout = with_legend(
-        style.axis("margin, y·g(x)", range=[edges[0] - 2 * width, edges[-1] + 3 * width]),
+        style.axis("margin", range=[edges[0] - 2 * width, edges[-1] + 3 * width]),
         style.axis("share of rows (%)", range=[0, 1.15 * max(train.max(), test.max())]),
         upright(0, "0", style.MUTED, side="right"),
         upright(gamma, "γ", WARNING),
     )
-    caption = "Rows left of γ make up ε. Rows left of 0 are more like the other class than their own."
-    return Figure(f"{margins.name}: margins", traces, layout, caption)
+    return Figure(f"{margins.name}: margins", traces, layout)
 
 
 def margin_curves(goodness: Goodness) -> Figure:
-    caption = "The similarities stay as they are; only the margin asked of them grows. Lower is better."
-    return Figure("ε, the share of rows short of γ", *_along_gamma(goodness, margin_goodness, 1.04), caption)
+    return Figure("ε, the share of rows short of γ", *_along_gamma(goodness, margin_goodness, 1.04))
 
 
 def hinge_curves(goodness: Goodness) -> Figure:
     traces, layout = _along_gamma(goodness, hinge_goodness, 1.5, level(1, "A = 0", style.MUTED))
-    caption = "At a small γ, each row on the wrong side costs far more than 1, so the curve turns up."
-    return Figure("ε, the mean hinge loss", traces, layout, caption)
+    return Figure("ε, the mean hinge loss", traces, layout)
 
 
 def _along_gamma(
@@ -82,12 +79,12 @@ def _landmark_figure(errors: LandmarkCurve, top: float) -> Figure:
     voted, learned = 100 * errors.voted.mean(axis=1), 100 * errors.learned.mean(axis=1)
     traces = [
         curve("plain vote", errors.counts, voted, style.MUTED, dash="dash", symbol="diamond"),
-        curve("learned α", errors.counts, learned, style.METHOD_COLOURS[errors.name], symbol="circle"),
+        curve("learned weights", errors.counts, learned, style.METHOD_COLOURS[errors.name], symbol="circle"),
     ]
     layout = with_legend(
         log_axis("landmarks drawn at random", errors.counts),
         style.axis("test error (%)", range=[-0.02 * top, top]),
         level(100 * errors.epsilon, f"ε = {errors.epsilon:.1%}", WARNING),
     )
-    caption = f"Means of {VOTED_DRAWS} draws for the vote, and of {LEARNED_DRAWS} for the learned α."
-    return Figure(f"{errors.name}: error against landmarks", traces, layout, caption)
+    caption = f"Means of {VOTED_DRAWS} and {LEARNED_DRAWS} draws."
+    return Figure(errors.name, traces, layout, caption)

@@ -1,13 +1,11 @@
 """One moment of the online learner, beside the batch solution."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from sllc_core.figures import style
 from sllc_core.figures.curves import GREEN, curve, log_axis, with_legend
 from sllc_core.figures.figure import Figure
-from sllc_core.figures.matrix import colour_limit, heatmap
+from sllc_core.figures.matrix import heatmap, heaviest_coordinates
 from sllc_core.figures.surface import Backdrop
 from sllc_core.studies.theory.problem import Problem
 from sllc_core.studies.theory.stream import Frame, Stream
@@ -27,11 +25,8 @@ def boundaries(problem: Problem, stream: Stream, frame: Frame) -> Figure:
 
 def matrices(problem: Problem, frame: Frame) -> list[Figure]:
     batch, names = problem.learner.matrix_, problem.run.data.coordinate_names
-    online = heatmap(frame.matrix, names, colour_limit(batch), "Online A")
-    return [
-        replace(online, caption=f"On the batch A's colour scale. {online.caption}"),
-        heatmap(batch, names, name="Batch A"),
-    ]
+    rows = heaviest_coordinates(batch, 12)  # in the whole of a wide A, the few large entries are specks
+    return [heatmap(frame.matrix, names, "Online A", rows), heatmap(batch, names, "Batch A", rows)]
 
 
 def progress(stream: Stream, frame: Frame) -> list[Figure]:

@@ -42,6 +42,8 @@ class HeldOut:
 
 def outside_the_bound(settings: Settings) -> str:
     """Why the theorem does not cover these settings, or nothing if it does."""
+    if settings.n_prototypes:
+        return "The theorem is for a fixed embedding, not for prototypes learned from the labels"
     if settings.regularizer != "frobenius":
         return f"The theorem is for the Frobenius regulariser, not for {settings.regularizer}"
     return "The theorem is for unweighted losses, not for balanced classes" if settings.balanced else ""

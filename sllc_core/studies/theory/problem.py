@@ -193,7 +193,7 @@ def widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
     return Widths(
         side(problem.train, data.split.train, most_rows),
         side(problem.test, data.split.test, len(problem.few_test)),
-        "components" if wider else "leading features",
+        "coordinates" if wider else "leading features",
         settings.normalization,
         settings.intercept,
     )

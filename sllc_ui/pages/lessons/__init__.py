@@ -1,1 +1,1 @@
-"""The lessons, one a file, in the order of the talk."""
+"""The course: its scenes, by topic, and the pages that show them."""

@@ -1,4 +1,4 @@
-"""Every lesson and section copes with whatever the reader does to the controls."""
+"""Every scene copes with whatever the reader does to the controls."""
 
 import json
 from dataclasses import replace
@@ -16,21 +16,20 @@ from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import Settings
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.course import LESSONS
-from sllc_ui.pages.theory.exhibit import rounded
-from sllc_ui.pages.theory.sections import SECTIONS
+from sllc_ui.pages.lessons.lesson import rounded
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.errors.SLLCWarning", "error::RuntimeWarning")
-EXHIBITS = {f"lesson {name}": each.exhibit for name, each in LESSONS.items()} | {
-    f"section {name}": each.exhibit for name, each in SECTIONS.items()
+EXHIBITS = {name: each.exhibit for name, each in LESSONS.items()} | {
+    f"{name} why": each.evidence for name, each in LESSONS.items() if each.evidence
 }
 SMALL = Settings(n_samples=40)
 
 
 def words(exhibit):
-    text = " ".join([*exhibit.findings, exhibit.note])
-    assert exhibit.items
+    text = f"{exhibit.reading} {exhibit.note}"
+    assert exhibit.reading or exhibit.charts
     assert not {"nan", "nan%", "inf"} & set(text.replace("*", " ").split())
-    for item in exhibit.items:
+    for item in exhibit.charts:
         if isinstance(item, Figure):
             json.loads(item.json, parse_constant=pytest.fail)  # a browser cannot parse NaN or Infinity
     return text
@@ -40,7 +39,7 @@ def words(exhibit):
 def test_every_figure_is_valid_plotly(fitted, name):
     exhibit = EXHIBITS[name](fitted(SMALL))
     assert words(exhibit)
-    assert all(item.to_plotly().data for item in exhibit.items if isinstance(item, Figure))
+    assert all(item.to_plotly().data for item in exhibit.charts if isinstance(item, Figure))
 
 
 @pytest.mark.parametrize(
@@ -50,12 +49,18 @@ def test_every_figure_is_valid_plotly(fitted, name):
         {"beta": 1e-8, "gamma": 0.01, "reasonable_fraction": 0.002, "noise": 0.0},
         {"beta": 100.0, "gamma": 1.0, "regularizer": "l21", "l1_penalty": 1000.0},
         {"dataset": "iris", "kernel": "none", "regularizer": "identity", "balanced": True},
+        {"n_prototypes": 3},
     ],
-    ids=["tiny", "hard", "nothing left", "three classes"],
+    ids=["tiny", "hard", "nothing left", "three classes", "prototypes"],
 )
 def test_the_ends_of_the_controls(fitted, change):
     problem = fitted(replace(SMALL, **change))
-    assert all(words(exhibit(problem)) for exhibit in EXHIBITS.values())
+    for name, exhibit in EXHIBITS.items():
+        if name.startswith("svm") and len(problem.train) == 2:
+            with pytest.raises(DataError, match="none can be held out"):
+                exhibit(problem)
+        else:
+            assert words(exhibit(problem))
 
 
 def test_classes_that_cancel_out():
@@ -63,7 +68,7 @@ def test_classes_that_cancel_out():
     problem = Problem(fit_run(dataset_from_points(points, labels, ("a", "b"), name="same"), Settings()))
     assert not problem.learner.mean_.any()
     said = {name: words(exhibit(problem)) for name, exhibit in EXHIBITS.items()}
-    assert "No N would help" in said["section bound"]
+    assert "No number of rows would help" in said["bound"]
 
 
 def test_wide_sparse_rows_work_or_are_refused_by_the_lessons_that_need_a_full_matrix(tmp_path):
@@ -72,7 +77,7 @@ def test_wide_sparse_rows_work_or_are_refused_by_the_lessons_that_need_a_full_ma
     problem = Problem(fit_run(read_dataset(tmp_path / "wide.svm"), Settings()))
     assert sparse.issparse(problem.train.rows)
     for name, exhibit in EXHIBITS.items():
-        if name in ("lesson mahalanobis", "lesson results", "lesson overfitting"):
+        if name.split()[0] in ("mahalanobis", "results", "overfitting"):
             with pytest.raises(DataError, match="full matrix"):
                 exhibit(problem)
         else:

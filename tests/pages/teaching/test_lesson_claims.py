@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC, LinearSVC
 
+from sllc_core.estimators.cost import prediction_cost
 from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.studies.comparison.published import PUBLISHED
 from sllc_core.studies.lessons import (
     accuracy_by_product,
+    bridge,
     contest,
     growth,
     neighbour_vote,
@@ -18,6 +21,7 @@ from sllc_core.studies.lessons import (
 )
 from sllc_core.studies.theory import generalisation
 from sllc_core.studies.theory.goodness import measure_goodness, random_landmarks
+from sllc_core.studies.theory.stream import stream
 from sllc_ui.pages.lessons.course import LESSONS
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.errors.SLLCWarning")
@@ -25,7 +29,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.errors.SLLCWarning")
 
 @pytest.fixture
 def scenes(fitted):
-    return lambda name: [fitted(settings) for settings in LESSONS[name].scenes.values()]
+    return lambda name: [fitted(settings) for settings in LESSONS[name].trials.values()]
 
 
 def test_a_has_a_negative_eigenvalue_that_a_kernel_deepens_and_a_penalty_removes(scenes):
@@ -75,8 +79,9 @@ def test_rank_one_gives_one_landmark_and_the_same_answers_from_knn(scenes):
     assert (sum(each.knn_percent[1] == each.linear_percent[1] for each in both), len(both)) == (5, 6)
 
 
-def test_only_beta_times_gamma_squared_matters(scenes):
-    start, stiffer, stiffest, restored, l21 = scenes("one-knob")
+def test_only_beta_times_gamma_squared_matters(scenes, fitted):
+    start, stiffer, stiffest, restored = scenes("one-knob")
+    l21 = fitted(replace(start.settings, regularizer="l21"))
     assert stiffest.run.sllc.accuracy <= stiffer.run.sllc.accuracy < start.run.sllc.accuracy - 0.05
     assert np.array_equal(restored.run.sllc.predictions, start.run.sllc.predictions)
     assert np.allclose(10 * restored.learner.A_, start.learner.A_, atol=1e-4)
@@ -140,3 +145,52 @@ def test_lmnn_overfits_and_so_does_sllc_without_its_penalty(scenes):
     assert start["LMNN"][-1].linear_test < start["LMNN"][1].linear_test - 0.1
     assert gap(start["ITML"][-1]) < 0.08
     assert gap(penalised["SLLC"][-1]) < gap(start["SLLC"][-1]) < 0.06 < 0.1 < gap(unpenalised["SLLC"][-1])
+
+
+def test_in_the_opening_picture_two_coordinates_part_the_classes_and_each_class_is_like_itself(scenes):
+    (problem,) = scenes("picture")
+    rows, signs = problem.train.rows, problem.train.signs
+    drawn = rows[:, np.argsort(-np.abs(problem.learner.mean_))[:2]]
+    assert LinearSVC(C=100).fit(drawn, signs).score(drawn, signs) > 0.98
+    assert np.mean(np.sign(problem.learner.similarity(rows, rows)) == np.outer(signs, signs)) > 0.85
+    assert len(problem.run.sllc.landmarks) == 1
+
+
+def test_an_svm_has_many_support_vectors_and_is_still_cheaper(scenes):
+    for problem in scenes("svm"):
+        svm, sllc = bridge(problem)
+        basis = min(len(problem.train), 1000)
+        assert len(sllc.rows) == 1 < 10 < len(svm.rows)
+        assert svm.cost == 3 * len(svm.rows) < sllc.cost == basis * (2 + 8) + 10
+        assert sllc.accuracy == problem.run.sllc.accuracy
+        data = problem.run.data
+        untuned = SVC().fit(data.prepared(data.split.train), data.train_labels)
+        assert svm.accuracy > untuned.score(data.prepared(data.split.test), data.test_labels) - 0.02
+        assert svm.accuracy == problem.test.accuracy(svm.scores(data.prepared(data.split.test)))
+
+
+def test_four_prototypes_are_about_as_accurate_and_cheaper_than_the_svm_but_have_no_bound(scenes):
+    start, _, four, _ = scenes("prototypes")
+    assert start.settings == LESSONS["svm"].settings
+    assert four.run.sllc.accuracy > start.run.sllc.accuracy - 0.015
+    assert prediction_cost(four.run.data.steps, len(four.run.sllc.landmarks)) < bridge(start)[0].cost
+    assert generalisation.published_bound(four, 0.05) is None
+    assert generalisation.measure_stability(four).limit is None
+
+
+def test_enough_random_landmarks_reach_epsilon_and_fewer_reasonable_points_need_more(scenes):
+    start, few = map(random_landmarks, scenes("landmarks"))
+    assert all(curve.learned[-1].mean() <= curve.epsilon for curve in start + few)
+    assert all(thin.voted[2].mean() > full.voted[2].mean() for full, thin in zip(start, few, strict=True))
+
+
+def test_one_row_changes_far_less_than_the_theorem_allows(scenes):
+    for found in map(generalisation.measure_stability, scenes("stability")):
+        assert max(each.change for each in found.replacements) < found.limit / 5
+
+
+def test_the_online_answers_are_good_long_before_a_has_settled(scenes):
+    arrivals = stream(*scenes("online"))
+    good = next(each for each in arrivals.frames if each.accuracy > arrivals.batch_accuracy - 0.03)
+    settled = next(each for each in arrivals.frames if each.distance < 0.2)
+    assert 5 * good.seen < settled.seen

@@ -1,3 +1,5 @@
+import html
+import re
 from dataclasses import replace
 
 import pytest
@@ -6,8 +8,8 @@ from streamlit.testing.v1 import AppTest
 from sllc_core.run.link import from_query, to_query
 from sllc_core.run.settings import Settings
 from sllc_ui.cli.serve import APP
-from sllc_ui.pages.lessons.course import LESSONS
-from sllc_ui.pages.theory import online
+from sllc_ui.pages.lessons import online
+from sllc_ui.pages.lessons.course import LESSONS, ROUTE, handout
 
 
 def opened(page, **query):
@@ -35,8 +37,8 @@ def text(app):
 
 
 def test_a_short_link_sets_the_lessons_controls_and_a_full_link_keeps_a_moved_slider():
-    lesson = LESSONS["rank-one"]
-    app = opened("Lessons", lesson="rank-one")
+    lesson = LESSONS["goodness"]
+    app = opened("Lessons", lesson="goodness", answer="1")
     assert settings(app) == lesson.settings
     before = text(app)
     checked(app.select_slider(key="beta").set_value(0.5).run())
@@ -54,8 +56,8 @@ def test_buttons_set_the_controls_and_the_contents_give_the_visitors_own_back():
     own = Settings("pima", beta=0.2)
     app = opened("Lessons", **to_query(own))
     checked(app.button(key="open-one-knob").click().run())
-    checked(app.button_group(key="scene").set_value("β × 100").run())
-    assert settings(app) == LESSONS["one-knob"].scenes["β × 100"]
+    checked(app.button_group(key="trial").set_value("β × 100").run())
+    assert settings(app) == LESSONS["one-knob"].trials["β × 100"]
     checked(app.button(key="next").click().run())
     assert (link(app)["lesson"], settings(app)) == ("reasonable", LESSONS["reasonable"].settings)
     checked(app.button(key="contents").click().run())
@@ -94,34 +96,79 @@ def test_a_drawing_survives_a_reload_inside_a_lesson():
 def test_an_unknown_lesson_gets_a_notice_and_the_contents():
     app = opened("Lessons", lesson="nonesuch")
     assert "nonesuch" in app.warning[0].value
-    assert len(app.button) == len(LESSONS)
+    assert [button.key for button in app.button] == ["route", *(f"open-{name}" for name in LESSONS)]
 
 
-def test_presenter_mode_drops_the_prose_and_keeps_the_three_sliders():
-    app = opened("Lessons", lesson="one-knob", presenter="1")
-    assert LESSONS["one-knob"].idea not in text(app)
-    assert [slider.key for slider in app.select_slider] == ["beta", "gamma", "reasonable_fraction"]
-    assert link(checked(app.button(key="next").click().run()))["presenter"] == "1"
+def test_the_route_skips_the_other_scenes_and_hides_each_answer_until_asked():
+    app = opened("Lessons", presenter="1").button(key="route").click().run()
+    for name in ROUTE:
+        assert (link(checked(app))["lesson"], link(app)["presenter"]) == (name, "1")
+        assert LESSONS[name].answer not in text(app)
+        assert LESSONS[name].answer in text(checked(app.button(key="reveal").click().run()))
+        if name != ROUTE[-1]:
+            app.button(key="next").click().run()
+    assert app.button(key="next").disabled
+
+
+@pytest.mark.parametrize("order", [ROUTE, tuple(LESSONS)], ids=["route", "course"])
+def test_no_term_is_used_before_its_scene(order):
+    for place, name in enumerate(order):
+        lesson = LESSONS[name]
+        titles = [title for _, _, title in lesson.panels]
+        said = ". ".join(
+            [lesson.question, lesson.task, lesson.answer, *lesson.terms.values(), *lesson.tries, *titles]
+        )
+        for term in (term for later in LESSONS.keys() - order[: place + 1] for term in LESSONS[later].terms):
+            word = (
+                r"(?<=[a-z,] )A\b"
+                if term == "A"
+                else rf"(?i)\b{term.removesuffix(' points').rstrip('s ★')}s?\b"
+            )
+            assert not re.search(word, said), (name, term)
+
+
+def test_the_handout_has_every_question_link_and_term_and_the_answers_apart():
+    questions, answers = html.unescape(handout("http://127.0.0.1:8501/Lessons")).split('class="answers"')
+    for name, lesson in LESSONS.items():
+        link = f'href="http://127.0.0.1:8501/Lessons?lesson={name}"'
+        assert all(part in questions for part in (lesson.question, link, *lesson.terms.values()))
+        assert lesson.answer in answers
+        assert lesson.answer not in questions
+
+
+def test_cosines_scene_warns_only_of_cosine():
+    said = text(opened("Lessons", lesson="separator", l1_penalty="1000", answer="1"))
+    assert "Cosine has no landmark" in said
+    assert "SLLC" not in said
+
+
+@pytest.mark.parametrize(("name", "has_picker"), [("stability", True), ("held-out", False)])
+def test_a_class_is_picked_only_where_it_matters(name, has_picker):
+    app = opened("Lessons", lesson=name, dataset="iris")
+    assert ("class" in [box.key for box in app.selectbox]) == has_picker
 
 
 @pytest.mark.parametrize(
     ("query", "said"),
     [
-        ({"section": "nonesuch", "beta": "1e-5"}, "After rescaling"),
-        ({"section": "bound"}, "**says nothing**"),
+        ({"section": "nonesuch", "beta": "1e-5"}, "miss under SLLC"),
+        ({"section": "bound"}, "**13,400**, which **says nothing**"),
         ({"section": "bound", "regularizer": "l21"}, "**no bound is shown**"),
         ({"section": "held-out", "delta": "0.01"}, "99% confidence"),
-        ({"section": "stability", "dataset": "iris"}, "against all the others"),
+        ({"section": "bound", "n_prototypes": "4"}, "**no bound is shown**"),
+        ({"section": "stability"}, "at most **4.04**"),
+        ({"section": "landmarks"}, "2.2% with 128"),
+        ({"section": "goodness", "rescale": "1"}, "At γ = 0.0714, **14.0%**"),
         ({"section": "online", "regularizer": "identity"}, "only the Frobenius regulariser"),
     ],
 )
-def test_theory_opens_on_the_section_in_the_link(query, said):
+def test_a_theory_link_opens_its_scene_with_the_numbers_that_it_had(query, said):
     assert said in text(opened("Theory", **query))
 
 
 def test_the_stream_steps_plays_to_its_end_and_restarts(monkeypatch):
     monkeypatch.setattr(online, "_FRAME_SECONDS", 0)
-    app = opened("Theory", section="online", n_samples="10")
+    app = opened("Lessons", lesson="online", n_samples="10", answer="1")
     assert "After **2 rows**" in text(app)
     assert "After **3 rows**" in text(checked(app.button(key="stream-step").click().run()))
     checked(

@@ -49,19 +49,22 @@ export class Excerpt {
     const sliders = html("div", { class: "knobs" }, ...this.sliders.map(({ element }) => element));
     const cells = html("div", { class: "cells" }, ...this.cells.map(({ element }) => element));
     this.element = html("div", { class: "sllc-stage excerpt" }, this.probe, cells, this.key, sliders);
-    this.start = { pin: state.frame, pinnedScene: scene };
+    /** @type {{settings: string, frame: Frame, scene: Scene} | null} */
+    this.start = null;
     this.timer = 0;
     state.onChange = () => {
       this.timer ||= requestAnimationFrame(() => this.draw());
     };
   }
 
-  /** The first boundary on each dataset becomes a ghost as soon as anything changes. */
+  /** The first boundary on each dataset is a ghost for as long as the settings differ from its own. */
   keepGhost() {
     const { scene, frame, fit, pin } = this.state.look();
-    const hasMoved = changed(this, [scene.id, fit.regularizer, ...Object.values(frame.values)]);
-    if (changed(this.state, [scene.dataId])) this.start = { pin: frame, pinnedScene: scene };
-    else if (hasMoved && !pin && this.cells.some(({ headline }) => headline)) this.state.choose(this.start);
+    const settings = JSON.stringify([scene.modelId, fit.regularizer, frame.values]);
+    if (changed(this, [scene.dataId])) this.start = { settings, frame, scene };
+    const ghost = settings !== this.start?.settings && this.cells.some(({ headline }) => headline) ? this.start : null;
+    if (pin !== (ghost?.frame ?? null))
+      this.state.choose({ pin: ghost?.frame ?? null, pinnedScene: ghost?.scene ?? null });
   }
 
   draw() {

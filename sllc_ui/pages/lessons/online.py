@@ -6,25 +6,16 @@ from functools import partial
 
 import streamlit as st
 
+from sllc_core.figures.stage.cast import is_plane
 from sllc_core.figures.theory.stream import boundaries, matrices, progress
 from sllc_core.studies.theory.problem import Problem
-from sllc_core.studies.theory.stream import stream
+from sllc_core.studies.theory.stream import Frame, Stream, stream
 from sllc_ui.components import loading, widgets
-from sllc_ui.pages.theory.exhibit import BY_SIGN, Exhibit
+from sllc_ui.pages.lessons.lesson import MOONS, Exhibit, Lesson, pinned
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot
 
 _FRAME_SECONDS = 0.35
-
-IDEA = (
-    "The slides leave an online algorithm as future work. The *batch* solution sees all rows at once; here "
-    "the training rows arrive in shuffled order, again and again. The learner updates A's two factors, "
-    "v and μ, and forgets the rows, so its memory does not grow."
-)
-FORMULAS = (
-    r"A_t = \gamma\, \bar v_t\, \mu_t^\top / \lVert \mu_t \rVert^2",
-    r"\bar v_t = \text{a running average of } v_1, \dots, v_t",
-)
 
 
 @dataclass
@@ -40,32 +31,56 @@ class _Player:
 _PLAYER = Slot("stream_player", _Player)
 
 
-def section(problem: Problem) -> Exhibit:
+def _streamed(problem: Problem) -> tuple[Problem, Stream, Frame]:
     paper = replace(problem.settings, regularizer="frobenius", balanced=False)
-    caveat = ""
-    if paper != problem.settings:
-        problem = Problem(loading.run(paper), problem.index)
-        caveat = (
-            "The online learner has only the Frobenius regulariser and no class weights, so **both sides "
-            "use that**."
-        )
-    if problem.tau < 1:
-        caveat += (
-            " The stream draws its own reasonable points, so its μ and A will not quite meet the batch's."
-        )
-    arrivals = stream(problem)
-    frame = arrivals.frames[_controls([each.seen for each in arrivals.frames])]
-    finding = (
+    problem = problem if paper == problem.settings else Problem(loading.run(paper), problem.index)
+    frames = (arrivals := stream(problem)).frames
+    return problem, arrivals, frames[min(_PLAYER.get().frame, len(frames) - 1)]
+
+
+def _exhibit(asked: Problem) -> Exhibit:
+    problem, arrivals, frame = _streamed(asked)
+    _controls([each.seen for each in arrivals.frames])
+    accuracy, distance = progress(arrivals, frame)
+    notes = [
+        "Online, there is only the Frobenius regulariser, unweighted; both use it." * (problem is not asked),
+        "The stream draws its own reasonable points, so the two will not quite meet." * (problem.tau < 1),
+        problem.sampling_note(problem.train),
+    ]
+    return Exhibit(
         f"After **{frame.seen:,} rows** ({frame.seen / len(problem.train):.2f} passes), test accuracy is "
-        f"**{frame.accuracy:.1%}** against the batch solution's {arrivals.batch_accuracy:.1%}, and A is "
-        f"**{frame.distance:.0%}** away from the batch A. {caveat}"
+        f"**{frame.accuracy:.1%}** against the batch's {arrivals.batch_accuracy:.1%}, and A is "
+        f"**{frame.distance:.0%}** away.",
+        [boundaries(problem, arrivals, frame) if is_plane(problem.run) else accuracy, distance],
+        " ".join(notes),
     )
-    items = [boundaries(problem, arrivals, frame), *matrices(problem, frame), *progress(arrivals, frame)]
-    note = (
-        f"{BY_SIGN} The embedding was fitted beforehand. The smaller βγ² "
-        f"is, the more rows A needs to settle. {problem.sampling_note(problem.train)}"
-    )
-    return Exhibit(items, [finding], note, columns=3)
+
+
+def _evidence(asked: Problem) -> Exhibit:
+    pause()
+    problem, arrivals, frame = _streamed(asked)
+    return Exhibit("", [*matrices(problem, frame), progress(arrivals, frame)[0]])
+
+
+ONLINE = Lesson(
+    name="online",
+    question="Can SLLC learn from one row at a time?",
+    terms={
+        "Batch": "learned from all rows at once",
+        "Online": "updated as each row arrives, then forgetting it",
+    },
+    task="Press Play. Which settles first: the answers, or A?",
+    settings=pinned(**MOONS, beta=0.01),
+    exhibit=_exhibit,
+    answer="Yes, and its answers are good long before A has settled.",
+    why="The authors left this as future work. Only A's two factors are kept, so memory does not grow. The "
+    "smaller βγ² is, the more rows A needs. The embedding was fitted beforehand.",
+    formulas=(
+        r"A_t = \gamma\, \bar v_t\, \mu_t^\top / \lVert \mu_t \rVert^2",
+        r"\bar v_t = \text{a running average of } v_1, \dots, v_t",
+    ),
+    evidence=_evidence,
+)
 
 
 def pause() -> None:
@@ -78,7 +93,7 @@ def next_frame() -> None:
     shown_at, player.shown_at = player.shown_at, None
     if player.playing and shown_at is not None:
         time.sleep(max(0.05, shown_at + _FRAME_SECONDS - time.monotonic()))
-        player.frame += 1
+        player.frame += player.playing  # a later run may have paused it meanwhile
         st.rerun()
 
 
@@ -87,8 +102,7 @@ def _go_to(frame: int, *, playing: bool = False) -> None:
     player.frame, player.playing = frame, playing
 
 
-def _controls(seen: list[int]) -> int:
-    """Returns the frame to show."""
+def _controls(seen: list[int]) -> None:
     player, last = _PLAYER.get(), len(seen) - 1
     frame = min(player.frame, last)
     _go_to(frame, playing=player.playing and frame < last)
@@ -115,7 +129,6 @@ def _controls(seen: list[int]) -> int:
             disabled=player.playing,
             **widgets.bound("stream-rows", seen[frame], move),
         )
-    return frame
 
 
 def _play_button(playing: bool, resume_at: int) -> None:

@@ -1,0 +1,122 @@
+"""One scene on screen: the question, its picture and control, and the answer once it is asked for."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+import streamlit.components.v2
+
+from sllc_core.figures.stage.view import View
+from sllc_core.run.explanation import fit_warnings
+from sllc_core.run.settings import DATASETS
+from sllc_core.studies.theory.problem import Problem
+from sllc_ui.components import charts, loading, widgets
+from sllc_ui.components.text import plain
+from sllc_ui.pages.explore import stage
+from sllc_ui.pages.lessons import course
+from sllc_ui.pages.lessons.lesson import Exhibit, Lesson
+from sllc_ui.session import state
+from sllc_ui.streamlit_private import once_per_runtime
+
+
+def show(lesson: Lesson) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading"):
+        st.subheader(lesson.question, anchor=False)
+        with st.container(horizontal=True, gap="xsmall", width="content"):
+            place = course.navigation(lesson)
+            if state.presenting():
+                _keys()(key="keys")
+    run = loading.run(state.settings())
+    problem = Problem(run, View.from_options(run, {"class": state.view("class")}).problem)
+    with st.container(key="slide"):
+        left, side = st.columns([2, 1], gap="medium")
+    picture = left.container(key="picture")
+    with left.container(horizontal=True, vertical_alignment="center", key="control"):
+        _tries(lesson)
+        with st.spinner("Running the experiment"):
+            exhibit = lesson.exhibit(problem)
+    with picture:
+        if lesson.panels:
+            stage.show(run, _layout(lesson, problem))
+        else:
+            _charts(lesson.name, exhibit, problem)
+    with side, st.container(key="side", gap="xsmall"):
+        st.caption(f"{place} · {DATASETS[run.settings.dataset].split(' (')[0]}, {len(run.dataset):,} rows")
+        if lesson.by_class and len(run.similarities) > 1:
+            classes = run.dataset.classes
+            st.selectbox(
+                "One class against the rest", classes, **widgets.linked("class", classes[problem.index])
+            )
+        with st.container(key="terms", gap=None):
+            for term, meaning in lesson.terms.items():
+                st.markdown(f"**{term}:** {meaning}.")
+        st.markdown(f":primary[**{lesson.task}**]")
+        _answer(lesson, exhibit, problem)
+
+
+def _tries(lesson: Lesson) -> None:
+    """The one that the settings now match is lit."""
+    trials, now = lesson.trials, state.settings()
+    matching = next((label for label, each in trials.items() if each.explicit() == now.explicit()), None)
+    if lesson.tries:
+        chosen = widgets.bound("trial", matching, lambda label: state.set_settings(trials.get(label, now)))
+        st.pills("Things to try", list(trials), label_visibility="collapsed", wrap=True, **chosen)
+
+
+def _layout(lesson: Lesson, problem: Problem) -> dict[str, Any]:
+    key = {"pale: margin": "pale: a close call", "pinned": "at the start"}
+    if all(step != "decision" for step, _, _ in lesson.panels):
+        key["pale: margin"] = ""
+    if problem.tau == 1 and "reasonable_fraction" not in lesson.sliders:
+        key |= {"reasonable": "", "other rows": ""}
+    return {
+        "lesson": lesson.name,
+        "panels": lesson.panels,
+        "sliders": lesson.sliders,
+        "key": key,
+        "ghost": "was {accuracy}",
+    }
+
+
+def _charts(key: str, exhibit: Exhibit, problem: Problem) -> None:
+    count, scope = len(exhibit.charts), f"{key} {hash(problem.run.stages.key)}"
+    charts.grid(f"exhibit-{key}", exhibit.charts, columns=2 if count == 4 else count, height=300, scope=scope)
+
+
+def _answer(lesson: Lesson, exhibit: Exhibit, problem: Problem) -> None:
+    if state.view("answer") != "1":
+        st.button("Show the answer", key="reveal", on_click=state.set_view, args=("answer", "1"))
+        return
+    with st.container(border=True, key="findings", gap="xsmall"):
+        is_foreseen = lesson.foresees(problem.settings)
+        st.markdown(lesson.answer if is_foreseen else f"*On this scene's own settings:* {lesson.answer}")
+        st.markdown(exhibit.reading)
+        shows_cosine = any(method == "Cosine" for _, method, _ in lesson.panels)
+        warnings = [] if is_foreseen else fit_warnings(problem.run)
+        notes = [text for text in warnings if ("Cosine" in text) == shows_cosine]
+        if small_print := " ".join([exhibit.note, *notes]).strip():
+            st.caption(plain(small_print))
+    if st.button("Why?", key="why"):
+        _why(lesson, problem)
+
+
+@st.dialog("Why?", width="large", on_dismiss="rerun")
+def _why(lesson: Lesson, problem: Problem) -> None:
+    with st.container(key="reasons", gap="xsmall"):
+        st.markdown(lesson.why)
+        with st.container(horizontal=True, horizontal_alignment="center", gap="medium"):
+            for formula in lesson.formulas:
+                st.latex(formula, width="content")
+        with st.spinner("Running the experiment"):
+            found = lesson.evidence(problem) if lesson.evidence else Exhibit("")
+        st.markdown(f"{found.reading} {plain(found.note)}")
+        if found.charts:
+            _charts("why", found, problem)
+
+
+@once_per_runtime
+def _keys() -> Callable[..., Any]:
+    return st.components.v2.component(
+        "sllc_keys", js=Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
+    )

@@ -1,1 +1,0 @@
-"""The sections of the Theory page. The lessons borrow their exhibits."""
