@@ -1,4 +1,4 @@
-"""Reading a 100 MB CSV with every guess left open, against pandas told the dialect."""
+"""Reading a large CSV with every guess left open, against pandas told the dialect."""
 
 import tempfile
 from collections.abc import Iterator
@@ -29,18 +29,25 @@ def _mixed(rng: np.random.Generator) -> pd.DataFrame:
     return frame
 
 
+def _wide(rng: np.random.Generator) -> pd.DataFrame:
+    frame = pd.DataFrame(rng.normal(size=(200, 19_999)).round(6)).add_prefix("x")
+    return frame.assign(label=rng.choice(["yes", "no"], len(frame)))
+
+
 def _write(path: Path, block: pd.DataFrame, separator: str, decimal: str, line_end: str) -> None:
+    """A long table is repeated up to `SIZE`."""
     text = block.to_csv(index=False, sep=separator, decimal=decimal, lineterminator=line_end)
     header, body = text.encode().split(b"\n", 1)
-    path.write_bytes(header + b"\n" + body * round(SIZE / len(body)))
+    path.write_bytes(header + b"\n" + body * (round(SIZE / len(body)) if len(block) == BLOCK_ROWS else 1))
 
 
 def measure() -> Iterator[Row]:
     rng = np.random.default_rng(0)
     cases = {
-        "20 numbers and a label": (_numbers(rng), ",", ".", "\n"),
-        "categories, quotes and gaps": (_mixed(rng), ",", ".", "\n"),
-        "semicolons, decimal commas and Windows line ends": (_numbers(rng), ";", ",", "\r\n"),
+        "100 MB CSV: 20 numbers and a label": (_numbers(rng), ",", ".", "\n"),
+        "100 MB CSV: categories, quotes and gaps": (_mixed(rng), ",", ".", "\n"),
+        "100 MB CSV: semicolons, decimal commas and Windows line ends": (_numbers(rng), ";", ",", "\r\n"),
+        "CSV of 200 rows × 20,000 columns": (_wide(rng), ",", ".", "\n"),
     }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
@@ -51,7 +58,7 @@ def measure() -> Iterator[Row]:
             laps = [[median_seconds(reader, repeats=1) for reader in readers] for _ in range(8)]
             ours, theirs = np.median(laps[1:], axis=0).tolist()
             yield Row(
-                f"Reading a 100 MB CSV: {name}",
+                f"Reading a {name}",
                 duration(ours),
                 f"pandas.read_csv told the dialect, {duration(theirs)}",
                 f"{ours / theirs:.2f}× its time",

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows
+from sllc_core.datasets.blocks import blocks
 from sllc_core.datasets.entries import UPLOAD
 from sllc_core.messages import counted, named, quoted
 
@@ -87,7 +88,9 @@ class Dataset:
         if sparse.issparse(self.features):
             cells = [self.features.data, self.features.indices, self.features.indptr]
         else:
-            cells = [pd.util.hash_pandas_object(self.features, index=False).to_numpy()]
+            kinds = [list(kind.categories) for kind in self.features.dtypes if kind == "category"]
+            cells = [np.frombuffer(repr(kinds).encode(), np.uint8)]
+            cells += [values.T for _, values in blocks(self.features)]
         described = (self.name, self.feature_names, self.label_name, self.classes, self.n_train, self.notices)
         digest = hashlib.sha256(repr((described, self.layout)).encode())
         for part in (*cells, self.labels, self.source_rows):

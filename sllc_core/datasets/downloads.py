@@ -1,5 +1,6 @@
 """The paper's three larger sets: found in SLLC_DATA_DIR or the cache, or else downloaded into the cache."""
 
+import gzip
 import os
 import tempfile
 import zlib
@@ -11,6 +12,7 @@ import pandas as pd
 
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.datasets.libsvm import parse_libsvm
 from sllc_core.datasets.preparation import indexed_names
 from sllc_core.datasets.rules import labelled_frame, screened
 from sllc_core.errors import DownloadError
@@ -77,11 +79,11 @@ def _find(folder: Path, file: str) -> Path | None:
 
 def _checked(path: Path, file: str) -> pd.DataFrame | None:
     """The features, then whether each label is 1."""
-    from sklearn.datasets import load_svmlight_file
-
     try:
-        rows, labels = load_svmlight_file(path)
-    except (ValueError, OverflowError, OSError, EOFError, zlib.error):
+        content = path.read_bytes()
+        written, indexed = parse_libsvm(gzip.decompress(content) if path.suffix == ".gz" else content)
+        rows, labels = indexed[:, 1:], written.cast("float64").to_numpy()
+    except (ValueError, OSError, EOFError, zlib.error):
         return None
     shape = Shape(rows.shape[0], rows.shape[1], int((labels == 1).sum()))
     if shape != SHAPES[file] or len(np.unique(labels)) != 2 or not np.isfinite(rows.data).all():

@@ -1,6 +1,5 @@
 """From a table to numbers: imputation and one-hot encoding, learned from training rows alone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +9,7 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets import limits
+from sllc_core.datasets.blocks import blocks
 from sllc_core.datasets.dataset import Layout
 from sllc_core.datasets.names import by_value_key, in_order, value_key
 from sllc_core.errors import DataError
@@ -27,19 +27,9 @@ class NumberInput:
     fill: float
     """The training median, which stands in for missing cells."""
 
-    @classmethod
-    def fit(cls, name: str, cells: pd.Series) -> "NumberInput":
-        values = cells.to_numpy(dtype=np.float64)
-        present = values[~np.isnan(values)]
-        return cls(name, float(np.median(present)) if len(present) else 0.0)
-
     @property
     def output_names(self) -> tuple[str, ...]:
         return (self.name,)
-
-    def write(self, cells: pd.Series, into: Matrix) -> None:
-        values = cells.to_numpy(dtype=np.float64)
-        into[:, 0] = np.where(np.isnan(values), self.fill, values)
 
 
 @dataclass(frozen=True)
@@ -87,9 +77,12 @@ class Preparation:
         layout = layout or Layout()
         if sparse.issparse(features):
             return cls((), int(features.shape[1]), layout)
+        medians = features.median(numeric_only=True).fillna(0.0).to_dict()
         inputs = tuple(
-            (NumberInput if pd.api.types.is_numeric_dtype(cells) else CategoryInput).fit(str(name), cells)
-            for name, cells in features.items()
+            NumberInput(str(name), medians[name])
+            if name in medians
+            else CategoryInput.fit(str(name), features[name])
+            for name in features.columns.tolist()
         )
         return cls(inputs, None, layout)
 
@@ -111,28 +104,37 @@ class Preparation:
             return sparse.csr_array(features, dtype=np.float64)
         self._check_size(len(features))
         rows = np.zeros((len(features), len(self.output_names)))
-        start = 0
-        for column, cells in self._paired(features):
+        numbers, start = dict[int, NumberInput](), 0
+        for column in self._needed(features):
             stop = start + len(column.output_names)
-            column.write(cells, rows[:, start:stop])
+            if isinstance(column, CategoryInput):
+                column.write(features[column.name], rows[:, start:stop])
+            else:
+                numbers[start] = column
             start = stop
+        places, fills = np.array(list(numbers)), np.array([column.fill for column in numbers.values()])
+        for part, values in blocks(features[[column.name for column in numbers.values()]]):
+            rows[:, places[part]] = np.where(np.isnan(values), fills[part], values)
         return rows
 
     def unseen(self, features: pd.DataFrame | Rows) -> list[str]:
         """A notice for each column that holds categories which no training row had."""
         notices = []
-        for column, cells in self._paired(features):
-            if isinstance(column, CategoryInput) and len(new := cells[column.positions(cells) < 0]):
+        for column in self._needed(features):
+            if not isinstance(column, CategoryInput):
+                continue
+            cells = features[column.name]
+            if len(new := cells[column.positions(cells) < 0]):
                 notices.append(
                     f"Column {quoted(column.name)} has categories not seen in training, in "
                     f"{counted(len(new), 'row')}: {named(new.unique())}. They match no known category."
                 )
         return notices
 
-    def _paired(self, features: pd.DataFrame) -> Iterator[tuple[NumberInput | CategoryInput, pd.Series]]:
+    def _needed(self, features: pd.DataFrame) -> tuple[NumberInput | CategoryInput, ...]:
         if missing := [column.name for column in self.inputs if column.name not in features.columns]:
             raise DataError(f"Columns that the model needs are missing: {named(missing)}. Add them.")
-        return ((column, features[column.name]) for column in self.inputs)
+        return self.inputs
 
     def _check_size(self, n_rows: int) -> None:
         if n_rows * len(self.output_names) > limits.MAX_CELLS:

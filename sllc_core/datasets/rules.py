@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from sllc_core.arrays import Indices, Rows
+from sllc_core.arrays import Indices, Matrix, Rows
+from sllc_core.datasets.blocks import blocks
 from sllc_core.datasets.dataset import Dataset, Layout, Provenance
 from sllc_core.datasets.entries import DRAWN
 from sllc_core.datasets.names import in_order
@@ -17,6 +18,8 @@ from sllc_core.messages import counted, named, quoted
 IMBALANCE_RATIO = 4
 FEWEST_ROWS_TO_JUDGE = 20
 ROWS_EXAMINED = 5_000
+REPEATS = 5
+"""Values that occur this often, on average, are judged one by one."""
 ERRORS_LEFT = 0.02
 """A column gives the label away if, alone, it leaves at most this share of the majority rule's errors."""
 
@@ -110,24 +113,34 @@ def without_constant_columns(dataset: Dataset) -> Dataset:
     if not isinstance(dataset.features, pd.DataFrame):
         return dataset
     training = dataset.features.iloc[: dataset.n_train]
-    constant = [name for name, cells in training.items() if _is_constant(cells)]
+    constant = _constant(training[_constant(training[:50])])
     if not constant:
         return dataset
     if len(constant) == len(dataset.feature_names):
         raise DataError(
             f"No column is left to learn from: every row has the same value in {named(constant)}."
         )
-    features = dataset.features.drop(columns=constant)
+    # `drop` would break a wide frame into one array a column.
+    features = dataset.features.loc[:, ~dataset.features.columns.isin(constant)]
     notice = f"Left out as constant: {named(constant)}."
-    if gappy := [name for name in constant if 0 < training[name].count() < len(training)]:
+    counts = training[constant].count()
+    if gappy := list(counts.index[counts.between(1, len(training) - 1)]):
         notice += f" If the missing cells of {named(gappy)} mean “no” or 0, write that in them."
     return replace(
-        dataset, features=features, feature_names=tuple(features.columns), notices=(*dataset.notices, notice)
+        dataset,
+        features=features,
+        feature_names=tuple(features.columns.tolist()),
+        notices=(*dataset.notices, notice),
     )
 
 
-def _is_constant(cells: pd.Series) -> bool:
-    return cells.iloc[:50].nunique() <= 1 and cells.nunique() <= 1
+def _constant(frame: pd.DataFrame) -> list[str]:
+    """The columns that hold one value at most."""
+    return [
+        name
+        for part, values in blocks(frame)
+        for name in frame.columns[part][~(np.fmin.reduce(values) < np.fmax.reduce(values))]
+    ]
 
 
 def is_imbalanced(dataset: Dataset) -> bool:
@@ -157,12 +170,14 @@ def gaps(features: pd.DataFrame | Rows) -> list[str]:
     """A notice of the missing cells, if there are any."""
     if not isinstance(features, pd.DataFrame):
         return []
-    counts = pd.Series({name: np.count_nonzero(pd.isna(cells.array)) for name, cells in features.items()})
+    counts = np.zeros(features.shape[1], dtype=np.intp)
+    for part, values in blocks(features):
+        counts[part] = np.count_nonzero(is_gap, axis=0) if (is_gap := np.isnan(values)).any() else 0
     if not counts.any():
         return []
     return [
         f"Filled {counted(int(counts.sum()), 'missing cell')} with the median or commonest value of the "
-        f"training rows, in {named(counts.index[counts > 0])}."
+        f"training rows, in {named(features.columns[counts > 0])}."
     ]
 
 
@@ -176,18 +191,32 @@ def _give_away_columns(dataset: Dataset) -> list[str]:
         return []
     rows = np.random.default_rng(0).choice(n_rows, min(n_rows, ROWS_EXAMINED), replace=False)
     labels = dataset.labels[rows]
-    majority_errors = _errors(np.zeros_like(labels), labels)
+    allowed = ERRORS_LEFT * _errors(np.zeros_like(labels), labels)
+    sample = dataset.features.iloc[rows]
     return [
         str(name)
-        for name, cells in dataset.take(rows).items()
-        if _errors(_groups(cells, labels), labels) < ERRORS_LEFT * majority_errors
+        for part, values in blocks(sample)
+        for name in sample.columns[part][_fewest_errors(values.T, labels) < allowed]
+        if _errors(_groups(sample[name], labels), labels) < allowed
     ]
+
+
+def _fewest_errors(columns: Matrix, labels: Indices) -> NDArray[np.floating]:
+    """A floor under the errors of each column's `_groups`, which clears nearly all columns at once.
+
+    Once sorted, each group is a run of rows, in which an error explains two changes of label at most.
+    """
+    values = np.sort(columns)
+    rises, changes = values[:, 1:] > values[:, :-1], np.diff(labels[np.argsort(columns)]) != 0
+    by_value = rises.sum(axis=1) + 1 <= len(labels) / REPEATS
+    within = np.where(by_value, (changes & ~rises).sum(axis=1), changes.sum(axis=1) - labels.max())
+    return (within - 1) / 2  # Less the change at which the missing cells start.
 
 
 def _groups(cells: pd.Series, labels: Indices) -> Indices:
     """Rows grouped by their value if values repeat; otherwise one interval of values for each class."""
     codes, distinct = pd.factorize(cells)
-    if len(distinct) <= len(cells) / 5:
+    if len(distinct) <= len(cells) / REPEATS:
         return codes + 1
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return np.zeros_like(labels)

@@ -37,8 +37,8 @@ class RawColumn:
     under_header: bool = True
     declared: str | None = None
     """Its kind, if the format states it."""
-    margin: int = 0
-    """The empty columns to the left of the table."""
+    is_first: bool = False
+    """Whether only empty columns lie to its left."""
     exact: bool = False
     """Whether the user has said that each spelling is a value of its own."""
 

@@ -59,8 +59,8 @@ def choose_columns(table: Table, options: ReadOptions) -> Chosen:
 def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     """By name, then by place. Failing both, the last column, so that its refusal names the cause."""
     usable = [column for column in columns if column.values is not None] or list(columns)
-    by_name = {name_key(column.name): column for column in usable}
-    any_by_name = {name_key(column.name): column for column in columns}
+    keys = {column: name_key(column.name) for column in columns}
+    by_name, any_by_name = ({keys[column]: column for column in among} for among in (usable, columns))
     surely = [found[word] for found in (by_name, any_by_name) for word in LABEL_WORDS if word in found]
     likely = (by_name[word] for word in _LIKELY_WORDS if word in by_name)
     first = usable[0]

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets import limits
+from sllc_core.datasets.blocks import joined
 from sllc_core.datasets.dataset import Dataset, Layout
 from sllc_core.datasets.preparation import CategoryInput, Preparation, indexed_names
 from sllc_core.datasets.rules import (
@@ -179,8 +180,8 @@ def make_dataset(
     used = [c if c.name in numeric else with_absences(c) for c in columns if c.values is not None]
     base = 1 if table.grid.indexed is None else index_base(table.grid.indexed)
     if table.sparse_features is None:
-        features = pd.DataFrame({column.name: column.values for column in used}, copy=False)
-        names, file_columns = tuple(features.columns), table.column_names
+        features = joined({column.name: column.values for column in used})
+        names, file_columns = tuple(features.columns.tolist()), table.column_names
     else:
         features = complete(table.sparse_features)
         names, file_columns = indexed_names(features.shape[1], base), ()
@@ -245,9 +246,12 @@ def _with_test_rows(training: Dataset, table: Table) -> Dataset:
     if isinstance(training.features, pd.DataFrame):
         limits.check_shape(len(training) + len(table), len(training.feature_names))
         kept = without_constant_columns(training).feature_names
-        wanted = {name: _categories(training.features[name]) for name in kept}
+        types = training.features.dtypes.to_dict()
+        wanted = {name: list(types[name].categories) if types[name] == "category" else None for name in kept}
         test = match_columns(table, wanted, training.layout)
-        shared_types = training.features.astype(test.features.dtypes.to_dict())
+        shared_types = training.features.copy(deep=False)
+        for name, cells in test.features.select_dtypes("category").items():
+            shared_types[name] = shared_types[name].astype(cells.dtype)
         features = pd.concat([shared_types, test.features], ignore_index=True)
     else:
         limits.check_rows(len(training) + len(table))
@@ -273,7 +277,3 @@ def _with_test_rows(training: Dataset, table: Table) -> Dataset:
         n_train=len(training),
         notices=(*training.notices, *(f"Test file: {notice}" for notice in notices)),
     )
-
-
-def _categories(cells: pd.Series) -> list[str] | None:
-    return list(cells.cat.categories) if isinstance(cells.dtype, pd.CategoricalDtype) else None

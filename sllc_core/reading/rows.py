@@ -58,9 +58,9 @@ def extent(row: Row) -> int:
 
 def body_of(rows: Sequence[Row]) -> list[Row]:
     """Rows that are almost surely data: the later half, without notes."""
-    full = [row for row in rows if filled(row)]
+    full = [row for row in rows if any(map(str.strip, row))]
     full = [row for row in full if not is_comment(row)] or full
-    several = [row for row in full if filled(row) > 1]
+    several = [row for row in full if any(islice(filter(str.strip, row), 1, None))]
     full = several if len(several) > len(full) / 3 else full
     return full[len(full) // 2 :][:60]
 
@@ -369,8 +369,10 @@ def _idle_rows(names: Sequence[str] | None, columns: list[Cells]) -> Indices:
 
 def _footer(columns: list[Cells], row: int) -> str | None:
     """The words, found nowhere else in their column, that mark a row as a total or a note."""
-    cells = [as_text(column[row : row + 1])[0].as_py() for column in columns]
+    cells = ["" if (cell := column[row].as_py()) is None else str(cell) for column in columns]
     for at, (column, cell) in enumerate(zip(columns, cells, strict=True)):
+        if not pa.types.is_string(column.type):
+            continue
         text = cell.strip()
         is_note = " " in text and len(cells) > 2 and filled(cells) == 1 and not is_quantity(text)
         is_caption = _CAPTION.fullmatch(text) and filled(cells) <= len(cells) / 2 and not any(cells[:at])

@@ -52,6 +52,7 @@ _IDENTIFIER = re.compile(
 )
 _PERHAPS_IDENTIFIER = re.compile(r"index|no|num|number|key|row|record|obs|observation")
 """These may name a measurement too, so the values must hardly repeat, or else count the rows."""
+_DATED = re.compile(r"\b(date|datetime|timestamp)\b")
 _TICK = re.compile(r"\D|1|yes|true|present|checked", re.IGNORECASE)
 
 
@@ -74,7 +75,7 @@ class Column:
 
     @property
     def n_missing(self) -> int:
-        return 0 if self.values is None else int(pd.isna(self.values).sum())
+        return 0 if self.values is None else int(np.count_nonzero(pd.isna(self.values)))
 
 
 def typed_column(raw: RawColumn, kind: str, decimal: DecimalMark) -> Column:
@@ -89,7 +90,7 @@ def typed_column(raw: RawColumn, kind: str, decimal: DecimalMark) -> Column:
 
 def with_absences(column: Column) -> Column:
     """A feature that holds one mark or a gap says present or absent: filled in, it would be constant."""
-    if column.values is None or pd.Series(column.values[:50]).nunique() > 1 or not column.n_missing:
+    if column.values is None or not column.n_missing or len(pd.unique(column.values[:50])) > 2:
         return column
     marks = [
         f"{mark:g}" if column.kind == "number" else mark
@@ -156,8 +157,8 @@ def _mostly_numbers(sample: list[str], numeric: set[str]) -> bool:
 
 def _first_present(values: Vector, most: int) -> Vector:
     head = values[: 4 * most]
-    head = values if np.isnan(head).mean() > 0.75 else head
-    return head[~np.isnan(head)][:most]
+    present = head[~np.isnan(head)]
+    return (present if len(present) >= len(head) / 4 else values[~np.isnan(values)])[:most]
 
 
 def _judge_numbers(column: Column, values: Vector) -> Column:
@@ -165,16 +166,21 @@ def _judge_numbers(column: Column, values: Vector) -> Column:
     raw, head = column.raw, _first_present(values, 5000)
     if not len(head):
         return Column(raw, "empty", notices=column.notices)
-    if (head != np.round(head)).any():
+    name, steps_of_one = " ".join(words(raw.name)), head[1:] - head[:-1] == 1
+    rises = len(head) >= 4 and np.count_nonzero(steps_of_one) / len(steps_of_one) > 0.9
+    nameless_first = raw.is_first and not raw.named
+    surely, perhaps, dated = (
+        _IDENTIFIER.fullmatch(name),
+        _PERHAPS_IDENTIFIER.fullmatch(name),
+        _DATED.search(name),
+    )
+    if not (rises or nameless_first or surely or perhaps or dated) or (head != np.round(head)).any():
         return column
-    name = " ".join(words(raw.name))
-    n_distinct, steps_of_one = len(np.unique(head)), np.diff(head) == 1
+    n_distinct = len(np.unique(head))
     mostly_distinct = n_distinct > max(3, len(head) / 2)
     # The count starts again where tables were joined.
-    counts_rows = len(head) >= 4 and steps_of_one.mean() > 0.9 and (mostly_distinct or n_distinct > 15)
-    nameless_first = raw.number == raw.margin + 1 and not raw.named
-    perhaps = _PERHAPS_IDENTIFIER.fullmatch(name)
-    if (nameless_first and raw.under_header) or _IDENTIFIER.fullmatch(name):
+    counts_rows = rises and (mostly_distinct or n_distinct > 15)
+    if (nameless_first and raw.under_header) or surely:
         is_identifier = counts_rows or mostly_distinct
     elif perhaps:
         is_identifier = counts_rows or n_distinct > max(3, 0.95 * len(head))
@@ -182,7 +188,7 @@ def _judge_numbers(column: Column, values: Vector) -> Column:
         is_identifier = nameless_first and counts_rows and head[0] in (0, 1) and steps_of_one.all()
     if is_identifier:
         return Column(raw, "identifier")
-    if re.search(r"\b(date|datetime|timestamp)\b", name) and head.min() > 10_000:
+    if dated and head.min() > 10_000:
         return Column(raw, "date")
     if counts_rows or (mostly_distinct and (perhaps or (nameless_first and np.median(head) >= 100_000))):
         notice = f"Column {quoted(raw.name)} may be a row or sample number. Drop it if it measures nothing."
@@ -260,8 +266,9 @@ def read_table(
     if decimal is None:
         cells = [raw.cells for raw in raws]
         decimal, doubts = guess_decimal(cells, grid.guesses.separator, like.decimal if like else None)
+    raws = [replace(raw, exact=True) for raw in raws] if options.exact_values else raws
     mark = DecimalMark(decimal, given=options.decimal is not None)
-    columns = tuple(_guess_column(replace(raw, exact=options.exact_values), mark) for raw in raws)
+    columns = tuple(_guess_column(raw, mark) for raw in raws)
     return Table(source.name, columns, sparse_features, mark, (*grid.notices, *doubts), grid)
 
 
@@ -271,7 +278,7 @@ def _raw_columns(grid: Grid) -> tuple[list[RawColumn], sparse.csr_array | None]:
     limits.check_shape(len(grid), len(grid.columns))
     if grid.indexed is None:
         raws = [raw for raw in grid.columns if not raw.is_padding]
-        return [replace(raw, margin=raws[0].number - 1) for raw in raws], None
+        return [replace(raw, is_first=True) for raw in raws[:1]] + raws[1:], None
     base = index_base(grid.indexed)
     rows, _ = window(grid.indexed, base, grid.indexed.shape[1] - base)
     if not is_dense(grid.indexed):

@@ -47,6 +47,7 @@ from sllc_core.reading.values import (
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _MISSING = in_usual_cases(MISSING)
 _ATTEMPTS = 3
+_WIDE = 1_000
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,17 @@ class PlainNumbers:
 
     places: frozenset[int] = frozenset()
     decimal: str | None = None
+    marks: frozenset[str] = _MISSING
+    """Those for a missing cell. Arrow indexes them anew for each column, so a wide table starts with few."""
 
     @classmethod
     def among(cls, rows: Sequence[Row], length: int, decimal: str | None) -> "PlainNumbers":
-        columns = [
-            {row[at].strip() for row in rows[:100] if len(row) == length} - _MISSING for at in range(length)
-        ]
+        whole_rows = [row for row in rows[:100] if len(row) == length]
+        written = [set(map(str.strip, cells)) for cells in zip(*whole_rows, strict=True)]
+        marks = (
+            frozenset({""}.union(*(cells & _MISSING for cells in written))) if length > _WIDE else _MISSING
+        )
+        columns = [cells - marks for cells in written]
         decimal = decimal or evident_decimal([text for cells in columns[:200] for text in sorted(cells)[:10]])
         fraction = re.compile(rf"-?[0-9]{{1,9}}([{decimal or '.'}][0-9]+)?([eE][+-]?[0-9]+)?")
 
@@ -69,7 +75,7 @@ class PlainNumbers:
                 return bool(cells)
             return decimal is not None and len(cells) > 10 and all(map(fraction.fullmatch, cells))
 
-        return cls(frozenset(at for at, cells in enumerate(columns) if is_plain(cells)), decimal)
+        return cls(frozenset(at for at, cells in enumerate(columns) if is_plain(cells)), decimal, marks)
 
 
 def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> Grid:
@@ -157,14 +163,15 @@ class _Body:
         last_line = bytes(self.content[-LONGEST_LINE:]).rstrip().rpartition(b"\n")[2]
         if last_line.count(self.dialect.quote.encode()) % 2:
             return None
-        for _ in range(_ATTEMPTS):
+        for _ in range(_ATTEMPTS + (plain.marks != _MISSING)):
             try:
                 return self._parse(plain)
             except pa.ArrowInvalid as error:
                 if not (culprit := re.match(r"In CSV column #(\d+)", str(error))):
                     break
-                # A plain column with a stray cell is read as text.
-                plain = replace(plain, places=plain.places - {int(culprit[1])})
+                # A plain column with a stray cell is read as text, once every mark has been tried.
+                strays = {int(culprit[1])} if plain.marks == _MISSING else set()
+                plain = replace(plain, places=plain.places - strays, marks=_MISSING)
         return None
 
     def checked_columns(self) -> tuple[list[Cells], list[str]]:
@@ -186,7 +193,7 @@ class _Body:
         """A line of another length is added to `odd`. Without that list, it raises `ArrowInvalid`."""
         types = {str(at): pa.float64() if at in plain.places else pa.string() for at in range(self.length)}
         # Arrow numbers the odd lines only on one thread, and in one block no cell is cut at a line end.
-        block_size = max(2**22, 1024 * self.length) if odd is None else len(self.content) + 1
+        block_size = max(2**20, 4096 * self.length) if odd is None else len(self.content) + 1
         columns = csv.read_csv(
             pa.BufferReader(pa.py_buffer(self.content or b"\n")),
             csv.ReadOptions(column_names=list(types), block_size=block_size, use_threads=odd is None),
@@ -199,7 +206,7 @@ class _Body:
             csv.ConvertOptions(
                 column_types=types,
                 check_utf8=False,
-                null_values=sorted(_MISSING),
+                null_values=sorted(plain.marks),
                 decimal_point=plain.decimal or ".",
             ),
         ).columns[::-1]
