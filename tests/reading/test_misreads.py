@@ -146,3 +146,26 @@ def test_quotation_marks_doubled_or_escaped(town, escaped, separator, quoting):
 def test_a_path_that_ends_in_a_backslash_is_no_escape():
     content = 'folder,size\n"C:\\a\\",1\n"\\\\host\\",2\n'
     assert read_table(source(content)).cells()["folder"].tolist() == ["C:\\a\\", "\\\\host\\"]
+
+
+@pytest.mark.parametrize("header", ["", "a\tb kind\n", "a b kind\n", "a\tb\tkind\n"])
+@pytest.mark.parametrize("row", ["{a}\t{b} {kind}\n", "{a}\t{b:.0f}  {kind}\n", "{kind} {a}\t{b}\n"])
+def test_tabs_and_spaces_may_both_separate(header, row):
+    rows = [row.format(a=at**2 / 4, b=1.5 * at, kind=["ash", "elm"][at % 2]) for at in range(12)]
+    cells = read_table(source(header + "".join(rows))).cells()
+    assert cells.to_numpy().tolist() == [line.split() for line in rows]
+
+
+@pytest.mark.parametrize("header", ["", "a\tits kind\n"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["red oak", "white oak"] * 6,
+        ["1 star", "2 stars", "3 stars"] * 4,
+        [f"{at}.5 mm" for at in range(11)] + ["1.2 cm"],
+        [f"{room} {at}" for at in range(6) for room in ("Lab", "Room")],
+    ],
+)
+def test_a_space_between_tabs_may_lie_within_a_cell(header, cells):
+    content = header + "".join(f"{at**2 / 4}\t{cell}\n" for at, cell in enumerate(cells))
+    assert read_table(source(content)).cells().iloc[:, 1].tolist() == cells

@@ -20,6 +20,7 @@ from sllc_core.reading.rows import (
 )
 from sllc_core.reading.text import Text
 from sllc_core.reading.values import (
+    common_unit,
     is_date,
     readings,
 )
@@ -34,6 +35,7 @@ _CELL = re.compile(
     re.DOTALL,
 )
 _SPACED_NUMBERS = re.compile(r"[-+]?[\d.]+\s+[-+]?[\d.]+(\s|$)")
+_NUMBER_AND_WORD = re.compile(r"([-+]?[\d.,]+) +(\S+) *|(\S+) +([-+]?\d*[.,]\d+) *")
 _BARE_QUOTE = re.compile(rb'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+" *[\t\r\n])[^\t\r\n]*+(?=[\t\r\n])')
 """A cell between tabs that opens with a quotation mark and is not closed by one."""
 _ESCAPE = re.compile(rb'\\(["\\])')
@@ -120,10 +122,20 @@ def _spaces_lie_within_cells(dialect: Dialect, lines: Sequence[str]) -> bool:
     )
     if n_even < n_even_spaced or (mark == "\t" and width == n_words):
         return False
+    columns = zip(*(row for row in rows if len(row) == width), strict=True)
+    if mark == "\t" and any(map(_joins_a_word, columns)):
+        return False
     cells, words = ([cell for row in body_of(each)[:10] for cell in row] for each in (rows, spaced))
     joins_numbers = any(_SPACED_NUMBERS.match(cell) and not readings(cell) for cell in cells)
     cuts_numbers = mark == "," and all(readings(word) for word in words if mark in word)
     return not joins_numbers and not cuts_numbers
+
+
+def _joins_a_word(cells: Sequence[str]) -> bool:
+    """Whether a column is measurements beside various words: “2.5 ash”, but not “2.5 mm” or “2 stars”."""
+    pairs = [found for found in map(_NUMBER_AND_WORD.fullmatch, cells) if found]
+    is_measured = len({found[1] or found[4] for found in pairs}) > len(cells) / 2
+    return is_measured and len({found[2] or found[3] for found in pairs}) > 1 and not common_unit(cells)
 
 
 def _score(dialect: Dialect, lines: Sequence[str]) -> float:
