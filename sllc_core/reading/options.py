@@ -7,6 +7,8 @@ from sllc_core.errors import SettingsError
 from sllc_core.messages import quoted
 
 FORMATS = ("text", "spreadsheet", "parquet", "arff", "libsvm")
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "latin-1", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
+"""Common choices. Any of Python's text encodings may be given."""
 WHITESPACE = " "
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "whitespace": WHITESPACE}
 DECIMALS = {"point": ".", "comma": ","}

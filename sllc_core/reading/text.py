@@ -12,9 +12,6 @@ from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import quoted
 from sllc_core.reading.cells import PREVIEW_ROWS
 
-ENCODINGS = ("utf-8", "utf-16", "cp1252", "latin-1", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
-"""Common choices. Any of Python's text encodings may be given."""
-
 _DETECTED = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e\x7f]")
 _LONE_RETURN = re.compile(rb"\r[^\n]")

@@ -7,9 +7,8 @@ from typing import Any
 import streamlit as st
 
 from sllc_core.messages import quoted
-from sllc_core.reading.options import DECIMALS, SEPARATORS, ReadOptions
-from sllc_core.reading.read import Source
-from sllc_core.reading.text import ENCODINGS
+from sllc_core.reading.options import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
+from sllc_core.reading.source import Source
 from sllc_ui import streamlit_private
 from sllc_ui.components import widgets
 from sllc_ui.components.text import plain

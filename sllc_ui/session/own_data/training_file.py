@@ -10,7 +10,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError
 from sllc_core.messages import quoted
 from sllc_core.reading.options import NO_OPTIONS
-from sllc_core.reading.read import Source
+from sllc_core.reading.source import Source
 from sllc_core.run.settings import SETTINGS, UPLOAD, Settings
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, overrides, private_cache

@@ -1,15 +1,20 @@
-"""An uploaded table with the visitor's overrides, and what came of reading it."""
+"""An uploaded table with the visitor's overrides, and what came of reading it.
+
+The readers are imported on first use, since a visit to a built-in set needs none of them.
+"""
 
 import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
-from sllc_core.reading.label import choose_columns
-from sllc_core.reading.options import NO_OPTIONS
-from sllc_core.reading.read import ReadOptions, Source, Table, make_dataset, read_table, read_test_table
-from sllc_core.reading.text import decode
+from sllc_core.reading.options import NO_OPTIONS, ReadOptions
+from sllc_core.reading.source import Source
+
+if TYPE_CHECKING:
+    from sllc_core.reading.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +54,7 @@ class Reading:
     """Of a training file. A refusal is kept too, so that no rerun reads a file twice."""
 
     upload: Upload
-    table: Table | None
+    table: "Table | None"
     """With every column as the reader guessed it. None if the file cannot be parsed."""
     dataset: Dataset | None
     refusal: str = ""
@@ -59,6 +64,8 @@ class Reading:
     @cached_property
     def label(self) -> str | None:
         """The label column in force, also when it is refused."""
+        from sllc_core.reading.label import choose_columns
+
         if self.dataset is not None:
             return self.dataset.label_name
         try:
@@ -69,6 +76,8 @@ class Reading:
     @cached_property
     def first_lines(self) -> tuple[str, ...]:
         """The start of the file as it is written, also when it is text that cannot be parsed."""
+        from sllc_core.reading.text import decode
+
         if self.table:
             return self.table.first_lines
         try:
@@ -79,6 +88,8 @@ class Reading:
 
 def read(upload: Upload, earlier: Reading | None = None) -> Reading:
     """A change of label, drops or types reuses the `earlier` table."""
+    from sllc_core.reading.read import make_dataset, read_table, read_test_table
+
     earlier = earlier if earlier and earlier.upload.file is upload.file else None
     table = earlier.table if earlier and earlier.upload.parsing == upload.parsing else None
     dataset, refusal = None, ""
