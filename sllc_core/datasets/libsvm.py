@@ -19,7 +19,7 @@ PAIR = r"[0-9]{1,18}:[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|na
 
 def parse_libsvm(content: bytes, start: int = 0, lines_before: int = 0) -> tuple[pa.Array, sparse.csr_array]:
     """From a byte offset: the labels as they are written, and each value in the column of its index."""
-    labels, blocks = [], []
+    labels, blocks = [], list[sparse.csr_array]()
     while start < len(content) or not blocks:
         stop = content.find(b"\n", start + 2**22) + 1 or len(content)
         block = content[start:stop]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sllc_core.datasets.dataset import Layout
 from sllc_core.datasets.names import find_name, name_key
 from sllc_core.errors import DataError
+from sllc_core.reading.cells import PREVIEW_ROWS, as_text
 from sllc_core.reading.formats.frame import Frame
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
@@ -17,9 +18,10 @@ def read_test_table(source: Source | Frame, training: Table, options: ReadOption
     """The test file's table. An override applies to it only where the file does not speak for itself."""
     like = Layout(training.column_names, decimal=training.decimal.mark)
     options = replace(options, label=None, drop=(), types=())
-    for tried in dict.fromkeys(
-        [ReadOptions(exact_values=options.exact_values), replace(options, skip_rows=None)]
-    ):
+    guessing = ReadOptions(exact_values=options.exact_values)
+    if options == guessing:
+        return read_table(source, options, like=like)
+    for tried in dict.fromkeys([guessing, replace(options, skip_rows=None)]):
         with suppress(DataError):
             own = read_table(source, tried, like=like)
             break
@@ -34,11 +36,11 @@ def _inherited(options: ReadOptions, training: Table, own: Table) -> ReadOptions
     found, names = own.guesses, set(map(name_key, training.column_names))
     is_named = bool(found.header) and len(names & set(map(name_key, own.column_names))) > 1
     lines_up = is_named or len(own.columns) == len(training.columns) or own.grid.indexed is not None
-    cells = own.preview.to_numpy()
+    cells = [as_text(column.raw.cells[:PREVIEW_ROWS]).to_pylist() for column in own.columns]
     above = slice(options.skip_rows)
     starts_alike = own.first_lines[above] == training.first_lines[above]
     lacks_table = not lines_up and not (options.format or options.separator)
-    evident = evident_decimal(cells[:, :200].ravel().tolist())
+    evident = evident_decimal([cell for column in cells[:200] for cell in column])
     is_written_alike = found.separator == training.guesses.separator or not lines_up
     return replace(
         options,
@@ -46,7 +48,7 @@ def _inherited(options: ReadOptions, training: Table, own: Table) -> ReadOptions
         separator=options.separator and (found.separator if lines_up else options.separator),
         encoding=None if (found.encoding or "").startswith("utf") else options.encoding,
         decimal=options.decimal if is_written_alike and evident in (None, options.decimal) else None,
-        header=options.header if not lines_up or set(map(name_key, cells[0])) == names else None,
+        header=options.header if not lines_up or {name_key(column[0]) for column in cells} == names else None,
         skip_rows=options.skip_rows if lacks_table or (options.skip_rows and starts_alike) else None,
         sheet=None if find_name(options.sheet or "", own.sheets) is None else options.sheet,
     )

@@ -76,7 +76,7 @@ def in_training_order(X: Any, names: tuple[str, ...], layout: Layout) -> Any:
 
 def match_array(X: Any, wanted: Wanted, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     """From what `in_training_order` gives. Text is read as it would be in a file."""
-    frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
+    frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X).infer_objects()
     cells = [
         _as_cells(name, values, numeric=wanted[name] is None)
         for name, (_, values) in zip(wanted, frame.items(), strict=True)
@@ -95,7 +95,6 @@ def sparse_rows(X: Any) -> Rows:
 
 
 def _as_cells(name: str, values: pd.Series, *, numeric: bool) -> Cells:
-    values = values.infer_objects()
     if numeric and (pd.api.types.is_any_real_numeric_dtype(values) or pd.api.types.is_bool_dtype(values)):
         numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
         if (np.abs(numbers) > limits.LARGEST_VALUE).any():

@@ -60,7 +60,7 @@ def body_of(rows: Sequence[Row]) -> list[Row]:
     """Rows that are almost surely data: the later half, without notes."""
     full = [row for row in rows if any(map(str.strip, row))]
     full = [row for row in full if not is_comment(row)] or full
-    several = [row for row in full if any(islice(filter(str.strip, row), 1, None))]
+    several = [row for row in full if any(islice(filter(None, map(str.strip, row)), 1, None))]
     full = several if len(several) > len(full) / 3 else full
     return full[len(full) // 2 :][:60]
 

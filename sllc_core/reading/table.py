@@ -167,7 +167,7 @@ def _judge_numbers(column: Column, values: Vector) -> Column:
     if not len(head):
         return Column(raw, "empty", notices=column.notices)
     name, steps_of_one = " ".join(words(raw.name)), head[1:] - head[:-1] == 1
-    rises = len(head) >= 4 and np.count_nonzero(steps_of_one) / len(steps_of_one) > 0.9
+    rises = len(head) >= 4 and int(np.count_nonzero(steps_of_one)) / len(steps_of_one) > 0.9
     nameless_first = raw.is_first and not raw.named
     surely, perhaps, dated = (
         _IDENTIFIER.fullmatch(name),
@@ -185,7 +185,7 @@ def _judge_numbers(column: Column, values: Vector) -> Column:
     elif perhaps:
         is_identifier = counts_rows or n_distinct > max(3, 0.95 * len(head))
     else:
-        is_identifier = nameless_first and counts_rows and head[0] in (0, 1) and steps_of_one.all()
+        is_identifier = nameless_first and counts_rows and head[0] in (0, 1) and bool(steps_of_one.all())
     if is_identifier:
         return Column(raw, "identifier")
     if dated and head.min() > 10_000:

@@ -75,7 +75,7 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions, known: frozenset[str])
     is_numbered = bool(known) and types.is_integer_dtype(frame.columns)
     has_names = not is_numbered or any(name_key(str(name)) in known for name in frame.columns)
     flat = flattened(frame) if has_names else frame
-    columns = [values.infer_objects() for _, values in flat.items()]
+    columns = [values for _, values in flat.infer_objects().items()]
     n_levels = flat.shape[1] - frame.shape[1]
     kinds = [
         _kind(values) or ("identifier" if at < n_levels and values.is_unique else None)
@@ -88,8 +88,10 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions, known: frozenset[str])
 def cells_of(values: pd.Series) -> Cells:
     """Numbers as they are stored, and all else as pandas would write it in a file."""
     if types.is_any_real_numeric_dtype(values):
-        precision = np.float32 if values.array[:0].to_numpy().dtype == np.float32 else np.float64
-        return stored_numbers(pa.chunked_array([values.to_numpy(precision, na_value=np.nan)]))
+        is_single = getattr(values.dtype, "numpy_dtype", values.dtype) == np.float32
+        return stored_numbers(
+            pa.chunked_array([np.asarray(values.array, np.float32 if is_single else float)])
+        )
     if values.dtype in ("object", "category"):
         values = values.map(cell_text, na_action="ignore")
     return pa.chunked_array(values.astype("str")).cast(pa.string()).fill_null("").combine_chunks()

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from sllc_core.reading import read as reading
 from sllc_core.reading.read import Source, read_dataset
 from sllc_ui.components.files import GUESS
-from sllc_ui.session.own_data import upload as uploads
 from tests.pages import stage
 
 UPLOAD = {"dataset": "upload"}
@@ -99,8 +99,8 @@ def test_the_overrides_give_the_library_the_same_dataset_and_can_be_undone(open_
 
 
 def test_a_file_is_parsed_once_whatever_is_done_with_its_columns(open_page, monkeypatch):
-    calls, parse = [], uploads.read_table
-    monkeypatch.setattr(uploads, "read_table", lambda *given: calls.append(1) or parse(*given))
+    calls, parse = [], reading.read_table
+    monkeypatch.setattr(reading, "read_table", lambda *given: calls.append(1) or parse(*given))
     overridden(upload(open_page(UPLOAD), csv(table()))).run()
     assert len(calls) == 1
 
