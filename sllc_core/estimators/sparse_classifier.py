@@ -12,6 +12,7 @@ from sllc_core.arrays import Labels, Rows, Vector, row_norms, scale_rows, unit_r
 from sllc_core.errors import SettingsError, SLLCWarning
 from sllc_core.estimators import checks
 from sllc_core.estimators.defaults import DEFAULT_L1_PENALTY
+from sllc_core.progress import checkpoint
 from sllc_core.similarity import Similarity
 from sllc_core.solvers.l1.solve import solve_l1_program
 
@@ -88,10 +89,14 @@ class SparseSimilarityClassifier(ClassifierMixin, BaseEstimator):
         X, y = checks.training_data(self, X, y)
         signs = checks.two_class_signs(y, self.classes_)
         self.similarity_ = self._new_similarity().fit(X, y)
-        queries, candidates = self.similarity_.query_factor(X), self.similarity_.landmark_factor(X)
-        self.scale_ = 1.0 if self.similarity_.bounded else similarity_bound(queries, candidates)
+        signed = scale_rows(self.similarity_.query_factor(X), signs)
+        checkpoint()
+        candidates = self.similarity_.landmark_factor(X)
+        checkpoint()
+        self.scale_ = 1.0 if self.similarity_.bounded else similarity_bound(signed, candidates)
+        signed *= 1 / self.scale_
         solution = solve_l1_program(
-            scale_rows(queries, signs / self.scale_),
+            signed,
             candidates,
             self.l1_penalty,
             row_weights=None if hinge_weights is None else checks.positive_weights(hinge_weights, len(y)),

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows, Vector, dense
 from sllc_core.errors import SettingsError
+from sllc_core.progress import checkpoint
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -56,6 +57,7 @@ class Fold:
         return cls(smallest(np.abs(shortfalls), size), shortfalls > 0)
 
     def apply(self, terms: HingeTerms) -> HingeTerms:
+        checkpoint()
         kept = np.flatnonzero(self.kept)
         rows, margins, caps = [terms.rows[kept]], [terms.margins[kept]], [terms.caps[kept]]
         for group in self._groups():

@@ -1,15 +1,20 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from sllc_core.arrays import unit_rows
 from sllc_core.errors import SettingsError, SolverError
+from sllc_core.progress import Cancelled, watched
 from sllc_core.solvers.hinge_terms import positive_terms
 from sllc_core.solvers.l1 import search as l1_search
 from sllc_core.solvers.l1 import wide as l1_wide
 from sllc_core.solvers.l1.interior_point import iterates
 from sllc_core.solvers.l1.problem import L1Problem
+from sllc_core.solvers.l1.repeats import solve_without_repeats
 from sllc_core.solvers.l1.simplex import simplex
 from sllc_core.solvers.l1.solve import solve_l1_program
 from tests.solvers.problems import KINDS, l1_by_highs, make, make_text, seeds
@@ -100,6 +105,77 @@ def test_tall_problems_are_certified(kind):
     solution = solve_l1_program(problem.signed, problem.rows, 0.1)
     assert solution.gap <= 1e-8
     assert 0 < np.count_nonzero(solution.alpha) <= 8
+
+
+@pytest.mark.parametrize("kind", ["noisy", "separable", "binary"])
+@pytest.mark.parametrize("penalty", [0.0, 1e-3, 10.0])
+@pytest.mark.parametrize("identity", [False, True])
+def test_working_sets_take_weights_and_any_penalty(kind, penalty, identity, monkeypatch):
+    monkeypatch.setattr(l1_search, "TALL", 0)
+    problem, weights = make(kind, 400, 9), np.random.default_rng(0).choice([0.5, 3.0], 400)
+    solution = solve_l1_program(
+        problem.signed, None if identity else problem.rows, penalty, row_weights=weights
+    )
+    similarity = problem.signed if identity else problem.signed @ problem.rows.T
+    assert_optimal_vertex(solution, similarity, penalty, weights)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_repeats_with_either_label_weigh_as_much_as_their_copies(form):
+    generator, distinct = np.random.default_rng(0), make_text(40, 60).rows.toarray()
+    drawn, signs = generator.integers(40, size=4000), generator.choice([-1.0, 1.0], 4000, p=[0.45, 0.55])
+    solution = solve_l1_program(form(distinct[drawn] * signs[:, None]), form(distinct[drawn]), 0.1)
+    counts, similarity = np.bincount(drawn + 40 * (signs < 0)), np.r_[distinct, -distinct] @ distinct.T
+    landmarks = np.flatnonzero(solution.alpha)
+    assert set(landmarks) <= set(np.unique(drawn, return_index=True)[1])
+    alpha = np.bincount(drawn, solution.alpha)
+    assert_optimal_vertex(replace(solution, alpha=alpha), similarity, 0.1, counts)
+
+
+def test_rows_that_differ_only_in_a_tiny_column_are_not_merged():
+    signed = np.array([[1.0, 1e-20], [1.0, -1e-20], [1.0, 1e-20]])
+    problem, seen = L1Problem(positive_terms(signed, None, None), signed, 0.1), []
+    solve_without_repeats(problem, lambda merged: seen.append(merged) or merged.origin())
+    assert seen[0].terms.caps.tolist() == [2, 1]
+    assert np.array_equal(seen[0].landmarks, signed[:2])
+
+
+@pytest.mark.parametrize("count", [300, 6000])
+@pytest.mark.parametrize("penalty", [1e-3, 0.5])
+def test_a_rare_class_that_ties_every_other_row_and_column_needs_no_pivots(count, penalty, monkeypatch):
+    # The best score is the constant −1, which any positive mix of rows that cancels elsewhere gives.
+    rows = np.c_[0.8 * make(count=count).rows, np.full(count, 0.6)]
+    signed, rare = -rows, np.arange(0, count, 10)
+    signed[rare] *= -1
+    monkeypatch.setattr(l1_search, "simplex", None)
+    solution = solve_l1_program(signed, rows, penalty)
+    assert solution.objective == pytest.approx(2 * len(rare) + penalty / 0.6**2)
+    assert solution.gap <= 1e-8
+    assert np.linalg.matrix_rank(rows[solution.alpha != 0]) == np.count_nonzero(solution.alpha)
+
+
+def test_wide_factors_reach_a_vertex_without_pivots(monkeypatch):
+    monkeypatch.setattr(l1_search, "simplex", None)
+    problem = make(count=200, width=60)
+    rows = unit_rows(problem.rows * np.geomspace(1, 0.003, 60))
+    signed = rows * problem.signs[:, None]
+    assert_optimal_vertex(solve_l1_program(signed, rows, 0.01), signed @ rows.T, 0.01)
+
+
+@pytest.mark.parametrize("problem", [make(count=300), make(count=6000), make_text(250, 3000)])
+def test_the_share_done_rises_and_a_watcher_can_stop_the_solve(problem):
+    shares = []
+    with watched(shares.append):
+        solve_l1_program(problem.signed, problem.rows, 0.1)
+    assert shares == sorted(shares)
+    assert shares[0] == 0 < shares[-1] < 1
+
+    def stop(share):
+        if share > 0:
+            raise Cancelled
+
+    with watched(stop), pytest.raises(Cancelled):
+        solve_l1_program(problem.signed, problem.rows, 0.1)
 
 
 @pytest.mark.parametrize("width", [60, 3000])

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows, in_chunks
+from sllc_core.progress import checkpoint
 from sllc_core.solvers.hinge_terms import HingeTerms
 from sllc_core.solvers.l1.problem import L1Point, L1Problem
 
@@ -18,7 +19,7 @@ def solve_without_repeats(problem: L1Problem, solve: Callable[[L1Problem], L1Poi
     rows, groups = _distinct(terms.rows)
     merged = problem
     if len(rows) < len(terms):
-        caps = np.bincount(groups, terms.caps)
+        caps = np.bincount(groups, terms.caps).astype(np.float64)
         merged = replace(merged, terms=HingeTerms(terms.rows[rows], terms.margins[rows], caps))
     if problem.landmarks is not None and len(columns := _distinct(problem.landmarks)[0]) < problem.n_columns:
         merged = replace(merged, landmarks=problem.landmarks[columns])
@@ -30,6 +31,7 @@ def solve_without_repeats(problem: L1Problem, solve: Callable[[L1Problem], L1Poi
 
 def _distinct(rows: Rows) -> tuple[Indices, Indices]:
     """The first row of each group of equal rows, and each row's group."""
+    checkpoint()
     count, width = rows.shape
     direction = np.random.default_rng(0).random(width)
     # Unlike BLAS, einsum rounds a row the same wherever it stands.

@@ -13,7 +13,7 @@ from sllc_core.solvers.l1.interior_point import Iterate, iterates
 from sllc_core.solvers.l1.problem import L1Point, L1Problem
 from sllc_core.solvers.l1.repeats import solve_without_repeats
 from sllc_core.solvers.l1.simplex import simplex
-from sllc_core.solvers.l1.vertex import basic_point
+from sllc_core.solvers.l1.vertex import basic_point, thinned
 from sllc_core.solvers.svm import search as svm
 
 TALL = 4000
@@ -57,7 +57,7 @@ def _on_working_sets(problem: L1Problem, tol: float) -> L1Point:
         # The sets start afresh only when the faults have halved, and otherwise grow, so the loop ends.
         if crossed + wanted <= fewest // 2 and size <= np.count_nonzero(fold.kept):
             fold, columns = Fold.near_margin(shortfalls, size), smallest(-pulls, size) | (point.alpha != 0)
-            fewest = crossed + wanted
+            fewest = int(crossed + wanted)
         else:
             fold, columns = fold.widened(shortfalls, guess), columns | smallest(-pulls, min(size, 2 * batch))
 
@@ -73,11 +73,11 @@ def _svm_guess(problem: L1Problem) -> tuple[Vector, Vector]:
         return np.abs(weights if landmarks is None else landmarks @ weights)
 
     penalty, mean = max(problem.penalty, 1e-7 * problem.steepest()), terms.caps @ terms.rows
-    weights, solution = mean / np.abs(terms.rows @ mean).mean(), None
+    weights, start = mean / np.abs(terms.rows @ mean).mean(), None
     for _ in range(2):
         costly = replace(terms, caps=terms.caps * pulls(weights).max() / penalty)
-        solution = svm.solve(costly, 1e-3, solution and svm.start_from(costly, solution))
-        weights = solution.weights
+        solution = svm.solve(costly, 1e-3, start)
+        weights, start = solution.weights, svm.start_from(costly, solution)
     return terms.shortfalls(weights), pulls(weights)
 
 
@@ -105,8 +105,12 @@ def _share_done(point: Iterate) -> float:
 
 
 def _vertex_of_face(problem: L1Problem, point: Iterate, tol: float) -> L1Point | None:
-    shares = np.where(point.on_margin, point.shares, point.losing)
-    vertex = basic_point(problem, np.flatnonzero(point.support), np.flatnonzero(point.on_margin), shares)
+    rows, support = np.flatnonzero(point.on_margin), np.flatnonzero(point.support)
+    if len(support) != len(rows) or len(support) > problem.terms.rows.shape[1]:
+        support = np.flatnonzero(thinned(problem, point.alpha * point.support))
+    # Thousands of rows can tie on the margin. Some of them fix the vertex, and the gap checks the rest.
+    rows = rows[sample_indices(len(rows), 10 * problem.terms.rows.shape[1])]
+    vertex = basic_point(problem, support, rows, np.where(point.on_margin, point.shares, point.losing))
     pairs = [] if vertex is None else [vertex, L1Point(vertex.alpha, point.shares)]
     return next((pair for pair in pairs if problem.gap(pair) <= tol), None)
 

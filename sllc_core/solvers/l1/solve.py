@@ -7,6 +7,7 @@ from scipy import sparse
 
 from sllc_core.arrays import Rows, Vector, dense
 from sllc_core.errors import SettingsError, SolverError
+from sllc_core.progress import portion
 from sllc_core.solvers.certificate import warn_if_unmet
 from sllc_core.solvers.hinge_terms import positive_terms
 from sllc_core.solvers.l1.problem import ROUNDING, L1Point, L1Problem
@@ -41,7 +42,7 @@ def solve_l1_program(
             landmarks, dtype=np.float64
         )
     problem = L1Problem(positive_terms(signed_queries, None, row_weights), landmarks, penalty)
-    with np.errstate(all="ignore"):  # an overflow inside a method shows in its gap
+    with np.errstate(all="ignore"), portion(0.0, 1.0):  # an overflow inside a method shows in its gap
         point, candidates = _solve(problem, tol)
     gap = problem.gap(point)
     if candidates is None:

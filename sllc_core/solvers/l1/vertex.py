@@ -1,7 +1,7 @@
 """From a face of the landmark program to a vertex, where α is zero outside a basis and exact within it."""
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, optimize, sparse
 
 from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.progress import checkpoint
@@ -16,6 +16,28 @@ def independent_columns(block: Matrix) -> Indices:
     lengths = np.maximum(np.linalg.norm(block, axis=0), np.finfo(float).tiny)
     triangle, order = linalg.qr(block / lengths, mode="r", pivoting=True, check_finite=False)
     return np.sort(order[: np.count_nonzero(np.abs(np.diag(triangle)) > 1e-12)]).astype(np.intp)
+
+
+def thinned(problem: L1Problem, alpha: Vector) -> Vector:
+    """An α with the same Lᵀα and signs, on independent columns. On an optimal face it costs the same.
+
+    Each round deals the columns into 2r groups, of which non-negative least squares keeps at most r.
+    """
+    if problem.landmarks is None:
+        return alpha
+    alpha, n_groups = alpha.copy(), 2 * problem.landmarks.shape[1]
+    while len(support := np.flatnonzero(alpha)):
+        checkpoint()
+        groups = np.arange(len(support)) % n_groups
+        dealt = sparse.csr_array((alpha[support], (groups, support)), shape=(groups.max() + 1, len(alpha)))
+        sums = dealt @ problem.landmarks
+        try:
+            alpha[support] *= optimize.nnls(sums.T, sums.sum(axis=0))[0][groups]
+        except RuntimeError:  # rounding made it cycle, and pivots can do the rest
+            break
+        if len(support) <= n_groups:
+            break
+    return alpha
 
 
 def basic_point(problem: L1Problem, support: Indices, on_margin: Indices, shares: Vector) -> L1Point | None:
