@@ -51,17 +51,18 @@ class WaitingLine:
 
         def watch(share: float | None) -> None:
             nonlocal reported_at, done
+            done = max(done, share or 0.0)
+            if time.monotonic() - reported_at < POLL_SECONDS:
+                return
             if share == WAITING:
                 self.leave(ticket)  # the thread that it waits for may be behind it
             elif time.thread_time() - started > HEAVY_SECONDS:
                 self.join(ticket)
-            done = max(done, share or 0.0)
             while ahead := self.ahead(ticket):
                 report(done, ahead)
                 time.sleep(POLL_SECONDS)
-            if time.monotonic() - reported_at > POLL_SECONDS:
-                reported_at = time.monotonic()
-                report(done, 0)
+            report(done, 0)
+            reported_at = time.monotonic()
 
         try:
             with watched(watch):
