@@ -12,7 +12,7 @@ from sllc_ui.session.rerun_queue import in_turn
 def results() -> None:
     """A release of one of the stage's sliders reruns this alone."""
     with in_turn(), shell.refusals():
-        run = loading.run(state.settings())
+        run = loading.run(state.settings(), with_cosine=False)
         view = stage.show(run)
         judgement.show(run)
         notes.kept_by_l21(run, view.problem)

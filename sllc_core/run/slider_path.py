@@ -13,7 +13,6 @@ from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.estimators.sllc import reasonable_count, reasonable_order
 from sllc_core.evaluation.scores import confusion
-from sllc_core.progress import Progress, silent
 from sllc_core.run.explanation import Standing
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import Stage
@@ -86,12 +85,12 @@ def reasonable_sets(run: Run) -> list[ReasonableSets]:
 
 
 def path_key(run: Run) -> tuple[object, ...]:
-    """The settings, after the embedding's, that a path holds fixed. There is a path for one regulariser."""
-    return run.settings.key(Stage.LEARNER | Stage.LANDMARKS, without=(*LIVE_SLIDERS, "regularizer"))
+    """Has the settings, after the embedding's, that a path holds fixed. Only one regulariser has a path."""
+    return "path", *run.settings.key(Stage.LEARNER | Stage.LANDMARKS, without=(*LIVE_SLIDERS, "regularizer"))
 
 
-def slider_path(run: Run, progress: Progress = silent) -> SliderPath:
-    return run.stages.get(("slider path", path_key(run)), lambda: _slider_path(run, progress))
+def slider_path(run: Run) -> SliderPath:
+    return run.stages.get(path_key(run), lambda: _slider_path(run))
 
 
 def _reasonable_sets(run: Run, problem: int) -> ReasonableSets:
@@ -104,14 +103,14 @@ def _reasonable_sets(run: Run, problem: int) -> ReasonableSets:
     return ReasonableSets(ranks, means, landmarks, along[np.arange(len(counts)), landmarks], spreads)
 
 
-def _slider_path(run: Run, progress: Progress) -> SliderPath:
+def _slider_path(run: Run) -> SliderPath:
     data = run.data
     # Below C = 1/N every row is inside the margin, so v is proportional to C.
     lowest = -int(np.log10(len(data.train_labels))) - 2
     costs = np.logspace(lowest, _HIGHEST_POWER, (_HIGHEST_POWER - lowest) * _KNOTS_A_DECADE + 1)
     squared = np.array([np.sum(each.means[-1] ** 2) for each in reasonable_sets(run)]).clip(1e-30)
     shares = squared / squared.max()
-    paths = [_class_path(run, problem, costs * share, progress) for problem, share in enumerate(shares)]
+    paths = [_class_path(run, problem, costs * share) for problem, share in enumerate(shares)]
     scorers = np.stack([path.weights * path.gains[:, None] for path in paths], axis=2)
     return SliderPath(
         paths,
@@ -125,10 +124,10 @@ def _slider_path(run: Run, progress: Progress) -> SliderPath:
     )
 
 
-def _class_path(run: Run, problem: int, costs: Vector, progress: Progress) -> ClassPath:
+def _class_path(run: Run, problem: int, costs: Vector) -> ClassPath:
     settings, signs = run.settings, run.signs(problem)
     rows, row_weights = scale_rows(run.data.train, signs), hinge_weights(settings.class_weight, signs)
-    fits = solve_hinge_path(rows, costs, row_weights=row_weights, tol=1e-7, progress=progress)
+    fits = solve_hinge_path(rows, costs, row_weights=row_weights, tol=1e-7)
     gains, peaks, standings = [], [], []
     for cost, fit in zip(costs, fits, strict=True):
         margins = rows @ fit.weights

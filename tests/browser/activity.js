@@ -17,6 +17,7 @@ const UNFINISHED = [
   '[data-testid="stSkeleton"]',
   '[data-testid="stBidiComponentRegular"]:not(:has(.sllc-grid, .sllc-stage, .sllc-panel))',
   '.sllc-stage[data-exact="false"]',
+  '.sllc-stage[data-cosine="false"]',
   ".st-key-stage:not(:has(text))",
 ];
 

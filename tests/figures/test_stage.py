@@ -13,7 +13,7 @@ from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import View
-from sllc_core.progress import Cancelled
+from sllc_core.progress import Cancelled, watched
 from sllc_core.reading.source import Source
 from sllc_core.run.slider_path import has_path, reasonable_sets, slider_path
 from tests.figures.test_explore_figures import run_on, wide_dataset
@@ -58,12 +58,12 @@ def test_a_knot_is_the_exact_fit_at_its_beta(name, balanced):
 
 
 def test_a_path_can_be_stopped_and_is_then_not_kept():
-    def stop(share, message):
+    def stop(share):
         raise Cancelled
 
     cast = cast_of(run_on("moons"), View())
-    with pytest.raises(Cancelled):
-        path_json(cast, stop)
+    with pytest.raises(Cancelled), watched(stop):
+        path_json(cast)
     assert unpacked(path_json(cast))["scene"] == cast.key
 
 

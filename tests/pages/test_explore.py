@@ -2,6 +2,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.errors import SolverError
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import FIELDS, Settings
 from sllc_core.studies.tuning import Tuning
@@ -34,11 +35,36 @@ def test_it_opens_on_a_finished_result_for_moons():
 
 
 def test_the_scene_and_the_path_are_sent_once():
-    app = opened()
+    app = opened(seed="4710")
     sent = [stage.message(app), stage.message(finished(app.run()))]
-    app.session_state["stage_browser"].worker.join()
+    if task := app.session_state["background"]:
+        task.ended.wait()
     sent += [stage.message(finished(app.run())) for _ in range(2)]
-    assert [(bool(each["scene"]), bool(each["path"])) for each in sent] == [(1, 0), (0, 0), (0, 1), (0, 0)]
+    assert [bool(each["scene"]) for each in sent] == [True, False, False, False]
+    assert [each["path"] for each in sent].count(None) == 3
+    assert sent[0]["path"] is None
+
+
+@pytest.mark.parametrize("fault", [SolverError("It stalled."), MemoryError()])
+def test_when_cosine_fails_its_row_says_so_and_sllc_stays(monkeypatch, fault):
+    def fail(*_):
+        raise fault
+
+    monkeypatch.setattr("sllc_core.run.fit.CosineSimilarity.fit", fail)
+    app = opened(seed="4711")
+    assert stage.accuracy(app) > 0.9
+    assert stage.message(app)["cosine"]["share"] is None
+    assert (str(fault) or "more memory") in stage.message(app)["cosine"]["text"]
+
+
+def test_a_lack_of_memory_is_one_line_and_the_settings_stay(monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("sllc_core.run.fit.embed", fail)
+    app = opened(seed="4712")
+    assert ["more memory" in each.value for each in app.error] == [True]
+    assert link(app)["seed"] == "4712"
 
 
 def test_a_value_between_the_stops_is_kept():

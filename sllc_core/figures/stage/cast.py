@@ -40,7 +40,7 @@ class Cast:
     @cached_property
     def key(self) -> str:
         """Tells scenes apart, in the caches of the server and of the browser."""
-        return digest((self.model_key, self.rows.tobytes(), self.coordinates.tobytes()))
+        return digest((self.model_key, self.run.has_cosine, self.rows.tobytes(), self.coordinates.tobytes()))
 
     @cached_property
     def is_test(self) -> np.ndarray:
@@ -100,13 +100,13 @@ def cast_of(run: Run, view: View) -> Cast:
         coordinates = np.unique([heaviest_coordinates(each.matrix_, count) for each in run.similarities])
     if len(sample) == len(run.dataset):
         return Cast(run, sample, sample, coordinates)
-    landmarks = [_heaviest_landmarks(outcome) for outcome in run.outcomes]
+    landmarks = [_heaviest_landmarks(outcome) for outcome in run.ready_outcomes]
     landmarks += [each.landmarks for each in reasonable_sets(run)] if has_path(run) else []
     reachable = [
         data.split.train[np.concatenate(landmarks)],
         first_anchors(run),
         nearest_rows(run, view.anchors or ()),
-        *(_rare_answers(run, outcome, sample) for outcome in run.outcomes),
+        *(_rare_answers(run, outcome, sample) for outcome in run.ready_outcomes),
     ]
     return Cast(run, sample, np.unique(np.concatenate([sample, *reachable])), coordinates)
 

@@ -66,7 +66,10 @@ def image_layout(dataset: Dataset, columns: list[Spec]) -> Indices | None:
 
 
 def axis_labels(cast: Cast, columns: list[Spec], *, images: bool) -> list[Spec]:
-    """A feature goes by its name. A component gets a picture, or else the column that it follows most."""
+    """A feature goes by its name. A component gets a picture, or else the column that it follows most.
+
+    A prototype's coordinate goes by the prototype.
+    """
     data = cast.run.data
     labels: list[Spec] = [{"name": data.coordinate_names[index]} for index in cast.coordinates]
     if data.steps.kernel_map is None:
@@ -75,6 +78,8 @@ def axis_labels(cast: Cast, columns: list[Spec], *, images: bool) -> list[Spec]:
     components = components - components.mean(axis=0)
     if is_plane(cast.run):
         return [label | {"field": True} for label in labels]
+    if data.prototypes is not None:
+        return labels
     if images:
         patterns = components.T @ np.nan_to_num(np.column_stack([column["cells"] for column in columns]))
         for label, pattern in zip(labels, patterns, strict=False):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sllc_core.arrays import Indices, squared_norms
+from sllc_core.estimators.cost import embedding_cost
 from sllc_core.evaluation.intervals import accuracy_interval
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
@@ -10,9 +11,11 @@ from sllc_core.figures.maps import map_view
 from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.figures.stage.words import BETA_ENDS, fine_print
-from sllc_core.progress import Progress, silent
+from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import prediction_cost
 from sllc_core.run.explanation import fit_warnings, regime_sentence
-from sllc_core.run.fit import Outcome
+from sllc_core.run.fit import Outcome, Run
+from sllc_core.run.setting import Stage
 from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
 from sllc_core.run.similarity_map import MapView, principal_view
 from sllc_core.run.slider_path import has_path, reasonable_counts, reasonable_sets, slider_path
@@ -20,15 +23,24 @@ from sllc_core.run.slider_path import has_path, reasonable_counts, reasonable_se
 _HEAVIEST = 12
 _HEAVIEST_IN_THE_PLANE = 9
 """Fewer, so that their thumbnails can be made out."""
+_MOST_READ_WHOLE = 17
+"""So that all of A shows with up to 16 prototypes."""
 _MAP_REFERENCES = 1500
 
 
 def fit_json(cast: Cast) -> str:
+    return cast.run.stages.get(
+        ("stage fit", cast.key, cast.run.settings.key(Stage.LEARNER)), lambda: _fit(cast)
+    )
+
+
+def _fit(cast: Cast) -> str:
     run = cast.run
     learners, two_classes = run.similarities, len(run.similarities) == 1
     reasonable = len(learners[0].reasonable_indices_)
     count = _HEAVIEST_IN_THE_PLANE if is_plane(run) else _HEAVIEST
-    cosine_map = ("cosine map", reasonable, cast.key)
+    if run.data.prototypes is not None and len(cast.coordinates) <= _MOST_READ_WHOLE:
+        count = len(cast.coordinates)
     return packed_json(
         {
             "scene": cast.key,
@@ -46,27 +58,38 @@ def fit_json(cast: Cast) -> str:
             "reasonable": reasonable,
             "costs": [each.cost_ for each in learners],
             "sentences": [regime_sentence(run, problem) for problem in range(len(learners))],
-            "maps": [
-                _map(cast, map_view(run, run.sllc)),
-                run.stages.get(cosine_map, lambda: _map(cast, map_view(run, run.cosine))),
-            ]
-            if two_classes
-            else None,
+            "maps": _maps(cast, reasonable) if two_classes else None,
         }
     )
+
+
+def _maps(cast: Cast, reasonable: int) -> list[Spec]:
+    run = cast.run
+    maps = [_map(cast, map_view(run, run.sllc))]
+    if run.has_cosine:
+        key = ("cosine map", reasonable, cast.key)
+        maps.append(run.stages.get(key, lambda: _map(cast, map_view(run, run.cosine))))
+    return maps
 
 
 def model_of(cast: Cast, outcome: Outcome) -> Spec:
     return {
         "name": outcome.name,
         "colour": style.METHOD_COLOURS[outcome.name],
-        "isCosine": outcome is cast.run.cosine,
+        "isCosine": outcome is not cast.run.sllc,
         "problems": [_problem(cast, outcome, problem) for problem in range(len(outcome.classifiers))],
         "landmarkCount": len(outcome.landmarks),
+        "cost": outcome_cost(cast.run, outcome),
         "confusion": outcome.confusion,
         "interval": outcome.interval,
         "trainAccuracy": outcome.train_accuracy,
     }
+
+
+def outcome_cost(run: Run, outcome: Outcome) -> int:
+    if outcome is run.sllc:
+        return prediction_cost(as_model(run)).total
+    return embedding_cost(run.data.steps) + sum(len(each.weights_) for each in outcome.classifiers)
 
 
 def _problem(cast: Cast, outcome: Outcome, problem: int) -> Spec:
@@ -74,7 +97,7 @@ def _problem(cast: Cast, outcome: Outcome, problem: int) -> Spec:
     places = cast.places(classifier.landmark_indices_)
     alphas = classifier.alpha_[classifier.landmark_indices_]
     shared = {"scale": classifier.scale_, "landmarks": places[places >= 0], "alphas": alphas[places >= 0]}
-    if outcome is cast.run.cosine:
+    if outcome is not cast.run.sllc:
         weights = cast(classifier.weights_[None])[0]
         return shared | {"left": [], "right": [], "identity": True, "weights": weights, "margin": 1}
     matrix = learner.matrix_
@@ -104,13 +127,13 @@ def _map(cast: Cast, view: MapView) -> Spec:
     }
 
 
-def path_json(cast: Cast, progress: Progress = silent) -> str:
-    return cast.run.stages.get(("stage path", cast.key), lambda: packed_json(_path(cast, progress)))
+def path_json(cast: Cast) -> str:
+    return cast.run.stages.get(("stage path", cast.key), lambda: packed_json(_path(cast)))
 
 
-def _path(cast: Cast, progress: Progress) -> Spec:
+def _path(cast: Cast) -> Spec:
     run = cast.run
-    path, all_sets, tested = slider_path(run, progress), reasonable_sets(run), len(run.data.test_labels)
+    path, all_sets, tested = slider_path(run), reasonable_sets(run), len(run.data.test_labels)
     centre = np.asarray(run.data.train.mean(axis=0)).ravel()
     right = np.unique(np.linspace(0, tested, 400).round().astype(int))
     return {

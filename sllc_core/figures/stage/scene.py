@@ -6,12 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from sllc_core.arrays import Indices, dense
+from sllc_core.evaluation.methods import IN_EVERY_RUN
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.points import drawn_rows
 from sllc_core.figures.stage.cast import Cast, digest, is_plane
 from sllc_core.figures.stage.columns import axis_labels, image_layout, source_columns
 from sllc_core.figures.stage.fits import model_of
+from sllc_core.figures.stage.prototypes import prototypes_of
 from sllc_core.figures.stage.view import first_anchors
 from sllc_core.figures.stage.words import sliders, words
 from sllc_core.run.plane import fit_plane
@@ -66,7 +68,9 @@ def _scene(cast: Cast) -> Spec:
         "pixels": pixels,
         "axes": axis_labels(cast, columns, images=pixels is not None),
         "plane": _plane(cast) if is_plane(run) else None,
-        "cosine": model_of(cast, run.cosine),
+        "prototypes": prototypes_of(run.data, columns, is_plane=is_plane(run)),
+        "methods": [{"name": name, "colour": style.METHOD_COLOURS[name]} for name in IN_EVERY_RUN],
+        "cosine": model_of(cast, run.cosine) if run.has_cosine else None,
         "sliders": sliders(),
         "words": words(cast, len(columns)),
     }

@@ -3,7 +3,7 @@
 /** @typedef {typeof import("../../../sllc_core/figures/stage/scripts/stage.js") & typeof import("../../../sllc_core/figures/stage/scripts/excerpt.js")} StageModule */
 /** @typedef {{loaded?: Promise<StageModule>, stage?: InstanceType<StageModule["Stage" | "Excerpt"]>, layout?: string, timer?: number, hasAsked?: boolean, tunings?: number}} Kept */
 
-const POLL_MS = 150;
+const [PATH_POLL_MS, COSINE_POLL_MS] = [150, 400];
 
 /** @type {Kept} */
 const kept = Reflect.get(window, "sllcStage") ?? {};
@@ -50,11 +50,15 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   if (tunings > (kept.tunings ?? tunings) && kept.stage instanceof Stage) kept.stage.player.giveWay();
   kept.tunings = tunings;
   state.receive(scene, fit, options, message.answered);
+  if (message.cosine && kept.stage instanceof Stage) kept.stage.showProgress(message.cosine.share, message.cosine.text);
   kept.stage.draw();
 
-  // The path is computed after the first picture. If the server thinks that it was sent, asking puts that right.
+  // A slow cosine, and then the path, follow the first picture. If the server thinks that it sent the path, asking
+  // puts that right.
   clearTimeout(kept.timer);
-  const isMissing = fit.hasPath && !state.usablePath && (message.pathIsComing || !kept.hasAsked);
+  const lacksPath = fit.hasPath && !state.usablePath && (message.pathIsComing || !kept.hasAsked);
+  const isMissing = message.cosine ? message.cosine.share !== null : lacksPath;
   kept.hasAsked = isMissing;
-  if (isMissing) kept.timer = setTimeout(() => state.awaited || state.request(!state.isUncommitted), POLL_MS);
+  const ask = () => state.awaited || state.request(!state.isUncommitted);
+  if (isMissing) kept.timer = setTimeout(ask, message.cosine ? COSINE_POLL_MS : PATH_POLL_MS);
 }

@@ -1,9 +1,8 @@
 """The live stage as a Streamlit component: it sends what the browser lacks, and takes its requests."""
 
 import json
-import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +14,18 @@ from sllc_core.figures.stage.cast import Cast, cast_of
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import OPTIONS, View
-from sllc_core.progress import Cancelled
 from sllc_core.run.fit import Run
-from sllc_core.run.settings import LIVE_SLIDERS
-from sllc_core.run.slider_path import has_path
+from sllc_core.run.setting import Stage
+from sllc_core.run.settings import LIVE_SLIDERS, SETTINGS
+from sllc_core.run.slider_path import has_path, path_key
 from sllc_ui.session import state, tuning
-from sllc_ui.session.jobs import visitor_presence
+from sllc_ui.session.background import Task, pending
 from sllc_ui.session.slots import Slot, widget_value
+from sllc_ui.session.waiting_line import waiting_for
 from sllc_ui.streamlit_private import once_per_runtime, served
+
+COSINE_PATIENCE: float | None = 0.5
+"""Seconds for which SLLC's first picture waits for cosine's."""
 
 
 @dataclass
@@ -33,11 +36,6 @@ class _Browser:
     path: str | None = None
     serial: str = ""
     is_moving: bool = False
-    model: str = ""
-    worker: threading.Thread | None = None
-    """Follows the path for the scene that it is named after, which can take seconds."""
-    ready: tuple[str, str] = ("", "")
-    """A scene, and its path."""
 
 
 _BROWSER = Slot("stage_browser", _Browser)
@@ -46,11 +44,12 @@ _BROWSER = Slot("stage_browser", _Browser)
 def show(run: Run, layout: dict[str, Any] | None = None) -> View:
     """With a `layout`, which `scripts/excerpt.js` describes, only some panels and sliders."""
     browser, view = _BROWSER.get(), View.from_options(run, {name: state.view(name) for name in OPTIONS})
+    awaited = _take_cosine(run)
     cast = cast_of(run, view)
-    lacks_path = has_path(run) and browser.path != cast.key
-    is_new = browser.worker is None or browser.worker.name != cast.key
-    is_coming = is_new or bool(browser.worker and browser.worker.is_alive())
-    path = browser.ready[1] if lacks_path and browser.ready[0] == cast.key else None
+    lacks_path = run.has_cosine and has_path(run) and browser.path != cast.key
+    # It would slow the first picture, so the browser asks for it afterwards.
+    following = _follow_path(cast) if lacks_path and browser.scene == cast.key else None
+    path = path_json(cast) if lacks_path and path_key(run) in run.stages else None
     component, folder = _registered()
     message = {
         "folder": folder,
@@ -59,36 +58,43 @@ def show(run: Run, layout: dict[str, Any] | None = None) -> View:
         "scene": None if browser.scene == cast.key else scene_json(cast),
         "fit": fit_json(cast),
         "path": path,
-        "pathIsComing": lacks_path and is_coming and not path,
+        "pathIsComing": lacks_path and not path and not (following and following.error),
+        "cosine": awaited and _progress(awaited),
         "options": view.options(run),
         "answered": browser.serial,
         "tunings": tuning.APPLIED.get(),
     }
     # As bytes, or Streamlit would search every value for a data frame.
     component(key="stage", data=json.dumps(message).encode(), on_request_change=_take_request)
-    browser.scene, browser.model = cast.key, cast.model_key
-    if path:
-        browser.path = cast.key
-    elif lacks_path and is_new and not message["scene"]:  # it would slow the first picture
-        browser.worker = threading.Thread(
-            target=_follow_path, args=(browser, cast, visitor_presence()), name=cast.key, daemon=True
-        )
-        browser.worker.start()
+    browser.scene, browser.path = cast.key, cast.key if path else browser.path
     if not browser.is_moving:  # each new link is an entry in the browser's history
         state.write_url()
     return view
 
 
-def _follow_path(browser: _Browser, cast: Cast, is_present: Callable[[], bool]) -> None:
-    def stop_if_unwanted(share: float, message: str) -> None:
-        if browser.model != cast.model_key or not is_present():
-            raise Cancelled
+def _take_cosine(run: Run) -> Task | None:
+    """The run takes its baseline if that is quick. Otherwise SLLC is shown first."""
+    if run.has_cosine:
+        return None
+    learner = [name for name, each in SETTINGS.items() if each.stage == Stage.LEARNER]
+    # On a copy, so that this run stays as it is while the page is drawn.
+    task = pending(run, run.cosine_key, replace(run).fit_cosine, learner, COSINE_PATIENCE)
+    if task is None:
+        run.fit_cosine()
+    return task
 
-    try:
-        browser.ready = cast.key, path_json(cast, stop_if_unwanted)
-    except Cancelled:
-        if browser.worker is threading.current_thread():
-            browser.worker = None
+
+def _progress(task: Task) -> dict[str, Any]:
+    if task.error:
+        return {"share": None, "text": f"Cosine could not be fitted. {task.error}"}
+    return {
+        "share": task.share,
+        "text": waiting_for(task.ahead) if task.ahead else "Choosing cosine's landmarks",
+    }
+
+
+def _follow_path(cast: Cast) -> Task | None:
+    return pending(cast.run, path_key(cast.run), lambda: path_json(cast), LIVE_SLIDERS)
 
 
 def _take_request() -> None:

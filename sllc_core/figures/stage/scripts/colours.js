@@ -41,17 +41,21 @@ export function imageOf({ pixels }, colourOf, blank) {
   return bitmap(side, side, (at) => (columns[at] < 0 ? blank : colourOf(columns[at])));
 }
 
-const rowImages = remembered((/** @type {Scene} */ _) => new Map());
-
 /**
  * Dark on white in either theme.
- * @type {(scene: Scene, row: number) => HTMLCanvasElement}
+ * @type {(scene: Scene, columns: Column[], row: number) => HTMLCanvasElement}
  */
-export function rowImage(scene, row) {
+export function greyImage(scene, columns, row) {
   const [low, high] = pixelRange(scene);
-  const made = rowImages(scene);
   const grey = (/** @type {number} */ ink) => 0xff000000 | (0x010101 * Math.round(255 * (1 - clamp(ink || 0, 0, 1))));
-  const colourOf = (/** @type {number} */ column) => grey((scene.columns[column].cells[row] - low) / (high - low));
-  if (!made.has(row)) made.set(row, imageOf(scene, colourOf, grey(0)));
+  return imageOf(scene, (column) => grey((columns[column].cells[row] - low) / (high - low)), grey(0));
+}
+
+const rowImages = remembered((/** @type {Scene} */ _) => new Map());
+
+/** @type {(scene: Scene, row: number) => HTMLCanvasElement} */
+export function rowImage(scene, row) {
+  const made = rowImages(scene);
+  if (!made.has(row)) made.set(row, greyImage(scene, scene.columns, row));
   return made.get(row);
 }

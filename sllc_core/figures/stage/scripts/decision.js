@@ -7,6 +7,7 @@ import { drawRows } from "./marks.js";
 import { jitter, piles } from "./piles.js";
 import { contour, shade } from "./plane.js";
 import { padded, rectangle } from "./plot.js";
+import { drawPrototypes } from "./prototypes.js";
 
 /** @typedef {import("./plot.js").Plot} Plot */
 
@@ -59,6 +60,7 @@ function surface(plot, look, model, plane, ghost) {
     if (ghost?.scene.plane) pen.path(boundary(plot, ghost.model, ghost.scene.plane), GHOST);
     pen.path(boundary(plot, model, plane), { stroke: theme.ink, width: 1.8 });
     drawRows(plot, look, model, (row) => plane.places.map((axis) => axis[row]));
+    drawPrototypes(plot, look.scene);
   });
   plot.axes(plane.names[0], plane.names[1]);
 }

@@ -33,7 +33,7 @@ export class Excerpt {
       .map((spec) => new Slider(state, spec, () => {}));
     this.cells = layout.panels.map(([step, method, title]) => {
       const panel = new Panel(state, step, method);
-      const headline = step === "decision" ? new Headline(scene, method === "SLLC" ? fit.sllc : scene.cosine) : null;
+      const headline = step === "decision" ? new Headline(scene, scene.methods[Number(method !== "SLLC")]) : null;
       panel.element.setAttribute("aria-label", `${title}. ${scene.words.keys}`);
       const element = html("figure", {}, html("h3", {}, title), panel.element, headline?.element ?? "");
       return { method, panel, headline, element };
@@ -80,7 +80,7 @@ export class Excerpt {
     for (const slider of this.sliders) slider.update(state.wanted[slider.spec.name], look);
     for (const { method, panel, headline } of this.cells) {
       const model = method === "SLLC" ? look.frame.sllc : scene.cosine;
-      panel.update(look, model, this.theme);
+      if (model) panel.update(look, model, this.theme);
       headline?.update(
         { ...look, scene: { ...scene, words: Object.assign({}, scene.words, { pinned: layout.ghost }) } },
         model,

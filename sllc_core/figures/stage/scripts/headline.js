@@ -6,19 +6,20 @@ import { html, percent, say, whole, write } from "./elements.js";
 export class Headline {
   /**
    * @param {Scene} scene
-   * @param {Model} model
+   * @param {Scene["methods"][number]} method
    */
   constructor({ words }, { name, colour }) {
-    this.lines = ["accuracy", "caption aside", "interval aside", "landmark-count", "balanced aside", "pinned"].map(
-      (kind) => html("div", { class: kind }),
-    );
+    const kinds = ["accuracy", "caption aside", "interval aside", "landmark-count", "cost aside", "balanced aside"];
+    this.lines = [...kinds, "pinned"].map((kind) => html("div", { class: kind }));
+    this.lines[kinds.indexOf("cost aside")].title = words.aboutCost;
     const title = html("div", {}, html("b", {}, name), html("span", { class: "aside" }, ` ${words[name]}`));
     const attributes = { class: "headline", "data-method": name, style: `--method: ${colour}` };
     this.element = html("div", attributes, title, ...this.lines);
   }
 
-  /** @type {(look: Look, model: Model) => void} */
+  /** @type {(look: Look, model: Model | null) => void} */
   update({ scene, exact, pin, pinnedScene }, model) {
+    if (!model) return this.lines.forEach((line) => write(line, ""));
     const { words } = scene;
     const { confusion, interval, landmarkCount } = model;
     const recalls = confusion
@@ -30,6 +31,7 @@ export class Headline {
       words.accuracy,
       say(words.interval, { low: percent(interval[0]).slice(0, -1), high: percent(interval[1]) }),
       `★ ${whole(landmarkCount)} landmark${landmarkCount === 1 ? "" : "s"}`,
+      say(words.multiplications, { count: whole(model.cost) }),
       say(words.balanced, { share: percent(recalls.reduce((sum, each) => sum + each) / recalls.length) }),
       pinned && pinnedScene && pinned !== scene.cosine
         ? say(words.pinned, { accuracy: percent(accuracy(pinned, pinnedScene)) })

@@ -5,6 +5,7 @@ import { diverging, imageOf, MUTED } from "./colours.js";
 import { say, short } from "./elements.js";
 import { bitmap } from "./pens.js";
 import { rectangle } from "./plot.js";
+import { prototypeImages } from "./prototypes.js";
 
 /** @type {(look: Look) => number[]} */
 export const axesShown = ({ showAll, scene, fit, problem }) =>
@@ -30,7 +31,7 @@ export function entries(look, model) {
 const thumbnails = remembered((/** @type {Scene} */ scene) =>
   scene.axes.map(({ field, pattern }, axis) => {
     const values = pattern ?? (field ? scene.plane?.probes.map((probe) => probe[axis]) : null);
-    if (!values) return null;
+    if (!values) return prototypeImages(scene)[axis] ?? null;
     const limit = peak(values) || 1;
     const colour = (/** @type {number} */ at) => diverging((values[at] / limit) * Math.abs(values[at] / limit) ** 0.4);
     if (!scene.plane) return imageOf(scene, colour, 0);

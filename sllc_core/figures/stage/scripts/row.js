@@ -117,7 +117,7 @@ export class CloseUp {
     rebuild(this.verdicts, [scene, row, frame], () =>
       row === null
         ? []
-        : [frame.sllc, scene.cosine].map((model) => {
+        : [frame.sllc, scene.cosine ?? []].flat().map((model) => {
             const { scores, predicted } = answers(model, scene);
             const score = short(scores[scores.length === 2 ? 1 : predicted[row]][row]);
             const verdict = predicted[row] === scene.rows.label[row] ? "right" : "wrong";

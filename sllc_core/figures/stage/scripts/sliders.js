@@ -141,7 +141,7 @@ export class Curve {
     }
     const now = { beta, train: frame.sllc.trainAccuracy, test: accuracy(frame.sllc, scene) };
     if (!path) this.points = [...this.points.filter((each) => each.beta !== beta), now].sort((a, b) => a.beta - b.beta);
-    const cosine = accuracy(scene.cosine, scene);
+    const cosine = scene.cosine ? accuracy(scene.cosine, scene) : now.test;
     const [low, high] = extent([cosine, ...this.points.flatMap(({ train, test }) => [train, test])]);
     const [bottom, top] = [Math.floor(20 * low - 0.2) / 20, Math.min(Math.ceil(20 * high) / 20, 1)];
     const along = (/** @type {number} */ value) => stopNear(betas, value);
@@ -158,11 +158,8 @@ export class Curve {
       const { colour } = frame.sllc;
       const line = (/** @type {"train" | "test"} */ side) =>
         plot.through(this.points.map((each) => [along(each.beta), each[side]]));
-      pen.path(plot.through(plot.ranges[0].map((x) => [x, cosine])), {
-        stroke: scene.cosine.colour,
-        width: 1.5,
-        dash: [5, 5],
-      });
+      const level = plot.through(plot.ranges[0].map((x) => [x, cosine]));
+      if (scene.cosine) pen.path(level, { stroke: scene.cosine.colour, width: 1.5, dash: [5, 5] });
       pen.path(line("train"), { stroke: colour, width: 1.5, dash: [0.1, 3.5] });
       pen.path(line("test"), { stroke: colour, width: 2 });
       if (pin && pinnedScene) dot(pin.values.beta, accuracy(pin.sllc, pinnedScene), GHOST.stroke);

@@ -6,6 +6,7 @@ import { keyElements } from "./key.js";
 import { axesShown } from "./matrix.js";
 import { Controls } from "./options.js";
 import { Panel, STEPS } from "./panel.js";
+import { Prototypes } from "./prototypes.js";
 import { CloseUp } from "./row.js";
 import { save } from "./save.js";
 import { Curve, Player, Slider } from "./sliders.js";
@@ -33,11 +34,16 @@ export class Stage {
     );
     this.controls = new Controls(state);
     this.closeUp = new CloseUp(state);
-    this.methods = [fit.sllc, scene.cosine].map((model) => ({
-      headline: new Headline(scene, model),
-      panels: STEP_NAMES.map((step) => new Panel(state, step, model.name)),
-      tables: new Tables(state, model.name),
+    this.methods = scene.methods.map((method) => ({
+      headline: new Headline(scene, method),
+      panels: STEP_NAMES.map((step) => new Panel(state, step, method.name)),
+      tables: new Tables(state, method.name),
     }));
+    this.prototypes = new Prototypes();
+    this.progress = html("progress");
+    this.progressText = html("span");
+    /** Stands in for cosine's pictures until it is fitted. */
+    this.waiting = html("label", { class: "waiting" }, this.progressText, this.progress);
     this.subtitles = STEP_NAMES.map(() => html("div", { class: "aside" }));
     this.name = html("div", { class: "name" });
     this.key = html("div", { class: "key" });
@@ -92,7 +98,7 @@ export class Stage {
       { class: "above" },
       html("div", { class: "sliders" }, actions, ...this.sliders.map(({ element }) => element)),
       html("div", { class: "tabs" }, ...tabs),
-      html("div", { class: "pictures" }, this.name, ...headings, ...rows, this.closeUp.link, ...footers),
+      html("div", { class: "pictures" }, this.name, ...headings, ...rows, this.waiting, this.closeUp.link, ...footers),
       this.key,
       this.sentence,
       this.reminder,
@@ -100,11 +106,18 @@ export class Stage {
     const below = html(
       "div",
       { class: "below" },
+      this.prototypes.element,
       this.closeUp.element,
       ...this.methods.map(({ tables }) => tables.element),
     );
     const fold = html("details", {}, html("summary", {}, "C, rank and duality gap"), this.finePrint);
     return html("div", { class: "sllc-stage", "data-shown": "decision" }, this.probe, top, this.warnings, below, fold);
+  }
+
+  /** @type {(share: number | null, text: string) => void} A share of null means that cosine will not come. */
+  showProgress(share, text) {
+    Object.assign(this.progress, { value: share ?? 0, hidden: share === null });
+    write(this.progressText, text);
   }
 
   retheme() {
@@ -124,9 +137,11 @@ export class Stage {
     this.curve.update(look, this.theme);
     this.controls.update(look);
     this.closeUp.update(look);
+    this.prototypes.update(look);
     for (const [at, model] of [frame.sllc, scene.cosine].entries()) {
       const { headline, panels, tables } = this.methods[at];
       headline.update(look, model);
+      if (!model) continue;
       for (const panel of panels) panel.update(look, model, this.theme);
       tables.update(look, model);
     }
@@ -143,12 +158,12 @@ export class Stage {
     rebuild(this.key, [scene, look.colourBy, look.pin, Boolean(look.anchors)], () => keyElements(state, look));
     const isLive = Boolean(state.usablePath);
     if (!changed(this, [scene, exact, isLive, look.single, look.lasso, this.key.firstChild])) return;
-    Object.assign(this.element.dataset, { exact, live: isLive, lasso: look.lasso });
+    Object.assign(this.element.dataset, { exact, live: isLive, lasso: look.lasso, cosine: Boolean(scene.cosine) });
     this.key
       .querySelectorAll("button")
       .forEach((button, at) => button.setAttribute("aria-pressed", String(at === look.single)));
     for (const [at, { panels }] of this.methods.entries()) {
-      const { name } = at ? scene.cosine : frame.sllc;
+      const { name } = scene.methods[at];
       panels.forEach(({ element }, step) =>
         element.setAttribute("aria-label", `${name}: ${words.titles[step]}. ${words.keys}`),
       );

@@ -36,7 +36,11 @@ interface Scene {
   pixels: number[] | null;
   axes: { name: string; follows?: string; field?: boolean; pattern?: Vector }[];
   plane: Plane | null;
-  cosine: Model;
+  prototypes: { names: string[]; columns: Column[]; places: Vector[] | null } | null;
+  /** SLLC and cosine. */
+  methods: { name: string; colour: string }[];
+  /** Null while it is being fitted. */
+  cosine: Model | null;
   sliders: SliderSpec[];
   words: Record<string, string> & { titles: string[]; tabs: string[]; subtitles: string[]; size: number };
 }
@@ -83,6 +87,8 @@ interface Model {
   isCosine: boolean;
   problems: Problem[];
   landmarkCount: number;
+  /** Multiplications a prediction. */
+  cost: number;
   confusion: number[][];
   interval: Vector;
   trainAccuracy: number;
