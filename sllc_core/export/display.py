@@ -2,9 +2,8 @@
 
 import html
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -23,6 +22,11 @@ from sllc_core.model.atomic_write import write_atomically
 from sllc_core.run.fit import Run
 from sllc_core.run.from_estimator import run_from_estimator
 from sllc_core.run.slider_path import has_path
+
+_FIXED_SLIDERS = (
+    "The sliders are fixed: they move only under the Frobenius penalty, with equal or balanced class "
+    "weights, on data of moderate size."
+)
 
 
 class SLLCDisplay:
@@ -112,23 +116,13 @@ class SLLCDisplay:
         )
         return environment.get_template("display.html").render(
             held_out=self._held_out,
-            notes=[*run.data.notices, *self._slider_notes()],
+            notes=run.data.notices if self._is_live else (*run.data.notices, _FIXED_SLIDERS),
             stage=stage_html(cast, DEFAULT_VIEW, live=self._is_live, reword=self._worded),
         )
 
     @property
     def _is_live(self) -> bool:
         return has_path(self._run) and not isinstance(self._run.settings.class_weight, Mapping)
-
-    def _slider_notes(self) -> Iterator[str]:
-        learner = self._run.similarities[0]
-        if not self._is_live:
-            yield (
-                "The sliders are fixed: they move only under the Frobenius penalty, with equal or balanced "
-                "class weights, on data of moderate size."
-            )
-        if learner.reasonable_fraction < 1 and not isinstance(learner.random_state, Integral):
-            yield "The model has no seed, so the sliders and the filled marks use other reasonable points."
 
     def _worded(self, text: str) -> str:
         """With nothing held out, the rows that are scored are the training rows."""

@@ -76,7 +76,10 @@ def reasonable_counts(run: Run) -> list[int]:
 
 
 def reasonable_ranks(run: Run, problem: int) -> Indices:
-    return np.argsort(reasonable_order(run.signs(problem), run.settings.seed))
+    """The fit's own R comes first: an estimator with no seed has drawn it in another order."""
+    order = reasonable_order(run.signs(problem), run.settings.seed)
+    is_outside = ~np.isin(order, run.similarities[problem].reasonable_indices_)
+    return np.argsort(order[np.argsort(is_outside, kind="stable")])
 
 
 def reasonable_sets(run: Run) -> list[ReasonableSets]:

@@ -27,6 +27,7 @@ def test_displays_share_a_page_take_its_colours_and_ask_for_nothing(browser):
         accuracy = first.locator(".accuracy").first
         expect(accuracy).to_have_text(first_score)
         expect(first.locator(".key")).to_contain_text(CLASSES[1])
+        expect(first.locator(".key")).to_contain_text("training error")
 
         slider(first, "β").press("End")
         expect(accuracy).to_contain_text("≈")

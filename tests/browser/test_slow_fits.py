@@ -87,6 +87,6 @@ def test_a_fit_stops_when_its_settings_change(visit, server, hold, step):
     hold(step)
     page = visit("/?seed=3")
     expect(page.get_by_role("progressbar")).to_be_visible()
-    page.locator(".st-key-shortcut").get_by_text("Your file").click()
+    page.locator(".st-key-shortcut").get_by_text("Upload a file").click()
     expect(page.get_by_role("progressbar")).to_be_hidden()
     assert becomes_idle(server)

@@ -97,6 +97,14 @@ def test_the_matrix_is_the_fitted_one_even_where_a_refit_would_differ():
     np.testing.assert_allclose(display.figure("matrix", label=2).data[0].z, model.similarities_[2].A_)
 
 
+def test_the_filled_marks_are_the_reasonable_points_that_the_model_drew():
+    X, y = moons()
+    model = SLLCClassifier(reasonable_fraction=0.2, random_state=np.random.RandomState(5)).fit(X, y)
+    scene, fit, _ = parts(SLLCDisplay.from_estimator(model, X, y))
+    filled = np.flatnonzero(np.array(scene["rows"]["ranks"][0][: len(y)]) < fit["reasonable"])
+    assert filled.tolist() == model.similarities_[0].reasonable_indices_.tolist()
+
+
 def test_with_nothing_held_out_the_figures_are_called_training_figures():
     X, y = iris()
     model = SLLCClassifier().fit(X, y)

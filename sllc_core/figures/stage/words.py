@@ -32,6 +32,8 @@ _FIXED = {
     "apart": "A sets “{name}” apart",
     "keys": "Arrow keys select rows, + and − zoom, Enter sets an anchor, and Escape clears.",
     "byAnchors": "by similarity to two rows; click to choose",
+    "testError": "test error",
+    "testRow": "test row",
     "says": "says {name}",
     "lead": "own score − best other",
     "badNumber": "Type a number from {low} to {high}, such as {example}.",

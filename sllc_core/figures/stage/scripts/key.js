@@ -33,7 +33,7 @@ export function keyEntries({ scene, colourBy, pin, anchors }, ink) {
     { mark: { symbol: "circle", stroke: MUTED }, text: "other rows" },
     { mark: { symbol: "star", fill: ink }, text: "landmark" },
     ...(scene.prototypes?.places ? [{ mark: { ...PROTOTYPE, stroke: ink }, text: "prototype" }] : []),
-    { mark: { symbol: "x", stroke: ink, width: 1.6 }, text: "test error" },
+    { mark: { symbol: "x", stroke: ink, width: 1.6 }, text: scene.words.testError },
     ...(scene.plane || scene.classes.length === 2
       ? [{ mark: { symbol: "square", fill: MUTED, opacity: 0.25 }, text: "pale: margin" }]
       : []),

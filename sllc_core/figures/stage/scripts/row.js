@@ -29,7 +29,7 @@ const picture = (scene, row) =>
   scene.pixels ? [html("img", { class: "image", src: addressOf(rowImage(scene, row)), alt: rowName(scene, row) })] : [];
 
 /** @type {(scene: Scene, row: number) => string} */
-const rowName = ({ rows }, row) => `${rows.isTest[row] ? "test row" : "row"} ${rows.number[row]}`;
+const rowName = ({ rows, words }, row) => `${rows.isTest[row] ? words.testRow : "row"} ${rows.number[row]}`;
 
 /** @type {(scene: Scene, row: number) => HTMLElement} */
 export function rowLabel(scene, row) {
