@@ -17,6 +17,8 @@ from sllc_core.progress import Cancelled, watched
 from sllc_core.reading.source import Source
 from sllc_core.run.slider_path import has_path, reasonable_sets, slider_path
 from tests.figures.test_explore_figures import run_on, wide_dataset
+from tests.model.samples import as_source, mixed_frame
+from tests.model.samples import run_on as run_on_file
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
@@ -163,3 +165,22 @@ def test_a_fit_carries_its_warnings_and_a_true_sentence():
     assert parts(run_on("moons", regularizer="identity", beta=90))[2]["sentences"][0].startswith(
         "The penalty"
     )
+
+
+def test_prototypes_are_sent_in_the_columns_own_units_and_the_cost_falls():
+    whole, run = (run_on_file(as_source(mixed_frame()), n_prototypes=count) for count in (None, 6))
+    cast = cast_of(run, View())
+    scene = unpacked(scene_json(cast))
+    shown = scene["prototypes"]
+    assert shown["names"] == ["P1", "P2", "P3", "P4", "P5", "P6"]
+    names = run.data.preparation.output_names
+    for column in shown["columns"]:
+        if "categories" in column:
+            weights = run.data.prototypes[
+                :, [names.index(f"{column['name']} = {each}") for each in column["categories"]]
+            ]
+            assert list(column["cells"]) == list(weights.argmax(axis=1))
+        else:
+            assert column["cells"] == pytest.approx(run.data.prototypes[:, names.index(column["name"])])
+    assert scene["cosine"]["cost"] == 6 * len(names) + 6 * 6 + 7 * len(run.similarities)
+    assert unpacked(scene_json(cast_of(whole, View())))["cosine"]["cost"] > 10 * scene["cosine"]["cost"]

@@ -4,7 +4,6 @@ import { MUTED, RAMP } from "./colours.js";
 import { GHOST } from "./decision.js";
 import { cut, html, short } from "./elements.js";
 import { colourRange } from "./marks.js";
-import { PROTOTYPE } from "./prototypes.js";
 import { glyph } from "./row.js";
 
 /** @type {(look: Look, ink: string) => {mark: Omit<Mark, "size">, text: string}[]} */
@@ -32,7 +31,7 @@ export function keyEntries({ scene, colourBy, pin, anchors }, ink) {
     { mark: { symbol: "circle", fill: MUTED }, text: "reasonable" },
     { mark: { symbol: "circle", stroke: MUTED }, text: "other rows" },
     { mark: { symbol: "star", fill: ink }, text: "landmark" },
-    ...(scene.prototypes?.places ? [{ mark: { ...PROTOTYPE, stroke: ink }, text: "prototype" }] : []),
+    ...(scene.prototypes?.places ? [{ mark: { symbol: "diamond", stroke: ink, width: 1.6 }, text: "prototype" }] : []),
     { mark: { symbol: "x", stroke: ink, width: 1.6 }, text: scene.words.testError },
     ...(scene.plane || scene.classes.length === 2
       ? [{ mark: { symbol: "square", fill: MUTED, opacity: 0.25 }, text: "pale: margin" }]

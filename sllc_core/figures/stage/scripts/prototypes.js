@@ -6,7 +6,6 @@ import { html, rebuild, short } from "./elements.js";
 import { markOf } from "./marks.js";
 
 const MOST_COLUMNS = 60;
-export const PROTOTYPE = { symbol: "diamond", fill: "#f5c518" };
 
 /**
  * A prototype may lie far from every row. It is then drawn faintly, at the picture's edge.
@@ -15,11 +14,16 @@ export const PROTOTYPE = { symbol: "diamond", fill: "#f5c518" };
 export function drawPrototypes(plot, { prototypes, plane }) {
   if (!prototypes?.places || !plane) return;
   const { places, names } = prototypes;
-  const size = plot.theme.em * (names.length > 20 ? 0.35 : 0.45);
+  const { em, ink, paper } = plot.theme;
+  const size = em * (names.length > 20 ? 0.3 : 0.38);
   names.forEach((_, at) => {
     const [x, y] = plane.range.map(([low, high], axis) => clamp(places[axis][at], low, high));
     const opacity = x === places[0][at] && y === places[1][at] ? 1 : 0.6;
-    plot.pen.mark(markOf({ ...PROTOTYPE, size, opacity, stroke: plot.theme.ink, width: 2.5 }), plot.x(x), plot.y(y));
+    plot.pen.mark(
+      markOf({ symbol: "diamond", size, opacity, fill: paper, stroke: ink, width: 3.5 }),
+      plot.x(x),
+      plot.y(y),
+    );
   });
 }
 
