@@ -11,6 +11,7 @@ from sllc_core.run.settings import UPLOAD, Settings
 from sllc_ui.components.text import plain
 from sllc_ui.session import cache, state
 from sllc_ui.session.own_data import training_file
+from sllc_ui.session.slots import stop_if_superseded
 from sllc_ui.session.waiting_line import WaitingLine, waiting_for
 
 _LINE = WaitingLine()
@@ -41,20 +42,23 @@ def run(settings: Settings, *, with_cosine: bool = True) -> Run:
 
 
 class _Bar:
-    """Shows nothing unless asked. Each update lets Streamlit stop a run that is superseded."""
+    """Shows nothing unless asked. It is redrawn only for news, or the browser would do nothing else."""
 
     def __enter__(self) -> Self:
         self._place, self._started = st.empty(), time.monotonic()
-        self._stage, self._is_shown = (0.0, "Loading the rows"), False
+        self._stage = 0.0, "Loading the rows"
+        self._shown: tuple[float, str] | None = None
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._is_shown:
+        if self._shown:
             self._place.empty()
 
     def show(self, share: float, message: str) -> None:
-        self._is_shown = True
-        self._place.progress(min(max(share, 0.0), 1.0), plain(message))
+        stop_if_superseded()
+        if (news := (round(min(max(share, 0.0), 1.0), 2), plain(message))) != self._shown:
+            self._shown = news
+            self._place.progress(*news)
 
     def announce(self, share: float, message: str) -> None:
         self._stage = share, message
