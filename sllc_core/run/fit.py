@@ -195,7 +195,7 @@ def fit_sllc(
 
         return stages.get(key, announced)
 
-    data = stage("data", 0.0, "Embedding the rows", lambda: embed(dataset, settings))
+    data = stage("data", 0.1, "Embedding the rows", lambda: embed(dataset, settings))
     learned = stage(
         ("A", learner_key),
         0.3,

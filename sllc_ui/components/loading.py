@@ -65,6 +65,6 @@ class _Bar:
         self.tick()
 
     def tick(self, share_of_solve: float = 0.0, ahead: int = 0) -> None:
-        if (seconds := time.monotonic() - self._started) > _QUIET_SECONDS:
+        if time.monotonic() - self._started > _QUIET_SECONDS:
             share, message = self._stage
-            self.show(share, f"{waiting_for(ahead) if ahead else message} ({seconds:.0f} s)")
+            self.show(share, waiting_for(ahead) if ahead else message)
