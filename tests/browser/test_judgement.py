@@ -69,6 +69,10 @@ def test_a_dragged_threshold_reaches_predict_and_its_download(visit, tmp_path):
 
     page.locator(".sllc-choosable tbody tr").nth(3).click()
     run = fit_run(load_builtin("pima"), Settings())
-    expect_score(page, run, run.dataset.take([table["row"][3] - 1]))
+    row = run.dataset.take([table["row"][3] - 1])
+    expect_score(page, run, row)
+    page.get_by_label("age", exact=True).fill("70")
+    page.keyboard.press("Enter")
+    expect_score(page, run, row.assign(age=70.0))
     page.get_by_role("button", name="Back to 0").click()
     expect(page.get_by_test_id("stMetricValue").nth(1)).to_have_text(f"{run.sllc.accuracy:.1%}")

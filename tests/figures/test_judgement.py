@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.metrics import confusion_matrix
+from sklearn.datasets import load_digits
+from sklearn.metrics import confusion_matrix, roc_auc_score
 
 from sllc_core import Settings, fit_run, load_builtin
 from sllc_core.figures.stage.judgement import threshold_panel, why_panel
@@ -22,6 +23,7 @@ def test_the_counts_at_each_stop_are_those_of_its_predictions(pima, scale):
     panel = threshold_panel(scaled, are_test_rows=True)
     assert {0, scaled.threshold} <= set(panel["stops"])
     assert len(panel["stops"]) < 510
+    assert panel["words"]["area"].endswith(f"{roc_auc_score(pima.labels.codes, scaled.scores):.3f}")
     assert [(line[0], line[-1]) for line in panel["above"]] == [(150, 0), (81, 0)]
     for at, stop in list(enumerate(panel["stops"]))[::20]:
         counts = confusion_matrix(pima.labels.codes, scaled.at_threshold(stop).predicted)
@@ -34,8 +36,6 @@ def test_rows_without_labels_get_no_curve(pima):
 
 
 def test_a_saved_model_of_digits_draws_on_the_image_and_a_table_has_none(trees):
-    from sklearn.datasets import load_digits
-
     digits = fit_run(load_builtin("digits"), Settings(classes=("0", "1"), max_basis=100))
     images = []
     for run in (digits, trees):

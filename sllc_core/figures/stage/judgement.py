@@ -159,6 +159,6 @@ def _round_stops(scores: Vector, threshold: float) -> Vector:
 
 
 def _roc_area(first: Vector, second: Vector) -> float:
-    from sklearn.metrics import roc_auc_score  # slow to import, and Explore's first picture needs none
-
-    return float(roc_auc_score(np.repeat([0, 1], [len(first), len(second)]), np.concatenate([first, second])))
+    """`roc_auc_score` for sorted scores, which is quick enough for every click among a million rows."""
+    below = np.searchsorted(first, second, side="left") + np.searchsorted(first, second, side="right")
+    return float(below.mean() / (2 * len(first)))

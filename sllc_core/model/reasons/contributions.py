@@ -83,10 +83,13 @@ class Contributions:
     def sentence(self) -> str:
         error = self.errors.max()
         precision = f" They are sampled, each to within ±{error:.2g} (95%)." if error > 1e-9 else ""
-        cut = f" Only the {len(self.columns)} columns likeliest to matter are told apart." * bool(
-            self.n_others
-        )
-        return f"The contributions add up to the row's score less {self.baseline}.{precision}{cut}"
+        told = f"The contributions add up to the row's score less {self.baseline}.{precision}"
+        if self.n_others:
+            told += (
+                f" Only the {len(self.columns)} columns likeliest to matter are told apart: the other "
+                f"{self.n_others:,} count as one."
+            )
+        return told
 
 
 def contributions(

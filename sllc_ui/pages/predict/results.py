@@ -138,10 +138,8 @@ def explanation(predictions: Predictions, run: Run | None, file: RowsFile | None
             on_click=lambda _, x, y: ROW_TO_EXPLAIN.set(int(predictions.source_rows[positions[int(y)]])),
         )
     with right:
-        values = predictions.features[position : position + 1]
         whose = (file.upload.file.checksum, file.upload.options) if file else run and run.stages.key
-        name = digest((whose, model.feature_names[:100], row))
-        panels.show("Why", panels.why(model, run, name, values, panels.request("Why"), predictions.threshold))
+        _reasons(predictions, position, run, digest((whose, model.feature_names[:100], row)))
     scores = predictions.scores[position]
     if len(scores) == 1:
         st.markdown("**Misses against false alarms**")
@@ -151,6 +149,13 @@ def explanation(predictions: Predictions, run: Run | None, file: RowsFile | None
     by_class = [score_chart(scores, row, model.class_names)] if len(scores) > 1 else []
     charts.grid("explanation", [_terms(predictions, position, row), *by_class], height=250, scope=str(row))
     st.caption(plain(prediction_cost(model).sentence()))
+
+
+@st.fragment
+def _reasons(predictions: Predictions, position: int, run: Run | None, name: str) -> None:
+    """An edit reruns this alone."""
+    row, asked = predictions.features[position : position + 1], panels.request("Why")
+    panels.show("Why", panels.why(predictions.model, run, name, row, asked, predictions.threshold))
 
 
 def _pick_row(source_rows: Indices, positions: Indices) -> int:
