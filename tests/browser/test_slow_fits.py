@@ -82,10 +82,12 @@ def test_the_processor_returns_to_idle_when_the_visitor_leaves(visit, server, ho
     assert becomes_idle(server)
 
 
-@pytest.mark.parametrize("step", ["embed", "Cosine"])
-def test_a_fit_stops_when_its_settings_change(visit, server, hold, step):
+@pytest.mark.parametrize(("step", "seed"), [("embed", 3), ("Cosine", 4)])
+def test_a_fit_stops_when_its_settings_change(visit, server, hold, step, seed):
+    page = visit(f"/?seed={seed}")
+    settle(page)
     hold(step)
-    page = visit("/?seed=3")
+    page.locator(".st-key-shortcut").get_by_text("Rings").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.locator(".st-key-shortcut").get_by_text("Upload a file").click()
     expect(page.get_by_role("progressbar")).to_be_hidden()
