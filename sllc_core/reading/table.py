@@ -14,7 +14,6 @@ from sllc_core.datasets.names import find_name, name_key, value_key, words
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
 from sllc_core.reading.cells import (
-    PREVIEW_ROWS,
     Cells,
     Grid,
     RawColumn,
@@ -229,10 +228,6 @@ class Table:
     def first_lines(self) -> tuple[str, ...]:
         """The start of the file as it is written, titles too."""
         return self.grid.first_lines
-
-    @property
-    def preview(self) -> pd.DataFrame:
-        return self.cells(PREVIEW_ROWS)
 
     def cells(self, n_rows: int | None = None) -> pd.DataFrame:
         """The cells as text, with rows numbered from 1."""

@@ -114,7 +114,7 @@ def test_the_label_is_found_when_it_is_not_last(order, label):
 def test_a_refused_label_still_leaves_a_table_to_correct():
     table = read_table(source(FRAME.rename(columns={"income": "target"}).to_csv(index=False)))
     assert choose_columns(table, ReadOptions()).label.name == "target"
-    assert table.preview.shape == (20, 5)
+    assert table.cells(20).shape == (20, 5)
     with pytest.raises(DataError, match=r"“target” is continuous.*possible: “town” and “health”"):
         make_dataset(table)
     for label in ("town", " Town", 4, "4"):

@@ -166,6 +166,7 @@ def test_tabs_and_spaces_may_both_separate(header, row):
         [f"{room} {at}" for at in range(6) for room in ("Lab", "Room")],
     ],
 )
-def test_a_space_between_tabs_may_lie_within_a_cell(header, cells):
+@pytest.mark.parametrize("end", ["\n", "\t\n"])
+def test_a_space_between_tabs_may_lie_within_a_cell(header, cells, end):
     content = header + "".join(f"{at**2 / 4}\t{cell}\n" for at, cell in enumerate(cells))
-    assert read_table(source(content)).cells().iloc[:, 1].tolist() == cells
+    assert read_table(source(content.replace("\n", end))).cells().iloc[:, 1].tolist() == cells

@@ -120,7 +120,8 @@ def _spaces_lie_within_cells(dialect: Dialect, lines: Sequence[str]) -> bool:
     (width, n_even), (n_words, n_even_spaced) = (
         Counter(map(len, each)).most_common(1)[0] for each in (rows, spaced)
     )
-    if n_even < n_even_spaced or (mark == "\t" and width == n_words):
+    has_margin = not any(row[0].strip() and row[-1].strip() for row in rows)
+    if n_even < n_even_spaced or (mark == "\t" and width == n_words and not has_margin):
         return False
     columns = zip(*(row for row in rows if len(row) == width), strict=True)
     if mark == "\t" and any(map(_joins_a_word, columns)):
