@@ -22,7 +22,6 @@ BEST_PUBLISHED = {
     name: max(filter(None, (*figures.linear_percent, *figures.knn_percent)))
     for name, figures in PUBLISHED.items()
 }
-SETS = (*BEST_PUBLISHED, "spirals")
 _HEADER = (
     "| set | splits | accuracy (%) | best published | difference | most landmarks | median prototypes "
     "| median multiplications | CPU seconds a fit |"
@@ -70,12 +69,12 @@ def table_row(name: str, splits: int, n_prototypes: str | None) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", metavar="SET", help=f"any of {', '.join(SETS)}")
+    parser.add_argument("sets", nargs="*", metavar="SET", help=f"any of {', '.join(CATALOGUE)}")
     parser.add_argument("--splits", type=int, default=20, help="for the sets that come without a split")
     parser.add_argument("--prototypes", action="store_const", const="auto", help='with n_prototypes="auto"')
     arguments = parser.parse_args()
-    if arguments.splits < 1 or not set(arguments.sets) <= set(SETS):
-        parser.error(f"give at least one split, and sets from {', '.join(SETS)}")
+    if arguments.splits < 1 or not set(arguments.sets) <= set(CATALOGUE):
+        parser.error(f"give at least one split, and sets from {', '.join(CATALOGUE)}")
     print(_HEADER, "|---" * 9 + "|", sep="\n")
     with threadpool_limits(1):
         for name in arguments.sets or BEST_PUBLISHED:
