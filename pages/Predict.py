@@ -6,6 +6,7 @@ from sllc_core.model.from_fit import as_model
 from sllc_core.model.prediction import predict_test_rows
 from sllc_ui.components import controls, downloads, panels, shell
 from sllc_ui.pages.predict import inputs, results
+from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.prediction_files import ROWS_FILE, SAVED_MODEL
 
 shell.start("Predict")
@@ -21,7 +22,7 @@ with shell.refusals():
         with st.spinner("Predicting", show_time=True):
             predictions = inputs.predictions_of(file, model)
     elif run:
-        predictions = predict_test_rows(run, inputs.training_table())
+        predictions = predict_test_rows(run, training_file.table())
     else:
         results.needs(model)
         st.stop()

@@ -1,6 +1,11 @@
 """What one prediction costs, in multiplications. Scaling and normalising a row are left out."""
 
+from collections.abc import Sequence
+
+from sllc_core.arrays import Vector
 from sllc_core.estimators.embedding import EmbeddingSteps
+from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.similarity import FactoredMatrix
 
 
 def embedding_cost(steps: EmbeddingSteps) -> int:
@@ -10,10 +15,20 @@ def embedding_cost(steps: EmbeddingSteps) -> int:
 
 
 def comparing_cost(n_points: int, n_coordinates: int) -> int:
-    """A product with each landmark, support vector or neighbour, times its weight."""
+    """A product with each support vector or stored row, times its weight."""
     return n_points * (n_coordinates + 1)
 
 
-def prediction_cost(steps: EmbeddingSteps, n_landmarks: int) -> int:
-    n_coordinates = len(steps.ball.factor) + (steps.ball.constant is not None)
-    return embedding_cost(steps) + comparing_cost(n_landmarks, n_coordinates)
+def scoring_cost(weights: Vector, matrix: FactoredMatrix | None) -> int:
+    """The landmarks are summed into `weights` beforehand, so their number does not count."""
+    if matrix is None:
+        return len(weights)
+    products = 2 if matrix.identity and len(weights) == matrix.size else 1
+    return products * matrix.left.size + len(weights)
+
+
+def prediction_cost(steps: EmbeddingSteps, classifiers: Sequence[SparseSimilarityClassifier]) -> int:
+    scoring = (
+        scoring_cost(each.weights_, getattr(each.similarity_, "matrix_", None)) for each in classifiers
+    )
+    return embedding_cost(steps) + sum(scoring)

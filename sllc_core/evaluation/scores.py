@@ -68,6 +68,8 @@ class Score:
     """The kernel PCA components that were really kept."""
     notes: tuple[str, ...] = ()
     """Any subsampling, in plain text."""
+    multiplications: int = 0
+    """For one prediction, the embedding included."""
 
     def right(self) -> NDArray[np.bool_]:
         packed = np.frombuffer(base64.b64decode(self.hits), dtype=np.uint8)

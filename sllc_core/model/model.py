@@ -12,6 +12,7 @@ import pandas as pd
 from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector, dense
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError, SLLCWarning
+from sllc_core.estimators.cost import embedding_cost, scoring_cost
 from sllc_core.estimators.embedding import EmbeddingSteps
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.messages import counted, named
@@ -152,10 +153,15 @@ class Cost:
     """For comparing the row with the basis, and projecting the result."""
     scoring: int
     """For the similarity to the landmarks, which are summed beforehand."""
+    has_prototypes: bool = False
 
     @property
     def total(self) -> int:
         return self.kernel + self.scoring
+
+    @property
+    def basis(self) -> str:
+        return counted(self.basis_rows, "prototype" if self.has_prototypes else "basis row")
 
     def sentence(self) -> str:
         landmarks = counted(self.landmarks, "landmark")
@@ -164,22 +170,21 @@ class Cost:
                 f"A prediction takes at most {self.total:,} multiplications, for {landmarks}. "
                 "There is no kernel, so the model needs no other training row."
             )
+        start = (
+            f"A prediction takes about {self.total:,} multiplications: {self.scoring:,} for {landmarks}, and"
+        )
+        if self.has_prototypes:
+            return f"{start} {self.kernel:,} for {self.basis}. The model keeps no basis of training rows."
         return (
-            f"A prediction takes about {self.total:,} multiplications: {self.scoring:,} for {landmarks}, and "
-            f"{self.kernel:,} for kernel PCA, which first compares the row with a basis of "
+            f"{start} {self.kernel:,} for kernel PCA, which first compares the row with a basis of "
             f"{self.basis_rows:,} training rows. The model keeps those rows too."
         )
 
 
 def prediction_cost(model: Model) -> Cost:
-    scoring = sum(map(_scoring, model.scorers))
+    scoring = sum(scoring_cost(each.weights, each.matrix) for each in model.scorers)
     if (kernel_map := model.steps.kernel_map) is None:
         return Cost(model.n_landmarks, 0, 0, scoring)
-    # The size of a sparse basis is its number of stored values.
-    kernel = kernel_map.basis.size + kernel_map.projection.size
-    return Cost(model.n_landmarks, kernel_map.basis.shape[0], kernel, scoring)
-
-
-def _scoring(scorer: Scorer) -> int:
-    products = 2 if scorer.matrix.identity and not scorer.is_sparse else 1
-    return products * scorer.matrix.left.size + len(scorer.weights)
+    return Cost(
+        model.n_landmarks, kernel_map.basis.shape[0], embedding_cost(model.steps), scoring, kernel_map.learned
+    )

@@ -19,6 +19,7 @@ class Search:
     settings: Settings
     """Those that it started from."""
     rows: Hashable
+    is_in_lesson: bool = False
     is_pending: bool = True
     """Until its result has set the controls, or has been found not to apply."""
 
@@ -31,7 +32,7 @@ APPLIED = Slot("tunings_applied", int)
 def start(dataset: Dataset, fewest_prototypes: bool = False) -> None:
     settings = state.settings()
     work = partial(tune, dataset, settings, fewest_prototypes=fewest_prototypes)
-    SEARCHES.start(Search(settings, _rows(dataset, settings)), work)
+    SEARCHES.start(Search(settings, _rows(dataset, settings), state.is_borrowing()), work)
 
 
 def current(dataset: Dataset, settings: Settings) -> Job[Search, Tuning] | None:
@@ -49,8 +50,10 @@ def apply_finished() -> bool:
     if not job or job.status != "done" or job.result is None or not job.request.is_pending:
         return False
     search = job.request
+    if state.is_borrowing() and not search.is_in_lesson:
+        return False  # it waits for the visitor's own settings
     search.is_pending = False
-    if search.settings.dataset != settings.dataset:
+    if search.settings.dataset != settings.dataset or search.is_in_lesson != state.is_borrowing():
         return False
     try:
         still_applies = search.rows == _rows(cache.dataset(settings), settings)

@@ -133,3 +133,11 @@ def test_the_model_is_saved_even_if_the_baseline_is_interrupted(sllc, monkeypatc
     monkeypatch.setattr("sllc_core.run.fit.CosineSimilarity.fit", interrupt)
     assert sllc("fit", "iris", "--save", "iris.sllc")[0] == 130
     assert load_model("iris.sllc").classes == ("setosa", "versicolor", "virginica")
+
+
+def test_held_out_predictions_say_whose_row_it_is(sllc):
+    rows = [f"person {row},{row % 2 + row % 7 / 10},{'ab'[row % 2]}\n" for row in range(40)]
+    Path("people.csv").write_text("name,x,kind\n" + "".join(rows))
+    assert sllc("fit", "people.csv", "--csv", "out")[0] == 0
+    found = list(csv.DictReader(io.StringIO(Path("out/predictions.csv").read_text("utf-8-sig"))))
+    assert [each["name"] for each in found] == [f"person {int(each['row']) - 1}" for each in found]

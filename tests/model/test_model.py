@@ -204,6 +204,8 @@ def test_a_terms_similarity_is_the_bilinear_form():
 def test_the_cost_includes_the_basis():
     # 5 encoded features, a basis of 40 rows, 6 components and a constant, and A of rank one.
     with_kernel = run_on(SOURCES["two classes"], max_basis=40, n_components=6)
+    small = prediction_cost(as_model(run_on(SOURCES["two classes"], n_prototypes=2)))
+    assert f"{2 * 5 + 2 * 2} for 2 prototypes" in small.sentence()
     assert prediction_cost(as_model(with_kernel)) == Cost(1, 40, 40 * 5 + 40 * 6, 7 + 1)
     assert prediction_cost(as_model(run_on(SOURCES["two classes"], kernel="none"))) == Cost(1, 0, 0, 6 + 1)
 

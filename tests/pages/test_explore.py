@@ -131,6 +131,19 @@ def test_a_search_that_ends_on_another_page_still_sets_the_controls():
     assert link(finished(app.switch_page("pages/Predict.py").run()))["beta"] == "0.02"
 
 
+@pytest.mark.parametrize(("began_in_lesson", "afterwards"), [(False, "0.02"), (True, "0.001")])
+def test_a_search_sets_only_the_settings_that_it_began_from(began_in_lesson, afterwards):
+    app = opened() if began_in_lesson else opened(v="1", own="dataset=moons")
+    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0), began_in_lesson)
+    app.session_state["jobs:tune"] = [
+        Job(search, lambda: True, Tuning(Settings(beta=0.02), 0.9), status="done")
+    ]
+    assert link(finished(app.run()))["beta"] == "0.001"
+    if not began_in_lesson:
+        finished(app.button(key="restore").click().run())
+    assert link(app)["beta"] == afterwards
+
+
 def test_with_many_classes_the_sentence_names_the_class_that_it_is_about():
     app = opened(dataset="iris", **{"class": "virginica"})
     assert stage.message(app)["options"]["class"] == "virginica"

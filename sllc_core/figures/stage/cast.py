@@ -33,14 +33,12 @@ class Cast:
     coordinates: Indices
     """Those of A that can be shown."""
 
-    @property
-    def model_key(self) -> str:
-        return digest((self.run.stages.key, *path_key(self.run)))
-
     @cached_property
     def key(self) -> str:
         """Tells scenes apart, in the caches of the server and of the browser."""
-        return digest((self.model_key, self.run.has_cosine, self.rows.tobytes(), self.coordinates.tobytes()))
+        return digest(
+            (model_key(self.run), self.run.has_cosine, self.rows.tobytes(), self.coordinates.tobytes())
+        )
 
     @cached_property
     def is_test(self) -> np.ndarray:
@@ -85,6 +83,11 @@ class Cast:
 
 def digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def model_key(run: Run) -> str:
+    """The same wherever the sliders stand."""
+    return digest((run.stages.key, *path_key(run)))
 
 
 def is_plane(run: Run) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sllc_core.arrays import Indices, squared_norms
-from sllc_core.estimators.cost import embedding_cost
+from sllc_core.estimators.cost import prediction_cost
 from sllc_core.evaluation.intervals import accuracy_interval
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
@@ -11,10 +11,8 @@ from sllc_core.figures.maps import map_view
 from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.figures.stage.words import BETA_ENDS, fine_print
-from sllc_core.model.from_fit import as_model
-from sllc_core.model.model import prediction_cost
 from sllc_core.run.explanation import fit_warnings, regime_sentence
-from sllc_core.run.fit import Outcome, Run
+from sllc_core.run.fit import Outcome
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
 from sllc_core.run.similarity_map import MapView, principal_view
@@ -79,17 +77,11 @@ def model_of(cast: Cast, outcome: Outcome) -> Spec:
         "isCosine": outcome is not cast.run.sllc,
         "problems": [_problem(cast, outcome, problem) for problem in range(len(outcome.classifiers))],
         "landmarkCount": len(outcome.landmarks),
-        "cost": outcome_cost(cast.run, outcome),
+        "cost": prediction_cost(cast.run.data.steps, outcome.classifiers),
         "confusion": outcome.confusion,
         "interval": outcome.interval,
         "trainAccuracy": outcome.train_accuracy,
     }
-
-
-def outcome_cost(run: Run, outcome: Outcome) -> int:
-    if outcome is run.sllc:
-        return prediction_cost(as_model(run)).total
-    return embedding_cost(run.data.steps) + sum(len(each.weights_) for each in outcome.classifiers)
 
 
 def _problem(cast: Cast, outcome: Outcome, problem: int) -> Spec:

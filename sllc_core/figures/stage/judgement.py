@@ -11,7 +11,7 @@ from sllc_core.datasets.rules import labelled_frame
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec
-from sllc_core.figures.stage.cast import digest
+from sllc_core.figures.stage.cast import model_key
 from sllc_core.figures.stage.columns import image_layout
 from sllc_core.messages import counted, quoted
 from sllc_core.model.model import Model
@@ -20,7 +20,6 @@ from sllc_core.model.reasons.contributions import Background, Contributions
 from sllc_core.model.reasons.importance import importance
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import LIVE_SLIDERS
-from sllc_core.run.slider_path import path_key
 from sllc_core.run.verdict import verdict
 
 _FOR, _AGAINST = "#1b9e62", "#9a4fb5"
@@ -34,7 +33,7 @@ def judgement_panel(run: Run) -> Spec:
     sliders = [getattr(run.settings, name) for name in LIVE_SLIDERS]
     threshold = {"threshold": "Misses against false alarms"} if len(run.dataset.classes) == 2 else {}
     return {
-        "fit": [digest((run.stages.key, *path_key(run))), run.settings.regularizer, *sliders],
+        "fit": [model_key(run), run.settings.regularizer, *sliders],
         "verdict": verdict(run),
         "titles": {"importance": "Which columns matter"} | threshold,
         "working": "Waiting for the exact figures…",

@@ -10,7 +10,7 @@ from sllc_core.evaluation.methods import IN_EVERY_RUN
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.points import drawn_rows
-from sllc_core.figures.stage.cast import Cast, digest, is_plane
+from sllc_core.figures.stage.cast import Cast, digest, is_plane, model_key
 from sllc_core.figures.stage.columns import axis_labels, image_layout, source_columns
 from sllc_core.figures.stage.fits import model_of
 from sllc_core.figures.stage.prototypes import prototypes_of
@@ -39,7 +39,7 @@ def _scene(cast: Cast) -> Spec:
     return {
         "id": cast.key,
         "dataId": digest((dataset.fingerprint, *run.settings.key(Stage.SPLIT))),
-        "modelId": cast.model_key,
+        "modelId": model_key(run),
         "classes": [
             {
                 "name": name,

@@ -23,12 +23,6 @@ DEFAULT_RUNS = 10
 
 
 @dataclass(frozen=True)
-class CostedScore(Score):
-    multiplications: int = 0
-    """For one prediction, the embedding included."""
-
-
-@dataclass(frozen=True)
 class Summary:
     """One entrant over the runs that it has finished. Sizes and times are means."""
 
@@ -47,7 +41,7 @@ class Summary:
 
     @property
     def multiplications(self) -> float:
-        return fmean(getattr(score, "multiplications", 0) for score in self.scores)
+        return fmean(score.multiplications for score in self.scores)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from itertools import product
 from sllc_core.arrays import Indices
 from sllc_core.baselines.mahalanobis import MahalanobisSimilarity
 from sllc_core.errors import SolverError
-from sllc_core.estimators.cost import prediction_cost
+from sllc_core.estimators.cost import comparing_cost, embedding_cost, prediction_cost
 from sllc_core.estimators.one_against_rest import all_landmarks, two_class_problems
 from sllc_core.estimators.search.path import beta_at_unit_cost
 from sllc_core.estimators.sllc import SLLC
@@ -17,7 +17,6 @@ from sllc_core.evaluation.folds import Fold
 from sllc_core.evaluation.methods import ON_PROTOTYPES, TITLES, Entrant
 from sllc_core.evaluation.scores import Chosen, Score, accuracy, best_of, measured
 from sllc_core.studies.comparison.protocol import Protocol, Trial
-from sllc_core.studies.comparison.results import CostedScore
 from sllc_core.studies.learned import QUICK_TOLERANCE, Learned, baseline, learn
 
 COLLAPSE = 0.05
@@ -195,7 +194,8 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
     _, steps = trial.embedded(trial.final, choice.setting.normalization, choice.setting.n_prototypes)
     if entrant.classifier == "knn":
         size = points.train.shape[0]
-        multiplications = prediction_cost(steps, size * len(learned.similarities))
+        stored = comparing_cost(size * len(learned.similarities), points.train.shape[1])
+        multiplications = embedding_cost(steps) + stored
         on_train, on_test = (
             learned.knn_predictions(rows, protocol.n_neighbors) for rows in (None, points.held)
         )
@@ -203,7 +203,7 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
         fit = refit_linear(entrant.method, protocol, learned, choice)
         seconds += fit.seconds
         size, chosen = len(all_landmarks(fit.classifiers)), chosen | {"l1_penalty": fit.l1_penalty}
-        multiplications = prediction_cost(steps, size)
+        multiplications = prediction_cost(steps, fit.classifiers)
         if isinstance(distance := learned.similarities[0], MahalanobisSimilarity):
             multiplications += distance.components_.size  # for the row's own length, which k-NN can ignore
         if counts := [each.n_candidates_ for each in fit.classifiers if each.n_candidates_]:
@@ -214,7 +214,7 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
         notes += ("Prototypes are our extension of the paper: a few learned points replace kernel PCA.",)
     elif kernel_map and (basis := kernel_map.basis.shape[0]) < len(on_train):
         notes += (f"Kernel PCA was fitted on {basis:,} of the {len(on_train):,} training rows.",)
-    return CostedScore(
+    return Score(
         entrant,
         **measured(points, on_train, on_test, protocol.balanced),
         validation_accuracy=choice.validation_accuracy,

@@ -4,7 +4,7 @@ import hashlib
 import json
 import uuid
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +14,6 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.downloads import cache_folder
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.studies.comparison.protocol import Protocol
-from sllc_core.studies.comparison.results import CostedScore
 
 _PACKAGE = Path(sllc_core.__file__).parent
 
@@ -41,13 +40,7 @@ class Store:
         """None if the point is not there, or its file is damaged."""
         if not self.fresh:
             with suppress(OSError, ValueError, TypeError, KeyError):
-                saved = json.loads(self._path(dataset, protocol, method, run).read_bytes())
-                costs = [score.pop("multiplications") for score in saved["scores"]]
-                found = Attempt.from_json(saved)
-                pairs = zip(found.scores, costs, strict=True)
-                return replace(
-                    found, scores=tuple(CostedScore(**vars(each), multiplications=n) for each, n in pairs)
-                )
+                return Attempt.from_json(json.loads(self._path(dataset, protocol, method, run).read_bytes()))
         return None
 
     def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:

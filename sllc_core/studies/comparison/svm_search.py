@@ -16,7 +16,6 @@ from sllc_core.evaluation.folds import Fold, stratified_sample
 from sllc_core.evaluation.methods import Entrant
 from sllc_core.evaluation.scores import Score, best_of, measured
 from sllc_core.studies.comparison.protocol import Trial
-from sllc_core.studies.comparison.results import CostedScore
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +50,7 @@ def score_svm(method: str, trial: Trial) -> tuple[Score, ...]:
         f"of the {len(on_train):,} training rows."
     )
     sampled = any(len(each.used) < len(each.fold.train_labels) for each in (tuning, final))
-    score = CostedScore(
+    score = Score(
         Entrant(method, "svm"),
         **measured(fold, on_train, on_test, protocol.balanced),
         validation_accuracy=validation_accuracy,

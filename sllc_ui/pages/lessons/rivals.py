@@ -163,7 +163,7 @@ OVERFITTING = Lesson(
 
 def _cost(problem: Problem) -> Exhibit:
     run = problem.run
-    cost = prediction_cost(run.data.steps, len(run.sllc.landmarks))
+    cost = prediction_cost(run.data.steps, run.sllc.classifiers)
     return Exhibit(f"{score(run.sllc)} A prediction takes **{cost:,}** multiplications.")
 
 

@@ -6,7 +6,6 @@ from sllc_core.errors import SLLCError
 from sllc_core.messages import counted, named, quoted
 from sllc_core.model.model import Model
 from sllc_core.model.prediction import Predictions
-from sllc_core.reading.read import Table
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import UPLOAD
 from sllc_ui.components import files, loading, shell
@@ -47,11 +46,6 @@ def current_run() -> Run:
     except SLLCError as error:
         kind = NeedsData if isinstance(error, NeedsData) else SLLCError
         raise kind(f"Upload a saved model above, or put the sidebar's settings right. {error}") from None
-
-
-def training_table() -> Table | None:
-    reading = training_file.reading() if state.settings().dataset == UPLOAD else None
-    return reading.table if reading else None
 
 
 def predictions_of(file: prediction_files.RowsFile, model: Model) -> Predictions:

@@ -42,7 +42,7 @@ def headline(predictions: Predictions, file_name: str | None) -> None:
             help = "On the rows that have a label; it flatters if the model was trained on any of them."
             shell.metric("Accuracy", f"{predictions.accuracy:.1%}", detail, help)
         cost = prediction_cost(model)
-        basis = f" + {counted(cost.basis_rows, 'basis row')}" if cost.basis_rows else ""
+        basis = f" + {cost.basis}" if cost.basis_rows else ""
         shell.metric(
             "Cost of a prediction",
             counted(cost.landmarks, "landmark") + basis,

@@ -4,7 +4,7 @@ The link carries the overrides and a checksum of each file, but never a file's n
 """
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError
@@ -16,6 +16,9 @@ from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, overrides, private_cache
 from sllc_ui.session.own_data.upload import File, Reading, Upload, read
 from sllc_ui.session.slots import Slot
+
+if TYPE_CHECKING:
+    from sllc_core.reading.table import Table
 
 _ANOTHER_FILE = (
     "This is not the file that the link was made from, so it is read afresh and the numbers differ."
@@ -195,3 +198,9 @@ def _keep(upload: Upload | None) -> None:
     }
     for name, value in (checksums | overrides.to_views(upload.options if upload else NO_OPTIONS)).items():
         state.set_view(name, value or None, dataset=UPLOAD)
+
+
+def table() -> "Table | None":
+    """The upload's cells, while it is the dataset in use."""
+    found = reading() if state.settings().dataset == UPLOAD else None
+    return found.table if found else None

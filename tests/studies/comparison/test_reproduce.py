@@ -1,5 +1,4 @@
 import csv
-import re
 from dataclasses import replace
 
 import pytest
@@ -67,9 +66,6 @@ def test_a_saved_point_is_used_only_if_nothing_changed(tmp_path, moons, quick, c
     assert is_computed()
     assert not is_computed()
     next(tmp_path.iterdir()).write_text('{"method": "sl')
-    assert is_computed()
-    [saved] = tmp_path.iterdir()
-    saved.write_text(re.sub(r', "multiplications": \d+', "", saved.read_text()))  # as version 1.0 wrote it
     assert is_computed()
     assert is_computed(data=replace(moons, labels=1 - moons.labels))
     assert is_computed(protocol=replace(quick, seed=1))
