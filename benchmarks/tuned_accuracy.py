@@ -46,7 +46,7 @@ def tuned_once(name: str, seed: int, n_prototypes: str | None) -> Result:
     model = SLLCClassifierCV(seed, n_prototypes=n_prototypes).fit(train, dataset.labels[split.train])
     seconds = time.process_time() - started
     accuracy, landmarks = 100 * model.score(test, dataset.labels[split.test]), len(model.landmark_indices_)
-    cost = prediction_cost(model.best_estimator_.embedding_.steps_, landmarks)
+    cost = prediction_cost(model.best_estimator_.embedding_.steps_, model.best_estimator_.classifiers_)
     return Result(accuracy, landmarks, model.best_params_["n_prototypes"] or 0, cost, seconds)
 
 

@@ -16,7 +16,6 @@ from sllc_core.estimators.cost import embedding_cost, scoring_cost
 from sllc_core.estimators.embedding import EmbeddingSteps
 from sllc_core.estimators.one_against_rest import winners
 from sllc_core.messages import counted, named
-from sllc_core.reading.read import read_query
 from sllc_core.similarity import FactoredMatrix
 
 _CHUNK_CELLS = 25_000_000
@@ -122,6 +121,8 @@ class Model:
         return max(_CHUNK_CELLS // max(prepared, self.scorers[0].matrix.size), 1)
 
     def _features(self, X: Any) -> pd.DataFrame | Rows:
+        from sllc_core.reading.read import read_query  # Explore's first picture needs no reader
+
         features, notices = read_query(X, self.preparation)
         for notice in notices:
             warnings.warn(notice, SLLCWarning, stacklevel=3)

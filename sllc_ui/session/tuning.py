@@ -38,6 +38,8 @@ def start(dataset: Dataset, fewest_prototypes: bool = False) -> None:
 def current(dataset: Dataset, settings: Settings) -> Job[Search, Tuning] | None:
     """A search outlives any change of the model's controls, but not one of the data or its split."""
     job = SEARCHES.latest()
+    if job and job.request.is_in_lesson != state.is_borrowing():
+        return None
     if job and job.request.rows != _rows(dataset, settings):
         job.cancel()
         return None

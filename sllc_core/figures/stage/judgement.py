@@ -1,6 +1,7 @@
 """Is it good, and why? What the panels beside the stage show. `scripts/judgement.d.ts` describes it."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -15,12 +16,14 @@ from sllc_core.figures.stage.cast import model_key
 from sllc_core.figures.stage.columns import image_layout
 from sllc_core.messages import counted, quoted
 from sllc_core.model.model import Model
-from sllc_core.model.prediction import Predictions
 from sllc_core.model.reasons.contributions import Background, Contributions
 from sllc_core.model.reasons.importance import importance
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import LIVE_SLIDERS
 from sllc_core.run.verdict import verdict
+
+if TYPE_CHECKING:
+    from sllc_core.model.prediction import Predictions
 
 _FOR, _AGAINST = "#1b9e62", "#9a4fb5"
 _MOST_STOPS = 500
@@ -106,7 +109,7 @@ def importance_panel(run: Run) -> Spec:
     }
 
 
-def threshold_panel(predictions: Predictions, *, are_test_rows: bool) -> Spec:
+def threshold_panel(predictions: "Predictions", *, are_test_rows: bool) -> Spec:
     """For two classes. All the rows are counted at each round threshold, so a drag's counts are exact."""
     scores, labels, names = predictions.scores[:, 0], predictions.labels, predictions.model.class_names
     groups = [] if labels is None else [np.sort(scores[labels.codes == at]) for at in (0, 1)]

@@ -5,7 +5,6 @@ import streamlit as st
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.judgement import importance_panel, judgement_panel, threshold_panel
 from sllc_core.model.from_fit import as_model
-from sllc_core.model.prediction import predict_test_rows
 from sllc_core.run.fit import Run
 from sllc_ui.components import panels
 
@@ -32,6 +31,8 @@ def _why(run: Run, asked: Spec) -> Spec:
 
 
 def _threshold(run: Run, fit: list[str | float]) -> Spec:
+    from sllc_core.model.prediction import predict_test_rows  # with the readers, which are slow to import
+
     model = as_model(run)
     chosen = panels.threshold(model)
     panel = run.stages.get(
