@@ -17,6 +17,7 @@ from sllc_core.solvers.l1.problem import L1Problem
 from sllc_core.solvers.l1.repeats import solve_without_repeats
 from sllc_core.solvers.l1.simplex import simplex
 from sllc_core.solvers.l1.solve import solve_l1_program
+from sllc_core.solvers.l1.vertex import independent_columns
 from tests.solvers.problems import KINDS, l1_by_highs, make, make_text, seeds
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -152,6 +153,12 @@ def test_a_rare_class_that_ties_every_other_row_and_column_needs_no_pivots(count
     assert solution.objective == pytest.approx(2 * len(rare) + penalty / 0.6**2)
     assert solution.gap <= 1e-8
     assert np.linalg.matrix_rank(rows[solution.alpha != 0]) == np.count_nonzero(solution.alpha)
+
+
+def test_independent_columns_notice_one_row_among_thousands():
+    block = np.ones((3000, 3))
+    block[2999, 0] = 0.0
+    assert independent_columns(block).tolist() in ([0, 1], [0, 2])
 
 
 def test_wide_factors_reach_a_vertex_without_pivots(monkeypatch):

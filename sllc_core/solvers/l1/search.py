@@ -108,8 +108,6 @@ def _vertex_of_face(problem: L1Problem, point: Iterate, tol: float) -> L1Point |
     rows, support = np.flatnonzero(point.on_margin), np.flatnonzero(point.support)
     if len(support) != len(rows) or len(support) > problem.terms.rows.shape[1]:
         support = np.flatnonzero(thinned(problem, point.alpha * point.support))
-    # Thousands of rows can tie on the margin. Some of them fix the vertex, and the gap checks the rest.
-    rows = rows[sample_indices(len(rows), 10 * problem.terms.rows.shape[1])]
     vertex = basic_point(problem, support, rows, np.where(point.on_margin, point.shares, point.losing))
     pairs = [] if vertex is None else [vertex, L1Point(vertex.alpha, point.shares)]
     return next((pair for pair in pairs if problem.gap(pair) <= tol), None)

@@ -128,7 +128,7 @@ def _descend(problem: L1Problem, basis: Basis | None) -> Vertex:
 
 def _nearest_basis(problem: L1Problem, start: Iterate) -> Basis:
     columns = np.flatnonzero(thinned(problem, start.alpha * start.support))
-    wanted = min(max(start.face[0], 1), 10 * problem.terms.rows.shape[1])
+    wanted = min(max(start.face[0], 1), 20 * problem.terms.rows.shape[1])
     rows = np.flatnonzero(smallest(np.abs(problem.shortfalls(start.alpha)), wanted))
     block = problem.block(rows, columns)
     across = independent_columns(block)

@@ -12,6 +12,13 @@ def independent_columns(block: Matrix) -> Indices:
     """The positions of a largest set of columns that are independent, whatever their lengths."""
     if block.size == 0:
         return np.zeros(0, dtype=np.intp)
+    while len(block) > (
+        step := 4 * block.shape[1] + 1000
+    ):  # pivoting is slow, and R has the same dependences
+        checkpoint()
+        block = np.vstack(
+            [np.linalg.qr(block[at : at + step], mode="r") for at in range(0, len(block), step)]
+        )
     checkpoint()
     lengths = np.maximum(np.linalg.norm(block, axis=0), np.finfo(float).tiny)
     triangle, order = linalg.qr(block / lengths, mode="r", pivoting=True, check_finite=False)
@@ -50,6 +57,7 @@ def basic_point(problem: L1Problem, support: Indices, on_margin: Indices, shares
     if len(independent) == 0:
         return None
     support, block = support[independent], block[:, independent]
+    checkpoint()
     basis, triangle = linalg.qr(block, mode="economic", check_finite=False)
     values = np.zeros(len(support))
     for _ in range(2):  # the second pass removes the rounding error of the first
