@@ -40,26 +40,25 @@ def _on_working_sets(problem: L1Problem, tol: float) -> L1Point:
     guess, pulls = _svm_guess(problem)
     fold, columns = Fold.near_margin(guess, batch), smallest(-pulls, batch // 2)
     columns[sample_indices(problem.n_columns, batch // 2)] = True
-    fewest, done = 2 * batch, 0.15
+    exact, fewest, done = False, batch, 0.15
     while True:
         with portion(done, done := done + 0.4 * (1 - done)):
             folded = replace(problem, terms=fold.apply(problem.terms))
-            inner = solve_on(folded, columns, partial(optimal_vertex, tol=tol))
+            inner = solve_on(folded, columns, partial(optimal_vertex, tol=tol) if exact else rough_point)
         point = L1Point(inner.alpha, fold.unfold_shares(inner.shares))
-        if problem.gap(point) <= tol:
-            return point
         shortfalls, pulls = problem.shortfalls(point.alpha), np.abs(problem.correlations(point.shares))
-        crossed = np.count_nonzero(fold.crossed(shortfalls))
-        wanted = np.count_nonzero(pulls[~columns] > problem.penalty + problem.rounding_error(point.shares))
-        if not crossed and not wanted:
+        crossed, entering = fold.crossed(shortfalls).any(), most_wanted(problem, point, columns, batch)
+        wanted = int(entering.sum())
+        if exact and (not (crossed or wanted) or problem.gap(point) <= tol):
             return point
-        size = 4 * rank + 8 * crossed + 2 * wanted
-        # The sets start afresh only when the faults have halved, and otherwise grow, so the loop ends.
-        if crossed + wanted <= fewest // 2 and size <= np.count_nonzero(fold.kept):
-            fold, columns = Fold.near_margin(shortfalls, size), smallest(-pulls, size) | (point.alpha != 0)
-            fewest = int(crossed + wanted)
+        size = min(4 * rank + 2 * wanted, 2 * batch)
+        best = smallest(-pulls, size) | entering
+        # The sets start afresh only when the columns wanted have halved. Else they grow, so the loop ends.
+        if exact and not crossed and wanted < fewest // 2:
+            fold, columns, fewest = Fold.near_margin(shortfalls, size), best | (point.alpha != 0), wanted
         else:
-            fold, columns = fold.widened(shortfalls, guess), columns | smallest(-pulls, min(size, 2 * batch))
+            exact = exact or fold.nearly_holds(shortfalls)
+            fold, columns = fold.widened(shortfalls, guess), columns | best
 
 
 def _svm_guess(problem: L1Problem) -> tuple[Vector, Vector]:

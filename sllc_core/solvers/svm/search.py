@@ -30,7 +30,7 @@ def solve(terms: HingeTerms, tol: float, start: Start | None = None) -> HingeSol
         return certify(terms, weights, losing.astype(float))
     if start is not None and _is_tall(terms, TALL_WITH_A_START):
         return _solve_folded(terms, tol, start, _solve_in_stages, len(terms) // 8)
-    if _is_tall(terms, TALL_AFTER_A_SAMPLE):
+    if _is_tall(terms, max(TALL_AFTER_A_SAMPLE, 150 * len(weights))):  # a smaller sample would mislead
         sampled = start_from(terms, solve(terms.sample(len(terms) // 12), 1e-3))
         return _solve_folded(terms, tol, sampled, _solve_in_stages, len(terms) // 5)
     return _solve_in_stages(terms, tol, start or _cold_start(terms))
