@@ -73,7 +73,8 @@ def _svm_guess(problem: L1Problem) -> tuple[Vector, Vector]:
 
     penalty, mean = max(problem.penalty, 1e-7 * problem.steepest()), terms.caps @ terms.rows
     weights, start = mean / np.abs(terms.rows @ mean).mean(), None
-    for _ in range(2):
+    for share in (0.02, 0.1):
+        checkpoint(share)
         costly = replace(terms, caps=terms.caps * pulls(weights).max() / penalty)
         solution = svm.solve(costly, 1e-3, start)
         weights, start = solution.weights, svm.start_from(costly, solution)
@@ -117,6 +118,7 @@ def rough_point(problem: L1Problem) -> L1Point:
     point = problem.origin()
     if problem.steepest() > problem.penalty:
         for point in iterates(problem):
+            checkpoint(_share_done(point))
             if (point.progress < 1e-3 and problem.gap(point) < 0.1) or point.progress < 1e-5:
                 break
     return point
