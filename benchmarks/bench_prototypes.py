@@ -1,9 +1,10 @@
 """Sixteen prototypes against the default model and a tuned RBF SVM: the time to predict, and the file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from time import process_time
-from timeit import repeat
+from timeit import Timer
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from sllc_core.studies.comparison.svm_search import score_svm
 
 PROTOTYPES = 16
 MOST_TEST_ROWS = 10_000
+TARGETS = {"the default model": 25, "a tuned RBF SVM": 20}
 
 
 def _trial(name: str) -> Trial:
@@ -48,9 +50,12 @@ def _tuned_svm(trial: Trial) -> Callable[[Rows], Labels]:
     return lambda X: svm.predict(scaling(X))
 
 
-def _timed(predict: Callable[[Rows], Labels], fold: Fold) -> tuple[float, str]:
-    seconds = float(np.median(repeat(lambda: predict(fold.held), timer=process_time, number=1, repeat=5)))
-    return seconds, f"{duration(seconds)}, {np.mean(predict(fold.held) == fold.held_labels):.1%}"
+def _timed(predictors: Sequence[Callable[[Rows], Labels]], fold: Fold) -> Iterator[tuple[float, str]]:
+    """Median CPU time, and that with the accuracy. They take turns, so that all meet the same load."""
+    timers = [Timer(partial(predict, fold.held), timer=process_time) for predict in predictors]
+    times = np.median([[timer.repeat(3, 1) for timer in timers] for _ in range(3)], axis=(0, 2))
+    for predict, seconds in zip(predictors, times.tolist(), strict=True):
+        yield seconds, f"{duration(seconds)}, {np.mean(predict(fold.held) == fold.held_labels):.1%}"
 
 
 def measure() -> Iterator[Row]:
@@ -58,10 +63,8 @@ def measure() -> Iterator[Row]:
         trial = _trial(name)
         fold = trial.final
         small, default = _models(fold)
-        seconds, ours = _timed(small.predict, fold)
-        rivals = (("the default model", default.predict, 25), ("a tuned RBF SVM", _tuned_svm(trial), 20))
-        for rival, predict, target in rivals:
-            slower, theirs = _timed(predict, fold)
+        (seconds, ours), *others = _timed([small.predict, default.predict, _tuned_svm(trial)], fold)
+        for (slower, theirs), (rival, target) in zip(others, TARGETS.items(), strict=True):
             what = f"{PROTOTYPES} prototypes predict {len(fold.held):,} rows of {name}, against {rival}"
             ratio = slower / seconds
             yield Row(what, ours, theirs, f"{ratio:.0f}× faster", f"{target}×", ratio >= target)

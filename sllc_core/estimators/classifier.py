@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
-from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted
 
 from sllc_core.arrays import Labels, Matrix, Rows
@@ -180,7 +179,8 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
     def _scores(self, X: Any) -> Matrix:
         rows = checks.query_rows(self, X)
         # In batches, the embedded rows never take more than a few megabytes.
-        batches = (self.embedding_.steps_(rows[batch]) for batch in gen_batches(rows.shape[0], _BATCH_ROWS))
+        starts = range(0, rows.shape[0], _BATCH_ROWS)
+        batches = (self.embedding_.steps_(rows[start : start + _BATCH_ROWS]) for start in starts)
         return np.vstack([one_against_rest.class_scores(self.classifiers_, points) for points in batches])
 
     def _configured(self, step: BaseEstimator) -> Any:

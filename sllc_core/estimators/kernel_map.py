@@ -80,7 +80,9 @@ class KernelMap:
 
     def __call__(self, X: Rows) -> Matrix:
         def project(rows: Rows) -> Matrix:
-            points = self.kernel(rows, self.basis) @ self.projection
+            # NumPy is faster along the longer side, and prototypes are few.
+            values = self.kernel(self.basis, rows).T if self.learned else self.kernel(rows, self.basis)
+            points = values @ self.projection
             return np.subtract(points, self.shift, out=points)
 
         step = max(CHUNK_CELLS // self.basis.shape[0], X.shape[1] // 50)
