@@ -1,4 +1,4 @@
-"""Thirty visitors on loopback, each moving β every two seconds for a minute, against one visitor alone.
+"""A class and a hall on loopback, each visitor moving β every two seconds for a minute, against one alone.
 
 A visitor speaks Streamlit's websocket protocol, so the figure is the server's reply alone.
 Each has a seed of their own and never repeats a β, so no reply comes from another's cached result.
@@ -23,7 +23,7 @@ from benchmarks.app_server import Server, serving
 from benchmarks.harness import Row, duration
 from sllc_core.run.settings import span_of
 
-_VISITORS = 30
+_CLASS, _HALL = 30, 100
 _MOVES = 30
 _PERIOD = 2.0
 
@@ -90,31 +90,34 @@ async def _lesson(server: Server, seeds: range, moves: int) -> list[Visitor]:
 def measure() -> Iterator[Row]:
     with serving() as server:
         (alone,) = asyncio.run(_lesson(server, range(1), 15))
-        visitors, megabytes = [], []
-        for minute in range(3):
-            visitors += asyncio.run(
-                _lesson(server, range(1 + minute * _VISITORS, 1 + (minute + 1) * _VISITORS), _MOVES)
-            )
+        small = asyncio.run(_lesson(server, range(1, 1 + _CLASS), _MOVES))
+        large, megabytes = [], []
+        for minute in range(1, 4):
+            large += asyncio.run(_lesson(server, range(minute * _HALL, (minute + 1) * _HALL), _MOVES))
             megabytes.append(psutil.Process(server.pid).memory_info().rss / 1e6)
-        errors = sum(each.errors for each in visitors) + server.log.read_text().count("Traceback")
+        errors = sum(each.errors for each in small + large) + server.log.read_text().count("Traceback")
     lone = float(np.median(alone.replies))
-    median, slow = np.percentile([reply for each in visitors for reply in each.replies], [50, 95])
-    what = f"{_VISITORS} visitors"
-    yield Row(
-        f"{what}, median reply", duration(median), duration(lone), f"{median / lone:.1f}× the lone median"
-    )
-    figures = (duration(slow), duration(lone), f"{slow / lone:.1f}× the lone median")
-    yield Row(f"{what}, 95th percentile", *figures, "at most 5×", slow <= 5 * lone)
-    yield Row(
-        f"{what}, errors in {len(visitors) * _MOVES:,} replies", str(errors), "", "", "none", errors == 0
-    )
+    for count, visitors, most in ((_CLASS, small, 5), (_HALL, large, 10)):
+        median, slow = np.percentile([reply for each in visitors for reply in each.replies], [50, 95])
+        yield Row(f"{count} visitors, median reply", *_against(median, lone))
+        yield Row(
+            f"{count} visitors, 95th percentile",
+            *_against(slow, lone),
+            f"at most {most}×",
+            slow <= most * lone,
+        )
+    yield Row(f"errors in {len(small + large) * _MOVES:,} replies", str(errors), "", "", "none", errors == 0)
     growth = megabytes[-1] / megabytes[-2]
     memory = ", ".join(f"{each:.0f}" for each in megabytes) + " MB"
     yield Row(
-        f"{what}, memory after each of three classes",
+        "memory after each of three halls",
         memory,
         "",
         f"{growth:.2f}× in the last",
         "levels off",
         growth < 1.05,
     )
+
+
+def _against(seconds: float, lone: float) -> tuple[str, str, str]:
+    return duration(seconds), duration(lone), f"{seconds / lone:.1f}× the lone median"

@@ -12,7 +12,8 @@ from cachetools import LRUCache
 from sllc_core.progress import WAITING, checkpoint
 
 T = TypeVar("T")
-_MOST_RESULTS = 1000
+_MOST_RESULTS = 4000
+"""A hundred visitors hold about 600, and add 150 a second."""
 
 
 class StageCache:

@@ -3,15 +3,18 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
-from sllc_core.studies.tuning import Tuning, tune
 from sllc_ui.session import cache, state
 from sllc_ui.session.jobs import History, Job
 from sllc_ui.session.slots import Slot
+
+if TYPE_CHECKING:
+    from sllc_core.studies.tuning import Tuning
 
 
 @dataclass
@@ -24,18 +27,20 @@ class Search:
     """Until its result has set the controls, or has been found not to apply."""
 
 
-SEARCHES = History[Search, Tuning]("tune")
+SEARCHES = History[Search, "Tuning"]("tune")
 APPLIED = Slot("tunings_applied", int)
 """How many searches have set the controls."""
 
 
 def start(dataset: Dataset, fewest_prototypes: bool = False) -> None:
+    from sllc_core.studies.tuning import tune  # it would slow the first picture
+
     settings = state.settings()
     work = partial(tune, dataset, settings, fewest_prototypes=fewest_prototypes)
     SEARCHES.start(Search(settings, _rows(dataset, settings), state.is_borrowing()), work)
 
 
-def current(dataset: Dataset, settings: Settings) -> Job[Search, Tuning] | None:
+def current(dataset: Dataset, settings: Settings) -> Job[Search, "Tuning"] | None:
     """A search outlives any change of the model's controls, but not one of the data or its split."""
     job = SEARCHES.latest()
     if job and job.request.is_in_lesson != state.is_borrowing():

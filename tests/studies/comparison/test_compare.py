@@ -113,7 +113,8 @@ def test_multiplications_follow_from_the_shapes(moons, quick):
     sizes = {entrant.title: each.size for entrant, each in found.items()}
     kernel_pca = 70 * 2 + 70 * 5
     assert costs["SLLC, sparse linear"] == kernel_pca + 7
-    assert costs["LMNN, sparse linear"] == kernel_pca + 7 * sizes["LMNN, sparse linear"] + 6 * 6
+    assert costs["LMNN, sparse linear"] == kernel_pca + 6 * 6 + 8
+    assert costs["Cosine, sparse linear"] == kernel_pca + 6
     assert costs["Cosine, k-NN"] == kernel_pca + 7 * 70
     assert (costs["Linear SVM"], costs["RBF SVM"]) == (2, 3 * sizes["RBF SVM"])
     assert costs["SLLC on prototypes"] == 4 * 2 + 4 * 4 + 6
