@@ -33,32 +33,25 @@ def map_view(run: Run, outcome: Outcome, problem: int = 0, anchors: tuple[int, i
     return anchored_view(outcome.classifiers[problem], data.steps(data.prepared(rows)), data.train)
 
 
-def similarity_map(
-    run: Run, outcome: Outcome, problem: int = 0, anchors: tuple[int, int] | None = None
-) -> Figure:
-    view = map_view(run, outcome, problem, anchors)
-    return map_figure(run.data, outcome, view, run.similarities[problem].reasonable_indices_, anchors)
+def similarity_map(run: Run, outcome: Outcome, problem: int = 0) -> Figure:
+    reasonable = run.similarities[problem].reasonable_indices_
+    return map_figure(run.data, outcome, map_view(run, outcome, problem), reasonable)
 
 
-def map_figure(
-    data: Embedded,
-    outcome: Outcome,
-    view: MapView,
-    reasonable: Indices,
-    anchors: tuple[int, int] | None = None,
-) -> Figure:
+def map_figure(data: Embedded, outcome: Outcome, view: MapView, reasonable: Indices) -> Figure:
+    """For a view by principal components."""
     shown = marks(data, outcome, reasonable)
     train = view(data.train)
     drawn = train[shown.drawn]
     errors = view(data.test[shown.errors]) if len(shown.errors) else np.empty((0, 2))
     scores = class_scores(outcome.classifiers, data.train[shown.drawn])
     linear = np.asarray(np.linalg.lstsq(_with_ones(drawn), scores, rcond=1e-9)[0], dtype=np.float64)
-    names = _axis_names(view, anchors)
+    names = _axis_names(view)
     layout = style.layout(style.axis(names[0]), style.axis(names[1]))
     traces = shown.traces(drawn, train[shown.landmarks], errors)
     if view.is_line:
-        histograms = list(_histograms(train[:, 0], data, "y2" if anchors else "y"))
-        _make_room_for_histograms(layout, histograms, beside=anchors is not None)
+        histograms = list(_histograms(train[:, 0], data))
+        layout["yaxis"] = _count_axis(histograms)
         layout["shapes"] = list(_thresholds(drawn[:, 0], scores))
         traces, caption = histograms + traces, _line_caption(outcome, train)
     else:
@@ -81,9 +74,8 @@ def _with_ones(places: Matrix) -> Matrix:
     return np.column_stack([places, np.ones(len(places))])
 
 
-def _axis_names(view: MapView, anchors: tuple[int, int] | None) -> list[str]:
-    if view.explained is None:
-        return [f"K(x, row {number})" for number in anchors or ()]
+def _axis_names(view: MapView) -> list[str]:
+    assert view.explained is not None
     # The upright title is the shorter, to fit a low chart in large type.
     return [
         f"PC{axis + 1} ({share:.0%}{'' if axis else ' of variance'})"
@@ -97,7 +89,7 @@ def _line_caption(outcome: Outcome, train: Matrix) -> str:
     return _WHY_A_LINE if outcome.name == "SLLC" else "A line: the embedded rows vary in one direction only."
 
 
-def _histograms(along: Matrix, data: Embedded, yaxis: str) -> Iterator[Spec]:
+def _histograms(along: Matrix, data: Embedded) -> Iterator[Spec]:
     """All training rows, by class. With two classes, the first hangs below the line."""
     if not np.ptp(along) > 1e-4 * abs(along).max():
         return
@@ -112,23 +104,18 @@ def _histograms(along: Matrix, data: Embedded, yaxis: str) -> Iterator[Spec]:
             style.class_colour(position),
         )
         steps = lines(x, y, {"color": colour, "width": 1}, fill="tozeroy", fillcolor=style.faded(colour, 0.3))
-        yield steps | {"name": literal(name, 40), "yaxis": yaxis, "hoverinfo": "skip", "showlegend": False}
+        yield steps | {"name": literal(name, 40), "hoverinfo": "skip", "showlegend": False}
 
 
-def _make_room_for_histograms(layout: Spec, histograms: list[Spec], *, beside: bool) -> None:
+def _count_axis(histograms: list[Spec]) -> Spec:
     peak = max((int(np.abs(each["y"]).max()) for each in histograms), default=1)
     tick = int(float(f"{0.7 * peak:.1g}")) or 1
-    counts = style.axis(
+    return style.axis(
         "rows",
         range=[-1.1 * peak, 1.1 * peak],
         tickvals=[-tick, 0, tick],
         ticktext=[f"{tick:,}", "0", f"{tick:,}"],
     )
-    if beside:
-        layout["yaxis"]["domain"] = [0, 0.62]
-        layout["yaxis2"] = counts | {"domain": [0.66, 1], "anchor": "x"}
-    else:
-        layout["yaxis"] = counts
 
 
 def _thresholds(along: Matrix, scores: Matrix) -> Iterator[Spec]:

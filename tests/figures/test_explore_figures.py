@@ -50,11 +50,10 @@ def run_on(name, cache=None, **changes):
 
 
 def every_figure(run):
-    anchors = tuple(run.dataset.source_rows[:2].tolist())
     figures = [matrix_heatmap(run)]
     for outcome in run.outcomes:
         figures += [decision_surface(run, outcome)] if is_plane(run) else []
-        figures += [similarity_map(run, outcome), similarity_map(run, outcome, anchors=anchors)]
+        figures += [similarity_map(run, outcome)]
     return figures
 
 

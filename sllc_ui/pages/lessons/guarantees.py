@@ -129,7 +129,7 @@ STABILITY = Lesson(
     name="stability",
     question="How much can one row change what is learned?",
     terms={
-        "Stability": "replacing one training row moves no row's loss by more than κ/N; the bound rests on it"
+        "Stability": "one replaced row moves no row's shortfall, or loss, by more than a constant κ over N"
     },
     task="Each marker is one replacement and a new fit. Does any cross the line?",
     settings=pinned(**MOONS),

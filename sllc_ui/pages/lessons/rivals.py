@@ -1,6 +1,5 @@
 """SLLC beside SVMs and learned distances, and what a prediction costs."""
 
-from sllc_core.estimators.cost import prediction_cost
 from sllc_core.figures import lessons as figures
 from sllc_core.figures.stage.cast import is_plane
 from sllc_core.messages import counted
@@ -161,12 +160,6 @@ OVERFITTING = Lesson(
 )
 
 
-def _cost(problem: Problem) -> Exhibit:
-    run = problem.run
-    cost = prediction_cost(run.data.steps, run.sllc.classifiers)
-    return Exhibit(f"{score(run.sllc)} A prediction takes **{cost:,}** multiplications.")
-
-
 PROTOTYPES = Lesson(
     name="prototypes",
     question="Can the whole model be small?",
@@ -175,7 +168,7 @@ PROTOTYPES = Lesson(
     settings=pinned(**MOONS, n_components=8),
     tries={f"{count} prototypes": {"n_prototypes": count} for count in (8, 4, 2)},
     panels=(("decision", "SLLC", "SLLC's boundary"),),
-    exhibit=_cost,
+    exhibit=lambda problem: Exhibit(score(problem.run.sllc)),
     answer="Yes. Here four prototypes are about as accurate, and cheaper than the SVM.",
     why="A row's coordinates become its closeness to each prototype. The prototypes are placed with the "
     "labels' help, so the paper's bound does not cover this model. In sum: SLLC learns a similarity for a "

@@ -11,6 +11,7 @@ import { State } from "./state.js";
 
 /**
  * @typedef {object} Layout
+ * @property {string} lesson For the host's style sheet, and so that each scene starts afresh.
  * @property {[step: import("./panel.js").Picture, method: string, title: string][]} panels
  * @property {SliderName[]} sliders
  * @property {Record<string, string>} key Other words for entries of the key. No words leave an entry out.
@@ -48,7 +49,14 @@ export class Excerpt {
     this.probe = html("span", { class: "probe", ontransitionend });
     const sliders = html("div", { class: "knobs" }, ...this.sliders.map(({ element }) => element));
     const cells = html("div", { class: "cells" }, ...this.cells.map(({ element }) => element));
-    this.element = html("div", { class: "sllc-stage excerpt" }, this.probe, cells, this.key, sliders);
+    this.element = html(
+      "div",
+      { class: "sllc-stage excerpt", "data-lesson": layout.lesson },
+      this.probe,
+      cells,
+      this.key,
+      sliders,
+    );
     /** @type {{settings: string, frame: Frame, scene: Scene} | null} */
     this.start = null;
     this.timer = 0;
