@@ -23,19 +23,14 @@ _GAMMA_LOOKS = (("#2f8fd6", "square-open", 16), ("#d55e00", "circle-open", 11), 
 def similarity_fields(problem: Problem, spectra: Spectra) -> list[Figure]:
     """How similar each place is to one row, under LMNN's distance and under K_A."""
     backdrop = Backdrop.of(problem.run)
-    probes, star = dense(backdrop.plane.probes), np.array([spectra.anchor_position])
-    return [
-        backdrop.figure(
-            f"{name}: similarity to ☆",
-            [
-                backdrop.shading(
-                    similarity.similarity(probes, spectra.anchor.rows)[:, 0], style.METHOD_COLOURS[name]
-                )
-            ],
-            "",
-            star=star,
-        )
+    probes, anchor = dense(backdrop.plane.probes), dense(problem.train.rows[spectra.anchor])
+    fields = {
+        name: backdrop.shading(similarity.similarity(probes, anchor)[:, 0], style.METHOD_COLOURS[name])
         for name, similarity in (("LMNN", spectra.lmnn), ("SLLC", problem.learner))
+    }
+    return [
+        backdrop.figure(f"{name}: similarity to ☆", [field], "", star=spectra.anchor)
+        for name, field in fields.items()
     ]
 
 
@@ -156,18 +151,14 @@ def reasonable_curves(draws: Draws, count: int) -> list[Figure]:
     ]
 
 
-def growth_curves(growth: Growth) -> list[Figure]:
-    """One figure a method, all on one scale, for the linear classifier."""
-    lowest = min(min(each.linear_test, each.linear_train) for row in growth.entries.values() for each in row)
-    figures = []
+def growth_curves(growth: Growth) -> Figure:
+    traces = []
     for name, entries in growth.entries.items():
         train, test = 100 * np.array([(each.linear_train, each.linear_test) for each in entries]).T
-        traces = [
-            curve("training", growth.counts, train, style.MUTED, dash="dash", symbol="diamond-open"),
-            curve("test", growth.counts, test, style.METHOD_COLOURS[name], symbol="circle"),
+        colour, group = style.METHOD_COLOURS[name], {"legendgroup": name}
+        traces += [
+            curve(name, growth.counts, train, colour, dash="dot") | group | {"showlegend": False},
+            curve(name, growth.counts, test, colour, symbol=style.METHOD_SYMBOLS[name]) | group,
         ]
-        layout = with_legend(
-            log_axis(growth.unit, growth.counts), style.axis("accuracy (%)", range=[100 * lowest - 3, 101.5])
-        )
-        figures.append(Figure(name, traces, layout))
-    return figures
+    layout = with_legend(log_axis(growth.unit, growth.counts), style.axis("accuracy (%)"))
+    return Figure("Test accuracy (solid) and training accuracy (dotted)", traces, layout)

@@ -14,7 +14,7 @@ from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, squared_norms
 from sllc_core.baselines.lmnn import LMNN
 from sllc_core.baselines.neighbours import most_similar
 from sllc_core.baselines.svm import fit_svm, svm_predictions
-from sllc_core.estimators.cost import comparing_cost, embedding_cost
+from sllc_core.estimators.cost import comparing_cost, embedding_cost, scoring_cost
 from sllc_core.estimators.kernel_map import mean_distance
 from sllc_core.estimators.one_against_rest import all_landmarks
 from sllc_core.evaluation.folds import Fold, make_folds
@@ -140,15 +140,15 @@ class Consulting:
 def bridge(problem: Problem) -> tuple[Consulting, Consulting]:
     """A tuned RBF SVM, and SLLC."""
     steps, classifier = problem.run.data.steps, problem.run.sllc.classifiers[problem.index]
-    landmarks, test = classifier.landmark_indices_, problem.few_test
+    test = problem.few_test
     return _rbf_svm(problem), Consulting(
         "SLLC",
         "landmark",
-        landmarks,
+        classifier.landmark_indices_,
         lambda rows: classifier.decision_function(steps(rows)),
         test.accuracy(classifier.decision_function(test.rows)),
         embedding_cost(steps),
-        comparing_cost(len(landmarks), test.rows.shape[1]),
+        scoring_cost(classifier.weights_, problem.learner.matrix_),
     )
 
 
@@ -193,9 +193,8 @@ class Spectra:
     """Of (A + Aᵀ)/2, the part of A that xᵀAx sees."""
     triplets: int
     """LMNN's constraints: a row, one of its target neighbours, and a row of the other class."""
-    anchor: Sample
-    """The training row of the class +1 that is nearest to that class's mean."""
-    anchor_position: int
+    anchor: Indices
+    """The position of the training row of the class +1 that is nearest to that class's mean."""
 
 
 @dataclass(frozen=True)
@@ -224,8 +223,7 @@ def spectra(problem: Problem) -> Spectra:
         _eigenvalues(lmnn.get_mahalanobis_matrix()),
         _eigenvalues((matrix + matrix.T) / 2),
         triplets,
-        train.take(central),
-        int(problem.train.positions(len(train))[central[0]]),
+        problem.train.positions(MOST_ROWS)[central],
     )
 
 

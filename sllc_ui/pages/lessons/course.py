@@ -27,18 +27,8 @@ PARTS = {
 }
 LESSONS = {lesson.name: lesson for part in PARTS.values() for lesson in part}
 NUMBERS = {name: number for number, name in enumerate(LESSONS, 1)}
-ROUTE = (
-    "picture",
-    "kernel",
-    "separator",
-    "goodness",
-    "rank-one",
-    "one-knob",
-    "svm",
-    "results",
-    "bound",
-    "prototypes",
-)
+_SKIPPED = (goodness.LANDMARKS, solution.REASONABLE, rivals.MAHALANOBIS, rivals.OVERFITTING)
+ROUTE = tuple(name for name, each in LESSONS.items() if each not in (*_SKIPPED, *PARTS["Appendix"]))
 """Twenty minutes, at two a scene."""
 _SOURCE = "After Bellet, Habrard and Sebban's paper and slides (ICML 2012)."
 _SCENE_VIEWS = ("answer", "delta", "rescale")
@@ -64,9 +54,8 @@ def _open(name: str | None, route: bool = False) -> None:
     """None returns to the contents, and to the settings that the visitor had there."""
     online.pause()
     state.borrow(LESSONS[name].settings if name else None)
-    for view, value in (
-        dict.fromkeys(_SCENE_VIEWS) | {"lesson": name, "route": "1" if route else None}
-    ).items():
+    views = dict.fromkeys(_SCENE_VIEWS) | {"lesson": name, "route": "1" if route else None}
+    for view, value in views.items():
         state.set_view(view, value)
 
 
@@ -110,8 +99,8 @@ def contents() -> None:
         for title, lessons in PARTS.items():
             with st.container(gap=None):
                 st.markdown(f"**{title}**")
-                for name, question in ((each.name, each.question) for each in lessons):
-                    label = f"{NUMBERS[name]} · {question}{' :primary[●]' * (name in ROUTE)}"
+                for name in (each.name for each in lessons):
+                    label = f"{NUMBERS[name]} · {LESSONS[name].question}{' :primary[●]' * (name in ROUTE)}"
                     st.button(label, key=f"open-{name}", type="tertiary", on_click=_open, args=(name,))
     selection = pinned(dataset="breast-cancer", regularizer="l21", kernel="none", beta=0.05)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -140,7 +140,7 @@ def _growth(problem: Problem) -> Exhibit:
     )
     return Exhibit(
         f"At {grown.counts[-1]:,}, training minus test accuracy is: {gaps}.",
-        figures.growth_curves(grown),
+        [figures.growth_curves(grown)],
         problem.sampling_note(few_rows(problem)),
     )
 

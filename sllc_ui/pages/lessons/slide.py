@@ -81,7 +81,7 @@ def _layout(lesson: Lesson, problem: Problem) -> dict[str, Any]:
 
 def _charts(key: str, exhibit: Exhibit, problem: Problem) -> None:
     count, scope = len(exhibit.charts), f"{key} {hash(problem.run.stages.key)}"
-    charts.grid(f"exhibit-{key}", exhibit.charts, columns=2 if count == 4 else count, height=300, scope=scope)
+    charts.grid(f"exhibit-{key}", exhibit.charts, columns=count, height=300, scope=scope)
 
 
 def _answer(lesson: Lesson, exhibit: Exhibit, problem: Problem) -> None:

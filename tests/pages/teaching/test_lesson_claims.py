@@ -39,7 +39,9 @@ def test_a_has_a_negative_eigenvalue_that_a_kernel_deepens_and_a_penalty_removes
     assert penalised.of_similarity.min() == 0
     assert all(each.of_distance.min() >= 0 for each in found)
     assert start.triplets == 350 * 3 * 175
-    assert problems[0].train.rows[start.anchor_position] == pytest.approx(start.anchor.rows[0])
+    rows = problems[0].train.rows
+    assert start.lmnn.similarity(rows, rows[start.anchor]).argmax() == start.anchor[0]
+    assert problems[0].learner.similarity(rows, rows[start.anchor]).argmax() != start.anchor[0]
     image, mean = problems[0].image, problems[0].learner.mean_
     assert image @ mean > 0  # so a positive semi-definite matrix has the same loss
     assert np.outer(image, image) / (image @ mean) @ mean == pytest.approx(image)
@@ -162,6 +164,7 @@ def test_an_svm_has_many_support_vectors_and_is_still_cheaper(scenes):
         basis = min(len(problem.train), 1000)
         assert len(sllc.rows) == 1 < 10 < len(svm.rows)
         assert svm.cost == 3 * len(svm.rows) < sllc.cost == basis * (2 + 8) + 10
+        assert sllc.cost == prediction_cost(problem.run.data.steps, problem.run.sllc.classifiers)
         assert sllc.accuracy == problem.run.sllc.accuracy
         data = problem.run.data
         untuned = SVC().fit(data.prepared(data.split.train), data.train_labels)
@@ -173,7 +176,7 @@ def test_four_prototypes_are_about_as_accurate_and_cheaper_than_the_svm_but_have
     start, _, four, _ = scenes("prototypes")
     assert start.settings == LESSONS["svm"].settings
     assert four.run.sllc.accuracy > start.run.sllc.accuracy - 0.015
-    assert prediction_cost(four.run.data.steps, len(four.run.sllc.landmarks)) < bridge(start)[0].cost
+    assert prediction_cost(four.run.data.steps, four.run.sllc.classifiers) < bridge(start)[0].cost
     assert generalisation.published_bound(four, 0.05) is None
     assert generalisation.measure_stability(four).limit is None
 
