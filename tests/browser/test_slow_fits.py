@@ -70,6 +70,15 @@ def test_sllc_is_shown_and_can_be_moved_while_cosine_is_fitted(visit, hold):
     assert "beta=100" in page.url
 
 
+def test_the_stage_keeps_hearing_of_cosine_while_its_bar_stands_still(visit, hold):
+    hold("Cosine")
+    page = visit("/?seed=5")
+    expect(page.locator(".waiting")).to_be_visible()
+    for _ in range(4):
+        page.wait_for_function("sllcStage.stage.state.awaited")
+        page.wait_for_function("!sllcStage.stage.state.awaited")
+
+
 @pytest.mark.parametrize(
     ("step", "sign"), [("embed", "Embedding the rows"), ("Cosine", "cosine's landmarks")]
 )

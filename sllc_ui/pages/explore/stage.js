@@ -59,6 +59,5 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   const lacksPath = fit.hasPath && !state.usablePath && (message.pathIsComing || !kept.hasAsked);
   const isMissing = message.cosine ? message.cosine.share !== null : lacksPath;
   kept.hasAsked = isMissing;
-  const ask = () => state.awaited || state.request(!state.isUncommitted);
-  if (isMissing) kept.timer = setTimeout(ask, message.cosine ? COSINE_POLL_MS : PATH_POLL_MS);
+  if (isMissing) kept.timer = setTimeout(() => state.poll(), message.cosine ? COSINE_POLL_MS : PATH_POLL_MS);
 }

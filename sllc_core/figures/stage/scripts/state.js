@@ -174,6 +174,13 @@ export class State {
     }, patience);
   }
 
+  /** Asks for what is still being computed. Under a new serial, since a host may drop an answer that repeats the last. */
+  poll() {
+    if (this.awaited) return;
+    this.serial = String(Math.random());
+    this.request(!this.isUncommitted);
+  }
+
   /** After the stage has been off the page, the host's settings may have moved on. */
   forgetRequests() {
     clearTimeout(this.retryTimer);
