@@ -45,3 +45,11 @@ def test_a_saved_model_of_digits_draws_on_the_image_and_a_table_has_none(trees):
         images.append(why_panel(model, found, background)["image"])
     assert np.allclose(images[0]["ink"], load_digits().data[0] / 16, atol=0.006)
     assert images[1] is None
+
+
+def test_a_saved_model_without_rows_does_not_call_its_reference_an_average():
+    run = fit_run(load_builtin("moons"), Settings(n_prototypes=4))
+    model = as_model(run)
+    for background, is_average in ((Background.of_run(run), True), (Background.of_model(model), False)):
+        found = contributions(model, run.dataset.take([0]), background)
+        assert why_panel(model, found, background)["words"]["scores"].endswith("on average") == is_average

@@ -74,7 +74,8 @@ def why_panel(model: Model, found: Contributions, background: Background, thresh
         "words": {
             "title": f"Why SLLC says {names[answer]}",
             "editedTitle": f"As edited, SLLC says {names[answer]}",
-            "scores": "Score {score}, against {average} on average",
+            "scores": "Score {score}, against {average} "
+            + ("on average" if background.rows.shape[0] > 1 else "for a reference row"),
             "reset": "Undo edits",
             "hint": "Change a value, and the score follows.",
             "missing": "missing",
