@@ -282,6 +282,9 @@ def test_on_a_phone_a_slider_and_a_picture_show_together_and_touch_works(visit):
     next_frames(page)
     page.touchscreen.tap(*place(page, "decision", 0.65, 0.6))
     page.wait_for_url(lambda url: url != link and "anchors=" in url)
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_drawing_and_uploading_are_one_click_away(page):
