@@ -33,8 +33,8 @@ _SEARCH_HELP = {
     ),
     "Make it small": (
         "Our extension of the paper: tune a model in which a few learned prototypes replace kernel PCA. It "
-        "takes the fewest that cross-validate as well as the best. To undo it, turn Prototypes off under "
-        "More settings."
+        "takes the fewest that cross-validate as well as the best. To go back to kernel PCA, turn "
+        "Prototypes off under More settings."
     ),
 }
 

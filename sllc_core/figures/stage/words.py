@@ -25,7 +25,7 @@ _FIXED = {
     "matrixOf": "For “{name}” against the rest",
     "accuracy": "of test rows right",
     "multiplications": "predicts in {count} multiplications",
-    "aboutCost": "Mostly the embedding, which both methods share. Landmarks are summed beforehand.",
+    "aboutCost": "Both methods share the embedding, and sum their landmarks beforehand, so they cost alike.",
     "prototypes": "The prototypes",
     "aboutPrototypes": "Our extension: made-up rows, one for each axis of A. A new row meets only these.",
     "interval": "95% CI {low}–{high}",

@@ -80,8 +80,8 @@ export function bitmap(width, height, colourAt) {
 }
 
 /** @type {(text: string, x: number, y: number, lettering?: Lettering) => SVGElement} */
-function textElement(text, x, y, { anchor = "middle", upright, colour = "currentColor", bold } = {}) {
-  const transform = `translate(${x.toFixed(1)},${y.toFixed(1)})${upright ? "rotate(-90)" : ""}`;
+function textElement(text, x, y, { anchor = "middle", upright, colour = "currentColor", bold, scale = 1 } = {}) {
+  const transform = `translate(${x.toFixed(1)},${y.toFixed(1)})rotate(${upright ? -90 : 0})scale(${scale})`;
   const weight = bold ? 600 : undefined;
   return svg("text", { transform, dy: "0.35em", "text-anchor": anchor, fill: colour, "font-weight": weight }, text);
 }

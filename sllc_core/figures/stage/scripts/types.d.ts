@@ -211,6 +211,7 @@ interface Lettering {
   upright?: boolean;
   colour?: string;
   bold?: boolean;
+  scale?: number;
 }
 
 interface Pen {
