@@ -52,11 +52,7 @@ def _summary_record(summary: Summary, published_as: str | None) -> dict[str, Any
         "accuracy": summary.accuracy.value,
         "interval": [summary.accuracy.low, summary.accuracy.high],
         "difference_from_sllc": asdict(summary.difference) if summary.difference else None,
-        "train_accuracy": summary.train_accuracy,
-        "size": summary.size,
-        "multiplications": summary.multiplications,
-        "learn_seconds": summary.learn_seconds,
-        "fit_seconds": summary.fit_seconds,
+        **{name: getattr(summary, name) for name in _MEASURES},
         "published": asdict(figures) if figures else None,
         "notices": list(summary.notes),
         "splits": [

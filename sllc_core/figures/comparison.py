@@ -1,7 +1,8 @@
 """Pictures of a comparison of methods. Partial results leave gaps for what is to come."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -30,11 +31,12 @@ from sllc_core.figures.curves import (
 from sllc_core.figures.figure import Figure, Spec, literal
 from sllc_core.figures.maps import map_figure
 from sllc_core.messages import counted
-from sllc_core.studies.comparison.maps import FittedSimilarities, FittedSimilarity
+from sllc_core.studies.comparison.maps import FittedSimilarity
 from sllc_core.studies.comparison.overfitting import Overfitting
 from sllc_core.studies.comparison.published import published
 from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison
+from sllc_core.studies.failures import Failure
 
 _GAP_CAPTION = "Above zero, ours is higher. Bars are our 95% intervals; none is published."
 _STEP = 0.16
@@ -80,7 +82,7 @@ def size_chart(
 def _sized(point: SizePoint, size_name: str) -> Spec:
     method, estimate = point.method, point.accuracy
     share = estimate.value if isinstance(estimate, Estimate) else estimate
-    marker = _marker(method, 16 if method == REFERENCE.method else 11, hollow=point.hollow)
+    marker = method_marker(method, 16 if method == REFERENCE.method else 11, hollow=point.hollow)
     hover = (TITLES[method], point.detail, f"{share:.2%}", f"{size_name}: {round(point.size, 1):,.10g}")
     trace = markers(
         [max(point.size, 1)],
@@ -98,13 +100,6 @@ def _sized(point: SizePoint, size_name: str) -> Spec:
         faint = {"color": style.faded(marker["color"], 0.4), "thickness": 1.5, "width": 0}
         trace["error_y"] = whiskers(method, [estimate]) | faint
     return trace
-
-
-def _marker(method: str, size: int, *, hollow: bool = False) -> Spec:
-    """On prototypes a similarity keeps its colour."""
-    if method in ON_PROTOTYPES:
-        return method_marker(ON_PROTOTYPES[method], size + 3) | {"symbol": "star"}
-    return method_marker(method, size, hollow=hollow) | ({"symbol": "x"} if method == "linear-svm" else {})
 
 
 def accuracy_figure(comparison: Comparison) -> Figure:
@@ -134,16 +129,15 @@ def _guessing(comparison: Comparison) -> str:
 
 
 def difference_figure(comparison: Comparison) -> Figure:
-    found = {entrant: each.difference for entrant, each in comparison.summaries.items() if each.difference}
     traces = [
         markers(
             [100 * difference.value],
             [entrant.title],
-            _marker(entrant.method, 10, hollow=entrant.classifier == "knn"),
-            error_x=whiskers(ON_PROTOTYPES.get(entrant.method, entrant.method), [difference]),
+            method_marker(entrant.method, 10, hollow=entrant.classifier == "knn"),
+            error_x=whiskers(entrant.method, [difference]),
             hovertemplate="%{y}<br>%{x:.2f} points<extra></extra>",
         )
-        for entrant, difference in found.items()
+        for entrant, difference in comparison.differences.items()
     ]
     xaxis = style.axis(
         "← worse · points · better →", zeroline=True, zerolinecolor=style.INK, rangemode="tozero"
@@ -236,40 +230,38 @@ def _on_one_scale(counts: list[int], traces: dict[str, list[Spec]], unit: str, c
 
 @dataclass(frozen=True, eq=False)
 class TunedMaps:
-    figures: tuple[Figure, ...]
-    """One for each similarity, with an empty frame for any that is skipped or still to come."""
-    chosen: dict[str, Chosen]
-    """What validation chose for each method that is drawn."""
+    """Each map is of the very model that the comparison scores on its first split."""
+
+    drawn: dict[str, Figure] = field(default_factory=dict)
+    chosen: dict[str, Chosen] = field(default_factory=dict)
+    """What validation chose for each method that has a map."""
     notes: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
 
     @property
+    def figures(self) -> list[Figure]:
+        """One for each similarity, with an empty frame for any that is skipped or still to come."""
+        return [self.drawn.get(method) or _frame(method, "Not drawn yet") for method in SIMILARITIES]
+
+    @property
     def complete(self) -> bool:
-        return len(self.chosen) + len(self.problems) == len(SIMILARITIES)
+        return len(self.drawn) == len(SIMILARITIES)
 
-
-def no_maps() -> TunedMaps:
-    return TunedMaps(tuple(_frame(method) for method in SIMILARITIES), {})
-
-
-def tuned_maps(so_far: FittedSimilarities) -> TunedMaps:
-    """Each map is of the very model that the comparison scores on its first split."""
-    drawn = {method: _map(fitted, so_far.protocol.balanced) for method, fitted in so_far.fitted.items()}
-    return TunedMaps(
-        tuple(drawn.get(name) or _frame(name, skipped=name in so_far.problems) for name in SIMILARITIES),
-        {method: fitted.chosen for method, fitted in so_far.fitted.items()},
-        tuple(dict.fromkeys(note for fitted in so_far.fitted.values() for note in fitted.notes)),
-        tuple(f"{TITLES[method]} was skipped. {reason}" for method, reason in so_far.problems.items()),
-    )
+    def adding(self, method: str, fitted: FittedSimilarity | Failure, balanced: bool) -> Self:
+        if isinstance(fitted, Failure):
+            problems = (*self.problems, f"{TITLES[method]} was skipped. {fitted.reason}")
+            return replace(self, drawn=self.drawn | {method: _frame(method, "Skipped")}, problems=problems)
+        drawn, chosen = self.drawn | {method: _map(fitted, balanced)}, self.chosen | {method: fitted.chosen}
+        return replace(self, drawn=drawn, chosen=chosen, notes=self.notes + fitted.notes)
 
 
 def _map(fitted: FittedSimilarity, balanced: bool) -> Figure:
     outcome, every_row = fitted.outcome, np.arange(len(fitted.data.train_labels))
     score = f"{fitted.accuracy:.1%} test {measure_name(balanced)}"
     title = f"{outcome.name}: {score}, {counted(len(outcome.landmarks), 'landmark')}"
-    return replace(map_figure(fitted.data, outcome, fitted.view, every_row), title=title)
+    return replace(map_figure(fitted.data, outcome, every_row), title=title)
 
 
-def _frame(method: str, *, skipped: bool = False) -> Figure:
+def _frame(method: str, text: str) -> Figure:
     layout = style.layout(style.axis("PC1"), style.axis("PC2"))
-    return Figure(TITLES[method], [], awaiting(layout, "Skipped" if skipped else "Not drawn yet"))
+    return Figure(TITLES[method], [], awaiting(layout, text))

@@ -6,7 +6,7 @@ import numpy as np
 
 from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.evaluation.intervals import Estimate
-from sllc_core.evaluation.methods import TITLES
+from sllc_core.evaluation.methods import ON_PROTOTYPES, TITLES
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec
 
@@ -85,11 +85,14 @@ def _rule(ends: Spec, label: str, place: Spec, colour: str) -> Spec:
 
 
 def method_colour(method: str) -> str:
-    return style.METHOD_COLOURS.get(TITLES[method], style.MUTED)
+    """On prototypes a similarity keeps its colour."""
+    return style.METHOD_COLOURS.get(TITLES[ON_PROTOTYPES.get(method, method)], style.MUTED)
 
 
-def method_marker(method: str, size: int = 10, *, hollow: bool = False) -> Spec:
-    symbol = style.METHOD_SYMBOLS.get(TITLES[method], "hexagon")
+def method_marker(method: str, size: int, *, hollow: bool = False) -> Spec:
+    if method in ON_PROTOTYPES:
+        return {"color": method_colour(method), "symbol": "star", "size": size + 3}
+    symbol = style.METHOD_SYMBOLS.get(TITLES[method], "x" if method == "linear-svm" else "hexagon")
     return {"color": method_colour(method), "symbol": f"{symbol}-open" if hollow else symbol, "size": size}
 
 

@@ -34,12 +34,12 @@ def map_view(run: Run, outcome: Outcome, problem: int = 0, anchors: tuple[int, i
 
 
 def similarity_map(run: Run, outcome: Outcome, problem: int = 0) -> Figure:
-    reasonable = run.similarities[problem].reasonable_indices_
-    return map_figure(run.data, outcome, map_view(run, outcome, problem), reasonable)
+    return map_figure(run.data, outcome, run.similarities[problem].reasonable_indices_)
 
 
-def map_figure(data: Embedded, outcome: Outcome, view: MapView, reasonable: Indices) -> Figure:
-    """For a view by principal components."""
+def map_figure(data: Embedded, outcome: Outcome, reasonable: Indices) -> Figure:
+    """By principal components."""
+    view = principal_view(outcome.classifiers, data.train, data.train_labels, reasonable)
     shown = marks(data, outcome, reasonable)
     train = view(data.train)
     drawn = train[shown.drawn]

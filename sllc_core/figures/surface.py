@@ -1,6 +1,7 @@
 """Data of at most two features, under a method's decision surface or the contour lines of any score."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -66,17 +67,11 @@ class Backdrop:
 
     run: Run
     plane: Plane
-    places: Matrix
 
     @classmethod
     def of(cls, run: Run, square: tuple[float, float] | None = None) -> "Backdrop":
-        def compute() -> tuple[Plane, Matrix]:
-            bounds = (np.full(2, square[0]), np.full(2, square[1])) if square else None
-            drawn = drawn_rows(run.data)
-            plane = fit_plane(run.data, drawn, bounds)
-            return plane, plane.place(run.data, run.data.split.train[drawn])
-
-        return cls(run, *run.stages.get(("plane", square), compute))
+        fit = partial(fit_plane, run.data, drawn_rows(run.data), square)
+        return cls(run, run.stages.get(("plane", square), fit))
 
     @property
     def grid(self) -> Spec:
@@ -87,7 +82,7 @@ class Backdrop:
     def points(self, shown: Marks) -> list[Spec]:
         data = self.run.data
         rows = (data.split.train[shown.landmarks], data.split.test[shown.errors])
-        return shown.traces(self.places, *(self.plane.place(data, each) for each in rows))
+        return shown.traces(self.plane.places, *(self.plane.place(data, each) for each in rows))
 
     def axes(self) -> list[Spec]:
         return [

@@ -19,6 +19,8 @@ class Plane:
     """The grid's points, line by line from the bottom."""
     probes: Rows
     """The nodes, embedded."""
+    places: Matrix
+    """Of the drawn rows."""
 
     @staticmethod
     def place(data: Embedded, rows: Indices) -> Matrix:
@@ -27,13 +29,14 @@ class Plane:
         return np.pad(values, ((0, 0), (0, 2 - values.shape[1])))
 
 
-def fit_plane(data: Embedded, drawn: Indices, bounds: tuple[Vector, Vector] | None = None) -> Plane:
-    """`drawn` are positions among the training rows. `bounds` are the lowest and highest corner."""
-    names, shown = data.preparation.output_names, (data.split.train[drawn], data.split.test[:2000])
-    low, high = bounds or _padded(np.vstack([Plane.place(data, rows) for rows in shown]))
+def fit_plane(data: Embedded, drawn: Indices, square: tuple[float, float] | None = None) -> Plane:
+    """`drawn` are positions among the training rows. `square` fixes the range of both axes."""
+    names, places = data.preparation.output_names, Plane.place(data, data.split.train[drawn])
+    shown = np.vstack([places, Plane.place(data, data.split.test[:2000])])
+    low, high = (np.full(2, end) for end in square) if square else _padded(shown)
     x, y = np.linspace(low[0], high[0], _GRID), np.linspace(low[1], high[1], _GRID)
     nodes = np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])[:, : len(names)]
-    return Plane((names[0], names[-1] if len(names) == 2 else ""), x, y, nodes, data.steps(nodes))
+    return Plane((names[0], names[-1] if len(names) == 2 else ""), x, y, nodes, data.steps(nodes), places)
 
 
 def _padded(points: Matrix) -> tuple[Vector, Vector]:

@@ -11,9 +11,11 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
+
+from cachetools import LRUCache
 
 from sllc_ui import streamlit_private
 from sllc_ui.session.slots import Slot
@@ -26,6 +28,8 @@ Work: TypeAlias = Callable[..., Any]
 """Takes `progress` alone, can be pickled, and returns one result or yields several."""
 
 _LINE = WaitingLine()
+_LEADERS: LRUCache[Hashable, "Job[Any, Any]"] = LRUCache(64)
+_LEADERS_LOCK = threading.Lock()
 _GRACE_SECONDS = 10
 """How long a visitor may be disconnected before their jobs end."""
 
@@ -126,6 +130,40 @@ def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
+@dataclass(eq=False)
+class UnaskedJob(Job[Request, Result]):
+    """It copies the first job of its `shared` key, and takes over the work if that one is stopped."""
+
+    shared: Hashable | None = None
+
+    def start(self, work: Work) -> None:
+        with _LEADERS_LOCK:
+            leader = _LEADERS.get(self.shared)
+            if leader is None or leader.status in ("cancelled", "failed"):
+                leader = self
+                if self.shared:
+                    _LEADERS[self.shared] = self
+        if leader is self:
+            super().start(work)
+        elif self._copy(leader):
+            threading.Thread(target=self._follow, args=(leader, work), daemon=True).start()
+
+    def _follow(self, leader: Job[Request, Result], work: Work) -> None:
+        self._wait_while(lambda: self._copy(leader) and leader.active)
+        if self.active:
+            self.start(work)
+
+    def _copy(self, leader: Job[Request, Result]) -> bool:
+        """Whether there is more to come."""
+        is_done = leader.status == "done"  # read first, so that the result is then the last
+        self.receive("progress", leader.progress)
+        if leader.result is not None:
+            self.receive("result", leader.result)
+        if is_done:
+            self.receive("done")
+        return self.active
+
+
 class History(Generic[Request, Result]):
     """The present visitor's last `kept` jobs of one kind, of which only the latest can be active."""
 
@@ -135,9 +173,22 @@ class History(Generic[Request, Result]):
 
     def start(self, request: Request, work: Work, known: Result | None = None) -> None:
         """Cancels the latest job. What the work yields is merged into `known`."""
+        self._add(Job(request, visitor_presence(), known, self._merge), work)
+
+    def start_unasked(self, request: Request, work: Work, known: Result | None, *, shared: bool) -> None:
+        """Once for each request. Never after Cancel, nor in place of a job that the visitor asked for.
+
+        Visitors who make the same `shared` request share its work.
+        """
+        latest = self.latest()
+        is_asked_for = latest and latest.active and not isinstance(latest, UnaskedJob)
+        if not (is_asked_for or (latest and latest.status == "cancelled") or self.made_for(request)):
+            key = (self.name, request) if shared else None
+            self._add(UnaskedJob(request, visitor_presence(), known, self._merge, shared=key), work)
+
+    def _add(self, job: Job[Request, Result], work: Work) -> None:
         if latest := self.latest():
             latest.cancel()
-        job = Job(request, visitor_presence(), known, self._merge)
         self._jobs.set([*self.with_results(), job][-self._kept :])
         job.start(work)
 

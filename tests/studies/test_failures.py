@@ -25,7 +25,8 @@ def comparison_reasons(dataset):
 
 
 def map_reasons(dataset):
-    return [*list(fit_similarities(dataset, methods=["cosine"]))[-1].problems.values()]
+    _, failure = next(fit_similarities(dataset))
+    return [failure.reason]
 
 
 @pytest.fixture(params=[tuning_reasons, comparison_reasons, map_reasons])

@@ -12,7 +12,7 @@ from sllc_core.evaluation.methods import SIMILARITIES, Entrant, chosen_from
 from sllc_core.progress import Progress, silent
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.results import Comparison, Summary
-from sllc_core.studies.comparison.sweep import compare_under
+from sllc_core.studies.comparison.sweep import resume
 from sllc_core.studies.comparison.workers import IN_PROCESS, Workers
 
 COMPONENTS = (2, 5, 10, 20, 50, 100, 200)
@@ -69,6 +69,7 @@ def overfitting(
     kernel = "polynomial" if protocol.kernel == "polynomial" else "gaussian"
     protocols = {count: replace(protocol, kernel=kernel, n_components=count) for count in sorted(counts)}
     methods = chosen_from(methods, SIMILARITIES, "similarity")
-    with closing(compare_under([*protocols.values()], dataset, methods, runs, workers, progress)) as stages:
+    starts = [Comparison.empty(dataset, each, methods, runs) for each in protocols.values()]
+    with closing(resume(starts, dataset, workers, progress)) as stages:
         for so_far in stages:
-            yield Overfitting({count: so_far[each] for count, each in protocols.items()})
+            yield Overfitting(dict(zip(protocols, so_far, strict=True)))

@@ -17,7 +17,7 @@ from sllc_core.evaluation.intervals import Estimate
 from sllc_core.evaluation.methods import ALL_METHODS, REFERENCE, TITLES, Entrant, entrants
 from sllc_core.evaluation.scores import Attempt, Score
 from sllc_core.messages import counted
-from sllc_core.studies.comparison.protocol import Protocol
+from sllc_core.studies.comparison.protocol import Protocol, runs_for
 
 DEFAULT_RUNS = 10
 
@@ -61,7 +61,7 @@ class Comparison:
     def empty(cls, dataset: Dataset, protocol: Protocol, methods: tuple[str, ...], runs: int) -> Self:
         split = split_rows(dataset, protocol.test_share, protocol.seed_of(0))
         test_labels = np.sort(dataset.labels[split.test])
-        return cls(dataset.name, protocol, methods, runs, len(split.train), test_labels)
+        return cls(dataset.name, protocol, methods, runs_for(dataset, runs), len(split.train), test_labels)
 
     def adding(self, outcomes: Iterable[Attempt]) -> Self:
         ordered = sorted(
@@ -93,6 +93,10 @@ class Comparison:
         return {
             entrant: self._summary(entrant) for entrant in entrants(self.methods) if self._by_run(entrant)
         }
+
+    @property
+    def differences(self) -> dict[Entrant, Estimate]:
+        return {entrant: each.difference for entrant, each in self.summaries.items() if each.difference}
 
     @property
     def notes(self) -> tuple[str, ...]:

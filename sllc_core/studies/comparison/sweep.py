@@ -17,7 +17,7 @@ from sllc_core.errors import SLLCWarning
 from sllc_core.evaluation.methods import ALL_METHODS, METHODS, SIMILARITIES, SVMS, chosen_from
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.progress import Progress, silent
-from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial, runs_for
+from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
 from sllc_core.studies.comparison.search import score_similarity
 from sllc_core.studies.comparison.store import Store
@@ -70,40 +70,36 @@ def compare(
     store: Store | None = None,
 ) -> Generator[Comparison, None, None]:
     """Tune and test each method on the same splits. Yields the comparison so far; the last is complete."""
-    methods = chosen_from(methods, ALL_METHODS, "method")
-    with closing(compare_under([protocol], dataset, methods, runs, workers, progress, store)) as stages:
-        for so_far in stages:
-            yield so_far[protocol]
-
-
-def compare_under(
-    protocols: Sequence[Protocol],
-    dataset: Dataset,
-    methods: tuple[str, ...],
-    runs: int,
-    workers: Workers,
-    progress: Progress,
-    store: Store | None = None,
-) -> Generator[dict[Protocol, Comparison], None, None]:
-    """Each protocol's comparison so far: first what the store held, then again after each task."""
-    runs = runs_for(dataset, runs)
-    rows = Trial(dataset, protocols[0], 0).validation.train  # refuses data that no method could use
-    if set(methods) & set(SIMILARITIES):
-        check_embedding(len(dataset), protocols[0].embedding("unit", 0).most_components(rows))
-    so_far = {protocol: Comparison.empty(dataset, protocol, methods, runs) for protocol in protocols}
+    start = Comparison.empty(dataset, protocol, chosen_from(methods, ALL_METHODS, "method"), runs)
     if store:
-        for protocol in protocols:
-            saved = (store.load(dataset, protocol, name, run) for run in range(runs) for name in methods)
-            so_far[protocol] = so_far[protocol].adding(filter(None, saved))
-    tasks = list(_missing(so_far, runs, shared=len(dataset) <= SHARED_TASK_ROWS))
+        points = product(start.methods, range(start.runs))
+        start = start.adding(filter(None, (store.load(dataset, protocol, *point) for point in points)))
+    with closing(resume([start], dataset, workers, progress, store)) as stages:
+        for [so_far] in stages:
+            yield so_far
+
+
+def resume(
+    starts: Sequence[Comparison],
+    dataset: Dataset,
+    workers: Workers = IN_PROCESS,
+    progress: Progress = silent,
+    store: Store | None = None,
+) -> Generator[list[Comparison], None, None]:
+    """Completes comparisons that differ only in protocol. Yields them as they are, then after each task."""
+    first, so_far = starts[0], {each.protocol: each for each in starts}
+    rows = Trial(dataset, first.protocol, 0).validation.train  # refuses data that no method could use
+    if set(first.methods) & set(SIMILARITIES):
+        check_embedding(len(dataset), first.protocol.embedding("unit", 0).most_components(rows))
+    tasks = list(_missing(so_far, first.runs, shared=len(dataset) <= SHARED_TASK_ROWS))
 
     def checkpoint() -> None:
         done = sum(len(each.outcomes) for each in so_far.values())
-        total = len(protocols) * runs * len(methods)
+        total = len(starts) * first.runs * len(first.methods)
         progress(done / total, f"{done:,} of {total:,} models tuned and tested")
 
     checkpoint()
-    yield dict(so_far)
+    yield [*so_far.values()]
     with closing(run_tasks(tasks, dataset, workers, checkpoint)) as results:
         for position, result in results:
             task = tasks[position]
@@ -113,7 +109,7 @@ def compare_under(
                 for outcome in result:
                     store.save(dataset, task.protocol, outcome)
             so_far[task.protocol] = so_far[task.protocol].adding(result)
-            yield dict(so_far)
+            yield [*so_far.values()]
             checkpoint()
 
 

@@ -43,7 +43,7 @@ def comparison_table(comparison: Comparison, published_as: str | None = None) ->
         if published_as:
             figures = published(published_as, entrant)
             rows[-1] += (_percent(figures.accuracy) if figures else ABSENT,)
-    tests = sorted({each.difference.test or "" for each in comparison.summaries.values() if each.difference})
+    tests = sorted({each.test or "" for each in comparison.differences.values()})
     tested = (
         (f"Differences are in points, from SLLC's linear classifier; p is from the {tests[0]}.",)
         if tests
@@ -58,29 +58,31 @@ def comparison_table(comparison: Comparison, published_as: str | None = None) ->
     return TextTable(title, (*header, "published") if published_as else header, tuple(rows), notes)
 
 
-def slide_tables(reproduction: Reproduction) -> list[TextTable]:
-    """The slides' three tables, with a row of published figures under each of ours."""
+def slide_tables(reproduction: Reproduction, sets: Sequence[str] = ()) -> list[TextTable]:
+    """The slides' three tables, with published figures under ours. `sets` default to those that were run."""
+    found = {name: each.summaries for name, each in reproduction.comparisons.items()}
+    by_set = {name: found.get(name, {}) for name in sets or found}
     every = entrants(reproduction.methods)
     linear, knn = ([each for each in every if each.classifier == kind] for kind in CLASSIFIER_TITLES)
     svms = [each for each in every if each.classifier == "svm"]
     tables = [
         _beside_published(
             "Linear classification: accuracy in percent (landmarks)",
-            reproduction,
+            by_set,
             linear,
             lambda ours: f"{_percent(ours.accuracy.value)} ({_size(ours.size)})",
             lambda theirs: f"{_percent(theirs.accuracy)} ({_size(theirs.landmarks or 0)})",
         ),
         _beside_published(
             "k-NN, and the SVMs for scale: accuracy in percent" if svms else "k-NN: accuracy in percent",
-            reproduction,
+            by_set,
             knn + svms,
             lambda ours: _percent(ours.accuracy.value),
             lambda theirs: _percent(theirs.accuracy),
         ),
         _beside_published(
             "Seconds to learn the similarity once (ours: CPU time here; published: the authors' machine)",
-            reproduction,
+            by_set,
             [each for each in linear if each.method in SIMILARITIES and each.method != "cosine"],
             lambda ours: _seconds(ours.learn_seconds),
             lambda theirs: f"{theirs.learn_seconds:,.2f}",
@@ -91,17 +93,18 @@ def slide_tables(reproduction: Reproduction) -> list[TextTable]:
 
 def _beside_published(
     title: str,
-    reproduction: Reproduction,
+    by_set: dict[str, dict[Entrant, Summary]],
     columns: Sequence[Entrant],
     our_cell: Callable[[Summary], str],
     their_cell: Callable[[Published], str],
 ) -> TextTable:
     rows: list[tuple[str, ...]] = []
-    for name, comparison in reproduction.comparisons.items():
-        ours = (comparison.summaries.get(entrant) for entrant in columns)
-        rows.append((name, "ours", *(our_cell(each) if each else ABSENT for each in ours)))
-        theirs = (published(name, entrant) for entrant in columns)
-        rows.append(("", "published", *(their_cell(each) if each else ABSENT for each in theirs)))
+    for name, summaries in by_set.items():
+        ours = [summaries.get(entrant) for entrant in columns]
+        if any(ours):
+            rows.append((name, "ours", *(our_cell(each) if each else ABSENT for each in ours)))
+        theirs = (their_cell(each) if (each := published(name, entrant)) else ABSENT for entrant in columns)
+        rows.append(("" if any(ours) else name, "published", *theirs))
     return TextTable(title, ("set", "figures", *(TITLES[entrant.method] for entrant in columns)), tuple(rows))
 
 

@@ -12,14 +12,12 @@ from sllc_core.evaluation.scores import Attempt
 from sllc_core.figures import comparison as figures
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
-from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.comparison.tables import comparison_table
 from sllc_ui.components import charts, shell
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, verdict
 from sllc_ui.pages.compare.runner import Request, Runner
-from sllc_ui.pages.compare.unasked import is_small
-from sllc_ui.pages.compare.work import FIRST_SPLITS, StoreInMemory, first_splits
+from sllc_ui.pages.compare.work import FIRST_SPLITS, all_splits, first_splits
 
 _RUNS = Runner[Comparison]("accuracy", lambda comparison: len(comparison.outcomes))
 
@@ -30,14 +28,12 @@ def section(dataset: Dataset, settings: Settings) -> None:
         methods = choices.methods("rivals", ALL_METHODS, default)
         runs = choices.splits("splits", DEFAULT_RUNS, dataset)
         request = Request.on(dataset, settings, methods=methods, runs=runs)
-        store = StoreInMemory(outcomes=_finished(request))
-        known = Comparison.empty(dataset, request.protocol, methods, runs).adding(store.outcomes.values())
-        work = partial(compare, dataset, request.protocol, methods=methods, runs=runs, store=store)
+        known = Comparison.empty(dataset, request.protocol, methods, runs).adding(_finished(request).values())
         so_far = known if known.outcomes else None
-        if is_small(dataset) and known.runs_done < min(runs, FIRST_SPLITS):
-            _RUNS.start_unasked(request, partial(first_splits, *work.args, **work.keywords), so_far)
+        if known.runs_done < min(runs, FIRST_SPLITS):
+            _RUNS.start_if_small(dataset, request, partial(first_splits, dataset, known), so_far)
         help = "Runs every split in the background, and reuses those already finished."
-        _RUNS.button(request, work, "Run the comparison", help, known=so_far)
+        _RUNS.button(request, partial(all_splits, dataset, known), "Run the comparison", help, known=so_far)
     _RUNS.show(request, _show, known, filled=known.runs_done > 0)
 
 

@@ -7,12 +7,11 @@ import streamlit as st
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.evaluation.methods import TITLES
 from sllc_core.evaluation.scores import Chosen
-from sllc_core.figures.comparison import TunedMaps, no_maps
+from sllc_core.figures.comparison import TunedMaps
 from sllc_core.run.settings import Settings
 from sllc_ui.components import charts, shell
 from sllc_ui.pages.compare import display
 from sllc_ui.pages.compare.runner import Request, Runner
-from sllc_ui.pages.compare.unasked import is_small
 from sllc_ui.pages.compare.work import draw_maps
 
 _RUNS = Runner[TunedMaps]("maps", lambda maps: len(maps.chosen))
@@ -28,8 +27,7 @@ _SYMBOLS = {
 
 def section(dataset: Dataset, settings: Settings) -> None:
     request, work = Request.on(dataset, settings), partial(draw_maps, dataset, settings)
-    if is_small(dataset):
-        _RUNS.start_unasked(request, work)
+    _RUNS.start_if_small(dataset, request, work)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             "**Each row, placed by its similarities to the training rows.** "
@@ -37,7 +35,7 @@ def section(dataset: Dataset, settings: Settings) -> None:
             width="stretch",
         )
         _RUNS.button(request, work, "Draw the maps", "Tunes each similarity on the comparison's first split.")
-    _RUNS.show(request, _show, no_maps())
+    _RUNS.show(request, _show, TunedMaps())
 
 
 def _show(request: Request, maps: TunedMaps) -> None:

@@ -11,6 +11,7 @@ from sllc_core.evaluation.methods import SIMILARITIES
 from sllc_core.figures.comparison import overfitting_figures
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.overfitting import COMPONENTS, DEFAULT_RUNS, Overfitting, overfitting
+from sllc_core.studies.comparison.results import Comparison
 from sllc_core.studies.comparison.tables import overfitting_tables
 from sllc_ui.components import charts
 from sllc_ui.components.text import plain
@@ -34,7 +35,8 @@ def section(dataset: Dataset, settings: Settings) -> None:
         _RUNS.button(
             request, work, "Run the experiment", "Runs in the background; many components take the longest."
         )
-    _RUNS.show(request, _show, Overfitting(dict.fromkeys(counts, request.blank_comparison())))
+    blank = Comparison.empty(dataset, request.protocol, methods, runs)
+    _RUNS.show(request, _show, Overfitting(dict.fromkeys(counts, blank)))
 
 
 def _components(dataset: Dataset, settings: Settings) -> tuple[int, ...]:

@@ -1,6 +1,5 @@
 """The paper: its experiments run again, and the slides' three tables beside ours."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -11,7 +10,7 @@ from sllc_core.figures.comparison import gap_figure
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
 from sllc_core.studies.comparison.reproduction import Reproduction, reproduce
 from sllc_core.studies.comparison.store import Store
-from sllc_core.studies.comparison.tables import ABSENT, TextTable, reproduction_notes, slide_tables
+from sllc_core.studies.comparison.tables import reproduction_notes, slide_tables
 from sllc_ui.components import charts
 from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display
@@ -51,20 +50,6 @@ def _show(request: Request, reproduction: Reproduction) -> None:
     if started:
         gaps = [gap_figure(reproduction, classifier) for classifier in CLASSIFIER_TITLES]
         charts.grid("paper-charts", gaps, height=display.chart_height(8), scope=request.scope)
-    display.tables("paper-tables", tables(request, reproduction))
+    display.tables("paper-tables", slide_tables(reproduction, PAPER_SETS))
     if started:
         display.download_buttons("paper", reproduction.comparisons.values(), with_published=True)
-
-
-def tables(request: Request, reproduction: Reproduction) -> list[TextTable]:
-    """All seven sets, with a row of ours only where there is one."""
-    every = dict.fromkeys(PAPER_SETS, request.blank_comparison()) | reproduction.comparisons
-    return [_without_empty_rows(table) for table in slide_tables(replace(reproduction, comparisons=every))]
-
-
-def _without_empty_rows(table: TextTable) -> TextTable:
-    rows: list[tuple[str, ...]] = []
-    for ours, theirs in zip(table.rows[::2], table.rows[1::2], strict=True):
-        name, _, *cells = ours
-        rows += [(name, *theirs[1:])] if set(cells) == {ABSENT} else [ours, theirs]
-    return replace(table, rows=tuple(rows))

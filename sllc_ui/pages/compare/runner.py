@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, Self, TypeVar
 
-import numpy as np
 import streamlit as st
 
 from sllc_core.datasets.catalogue import CATALOGUE
@@ -20,13 +19,14 @@ from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison
 from sllc_ui.components import job_progress
 from sllc_ui.components.text import plain
-from sllc_ui.pages.compare.unasked import UnaskedJob
 from sllc_ui.session import state
-from sllc_ui.session.jobs import History, Work, visitor_presence
+from sllc_ui.session.jobs import History, Work
 
 Result = TypeVar("Result", bound=Comparison | Overfitting | Reproduction | TunedMaps)
 _KEPT = 6
 """Runs of each section whose results a visitor can come back to."""
+_MOST_ROWS = 2_000
+_MOST_CELLS = 15_000
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,6 @@ class Request:
     def scope(self) -> str:
         """A chart's zoom and selection last while this does."""
         return str(hash(self))
-
-    def blank_comparison(self) -> Comparison:
-        """The comparison before any of it has run."""
-        return Comparison(self.data_name, self.protocol, self.methods, self.runs, 0, np.empty(0, np.intp))
 
     def shares_splits_with(self, other: "Request") -> bool:
         return (self.fingerprint, self.protocol) == (other.fingerprint, other.protocol)
@@ -114,20 +110,13 @@ class Runner(History[Request, Result]):
         """`finished` counts a result's parts. A resumed run shows the earlier result until it has as many."""
         super().__init__(name, kept=_KEPT, merge=lambda earlier, new: max(new, earlier, key=finished))
 
-    def start_unasked(self, request: Request, work: Work, known: Result | None = None) -> None:
-        """Once for each request. Never after Cancel, nor in place of a run that the visitor asked for."""
-        latest = self.latest()
-        if latest and (
-            latest.status == "cancelled" or (latest.active and not isinstance(latest, UnaskedJob))
-        ):
-            return
-        if self.made_for(request) is None:
-            shared = (self.name, request) if state.settings().dataset in CATALOGUE else None
-            job = UnaskedJob(request, visitor_presence(), known, self._merge, shared=shared)
-            if latest:
-                latest.cancel()
-            self._jobs.set([*self.with_results(), job][-_KEPT:])
-            job.start(work)
+    def start_if_small(
+        self, dataset: Dataset, request: Request, work: Work, known: Result | None = None
+    ) -> None:
+        """A visitor's own data is shared with nobody."""
+        rows = len(dataset) * (len(dataset.classes) - 1)
+        if rows <= _MOST_ROWS and rows * len(dataset.feature_names) <= _MOST_CELLS:
+            self.start_unasked(request, work, known, shared=state.settings().dataset in CATALOGUE)
 
     def button(
         self,

@@ -10,7 +10,7 @@ LEVEL = 0.05
 
 def verdict(comparison: Comparison) -> str:
     """Empty until there is a difference to test."""
-    differences = _differences(comparison)
+    differences = comparison.differences
     clear = {entrant: each for entrant, each in differences.items() if _passes(each, LEVEL)}
     relations = [
         f"{relation} accurate than {names}"
@@ -70,7 +70,7 @@ def svm_inputs(comparison: Comparison) -> list[str]:
 
 def caveats(comparison: Comparison) -> str:
     """Which test was used, and what it speaks for."""
-    differences = _differences(comparison)
+    differences = comparison.differences
     if not differences:
         return ""
     tests = listed(sorted({each.test or "" for each in differences.values()}))
@@ -99,10 +99,6 @@ def overfitting_gaps(components: int, comparison: Comparison) -> str:
         f"for {_names([worst])}."
     )
     return sentence if worst == REFERENCE else f"{sentence} For SLLC it is {gaps[REFERENCE]:z.1f}."
-
-
-def _differences(comparison: Comparison) -> dict[Entrant, Estimate]:
-    return {entrant: each.difference for entrant, each in comparison.summaries.items() if each.difference}
 
 
 def _passes(difference: Estimate, level: float) -> bool:

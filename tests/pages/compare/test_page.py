@@ -7,8 +7,9 @@ from streamlit.testing.v1 import AppTest
 from sllc_core.progress import silent
 from sllc_core.studies.comparison import sweep
 from sllc_ui.cli.serve import APP
-from sllc_ui.pages.compare import unasked
-from sllc_ui.session.jobs import Job
+from sllc_ui.pages.compare import runner
+from sllc_ui.session import jobs
+from sllc_ui.session.jobs import Job, UnaskedJob
 
 SMALL = {"n_samples": "60", "rivals": "cosine", "splits": "2"}
 
@@ -23,13 +24,13 @@ def jobs_run_at_once(monkeypatch, tmp_path):
         job.receive("done")
 
     monkeypatch.setattr(Job, "start", start)
-    monkeypatch.setattr(unasked, "_LEADERS", {})
+    monkeypatch.setattr(jobs, "_LEADERS", {})
     monkeypatch.setenv("SLLC_CACHE_DIR", str(tmp_path))
 
 
 @pytest.fixture
 def data_counts_as_large(monkeypatch):
-    monkeypatch.setattr(unasked, "_MOST_ROWS", 0)
+    monkeypatch.setattr(runner, "_MOST_ROWS", 0)
 
 
 @pytest.fixture
@@ -102,9 +103,7 @@ def test_nothing_starts_by_itself_after_cancel_or_in_place_of_a_requested_run(mo
 def test_a_visitor_takes_over_shared_work_that_another_cancels(monkeypatch):
     started = queue.Queue()
     monkeypatch.setattr(Job, "start", lambda job, work: started.put(job))
-    first, second, own = (
-        unasked.UnaskedJob("", lambda: True, shared=key) for key in ("moons", "moons", None)
-    )
+    first, second, own = (UnaskedJob("", lambda: True, shared=key) for key in ("moons", "moons", None))
     first.start(None)
     first.receive("result", "some splits")
     second.start(None)

@@ -12,12 +12,13 @@ from sllc_core.evaluation.scores import Attempt
 from sllc_core.export.comparison import split_table, summary_table
 from sllc_core.export.spreadsheet import csv_text
 from sllc_core.figures import comparison as figures
-from sllc_core.figures.comparison import gap_figure, no_maps, overfitting_figures
+from sllc_core.figures.comparison import TunedMaps, gap_figure, overfitting_figures
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.overfitting import overfitting
+from sllc_core.studies.comparison.published import PAPER_SETS
 from sllc_core.studies.comparison.reproduction import Reproduction
-from sllc_ui.pages.compare import paper, verdict
-from sllc_ui.pages.compare.runner import Request
+from sllc_core.studies.comparison.tables import slide_tables
+from sllc_ui.pages.compare import verdict
 from sllc_ui.pages.compare.work import draw_maps
 
 
@@ -79,12 +80,12 @@ def test_wide_sparse_data_gets_two_maps_and_the_reason_for_the_others():
     *_, maps = draw_maps(data, Settings())
     assert [bool(figure.to_plotly().data) for figure in maps.figures] == [True, True, False, False]
     assert [problem[:16] for problem in maps.problems] == ["LMNN was skipped", "ITML was skipped"]
-    assert len(no_maps().figures) == 4
+    assert len(TunedMaps().figures) == 4
 
 
 def test_the_papers_tables_hold_ours_only_for_sets_that_ran(breast):
     done = Reproduction(("breast",), breast.methods, {"breast": breast}, {})
-    linear = paper.tables(Request(methods=breast.methods), done)[0]
+    linear = slide_tables(done, PAPER_SETS)[0]
     assert [row[:2] for row in linear.rows[:3]] == [
         ("breast", "ours"),
         ("", "published"),

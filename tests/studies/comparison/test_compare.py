@@ -81,7 +81,7 @@ def test_changing_the_test_rows_changes_nothing_learned_or_chosen(quick):
         for name in ("chosen", "size", "train_accuracy", "validation_accuracy", "n_components"):
             assert getattr(first, name) == getattr(second, name)
 
-    before, after = (last(fit_similarities(each, quick)).fitted for each in (data, changed))
+    before, after = (dict(fit_similarities(each, quick)) for each in (data, changed))
     for method in SIMILARITIES:
         points = before[method].data.train
         np.testing.assert_array_equal(points, after[method].data.train)
@@ -95,11 +95,11 @@ def test_changing_the_test_rows_changes_nothing_learned_or_chosen(quick):
 
 
 def test_the_maps_and_the_classifier_give_the_scored_model(moons, quick):
-    comparison, maps = last(compare(moons, quick, runs=1)), last(fit_similarities(moons, quick))
+    comparison, maps = last(compare(moons, quick, runs=1)), dict(fit_similarities(moons, quick))
     for method in SIMILARITIES:
         [score] = comparison.summaries[Entrant(method, "linear")].scores
-        assert (maps.fitted[method].accuracy, maps.fitted[method].chosen) == (score.accuracy, score.chosen)
-    sllc, X, y = maps.fitted["sllc"], moons.features.to_numpy(), moons.labels
+        assert (maps[method].accuracy, maps[method].chosen) == (score.accuracy, score.chosen)
+    sllc, X, y = maps["sllc"], moons.features.to_numpy(), moons.labels
     model = SLLCClassifier(**{name: value for name, value in sllc.chosen.items() if name != "C"})
     model.fit(X[sllc.data.split.train], y[sllc.data.split.train])
     assert model.similarities_[0].cost_ == pytest.approx(sllc.chosen["C"])

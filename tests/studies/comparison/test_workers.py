@@ -49,9 +49,10 @@ def test_an_absent_scheduler_is_refused(monkeypatch):
 
 
 def test_fitted_similarities_come_back_from_a_worker(moons, quick):
-    *_, maps = fit_similarities(moons, quick, workers=TWO_PROCESSES)
-    assert len(maps.fitted) == 4
-    for each in maps.fitted.values():
+    tasks = [lambda dataset, _: dict(fit_similarities(dataset, quick))]
+    [(_, maps)] = run_tasks(tasks, moons, TWO_PROCESSES, lambda: None)
+    assert len(maps) == 4
+    for each in maps.values():
         assert (each.outcome.classifiers[0].predict(each.data.test) == each.outcome.predictions).all()
 
 
