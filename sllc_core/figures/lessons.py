@@ -10,7 +10,7 @@ from sllc_core.evaluation.methods import SIMILARITIES, Entrant
 from sllc_core.figures import style
 from sllc_core.figures.comparison import SizePoint, size_chart
 from sllc_core.figures.curves import GREEN, curve, log_axis, mean_curve, upright, with_legend
-from sllc_core.figures.figure import Figure
+from sllc_core.figures.figure import Figure, Spec
 from sllc_core.figures.surface import Backdrop
 from sllc_core.messages import counted
 from sllc_core.studies.comparison.published import paper_set, published
@@ -34,20 +34,16 @@ def similarity_fields(problem: Problem, spectra: Spectra) -> list[Figure]:
     ]
 
 
+def _bars(name: str, x: object, y: object, colour: str, *, hatch: str = "") -> Spec:
+    marker = {"color": colour, "pattern": {"shape": hatch}}
+    return {"type": "bar", "name": name, "x": x, "y": y, "marker": marker}
+
+
 def eigenvalue_bars(spectra: Spectra) -> Figure:
     order = np.arange(1, len(spectra.of_distance) + 1)
     traces = [
-        {
-            "type": "bar",
-            "name": label,
-            "x": order,
-            "y": values,
-            "marker": {"color": colour, "pattern": {"shape": fill}},
-        }
-        for label, values, colour, fill in (
-            ("LMNN's M", spectra.of_distance, style.METHOD_COLOURS["LMNN"], "/"),
-            ("SLLC's A", spectra.of_similarity, GREEN, ""),
-        )
+        _bars("LMNN's M", order, spectra.of_distance, style.METHOD_COLOURS["LMNN"], hatch="/"),
+        _bars("SLLC's A", order, spectra.of_similarity, GREEN),
     ]
     layout = with_legend(
         style.axis("eigenvalue, largest first", dtick=max(len(order) // 6, 1)),
@@ -73,18 +69,10 @@ def consulted_rows(problem: Problem, models: Sequence[Consulting]) -> list[Figur
 
 
 def cost_bars(models: Sequence[Consulting]) -> Figure:
+    names = [model.name for model in models]
     traces = [
-        {
-            "type": "bar",
-            "name": name,
-            "x": [model.name for model in models],
-            "y": costs,
-            "marker": {"color": colour},
-        }
-        for name, costs, colour in (
-            ("comparing with ☆", [model.comparing for model in models], GREEN),
-            ("making the coordinates", [model.embedding for model in models], style.MUTED),
-        )
+        _bars("comparing with ☆", names, [model.comparing for model in models], GREEN),
+        _bars("making the coordinates", names, [model.embedding for model in models], style.MUTED),
     ]
     layout = with_legend(style.axis(), style.axis("multiplications")) | {"barmode": "stack"}
     return Figure("What one prediction costs", traces, layout)

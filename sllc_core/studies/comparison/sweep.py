@@ -14,7 +14,15 @@ from threadpoolctl import ThreadpoolController
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.limits import check_embedding
 from sllc_core.errors import SLLCWarning
-from sllc_core.evaluation.methods import ALL_METHODS, METHODS, SIMILARITIES, SVMS, chosen_from
+from sllc_core.evaluation.methods import (
+    ALL_METHODS,
+    FULL_MATRIX,
+    METHODS,
+    SIMILARITIES,
+    SVMS,
+    TITLES,
+    chosen_from,
+)
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.progress import Progress, silent
 from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial
@@ -26,7 +34,7 @@ from sllc_core.studies.comparison.workers import IN_PROCESS, Workers, run_tasks
 from sllc_core.studies.failures import Failure, attempt
 
 SHARED_TASK_ROWS = 1_500
-"""Up to this size, one task runs all methods on a split and embeds it once. Above it, each has its own."""
+"""Up to this size, a split is two tasks: the quick methods, then the slow. Above it, one a method."""
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -116,6 +124,8 @@ def resume(
 def _missing(so_far: dict[Protocol, Comparison], runs: int, *, shared: bool) -> Iterator[SplitTask]:
     done = {(protocol, each.run, each.method) for protocol in so_far for each in so_far[protocol].outcomes}
     for run, protocol in product(range(runs), so_far):
-        left = tuple(name for name in so_far[protocol].methods if (protocol, run, name) not in done)
-        for methods in [left] if left and shared else [(name,) for name in left]:
-            yield SplitTask(protocol, run, methods)
+        left = [name for name in so_far[protocol].methods if (protocol, run, name) not in done]
+        slow = [name for name in left if TITLES[name] in FULL_MATRIX]
+        quick = [name for name in left if name not in slow]
+        for methods in filter(None, (quick, slow)) if shared else ([name] for name in left):
+            yield SplitTask(protocol, run, tuple(methods))

@@ -30,7 +30,8 @@ def verdict(comparison: Comparison) -> str:
             f"The test cannot tell {which}, though it allows gaps of up to {min(reach, 100):.1f} points."
         )
     if sentences and not comparison.complete:
-        sentences.insert(0, f"Provisional, with {comparison.splits_done}.")
+        so_far = comparison.splits_done if comparison.runs_done else "some methods still to come"
+        sentences.insert(0, f"Provisional, with {so_far}.")
     return " ".join(sentences)
 
 

@@ -75,7 +75,7 @@ def _layout(lesson: Lesson, problem: Problem) -> dict[str, Any]:
         "panels": lesson.panels,
         "sliders": lesson.sliders,
         "key": key,
-        "ghost": "was {accuracy}",
+        "words": {"pinned": "was {accuracy}", "rankOne": ""},  # that note would give the answer away
     }
 
 

@@ -32,7 +32,7 @@ RANK_ONE = Lesson(
     question="Will SLLC ever need a second landmark?",
     terms={
         "A": "the table of weights that SLLC learns; the similarity is xᵀAx′",
-        "Rank one": "all of a table's lines are multiples of one, as in a tartan",
+        "Rank": "how many of a table's lines it takes to make up all the others",
     },
     task="Try to break the tartan in A, and to get a second ★.",
     settings=pinned(dataset="ionosphere", n_components=24),
@@ -44,8 +44,8 @@ RANK_ONE = Lesson(
     panels=(("matrix", "SLLC", "A, for each pair of coordinates"), ("map", "SLLC", "The similarity map")),
     sliders=("beta",),
     exhibit=_rank,
-    answer="Not with the paper's penalty. The best A always has rank one, so the map is a line, and one "
-    "landmark says as much as all of them.",
+    answer="Not with the paper's penalty. The best A always has rank one, hence the tartan. So the map is a "
+    "line, and one landmark says as much as all of them.",
     why="SLLC makes ε plus a penalty smallest, a convex problem. ε sees A only through Aμ, where μ is the "
     "signed mean of the reasonable points; anything else in A costs penalty and gains nothing. So all rows "
     "on one side have the same nearest neighbours, and k-NN repeats the linear classifier, as it does on "

@@ -132,6 +132,8 @@ def test_the_verdict_names_wins_losses_and_what_stays_open(breast):
     assert "is the RBF SVM: 90.0%" in verdict.cheapest(comparison)
     assert "the gap to Cosine could be chance" in sentence
     assert verdict.verdict(replace(comparison, runs=20)).startswith("Provisional, with 10 of 20 splits")
+    waiting = replace(comparison, methods=(*comparison.methods, "itml"))
+    assert verdict.verdict(waiting).startswith("Provisional, with some methods still to come.")
 
 
 def test_the_widest_gap_between_training_and_test_is_named(breast):

@@ -52,7 +52,7 @@ def mixed_table(rows=120):
 
 def test_every_method_is_scored_and_results_arrive_split_by_split(moons, quick):
     stages = list(compare(moons, quick, runs=3))
-    assert [len(stage.outcomes) for stage in stages] == [0, 6, 12, 18]
+    assert [len(stage.outcomes) for stage in stages] == [0, 4, 6, 10, 12, 16, 18]  # LMNN and ITML last
     assert [stage.complete for stage in stages] == [False, False, False, True]
     summaries = stages[-1].summaries
     assert list(summaries) == entrants(METHODS)

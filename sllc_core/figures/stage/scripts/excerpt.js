@@ -1,5 +1,6 @@
 // A few of the stage's panels and sliders, for one scene of the course. A host treats it as it does the stage.
 
+import { remembered } from "./arithmetic.js";
 import { changed, html, rebuild } from "./elements.js";
 import { Headline } from "./headline.js";
 import { keyEntries } from "./key.js";
@@ -15,7 +16,7 @@ import { State } from "./state.js";
  * @property {[step: import("./panel.js").Picture, method: string, title: string][]} panels
  * @property {SliderName[]} sliders
  * @property {Record<string, string>} key Other words for entries of the key. No words leave an entry out.
- * @property {string} ghost What the first boundary's accuracy is called.
+ * @property {Record<string, string>} words In place of some of the scene's.
  */
 
 export class Excerpt {
@@ -29,6 +30,7 @@ export class Excerpt {
     const state = new State(scene, fit, options);
     this.state = state;
     this.layout = layout;
+    this.reworded = remembered((/** @type {Scene} */ each) => ({ ...each, words: { ...each.words, ...layout.words } }));
     this.sliders = scene.sliders
       .filter(({ name }) => layout.sliders.includes(name))
       .map((spec) => new Slider(state, spec, () => {}));
@@ -80,8 +82,8 @@ export class Excerpt {
     if (!this.element.isConnected) return;
     this.keepGhost();
     const { state, layout } = this;
-    const look = state.look();
-    const { scene } = look;
+    const scene = this.reworded(state.scene);
+    const look = { ...state.look(), scene };
     if (layout.panels.some(([step, method]) => step === "map" && method !== "SLLC"))
       look.anchors ??= scene.firstAnchors;
     this.theme ??= themeOf(this.probe);
@@ -89,10 +91,7 @@ export class Excerpt {
     for (const { method, panel, headline } of this.cells) {
       const model = method === "SLLC" ? look.frame.sllc : scene.cosine;
       if (model) panel.update(look, model, this.theme);
-      headline?.update(
-        { ...look, scene: { ...scene, words: Object.assign({}, scene.words, { pinned: layout.ghost }) } },
-        model,
-      );
+      headline?.update(look, model);
     }
     rebuild(this.key, [scene, look.pin], () =>
       keyEntries(look, "currentColor").flatMap(({ mark, text }, at) => {
