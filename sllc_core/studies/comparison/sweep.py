@@ -34,7 +34,7 @@ from sllc_core.studies.comparison.workers import IN_PROCESS, Workers, run_tasks
 from sllc_core.studies.failures import Failure, attempt
 
 SHARED_TASK_ROWS = 1_500
-"""Up to this size, a split is two tasks: the quick methods, then the slow. Above it, one a method."""
+"""Up to this size, one task runs all methods on a split and embeds it once. Above it, each has its own."""
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -125,7 +125,8 @@ def _missing(so_far: dict[Protocol, Comparison], runs: int, *, shared: bool) -> 
     done = {(protocol, each.run, each.method) for protocol in so_far for each in so_far[protocol].outcomes}
     for run, protocol in product(range(runs), so_far):
         left = [name for name in so_far[protocol].methods if (protocol, run, name) not in done]
-        slow = [name for name in left if TITLES[name] in FULL_MATRIX]
-        quick = [name for name in left if name not in slow]
-        for methods in filter(None, (quick, slow)) if shared else ([name] for name in left):
+        # On the first split the slow methods come apart and last, so that there is soon something to show.
+        slow = [name for name in left if run == 0 and TITLES[name] in FULL_MATRIX]
+        rest = [name for name in left if name not in slow]
+        for methods in filter(None, (rest, slow)) if shared else ([name] for name in left):
             yield SplitTask(protocol, run, tuple(methods))

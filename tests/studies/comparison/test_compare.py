@@ -52,8 +52,8 @@ def mixed_table(rows=120):
 
 def test_every_method_is_scored_and_results_arrive_split_by_split(moons, quick):
     stages = list(compare(moons, quick, runs=3))
-    assert [len(stage.outcomes) for stage in stages] == [0, 4, 6, 10, 12, 16, 18]  # LMNN and ITML last
-    assert [stage.complete for stage in stages] == [False, False, False, True]
+    assert [len(stage.outcomes) for stage in stages] == [0, 4, 6, 12, 18]  # at first without LMNN and ITML
+    assert [stage.complete for stage in stages] == [False, False, False, False, True]
     summaries = stages[-1].summaries
     assert list(summaries) == entrants(METHODS)
     assert (summaries[REFERENCE].size, summaries[REFERENCE].difference) == (1, None)
