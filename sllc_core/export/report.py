@@ -28,7 +28,8 @@ def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    unused = () if run.settings.generated else ("n_samples", "noise")
+    unused: tuple[str, ...] = () if run.settings.generated else ("n_samples", "noise")
+    unused += () if run.settings.n_prototypes else ("n_prototypes",)
     run.fit_cosine()
     cast = cast_of(run, view)
     judged = judgement_panel(run) | {"importance": importance_panel(run)}
