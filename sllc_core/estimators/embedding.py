@@ -162,11 +162,11 @@ def check_prototypes(kernel: str | None, X: Rows) -> None:
     if is_wide_and_sparse(X):
         raise SettingsError(
             f"Prototypes are dense, so they do not suit sparse data of {X.shape[1]:,} features. "
-            "Turn them off, or keep at most 1,000 features."
+            "Do without them, or keep at most 1,000 features."
         )
     if (name := kernel_name(kernel, X)) != "gaussian":
         raise SettingsError(
-            f"Prototypes need the Gaussian kernel, but the kernel is “{name}”. Change it, or turn them off."
+            f"Prototypes need the Gaussian kernel, but the kernel is “{name}”. Change it, or do without."
         )
 
 

@@ -108,6 +108,7 @@ class SLLCDisplay:
     @cached_property
     def _page(self) -> str:
         run = self._run
+        run.fit_cosine()
         cast = cast_of(run, DEFAULT_VIEW)
         environment = jinja2.Environment(
             loader=jinja2.FileSystemLoader(Path(__file__).parent / "display_page"),

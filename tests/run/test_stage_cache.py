@@ -39,6 +39,6 @@ def test_a_failure_is_not_kept():
 
 def test_many_tiny_results_leave_too():
     cache = StageCache()
-    for key in range(1001):
+    for key in range(4001):
         cache.get(key, lambda: "old")
     assert (cache.get(1, str), cache.get(0, str)) == ("old", "")

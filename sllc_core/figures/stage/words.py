@@ -16,6 +16,7 @@ BETA_ENDS = {"l21": "keeps nothing", "identity": "stays at A = I"}
 _FIXED = {
     "SLLC": "learned",
     "Cosine": "not learned",
+    "noCosine": "Cosine is not fitted yet.",
     "rankOne": "One line is enough: A has rank one",
     "stripes": "Stripes, because A has rank one",
     "noModel": "No landmark is left, so every row gets the same answer. Lower β, or λ.",

@@ -17,8 +17,8 @@ function still(look, step, title) {
   const root = svg("svg", { width, ...lettering }, svg("rect", { width: "100%", height: "100%", fill: THEME.paper }));
   const pen = new FilePen(root);
   [look.frame.sllc, look.scene.cosine].forEach((model, at) => {
-    if (!model) return;
     const left = GAP + at * (SIZE.width + GAP);
+    if (!model) return pen.text(look.scene.words.noCosine, left, GAP, { anchor: "start" });
     pen.text(`${model.name}: ${title}${look.exact || at ? "" : " (approximate)"}`, left, GAP, {
       anchor: "start",
       bold: true,
