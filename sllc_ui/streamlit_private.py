@@ -37,6 +37,11 @@ def sent_by_browser(key: str, default: Any) -> Any:
     return state._new_widget_state.get(state._get_widget_id(key), default)
 
 
+def is_fragment_run() -> bool:
+    context = get_script_run_ctx()
+    return bool(context and context.fragment_ids_this_run)
+
+
 def release_upload(file_id: str) -> None:
     """Streamlit would keep every file until the session ends, even one that the visitor has removed."""
     context = get_script_run_ctx()

@@ -144,6 +144,16 @@ def test_a_search_sets_only_the_settings_that_it_began_from(began_in_lesson, aft
     assert link(app)["beta"] == afterwards
 
 
+@pytest.mark.parametrize(("from_a_timer", "afterwards"), [(True, "0.5"), (False, "auto")])
+def test_only_the_visitor_can_put_a_tuned_control_back(monkeypatch, from_a_timer, afterwards):
+    app, tuned = opened(), Tuning(Settings(sigma=0.5), 0.9)
+    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0))
+    app.session_state["jobs:tune"] = [Job(search, lambda: True, tuned, status="done")]
+    assert link(finished(app.run()))["sigma"] == "0.5"
+    monkeypatch.setattr("sllc_ui.components.widgets.is_fragment_run", lambda: from_a_timer)
+    assert link(finished(app.select_slider(key="sigma").set_value(0).run()))["sigma"] == afterwards
+
+
 def test_with_many_classes_the_sentence_names_the_class_that_it_is_about():
     app = opened(dataset="iris", **{"class": "virginica"})
     assert stage.message(app)["options"]["class"] == "virginica"
