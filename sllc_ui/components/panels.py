@@ -31,8 +31,8 @@ def show(name: Name, shown: Spec) -> None:
     """`name` is the panel's class, in the stage's script of that name."""
 
     def take_threshold() -> None:
-        chosen = widget_value(f"panel-{name}")["threshold"]
-        _THRESHOLD.set({chosen["model"]: float(chosen["value"])})
+        if chosen := (widget_value(f"panel-{name}") or {}).get("threshold"):
+            _THRESHOLD.set({chosen["model"]: float(chosen["value"])})
 
     component, folder = _registered()
     # As bytes, or Streamlit would search every value for a data frame.

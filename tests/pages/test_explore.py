@@ -165,3 +165,12 @@ def test_the_first_class_picked_is_no_mistake():
     assert not app.error
     assert "two classes" in app.info[0].value
     assert stage.fit(finished(app.multiselect(key="classes").select("virginica").run()))
+
+
+def test_a_request_that_arrives_after_the_stage_has_gone_is_dropped():
+    def script():
+        from sllc_ui.pages.explore.stage import _take_request
+
+        _take_request()
+
+    assert not AppTest.from_function(script, default_timeout=120).run().exception

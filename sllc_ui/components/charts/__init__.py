@@ -71,7 +71,7 @@ def grid(
     }
 
     def clicked() -> None:
-        for time, click in (widget_value(key).get("clicked") or {}).get("clicks", ()):
+        for time, click in ((widget_value(key) or {}).get("clicked") or {}).get("clicks", ()):
             if on_click and time > _LAST_CLICK_TIME.get():
                 _LAST_CLICK_TIME.set(time)
                 on_click(click["chart"], click["x"], click["y"])

@@ -98,7 +98,8 @@ def _follow_path(cast: Cast) -> Task | None:
 
 
 def _take_request() -> None:
-    if not (request := widget_value("stage").get("request")):
+    """A request that crosses a change of page finds the stage gone."""
+    if not (request := (widget_value("stage") or {}).get("request")):
         return
     browser, changes = _BROWSER.get(), request["changes"]
     browser.scene, browser.path = request["scene"], request["path"]
