@@ -7,7 +7,6 @@ import numpy as np
 
 from sllc_core.arrays import Rows, Vector
 from sllc_core.errors import SettingsError, SolverError
-from sllc_core.progress import Progress, silent
 from sllc_core.solvers.certificate import warn_if_unmet
 from sllc_core.solvers.hinge_terms import HingeTerms, positive_terms, smallest
 from sllc_core.solvers.svm.newton import Start
@@ -42,13 +41,11 @@ def solve_hinge_path(
     *,
     row_weights: Vector | None = None,
     tol: float = 1e-8,
-    progress: Progress = silent,
 ) -> list[HingeSolution]:
     """One solution for each cost, in the order given. Each starts from those of the smaller costs."""
     unit_terms, rising = positive_terms(signed_rows, None, row_weights), sorted(set(costs))
     path: list[HingeSolution] = []
     for position, cost in enumerate(rising):
-        progress(position / len(rising), "Following the path")
         terms = _at_cost(unit_terms, cost)
         growth = cost / rising[position - 1]
         if not path or growth > 100:
