@@ -1,14 +1,12 @@
 """Explore: move β, γ and the reasonable fraction, and see everything at once."""
 
-import streamlit as st
-
-from sllc_ui.components import controls, downloads, loading, shell
+from sllc_ui.components import connection, controls, downloads, loading, shell
 from sllc_ui.pages.explore import judgement, notes, stage
 from sllc_ui.session import state
 from sllc_ui.session.rerun_queue import in_turn
 
 
-@st.fragment
+@connection.fragment()
 def results() -> None:
     """A release of one of the stage's sliders reruns this alone."""
     with in_turn(), shell.refusals():

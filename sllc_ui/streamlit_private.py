@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from streamlit.components.v1 import declare_component
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
@@ -30,16 +32,40 @@ def connection_check() -> Callable[[], bool]:
 
 
 def sent_by_browser(key: str, default: Any) -> Any:
-    """The value that came with this run for a widget now drawn, even if the run has assigned it another."""
+    """The value that came with this run for a widget, even if the run has assigned it another."""
     context = get_script_run_ctx()
     assert context
     state = context.session_state._state
     return state._new_widget_state.get(state._get_widget_id(key), default)
 
 
-def is_fragment_run() -> bool:
+def changed_elsewhere() -> set[str]:
+    """In a fragment's run, the widgets outside it that came with a new value: their keys, or else ids."""
     context = get_script_run_ctx()
-    return bool(context and context.fragment_ids_this_run)
+    if not (context and (running := set(context.fragment_ids_this_run or ()))):
+        return set()
+    state, fragments = context.session_state._state, context.fragment_storage
+    return {
+        state._key_id_mapper.id_key_mapping.get(name, name)
+        for name, widget in state._new_widget_state.widget_metadata.items()
+        if name in state._new_widget_state.states
+        and widget.fragment_id not in running
+        and not fragments.has_ancestor_in(widget.fragment_id or "", running)
+        and state._widget_changed(name)
+    }
+
+
+def drop_requests_from_pages_left() -> None:
+    """From now on. Streamlit answers such a fragment's request by going back to its page, and blanks it."""
+    request_rerun = AppSession.request_rerun
+
+    def unless_left(session: AppSession, client_state: ClientState | None) -> None:
+        runner = session._scriptrunner
+        page = (runner._requests._rerun_data if runner else session._client_state).page_script_hash
+        if not (client_state and client_state.fragment_id and page and client_state.page_script_hash != page):
+            request_rerun(session, client_state)
+
+    AppSession.request_rerun = unless_left  # type: ignore[method-assign, assignment]
 
 
 def release_upload(file_id: str) -> None:

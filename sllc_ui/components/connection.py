@@ -1,17 +1,43 @@
-"""Keeps the page in step with the server: after a reconnection, and before a download."""
+"""Keeps the page in step with the server: after a reconnection, before a download, and around fragments."""
 
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec
 
 import streamlit as st
 import streamlit.components.v2
 
+from sllc_ui.session import state
 from sllc_ui.session.slots import widget_value
-from sllc_ui.streamlit_private import once_per_runtime
+from sllc_ui.streamlit_private import changed_elsewhere, once_per_runtime
+
+Given = ParamSpec("Given")
 
 
-@st.fragment(run_every=24 * 3600)
+def fragment(run_every: float | None = None) -> Callable[[Callable[Given, None]], Callable[Given, None]]:
+    """`st.fragment`, except that a click elsewhere, sent along with its request, reruns the whole page."""
+
+    def decorate(body: Callable[Given, None]) -> Callable[Given, None]:
+        @st.fragment(run_every=run_every)
+        @wraps(body)
+        def guarded(*arguments: Given.args, **options: Given.kwargs) -> None:
+            if changed_elsewhere():
+                rerun_page()
+            body(*arguments, **options)
+
+        return guarded
+
+    return decorate
+
+
+def rerun_page() -> None:
+    """From a fragment, whose request may bear an outdated link."""
+    state.write_url()
+    st.rerun()
+
+
+@fragment(run_every=24 * 3600)
 def keep_in_step() -> None:
     """Echoes the browser's question. A fragment waits its turn, so the echo follows every earlier change.
 

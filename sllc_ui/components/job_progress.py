@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from sllc_ui.components import connection
 from sllc_ui.components.text import plain
 from sllc_ui.session.jobs import Job, Request, Result
 from sllc_ui.session.waiting_line import waiting_for
@@ -14,10 +15,10 @@ def watch(key: str, job: Job[Request, Result], show: Callable[[Result], None] | 
     """Show a job's progress with a cancel button, and its result so far. Reruns the page when it ends."""
     was_active = job.active
 
-    @st.fragment(run_every=0.7 if was_active else None)
+    @connection.fragment(run_every=0.7 if was_active else None)
     def panel() -> None:
         if was_active and not job.active:
-            st.rerun()
+            connection.rerun_page()
         with st.container():
             _status(key, job)
         if show and job.result is not None:

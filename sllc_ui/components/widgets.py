@@ -9,11 +9,10 @@ from sllc_core.run.setting import Choice, Span, Stage, Switch
 from sllc_core.run.settings import SETTINGS
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot, set_widget_value, widget_value
-from sllc_ui.streamlit_private import is_fragment_run, sent_by_browser
+from sllc_ui.streamlit_private import changed_elsewhere, sent_by_browser
 
 _FIRST_DRAWN = Slot[dict[str, tuple[Any, Callable[[Any], None]]] | None]("first_drawn", dict)
 """Each widget's value and `on_change`, until a new session has caught up with the browser."""
-_LAST_TWO = Slot[dict[str, tuple[Any, Any]]]("last_two_values", dict)
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
@@ -26,7 +25,14 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
 def _reporting(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     if (drawn := _FIRST_DRAWN.get()) is not None:
         drawn[key] = value, on_change
-    return {"key": key, "on_change": lambda: on_change(widget_value(key))}
+    last_sent = sent_by_browser(key, value)
+
+    def report() -> None:
+        """A fragment's request resends every widget, perhaps before the browser has heard of `value`."""
+        if widget_value(key) != last_sent or key not in changed_elsewhere():
+            on_change(widget_value(key))
+
+    return {"key": key, "on_change": report}
 
 
 def catch_up() -> None:
@@ -72,7 +78,7 @@ def control(name: str) -> None:
     if isinstance(kind, Span) and kind.stops:
         _slider(name, kind, value, shown)
         return
-    shown |= bound(name, value, _unless_stale(name, value, lambda new: state.update(**{name: new})))
+    shown |= bound(name, value, lambda new: state.update(**{name: new}))
     match kind:
         case Span():
             number = int if kind.whole else float
@@ -81,14 +87,6 @@ def control(name: str) -> None:
             st.selectbox(options=list(kind.titles), format_func=kind.titles.__getitem__, **shown)
         case Switch():
             st.toggle(**shown)
-
-
-def _unless_stale(name: str, value: Any, on_change: Callable[[Any], None]) -> Callable[[Any], None]:
-    """A fragment's timer resends every widget, perhaps before the browser has heard of its new value."""
-    earlier, last = _LAST_TWO.get().get(name, (value, value))
-    earlier = earlier if last == value else last
-    _LAST_TWO.get()[name] = earlier, value
-    return lambda new: None if new == earlier and is_fragment_run() else on_change(new)
 
 
 def _slider(name: str, span: Span, value: float | None, shown: dict[str, Any]) -> None:
@@ -108,6 +106,6 @@ def _slider(name: str, span: Span, value: float | None, shown: dict[str, Any]) -
         options=options,
         value=value,
         format_func=lambda stop: span.unset if automatic and not stop else span.written(stop),
-        **_reporting(name, value, _unless_stale(name, value, moved)),
+        **_reporting(name, value, moved),
         **shown,
     )

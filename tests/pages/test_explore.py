@@ -150,7 +150,8 @@ def test_only_the_visitor_can_put_a_tuned_control_back(monkeypatch, from_a_timer
     search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0))
     app.session_state["jobs:tune"] = [Job(search, lambda: True, tuned, status="done")]
     assert link(finished(app.run()))["sigma"] == "0.5"
-    monkeypatch.setattr("sllc_ui.components.widgets.is_fragment_run", lambda: from_a_timer)
+    resent = {"sigma"} if from_a_timer else set()
+    monkeypatch.setattr("sllc_ui.components.widgets.changed_elsewhere", lambda: resent)
     assert link(finished(app.select_slider(key="sigma").set_value(0).run()))["sigma"] == afterwards
 
 

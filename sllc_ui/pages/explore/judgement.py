@@ -1,15 +1,13 @@
 """Under the stage: is it good, and why? A new fit gets only its verdict. The browser asks for the rest."""
 
-import streamlit as st
-
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.judgement import importance_panel, judgement_panel, threshold_panel
 from sllc_core.model.from_fit import as_model
 from sllc_core.run.fit import Run
-from sllc_ui.components import panels
+from sllc_ui.components import connection, panels
 
 
-@st.fragment
+@connection.fragment()
 def show(run: Run) -> None:
     shown, asked = judgement_panel(run), panels.request("Judgement")
     if asked.get("fit") == shown["fit"]:

@@ -17,7 +17,7 @@ from sllc_core.messages import counted, named, quoted
 from sllc_core.model.model import Model, prediction_cost
 from sllc_core.model.prediction import Predictions
 from sllc_core.run.fit import Run
-from sllc_ui.components import charts, downloads, panels, shell, widgets
+from sllc_ui.components import charts, connection, downloads, panels, shell, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.session.own_data.prediction_files import ROW_TO_EXPLAIN, RowsFile
 
@@ -151,7 +151,7 @@ def explanation(predictions: Predictions, run: Run | None, file: RowsFile | None
     st.caption(plain(prediction_cost(model).sentence()))
 
 
-@st.fragment
+@connection.fragment()
 def _reasons(predictions: Predictions, position: int, run: Run | None, name: str) -> None:
     """An edit reruns this alone."""
     row, asked = predictions.features[position : position + 1], panels.request("Why")

@@ -1,0 +1,48 @@
+"""The stage asks for things by itself, so its requests cross whatever the visitor does meanwhile."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import linked, settle
+
+ASK = "window.sllcStage.stage.state.request(true)"
+
+
+@pytest.fixture
+def page(visit):
+    page = visit("/")
+    settle(page)
+    return page
+
+
+def shortcut(page, name):
+    return page.locator(".st-key-shortcut").get_by_text(name)
+
+
+def test_a_request_from_the_page_just_left_does_not_blank_the_next(page):
+    page.evaluate(f"window.asking = setInterval(() => {ASK}, 5)")
+    shortcut(page, "Draw your own").click()
+    expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()
+    page.evaluate("clearInterval(window.asking)")
+    settle(page)
+    expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()
+
+
+def test_a_request_with_the_sidebars_old_values_undoes_nothing(page):
+    page.evaluate(f"window.asking = setInterval(() => {ASK}, 5)")
+    shortcut(page, "Rings").click()
+    page.wait_for_url(lambda url: "dataset=rings" in url)
+    page.evaluate("clearInterval(window.asking)")
+    settle(page)
+    assert linked(page)["dataset"] == "rings"
+    expect(page.locator(".st-key-dataset").get_by_role("combobox")).to_have_value("Rings")
+
+
+def test_a_click_that_is_sent_with_a_request_reruns_the_whole_page(page):
+    for name in ("Rings", "Moons"):
+        shortcut(page, name).evaluate(f"(pill) => {{ {ASK}; pill.click(); }}")
+        expect(page.locator(".st-key-dataset").get_by_role("combobox")).to_have_value(name)
+        settle(page)
+    tune = page.get_by_role("button", name="Tune for me")
+    tune.evaluate(f"(button) => {{ {ASK}; button.click(); }}")
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("Cross-validated")
