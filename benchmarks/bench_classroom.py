@@ -32,6 +32,7 @@ _PERIOD = 2.0
 class Visitor:
     socket: ClientConnection
     query: str
+    page: str = ""
     stage: str = ""
     fragment: str = ""
     scene: str = ""
@@ -40,7 +41,7 @@ class Visitor:
 
     async def rerun(self, beta: float | None = None) -> float:
         request = BackMsg()
-        request.rerun_script.query_string = self.query
+        request.rerun_script.query_string, request.rerun_script.page_script_hash = self.query, self.page
         if beta is not None:
             request.rerun_script.fragment_id = self.fragment
             asked = {"serial": str(beta), "changes": {"beta": beta}, "final": True, "tunings": 0}
@@ -57,6 +58,8 @@ class Visitor:
 
     def _is_last(self, message: ForwardMsg) -> bool:
         kind, element = message.WhichOneof("type"), message.delta.new_element
+        if kind == "navigation":
+            self.page = message.navigation.page_script_hash
         if kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
         self.errors += element.WhichOneof("type") in ("exception", "alert")
