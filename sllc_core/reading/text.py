@@ -88,7 +88,8 @@ def decode(content: bytes, encoding: str | None) -> Text:
 
 
 def _detected(content: bytes) -> str:
-    matches = from_bytes(content, cp_isolation=_DETECTED, threshold=math.inf, preemptive_behaviour=False)
+    telling = content[:_HEAD] if content.isascii() else content  # more ASCII would add nothing but time
+    matches = from_bytes(telling, cp_isolation=_DETECTED, threshold=math.inf, preemptive_behaviour=False)
     # They are ranked by likeness to prose, which misjudges a table with a few symbols. So the ranking counts
     # only where zero bytes point to UTF-16 or UTF-32.
     valid = [match.encoding for match in matches]

@@ -6,6 +6,7 @@ of another length: a comment, a note, a row with spare separators, or a fault to
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -194,7 +195,7 @@ class _Body:
         types = {str(at): pa.float64() if at in plain.places else pa.string() for at in range(self.length)}
         # Arrow numbers the odd lines only on one thread, and in one block no cell is cut at a line end.
         block_size = max(2**20, 4096 * self.length) if odd is None else len(self.content) + 1
-        columns = csv.read_csv(
+        table = csv.read_csv(
             pa.BufferReader(pa.py_buffer(self.content or b"\n")),
             csv.ReadOptions(column_names=list(types), block_size=block_size, use_threads=odd is None),
             csv.ParseOptions(
@@ -209,9 +210,11 @@ class _Body:
                 null_values=sorted(plain.marks),
                 decimal_point=plain.decimal or ".",
             ),
-        ).columns[::-1]
-        # Each column's pieces are released as soon as it is joined.
-        return [columns.pop().combine_chunks() for _ in types]
+        )
+        pieces = dict(enumerate(table.columns))
+        del table  # so that each column's pieces are released as soon as it is joined
+        with ThreadPoolExecutor(2) as threads:
+            return list(threads.map(lambda at: pieces.pop(at).combine_chunks(), range(self.length)))
 
     def _check_quotes(self) -> None:
         """Refuse a cell that is never closed, or that holds what look like whole rows."""

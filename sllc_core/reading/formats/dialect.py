@@ -84,8 +84,7 @@ class Dialect:
             spaced = bytes(body).replace(b"\t", b" ").replace(b"\r", b"")
             return memoryview(re.sub(b"(?m)" + self.quoted_cell + spare, rb"\g<cell>\g<comment>", spaced))
         quote = self.quote.encode()
-        # Looking back from each mark is twice as quick as searching for the pair.
-        if text.content.find(quote, start) < 0 or not re.search(b"%b(?<= %b)" % (quote, quote), body):
+        if text.content.find(quote, start) < 0 or not re.search(b" " + quote, body):
             return body
         return memoryview(re.sub(self.quoted_cell, rb"\g<cell>", bytes(body)))
 
