@@ -182,7 +182,7 @@ class Cost:
         )
 
 
-def prediction_cost(model: Model) -> Cost:
+def model_cost(model: Model) -> Cost:
     scoring = sum(scoring_cost(each.weights, each.matrix) for each in model.scorers)
     if (kernel_map := model.steps.kernel_map) is None:
         return Cost(model.n_landmarks, 0, 0, scoring)

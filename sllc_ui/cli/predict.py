@@ -33,7 +33,7 @@ def predict(
     from sllc_core.export import tables
     from sllc_core.export.spreadsheet import csv_file, csv_text
     from sllc_core.model.file import load_model
-    from sllc_core.model.model import prediction_cost
+    from sllc_core.model.model import model_cost
     from sllc_core.model.prediction import predict_rows, read_rows
     from sllc_core.model.reasons.contributions import Background, contributions
     from sllc_core.reading.read import Source
@@ -54,7 +54,7 @@ def predict(
             loaded, predictions.features[position : position + 1], Background.of_model(loaded)
         )
         shown = [tables.term_table(predictions, position), tables.contribution_table(loaded, found)]
-        notes += [predictions.verdict(position), prediction_cost(loaded).sentence(), found.sentence()]
+        notes += [predictions.verdict(position), model_cost(loaded).sentence(), found.sentence()]
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
     if output:

@@ -13,7 +13,7 @@ from sllc_core.estimators.one_against_rest import class_scores
 from sllc_core.model import model as model_module
 from sllc_core.model.file import model_bytes, read_model
 from sllc_core.model.from_fit import as_model
-from sllc_core.model.model import Cost, prediction_cost
+from sllc_core.model.model import Cost, model_cost
 from sllc_core.model.prediction import predict_rows, predict_test_rows, read_rows
 from sllc_core.reading.read import ReadOptions
 from sllc_core.solvers.learn_matrix import REGULARIZERS
@@ -204,10 +204,10 @@ def test_a_terms_similarity_is_the_bilinear_form():
 def test_the_cost_includes_the_basis():
     # 5 encoded features, a basis of 40 rows, 6 components and a constant, and A of rank one.
     with_kernel = run_on(SOURCES["two classes"], max_basis=40, n_components=6)
-    small = prediction_cost(as_model(run_on(SOURCES["two classes"], n_prototypes=2)))
+    small = model_cost(as_model(run_on(SOURCES["two classes"], n_prototypes=2)))
     assert f"{2 * 5 + 2 * 2} for 2 prototypes" in small.sentence()
-    assert prediction_cost(as_model(with_kernel)) == Cost(1, 40, 40 * 5 + 40 * 6, 7 + 1)
-    assert prediction_cost(as_model(run_on(SOURCES["two classes"], kernel="none"))) == Cost(1, 0, 0, 6 + 1)
+    assert model_cost(as_model(with_kernel)) == Cost(1, 40, 40 * 5 + 40 * 6, 7 + 1)
+    assert model_cost(as_model(run_on(SOURCES["two classes"], kernel="none"))) == Cost(1, 0, 0, 6 + 1)
 
 
 def test_a_models_repr_is_one_short_line_however_many_classes():

@@ -14,7 +14,7 @@ from sllc_core.figures.scores import score_chart
 from sllc_core.figures.stage.cast import digest
 from sllc_core.figures.stage.judgement import threshold_panel
 from sllc_core.messages import counted, named, quoted
-from sllc_core.model.model import Model, prediction_cost
+from sllc_core.model.model import Model, model_cost
 from sllc_core.model.prediction import Predictions
 from sllc_core.run.fit import Run
 from sllc_ui.components import charts, connection, downloads, panels, shell, widgets
@@ -41,7 +41,7 @@ def headline(predictions: Predictions, file_name: str | None) -> None:
             detail = f"{len(predictions.wrong):,} wrong of {predictions.n_labelled:,}"
             help = "On the rows that have a label; it flatters if the model was trained on any of them."
             shell.metric("Accuracy", f"{predictions.accuracy:.1%}", detail, help)
-        cost = prediction_cost(model)
+        cost = model_cost(model)
         basis = f" + {cost.basis}" if cost.basis_rows else ""
         shell.metric(
             "Cost of a prediction",
@@ -101,7 +101,7 @@ def _written(cell: object) -> str:
 def needs(model: Model) -> None:
     how = "in LIBSVM format" if model.preparation.sparse_width else "with these columns, in any order"
     st.info(f"Upload rows to predict, {how}.")
-    st.markdown(plain(prediction_cost(model).sentence()))
+    st.markdown(plain(model_cost(model).sentence()))
     inputs = model.preparation.inputs
     rows = [
         [column.name, named(column.categories) if isinstance(column, CategoryInput) else "numbers"]
@@ -148,7 +148,7 @@ def explanation(predictions: Predictions, run: Run | None, file: RowsFile | None
         panels.show("Threshold", shown | {"model": panels.model_id(model), "marked": marked})
     by_class = [score_chart(scores, row, model.class_names)] if len(scores) > 1 else []
     charts.grid("explanation", [_terms(predictions, position, row), *by_class], height=250, scope=str(row))
-    st.caption(plain(prediction_cost(model).sentence()))
+    st.caption(plain(model_cost(model).sentence()))
 
 
 @connection.fragment()
