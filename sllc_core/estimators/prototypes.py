@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 from scipy import linalg, optimize, sparse
-from scipy.cluster.vq import kmeans2
 from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector, dense, squared_norms
@@ -59,6 +58,8 @@ def learn_prototypes(
 
 def _cluster_centres(rows: Matrix, labels: Indices, count: int, generator: np.random.RandomState) -> Matrix:
     """k-means within each class. The prototypes are dealt to the classes in turn, the largest first."""
+    from scipy.cluster.vq import kmeans2  # not at start-up
+
     classes = [np.unique(rows[labels == label].round(9), axis=0) for label in range(labels.max() + 1)]
     turns = sorted(
         (turn, -len(members), label)
