@@ -104,9 +104,11 @@ def term_table(predictions: Predictions, position: int) -> pd.DataFrame:
 def contribution_table(model: Model, found: Contributions) -> pd.DataFrame:
     """The highest score comes first, and its largest contribution. `error` is half a 95% interval."""
     names, cells, classes = found.names(model), [*found.cells, None], model.scored_classes
+    # A column that changes nothing gets 0, not rounding noise.
+    values, errors = (np.where(np.abs(each) < 1e-13, 0, each) for each in (found.values, found.errors))
     return pd.DataFrame(
         [
-            (names[at], cells[at], classes[scorer], found.values[at, scorer], found.errors[at, scorer])
+            (names[at], cells[at], classes[scorer], values[at, scorer], errors[at, scorer])
             for scorer in np.argsort(-found.scores, kind="stable")
             for at in np.argsort(-np.abs(found.values[:, scorer]), kind="stable")
         ],

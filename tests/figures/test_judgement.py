@@ -53,3 +53,10 @@ def test_a_saved_model_without_rows_does_not_call_its_reference_an_average():
     for background, is_average in ((Background.of_run(run), True), (Background.of_model(model), False)):
         found = contributions(model, run.dataset.take([0]), background)
         assert why_panel(model, found, background)["words"]["scores"].endswith("on average") == is_average
+
+
+def test_a_computed_value_is_shortened_and_a_typed_one_is_not():
+    run = fit_run(load_builtin("moons"), Settings())
+    model, background = as_model(run), Background.of_run(run)
+    found = contributions(model, run.dataset.take([0]), background, {0: 1 / 3, 1: 48.856614})
+    assert [line["cell"] for line in why_panel(model, found, background)["lines"]] == [0.333333, 48.856614]

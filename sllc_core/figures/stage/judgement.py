@@ -49,7 +49,7 @@ def why_panel(model: Model, found: Contributions, background: Background, thresh
     lines: list[Spec] = [{"name": name} for name in found.names(model)]
     for line, column, cell in zip(lines, found.columns.tolist(), found.cells, strict=False):
         kind = inputs[column] if inputs else None
-        line |= {"column": column, "cell": cell}
+        line |= {"column": column, "cell": _brief(cell)}
         line |= {"categories": kind.categories} if isinstance(kind, CategoryInput) else {}
     if len(names) == 2:
         sides = [[(f"towards {name}", style.class_colour(at)) for at, name in enumerate(names)]]
@@ -81,6 +81,13 @@ def why_panel(model: Model, found: Contributions, background: Background, thresh
             "missing": "missing",
         },
     }
+
+
+def _brief(cell: float | str | None) -> float | str | None:
+    """A computed number has 17 digits, which nobody would edit. One that was typed stays as it is."""
+    if isinstance(cell, float) and float(f"{cell:.12g}") != cell and abs(cell) < 1e6:
+        return float(f"{cell:.6g}")
+    return cell
 
 
 def _image(model: Model, found: Contributions, background: Background) -> Spec | None:
@@ -144,6 +151,7 @@ def threshold_panel(predictions: "Predictions", *, are_test_rows: bool) -> Spec:
             "called": "called {name}",
             "found": "found",
             "missed": "missed",
+            "falseAlarm": "false alarm",
             "falseAlarms": "false alarms",
             "cleared": "cleared",
             "rates": "recall {recall} · precision {precision} · accuracy {accuracy}",

@@ -164,7 +164,8 @@ export class Threshold {
       const fill = classes[isLabelled ? label : side].colour;
       const piles = unitSquare("piles", svg("path", { d: d.join(""), fill, opacity: isRight ? 0.35 : 1 }));
       piles.style.clipPath = side ? `inset(0 0 0 ${cut}%)` : `inset(0 ${100 - cut}% 0 0)`;
-      const name = isLabelled ? (isRight ? right : wrong) : classes[side].name;
+      const mistake = count === 1 && wrong === words.falseAlarms ? words.falseAlarm : wrong;
+      const name = isLabelled ? (isRight ? right : mistake) : classes[side].name;
       return [html(isRight ? "span" : "b", {}, `${whole(count)} ${name}`), piles];
     });
     const name = isLabelled ? say(words.is, { count: whole(above[label][0]), name: classes[label].name }) : "";
