@@ -214,7 +214,9 @@ class _Body:
         pieces = dict(enumerate(table.columns))
         del table  # so that each column's pieces are released as soon as it is joined
         with ThreadPoolExecutor(2) as threads:
-            return list(threads.map(lambda at: pieces.pop(at).combine_chunks(), range(self.length)))
+            halves = np.array_split(range(self.length), 2)
+            first, second = threads.map(lambda half: [pieces.pop(at).combine_chunks() for at in half], halves)
+        return first + second
 
     def _check_quotes(self) -> None:
         """Refuse a cell that is never closed, or that holds what look like whole rows."""
