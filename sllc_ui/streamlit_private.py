@@ -33,8 +33,8 @@ def connection_check() -> Callable[[], bool]:
 
 def sent_by_browser(key: str, default: Any) -> Any:
     """The value that came with this run for a widget, even if the run has assigned it another."""
-    context = get_script_run_ctx()
-    assert context
+    if not (context := get_script_run_ctx()):
+        return default
     state = context.session_state._state
     return state._new_widget_state.get(state._get_widget_id(key), default)
 
