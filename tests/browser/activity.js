@@ -11,6 +11,7 @@ const HEARTBEAT = Uint8Array.of(0x88, 0x01, 0x01);
 
 // Shorter timers put off work, such as a click that may become a double click. Longer ones retry or clean up.
 const LONGEST_DELAY_MS = 1000;
+const LONGEST_SILENCE_MS = 5000;
 
 const UNFINISHED = [
   '[data-testid="stApp"]:not([data-test-script-state="notRunning"])',
@@ -50,8 +51,15 @@ window.WebSocket = class extends WebSocket {
   send(bytes) {
     const asked = fieldsOf(bytes)[RERUN_SCRIPT];
     const request = asked && fieldsOf(asked);
-    if (request && !request[IS_AUTO_RERUN]) awaited.add(request[FRAGMENT_ID] ? "a fragment's start" : "a start");
+    if (request && !request[IS_AUTO_RERUN]) this.expect(request[FRAGMENT_ID] ? "a fragment's start" : "a start");
     super.send(bytes);
+  }
+
+  // A fragment's request can leave just after the run that removed it has ended. No answer ever comes.
+  expect(start) {
+    awaited.add(start);
+    stopTimer(this.givingUp);
+    this.givingUp = startTimer(() => awaited.delete("a fragment's start"), LONGEST_SILENCE_MS);
   }
 
   follow(message) {
