@@ -17,6 +17,8 @@ from streamlit.runtime.state import SessionState
 
 Value = TypeVar("Value")
 _SWEEP_SECONDS = 5
+_FRAGMENTS_MARK = "$$ID-fragment-None"
+"""Among the widgets of a fragment's request. It stays with them if a rerun of the page takes them over."""
 
 
 def once_per_runtime(register: Callable[[], Value]) -> Callable[[], Value]:
@@ -39,33 +41,47 @@ def sent_by_browser(key: str, default: Any) -> Any:
     return state._new_widget_state.get(state._get_widget_id(key), default)
 
 
-def changed_elsewhere() -> set[str]:
-    """In a fragment's run, the widgets outside it that came with a new value: their keys, or else ids."""
+def was_resent(key: str) -> bool:
+    """Whether the value of a widget outside all fragments came with a fragment's request."""
+    context = get_script_run_ctx()
+    assert context
+    state = context.session_state._state
+    widgets = state._new_widget_state
+    return (
+        _FRAGMENTS_MARK in widgets.states
+        and not widgets.widget_metadata[state._get_widget_id(key)].fragment_id
+    )
+
+
+def changed_elsewhere() -> bool:
+    """In a fragment's run, whether a widget outside it came with a new value."""
     context = get_script_run_ctx()
     if not (context and (running := set(context.fragment_ids_this_run or ()))):
-        return set()
+        return False
     state, fragments = context.session_state._state, context.fragment_storage
-    return {
-        state._key_id_mapper.id_key_mapping.get(name, name)
-        for name, widget in state._new_widget_state.widget_metadata.items()
-        if name in state._new_widget_state.states
+    return any(
+        name in state._new_widget_state.states
         and widget.fragment_id not in running
         and not fragments.has_ancestor_in(widget.fragment_id or "", running)
         and state._widget_changed(name)
-    }
+        for name, widget in state._new_widget_state.widget_metadata.items()
+    )
 
 
-def drop_requests_from_pages_left() -> None:
-    """From now on. Streamlit answers such a fragment's request by going back to its page, and blanks it."""
+def screen_fragment_requests() -> None:
+    """From now on, mark each, and drop those from a page that was left: Streamlit would blank the next."""
     request_rerun = AppSession.request_rerun
 
-    def unless_left(session: AppSession, client_state: ClientState | None) -> None:
-        runner = session._scriptrunner
-        page = (runner._requests._rerun_data if runner else session._client_state).page_script_hash
-        if not (client_state and client_state.fragment_id and page and client_state.page_script_hash != page):
-            request_rerun(session, client_state)
+    def screened(session: AppSession, client_state: ClientState | None) -> None:
+        if client_state and client_state.fragment_id:
+            runner = session._scriptrunner
+            page = (runner._requests._rerun_data if runner else session._client_state).page_script_hash
+            if page and client_state.page_script_hash != page:
+                return
+            client_state.widget_states.widgets.add(id=_FRAGMENTS_MARK, bool_value=True)
+        request_rerun(session, client_state)
 
-    AppSession.request_rerun = unless_left  # type: ignore[method-assign, assignment]
+    AppSession.request_rerun = screened  # type: ignore[method-assign, assignment]
 
 
 def release_upload(file_id: str) -> None:

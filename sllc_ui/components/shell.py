@@ -111,6 +111,6 @@ def _prepare_process() -> None:
 
 def _prepare() -> None:
     streamlit_private.free_expired_sessions()
-    streamlit_private.drop_requests_from_pages_left()
+    streamlit_private.screen_fragment_requests()
     set_up_front_end()
     gc.freeze()  # the collector need never again walk the imported libraries

@@ -9,7 +9,7 @@ from sllc_core.run.setting import Choice, Span, Stage, Switch
 from sllc_core.run.settings import SETTINGS
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot, set_widget_value, widget_value
-from sllc_ui.streamlit_private import changed_elsewhere, sent_by_browser
+from sllc_ui.streamlit_private import sent_by_browser, was_resent
 
 _FIRST_DRAWN = Slot[dict[str, tuple[Any, Callable[[Any], None]]] | None]("first_drawn", dict)
 """Each widget's value and `on_change`, until a new session has caught up with the browser."""
@@ -29,7 +29,7 @@ def _reporting(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[s
 
     def report() -> None:
         """A fragment's request resends every widget, perhaps before the browser has heard of `value`."""
-        if widget_value(key) != last_sent or key not in changed_elsewhere():
+        if widget_value(key) != last_sent or not was_resent(key):
             on_change(widget_value(key))
 
     return {"key": key, "on_change": report}

@@ -150,8 +150,7 @@ def test_only_the_visitor_can_put_a_tuned_control_back(monkeypatch, from_a_timer
     search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0))
     app.session_state["jobs:tune"] = [Job(search, lambda: True, tuned, status="done")]
     assert link(finished(app.run()))["sigma"] == "0.5"
-    resent = {"sigma"} if from_a_timer else set()
-    monkeypatch.setattr("sllc_ui.components.widgets.changed_elsewhere", lambda: resent)
+    monkeypatch.setattr("sllc_ui.components.widgets.was_resent", lambda key: from_a_timer)
     assert link(finished(app.select_slider(key="sigma").set_value(0).run()))["sigma"] == afterwards
 
 
