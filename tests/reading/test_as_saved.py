@@ -58,6 +58,12 @@ def test_units_are_not_split_from_their_numbers():
     assert_trees(read(as_csv([NAMES, *([f"{a} cm", b, tree] for a, b, tree in ROWS)], "\t")))
 
 
+@pytest.mark.parametrize("words", [("MB", "GB"), ("High", "Low", "Mill")])
+def test_numbers_keep_their_words_under_a_header_that_only_tabs_line_up(words):
+    rows = [[f"{7 * at + 1} {words[at % len(words)]}", *row] for at, row in enumerate(ROWS)]
+    assert_trees(read(as_csv([["detail", *NAMES], *rows], "\t")))
+
+
 @pytest.mark.parametrize(("form", "mark"), [("{} {} {}\n", ","), ("{} {}\t{}\n", ".")])
 def test_whitespace_still_separates_numbers(form, mark):
     assert_trees(read("".join(form.format(*row) for row in [NAMES, *ROWS]).replace(".", mark)))

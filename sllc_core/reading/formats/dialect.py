@@ -123,7 +123,7 @@ def _spaces_lie_within_cells(dialect: Dialect, lines: Sequence[str]) -> bool:
     if n_even < n_even_spaced or (mark == "\t" and width == n_words and not has_margin):
         return False
     columns = zip(*(row for row in rows if len(row) == width), strict=True)
-    if mark == "\t" and any(map(_joins_a_word, columns)):
+    if mark == "\t" and n_even == n_even_spaced and any(map(_joins_a_word, columns)):
         return False
     cells, words = ([cell for row in body_of(each)[:10] for cell in row] for each in (rows, spaced))
     joins_numbers = any(_SPACED_NUMBERS.match(cell) and not readings(cell) for cell in cells)
