@@ -42,11 +42,12 @@ def _inherited(options: ReadOptions, training: Table, own: Table) -> ReadOptions
     lacks_table = not lines_up and not (options.format or options.separator)
     evident = evident_decimal([cell for column in cells[:200] for cell in column])
     is_written_alike = found.separator == training.guesses.separator or not lines_up
+    is_unicode = any((each.encoding or "").lower().startswith("utf") for each in (found, options))
     return replace(
         options,
         format=options.format and (found.format if lines_up else options.format),
         separator=options.separator and (found.separator if lines_up else options.separator),
-        encoding=None if (found.encoding or "").startswith("utf") else options.encoding,
+        encoding=None if is_unicode else options.encoding,
         decimal=options.decimal if is_written_alike and evident in (None, options.decimal) else None,
         header=options.header if not lines_up or {name_key(column[0]) for column in cells} == names else None,
         skip_rows=options.skip_rows if lacks_table or (options.skip_rows and starts_alike) else None,

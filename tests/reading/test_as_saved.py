@@ -95,6 +95,8 @@ def test_a_later_file_has_its_own_decimal_mark():
         (CSV.replace(",", ":"), CSV, {"separator": ":"}),
         (CSV.replace(",", ":"), CSV.replace(",", ":"), {"separator": ":"}),
         (CSV.encode("cp1251"), CSV.encode("utf-16"), {"encoding": "cp1251"}),
+        (CSV, ("Forêt\n" + CSV).encode("cp1252"), {"encoding": "UTF-8"}),
+        (CSV.encode("utf-16"), ("Forêt\n" + CSV).encode("cp1252"), {"encoding": "utf-16"}),
         (CSV, ARFF + as_csv(ROWS), {"format": "text"}),
         (workbook({"a": [["x"]], "b": [NAMES, *ROWS]}), workbook({"c": [NAMES, *ROWS]}), {"sheet": 2}),
     ],
