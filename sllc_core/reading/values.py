@@ -211,7 +211,7 @@ def guess_decimal(
     # The file's separator is evidence too, and so comes before the training file's habit.
     is_hinted = bool(doubtful) and len(columns) > 1 and separator == (";" if has_commas else ",")
     mark = own if is_hinted else usual or own
-    if mark == usual and (has_commas or mark == "." or separator == ";"):
+    if mark == usual and all(mark in text for text in doubtful):
         return mark, []
     return mark, [
         f"Numbers such as {quoted(text)} are ambiguous: the mark may be decimal or separate thousands. "

@@ -85,6 +85,14 @@ def test_a_later_file_has_its_own_decimal_mark():
     assert predictable(read(CSV), "girth;height\n1,302;2,125\n").features.iloc[0].tolist() == [1.302, 2.125]
 
 
+@pytest.mark.parametrize(("mark", "later"), [(".", "1,302\t2,125"), (",", "1.302;2.125")])
+def test_a_later_file_is_not_read_as_thousands_without_a_notice(mark, later):
+    training = read(as_csv([NAMES, *ROWS], ";").replace(".", mark))
+    rows = predictable(training, f"girth{later[5]}height\n{later}\n")
+    assert rows.features.iloc[0].tolist() == [1302, 2125]
+    assert "read as 1302. Set the decimal mark" in said(rows)
+
+
 @pytest.mark.parametrize(
     ("training", "test", "options"),
     [
