@@ -51,7 +51,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 
-_WORD_MARKS = frozenset({"na", "null", "missing"})
+_VALUE_MARKS = MISSING - {"", "?"}
 """Marks for a missing cell that may also be a category."""
 ABSENT = "(absent)"
 """The category of the gaps in a column that holds one mark or nothing."""
@@ -263,7 +263,7 @@ class Categories:
         notices = [
             f"In column {quoted(name)}, {quoted(value)} is a value. Empty its cells if they are missing."
             for value in self.values.categories
-            if value.lower() in _WORD_MARKS
+            if value.lower() in _VALUE_MARKS and value.strip("-")
         ]
         if pairs := [f"{quoted(rare)} as {quoted(common)}" for rare, common in self.merged]:
             notices.append(
@@ -287,7 +287,7 @@ def read_categories(
     counts = Counter[str]()
     for spelling, count in zip(spellings, np.bincount(codes).tolist(), strict=True):
         counts[spelling] += count
-    meant = {name.lower() for name in known} if known else _WORD_MARKS if declared else _words_meant(counts)
+    meant = {name.lower() for name in known} if known else _VALUE_MARKS if declared else _words_meant(counts)
     missing = MISSING - meant
     if "+" in (*spellings, *known) or "-" in known:
         missing -= {"-", "--"}

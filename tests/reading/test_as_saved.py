@@ -161,6 +161,16 @@ def test_declared_values_are_never_merged():
     assert read(content, test=content).class_counts() == {"had": 16, "hId": 16, "hid": 16}
 
 
+@pytest.mark.parametrize("value", ["-", ".", "n/a", "Nat"])
+def test_a_declared_value_is_not_a_gap(value):
+    bases = [("A", "C", value)[at % 3] for at in range(24)]
+    header = ARFF.replace("@attribute girth", f"@attribute base {{A,C,{value}}}\n@attribute girth")
+    dataset = read(header + as_csv([[base, *row] for base, row in zip(bases, ROWS, strict=True)]))
+    assert dataset.features["base"].tolist() == bases
+    later = predictable(dataset, f"base,girth,height\n{value},1,2\n?,1,2\n")
+    assert later.features["base"].isna().tolist() == [False, True]
+
+
 @pytest.mark.parametrize("labels", [["AA", "Aa", "aa"], ["2.1", "2.10"]])
 def test_a_column_is_never_merged_down_to_one_value(labels):
     assert read(labelled(labels)).classes == tuple(labels)
