@@ -213,6 +213,7 @@ def test_arff_dates_are_dates_and_names_lose_their_escapes():
     header = ARFF.replace("girth real", "day date yyyyMMdd\n@attribute 'tree\\'s \\%' real")
     dataset = read(header + as_csv([[20200101 + at, *row] for at, row in enumerate(ROWS)]))
     assert dataset.feature_names == ("tree's %", "height")
+    assert read(ARFF.replace("girth", r"'girth at 5\''") + as_csv(ROWS)).feature_names[0] == "girth at 5'"
 
 
 @pytest.mark.parametrize("written", ["@attribute'girth'", "@attributes girth", "@attribute\xa0girth"])

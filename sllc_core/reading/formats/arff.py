@@ -42,7 +42,8 @@ def read_arff(text: Text, options: ReadOptions) -> Grid:
     if marker is None:
         raise DataError("The ARFF file has no @data line. It may be truncated, or in another format.")
     header = text.content[: marker.end()].decode()
-    is_date = [match["kind"].strip().lower().startswith("date") for match in _ATTRIBUTE.finditer(header)]
+    written = list(_ATTRIBUTE.finditer(header))
+    is_date = [match["kind"].strip().lower().startswith("date") for match in written]
     header = re.sub(r"(?im)^[ \t]*@relation\b.*", "@relation data", _ATTRIBUTE.sub(_plain_attribute, header))
     is_sparse = re.match(rb"(\s*%.*\n)*\s*\{", text.content[marker.end() : marker.end() + 2**16]) is not None
     n_rows = text.count_filled_lines(marker.end()) - text.content.count(b"\n%", marker.end())
@@ -50,9 +51,10 @@ def read_arff(text: Text, options: ReadOptions) -> Grid:
     limits.check_shape(n_rows, 1 if is_sparse else width)
     body, notices = _plain_rows(text.content[marker.end() :].decode())
     parsed = _load(header + body, is_sparse)
-    attributes, rows = [(_unescaped(name), kind) for name, kind in parsed["attributes"]], parsed["data"]
-    if len(attributes) != width:
+    kinds, rows = [kind for _, kind in parsed["attributes"]], parsed["data"]
+    if len(kinds) != width:
         raise DataError("An @attribute line is not valid ARFF. Write each as @attribute, a name and a type.")
+    attributes = [(_unquoted(match["name"]), kind) for match, kind in zip(written, kinds, strict=True)]
     outputs = _outputs(header, [name for name, _ in attributes])
     if len(outputs) > 1 and options.label is None:
         notices.append(f"The file has several outputs, {named(outputs)}. The first is the label.")
@@ -107,14 +109,15 @@ def _with_commas(values: str) -> str:
     return _SPACE.sub(lambda match: match[1] or ",", values)
 
 
-def _unescaped(name: str) -> str:
+def _unquoted(name: str) -> str:
+    name = name[1:-1] if re.fullmatch(_QUOTED, name) else name
     return tidy(re.sub(r"""\\(['"\\%])|\\[tnr]""", lambda match: match[1] or " ", name))
 
 
 def _outputs(header: str, names: list[str]) -> list[str]:
     """The attributes that KEEL's @outputs line names."""
     line = re.search(r"(?im)^[ \t]*@outputs?[ \t]+(.*)", header)
-    written = [_unescaped(name.strip().strip("'\"")) for name in line[1].split(",")] if line else []
+    written = [_unquoted(name.strip()) for name in line[1].split(",")] if line else []
     by_key = {name_key(name): name for name in names}
     return [name if name in names else by_key[name_key(name)] for name in written if name_key(name) in by_key]
 
