@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeAlias
@@ -67,7 +68,11 @@ class Grid:
 
 
 def as_text(cells: Cells) -> Cells:
-    return cells if pa.types.is_string(cells.type) else cells.cast(pa.string()).fill_null("")
+    if pa.types.is_string(cells.type):
+        return cells
+    with suppress(pa.ArrowInvalid):
+        cells = cells.cast(pa.int64())  # or a long ID would be written with an exponent
+    return cells.cast(pa.string()).fill_null("")
 
 
 def cell_text(cell: object) -> str:
@@ -82,7 +87,10 @@ def stored_numbers(column: pa.ChunkedArray) -> Cells:
     if pa.types.is_float32(column.type) or pa.types.is_decimal(column.type):
         # By way of text, so that a single-precision 0.1 is the 0.1 of the same table as CSV.
         column = column.cast(pa.string())
-    return column.cast(pa.float64(), safe=False).combine_chunks()
+    try:
+        return column.cast(pa.float64()).combine_chunks()
+    except pa.ArrowInvalid:  # whole numbers with more digits than a float holds, such as IDs
+        return column.cast(pa.string()).fill_null("").combine_chunks()
 
 
 def raw_columns(

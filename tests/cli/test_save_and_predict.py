@@ -62,6 +62,13 @@ def test_identifiers_come_along_and_output_goes_to_a_file(sllc):
     assert [row["id"] for row in found] == frame["id"].tolist()
 
 
+@pytest.mark.parametrize("first", [4_000_000_000_001, 2**60 + 1])
+def test_a_long_stored_identifier_keeps_its_digits(sllc, first):
+    mixed_frame().assign(id=range(first, first + 90)).to_parquet("new.parquet")
+    found = rows(sllc("predict", "trees.sllc", "new.parquet")[1])
+    assert [row["id"] for row in found] == [str(first + at) for at in range(90)]
+
+
 def test_explain_gives_terms_that_sum_to_the_scores(sllc, trees):
     scores = rows(sllc("predict", "trees.sllc", "trees.csv")[1])[6]
     _, out, err = sllc("predict", "trees.sllc", "trees.csv", "--explain", "7")
