@@ -116,10 +116,12 @@ def contribution_table(model: Model, found: Contributions) -> pd.DataFrame:
     )
 
 
-def run_prediction_table(run: Run, table: Table | None = None) -> pd.DataFrame:
+def run_prediction_table(
+    run: Run, table: Table | None = None, test_table: Table | None = None
+) -> pd.DataFrame:
     """The test rows, with cosine's answer beside SLLC's."""
     cosine = _named(run.cosine.predictions, run.dataset.classes)
-    return prediction_table(predict_test_rows(run, table)).assign(cosine_prediction=cosine)
+    return prediction_table(predict_test_rows(run, table, test_table)).assign(cosine_prediction=cosine)
 
 
 def _named(positions: Indices, classes: tuple[str, ...]) -> pd.Categorical:

@@ -15,6 +15,7 @@ from sllc_core.messages import counted, listed, named, quoted
 from sllc_core.model.from_fit import as_model
 from sllc_core.model.model import Model
 from sllc_core.reading.cells import as_text
+from sllc_core.reading.matching import unused_columns
 from sllc_core.reading.read import NewRows, ReadOptions, Source, Table, read_features
 from sllc_core.run.fit import Run
 
@@ -129,19 +130,15 @@ class Predictions:
         return sorted(terms, key=lambda term: (-scores[term.speaks_for], term.speaks_for, -abs(term.value)))
 
 
-def predict_test_rows(run: Run, table: Table | None = None) -> Predictions:
-    """`table` is the file that the run's rows were read from, whose unused columns say whose they are."""
+def predict_test_rows(run: Run, table: Table | None = None, test_table: Table | None = None) -> Predictions:
+    """The tables are the run's files, whose unused columns say whose they are."""
     model, test = as_model(run), run.data.split.test
     scores = np.column_stack([scorer.scores(run.data.test) for scorer in model.scorers])
     labels = pd.Categorical.from_codes(run.data.test_labels, pd.Index(model.class_names))
     dataset, numbers = run.dataset, run.dataset.source_rows[test]
-    used = {*dataset.feature_names, dataset.label_name}
-    columns = table.columns if table and table.sparse_features is None and dataset.n_train is None else ()
-    unused = {
-        column.name: as_text(column.raw.cells.take(numbers - 1)).to_pandas()
-        for column in columns
-        if column.name not in used
-    }
+    holder = table if dataset.n_train is None else test_table
+    columns = unused_columns(holder, model.preparation) if holder else []
+    unused = {column.name: as_text(column.cells.take(numbers - 1)).to_pandas() for column in columns}
     return Predictions(model, dataset.take(test), numbers, scores, labels, pd.DataFrame(unused))
 
 

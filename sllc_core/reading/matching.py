@@ -14,6 +14,7 @@ from sllc_core.arrays import Rows
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Layout
 from sllc_core.datasets.names import name_key
+from sllc_core.datasets.preparation import CategoryInput, Preparation
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
 from sllc_core.reading.cells import Cells, RawColumn, as_columns, complete, distinct, window
@@ -30,7 +31,10 @@ class Matched:
     features: pd.DataFrame | sparse.csr_array
     label: RawColumn | None
     notices: list[str]
-    unused: Sequence[RawColumn] = ()
+
+
+def wanted_by(preparation: Preparation) -> Wanted:
+    return {c.name: c.categories if isinstance(c, CategoryInput) else None for c in preparation.inputs}
 
 
 def match_sparse(table: Table, width: int, layout: Layout) -> Matched:
@@ -47,9 +51,18 @@ def match_columns(table: Table, wanted: Wanted, layout: Layout) -> Matched:
     found, notices = _locate(table, wanted, layout)
     cells = [found[name].cells for name in wanted]
     features, oddities = _typed(cells, wanted, table.decimal, quoted(table.name))
-    used = {found[name].number for name in wanted}
-    unused = [each.raw for each in table.columns if each.number not in used and table.grid.indexed is None]
-    return Matched(features, found.get(layout.label or ""), notices + oddities, unused)
+    return Matched(features, found.get(layout.label or ""), notices + oddities)
+
+
+def unused_columns(table: Table, preparation: Preparation, label: RawColumn | None = None) -> list[RawColumn]:
+    """Those that are neither features nor the label, which is the training file's unless it is given."""
+    if table.grid.indexed is not None or preparation.sparse_width is not None:
+        return []
+    wanted, layout = wanted_by(preparation), preparation.layout
+    found, _ = _locate(table, wanted, layout)
+    label = label or found.get(layout.label or "")
+    used = {found[name].number for name in wanted} | {label.number if label else None}
+    return [column.raw for column in table.columns if column.number not in used]
 
 
 def in_training_order(X: Any, names: tuple[str, ...], layout: Layout) -> Any:

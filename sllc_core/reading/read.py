@@ -15,7 +15,7 @@ from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets import limits
 from sllc_core.datasets.blocks import joined
 from sllc_core.datasets.dataset import Dataset, Layout
-from sllc_core.datasets.preparation import CategoryInput, Preparation, indexed_names
+from sllc_core.datasets.preparation import Preparation, indexed_names
 from sllc_core.datasets.rules import (
     gaps,
     keep_rows,
@@ -29,12 +29,13 @@ from sllc_core.reading.formats.frame import ArrowTable, Frame, in_pandas
 from sllc_core.reading.inheritance import read_test_table
 from sllc_core.reading.label import choose_columns, marks_in, read_label
 from sllc_core.reading.matching import (
-    Wanted,
     in_training_order,
     match_array,
     match_columns,
     match_sparse,
     sparse_rows,
+    unused_columns,
+    wanted_by,
 )
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
@@ -118,7 +119,7 @@ def read_features(
         ):
             options = replace(options, separator=options.separator or ";")
         table = read_table(source, options, like=layout)
-        matched = match_columns(table, _wanted(preparation), layout)
+        matched = match_columns(table, wanted_by(preparation), layout)
     notices = (
         *table.notices,
         *matched.notices,
@@ -130,7 +131,7 @@ def read_features(
         None if label is None else read_categories(label.cells, classes, exact=options.exact_values).values
     )
     labels = labels.remove_unused_categories() if labels is not None and (labels.codes >= 0).any() else None
-    unused = [column for column in matched.unused if label is None or column.number != label.number]
+    unused = unused_columns(table, preparation, label)
     return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels, unused)
 
 
@@ -142,12 +143,8 @@ def read_query(X: Any, preparation: Preparation) -> tuple[pd.DataFrame | Rows, l
     X = in_training_order(X, preparation.input_names, preparation.layout)
     if preparation.sparse_width is not None:
         return sparse_rows(X), []
-    features, notices = match_array(X, _wanted(preparation), preparation.layout)
+    features, notices = match_array(X, wanted_by(preparation), preparation.layout)
     return features, notices + preparation.unseen(features)
-
-
-def _wanted(preparation: Preparation) -> Wanted:
-    return {c.name: c.categories if isinstance(c, CategoryInput) else None for c in preparation.inputs}
 
 
 def _opened(source: Source | str | PathLike[str]) -> Source:

@@ -48,7 +48,7 @@ def fit(
         run = fit_sllc(loaded.dataset, settings, progress=progress)
         outputs.save_model(run)  # first, since the baseline may be slow enough to interrupt
         run.fit_cosine(progress)
-    outputs.write_the_rest(run, data, reading, test, loaded.table)
+    outputs.write_the_rest(run, data, reading, test, loaded)
     summary = _summary(run, loaded.table)
     print(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(run, summary, tuned=tune)))
 

@@ -33,12 +33,13 @@ class Loaded:
     settings: Settings
     table: Table | None
     """How the file was read; None for a built-in set."""
+    test_table: Table | None
 
 
 def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, Any]) -> Loaded:
     """A file of that name wins over a built-in set. `fields` are those of `Settings`."""
     set_up_front_end()
-    table = None
+    table = test_table = None
     if data.lower() in CATALOGUE and not Path(data).is_file():
         if test or reading != ReadOptions():
             raise SettingsError(
@@ -54,10 +55,9 @@ def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, A
             )
         settings = Settings(dataset=UPLOAD, **fields)
         table = read_table(Source.from_path(data), reading)
-        dataset = make_dataset(
-            table, reading, read_test_table(Source.from_path(test), table, reading) if test else None
-        )
-    return Loaded(chosen_classes(dataset, settings), settings, table)
+        test_table = read_test_table(Source.from_path(test), table, reading) if test else None
+        dataset = make_dataset(table, reading, test_table)
+    return Loaded(chosen_classes(dataset, settings), settings, table, test_table)
 
 
 @contextmanager

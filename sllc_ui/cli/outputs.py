@@ -13,8 +13,8 @@ from sllc_core.reading.options import ReadOptions
 from sllc_ui.cli.flags import option
 
 if TYPE_CHECKING:
-    from sllc_core.reading.table import Table
     from sllc_core.run.fit import Run
+    from sllc_ui.cli.inputs import Loaded
 
 _TABLES = ("A.csv", "map.csv", "landmarks.csv", "predictions.csv")
 
@@ -43,7 +43,7 @@ class Outputs:
             save_model(run, self.save)
 
     def write_the_rest(
-        self, run: "Run", data: str, reading: ReadOptions, test: Path | None, table: "Table | None"
+        self, run: "Run", data: str, reading: ReadOptions, test: Path | None, loaded: "Loaded"
     ) -> None:
         if self.report:
             from sllc_core.export.report import report_html
@@ -62,7 +62,7 @@ class Outputs:
                 tables.matrix_table,
                 tables.map_table,
                 tables.landmark_table,
-                lambda run: tables.run_prediction_table(run, table),
+                lambda run: tables.run_prediction_table(run, loaded.table, loaded.test_table),
             )
             for path, make in zip(self._table_paths(), makers, strict=True):
                 write_atomically(path, csv_file(make(run)))

@@ -62,6 +62,19 @@ def test_identifiers_come_along_and_output_goes_to_a_file(sllc):
     assert [row["id"] for row in found] == frame["id"].tolist()
 
 
+@pytest.mark.parametrize(("header", "name"), [(True, "id"), (False, "column 1")])
+def test_the_rows_of_a_test_file_keep_their_identifiers(sllc, header, name):
+    for file, seed in (("a.csv", 0), ("b.csv", 1)):
+        frame = mixed_frame(seed=seed)
+        frame.insert(0, "id", [f"T{seed}x{at}" for at in range(90)])
+        frame.loc[3, "label"] = None
+        frame.to_csv(file, index=False, header=header or not seed)
+    assert sllc("fit", "a.csv", "--test", "b.csv", "--csv", "out")[0] == 0
+    found = rows(Path("out/predictions.csv").read_text())
+    assert list(found[0])[-3:] == ["score_oak", name, "cosine_prediction"]
+    assert [row[name] for row in found] == frame["id"].drop(3).tolist()
+
+
 @pytest.mark.parametrize("first", [4_000_000_000_001, 2**60 + 1])
 def test_a_long_stored_identifier_keeps_its_digits(sllc, first):
     mixed_frame().assign(id=range(first, first + 90)).to_parquet("new.parquet")
