@@ -169,7 +169,18 @@ def make_dataset(
 
     Without `options`, those that the table was read with are used.
     """
-    options = options or table.guesses
+    try:
+        return _dataset(table, options or table.guesses, test_table)
+    except DataError as error:
+        if len(table.sheets) < 2:
+            raise
+        sheet, sheets = quoted(table.guesses.sheet), named(table.sheets)
+        raise DataError(
+            f"{error} {quoted(table.name)} is read from its sheet {sheet}, of {sheets}."
+        ) from None
+
+
+def _dataset(table: Table, options: ReadOptions, test_table: Table | None) -> Dataset:
     chosen = choose_columns(table, options)
     columns, label = chosen.others, chosen.label
     labels, spelling_notices = read_label(label, columns)

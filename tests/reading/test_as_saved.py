@@ -154,6 +154,12 @@ def test_a_sheet_of_descriptions_is_passed_over():
     assert_trees(read(workbook({"About": about, "Trees": [NAMES, *ROWS]})))
 
 
+def test_a_refusal_names_the_sheet_that_was_read():
+    ranges = [["least", "most"], *([at / 4, at * 1.5] for at in range(25))]
+    with pytest.raises(DataError, match="read from its sheet “Ranges”, of “Ranges” and “Trees”"):
+        read(workbook({"Ranges": ranges, "Trees": [NAMES, *ROWS]}))
+
+
 def test_declared_values_are_never_merged():
     content = ARFF.replace("ash,elm", "hid,hId,had") + "".join(
         f"{a},{b},{('hid', 'hId', 'had')[at % 3]}\n" for at, (a, b, _) in enumerate(ROWS)
