@@ -98,6 +98,15 @@ def test_explain_gives_terms_that_sum_to_the_scores(sllc, trees):
     assert "average score of 63 training rows" in err
 
 
+def test_explain_prints_rounding_noise_as_zero(sllc):
+    save_model(run_on(as_source(mixed_frame()), kernel="none"), "plain.sllc")
+    centre = load_model("plain.sllc").steps.scaling.offset[0]
+    mixed_frame()[:1].assign(height=centre + 1e-14).to_csv("row.csv", index=False)
+    columns = rows(sllc("predict", "plain.sllc", "row.csv", "--explain", "1")[1].split("\n\n")[1])
+    zeros = [row["column"] for row in columns if float(row["contribution"]) == float(row["error"]) == 0]
+    assert zeros == ["height"] * 3
+
+
 def test_the_second_class_wins_above_the_threshold(sllc):
     save_model(run_on(as_source(mixed_frame(classes=("ash", "elm")))), "two.sllc")
     plain = rows(sllc("predict", "two.sllc", "trees.csv")[1])
