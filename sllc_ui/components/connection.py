@@ -9,7 +9,7 @@ import streamlit as st
 import streamlit.components.v2
 
 from sllc_ui.session import state
-from sllc_ui.session.slots import widget_value
+from sllc_ui.session.slots import component_value
 from sllc_ui.streamlit_private import changed_elsewhere, once_per_runtime
 
 Given = ParamSpec("Given")
@@ -44,7 +44,7 @@ def keep_in_step() -> None:
     The timer is for its side effect: with one, Streamlit reruns the page as soon as it reconnects. A new
     session would otherwise know none of the page's buttons, downloads or fragments.
     """
-    asked = widget_value("connection", {}).get("asked") or 0
+    asked = component_value("connection", "asked") or 0
     _registered()(key="connection", data={"echo": asked}, on_asked_change=lambda: None)
 
 

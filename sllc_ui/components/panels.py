@@ -18,7 +18,7 @@ from sllc_core.figures.stage.judgement import why_panel
 from sllc_core.model.model import Model
 from sllc_core.model.reasons.contributions import Background, contributions
 from sllc_core.run.fit import Run
-from sllc_ui.session.slots import Slot, widget_value
+from sllc_ui.session.slots import Slot, component_value
 from sllc_ui.streamlit_private import once_per_runtime, served
 
 Name = Literal["Judgement", "Why", "Threshold"]
@@ -31,7 +31,7 @@ def show(name: Name, shown: Spec) -> None:
     """`name` is the panel's class, in the stage's script of that name."""
 
     def take_threshold() -> None:
-        if chosen := (widget_value(f"panel-{name}") or {}).get("threshold"):
+        if chosen := component_value(f"panel-{name}", "threshold"):
             _THRESHOLD.set({chosen["model"]: float(chosen["value"])})
 
     component, folder = _registered()
@@ -44,7 +44,7 @@ def show(name: Name, shown: Spec) -> None:
 
 def request(name: Name) -> Spec:
     """What that panel last asked for."""
-    return widget_value(f"panel-{name}", {}).get("request") or {}
+    return component_value(f"panel-{name}", "request") or {}
 
 
 def model_id(model: Model) -> str:

@@ -44,6 +44,11 @@ def widget_value(key: str, default: Any = None) -> Any:
     return st.session_state.get(key, default)
 
 
+def component_value(key: str, name: str) -> Any:
+    """What one of our components last sent under `name`. None if nothing, or if it has left the page."""
+    return (widget_value(key) or {}).get(name)
+
+
 def set_widget_value(key: str, value: Any) -> None:
     """Call before the widget is drawn."""
     st.session_state[key] = value

@@ -15,7 +15,7 @@ import streamlit.components.v2
 
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure
-from sllc_ui.session.slots import Slot, widget_value
+from sllc_ui.session.slots import Slot, component_value
 from sllc_ui.streamlit_private import once_per_runtime, served
 
 _HERE = Path(__file__).parent
@@ -71,7 +71,7 @@ def grid(
     }
 
     def clicked() -> None:
-        for time, click in ((widget_value(key) or {}).get("clicked") or {}).get("clicks", ()):
+        for time, click in (component_value(key, "clicked") or {}).get("clicks", ()):
             if on_click and time > _LAST_CLICK_TIME.get():
                 _LAST_CLICK_TIME.set(time)
                 on_click(click["chart"], click["x"], click["y"])

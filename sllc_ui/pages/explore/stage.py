@@ -20,7 +20,7 @@ from sllc_core.run.settings import LIVE_SLIDERS, SETTINGS
 from sllc_core.run.slider_path import has_path, path_key
 from sllc_ui.session import state, tuning
 from sllc_ui.session.background import Task, pending
-from sllc_ui.session.slots import Slot, widget_value
+from sllc_ui.session.slots import Slot, component_value
 from sllc_ui.session.waiting_line import waiting_for
 from sllc_ui.streamlit_private import once_per_runtime, served
 
@@ -98,8 +98,7 @@ def _follow_path(cast: Cast) -> Task | None:
 
 
 def _take_request() -> None:
-    """A request that crosses a change of page finds the stage gone."""
-    if not (request := (widget_value("stage") or {}).get("request")):
+    if not (request := component_value("stage", "request")):
         return
     browser, changes = _BROWSER.get(), request["changes"]
     browser.scene, browser.path = request["scene"], request["path"]
