@@ -46,3 +46,20 @@ def test_a_click_that_is_sent_with_a_request_reruns_the_whole_page(page):
     tune = page.get_by_role("button", name="Tune for me")
     tune.evaluate(f"(button) => {{ {ASK}; button.click(); }}")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("Cross-validated")
+
+
+def test_a_lessons_reasons_stay_open_until_they_are_closed(visit):
+    page = visit("/Lessons?lesson=rank-one&answer=1")
+    settle(page)
+    page.get_by_role("button", name="Why?").evaluate(
+        f"(button) => {{ button.click(); setTimeout(() => {ASK}, 20); }}"
+    )
+    settle(page)
+    page.evaluate(ASK)
+    settle(page)
+    assert page.get_by_role("dialog").is_visible()
+    page.keyboard.press("Escape")
+    settle(page)
+    page.evaluate(ASK)
+    settle(page)
+    assert not page.get_by_role("dialog").is_visible()

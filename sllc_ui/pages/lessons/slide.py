@@ -17,7 +17,11 @@ from sllc_ui.pages.explore import stage
 from sllc_ui.pages.lessons import course
 from sllc_ui.pages.lessons.lesson import Exhibit, Lesson
 from sllc_ui.session import state
+from sllc_ui.session.slots import Slot
 from sllc_ui.streamlit_private import once_per_runtime
+
+_ASKS_WHY = Slot("asks_why", bool)
+"""A button's own value lasts one run, and the stage asks for runs by itself."""
 
 
 def show(lesson: Lesson) -> None:
@@ -86,6 +90,7 @@ def _charts(key: str, exhibit: Exhibit, problem: Problem) -> None:
 
 def _answer(lesson: Lesson, exhibit: Exhibit, problem: Problem) -> None:
     if state.view("answer") != "1":
+        _ASKS_WHY.set(False)
         st.button("Show the answer", key="reveal", on_click=state.set_view, args=("answer", "1"))
         return
     with st.container(border=True, key="findings", gap="xsmall"):
@@ -97,11 +102,12 @@ def _answer(lesson: Lesson, exhibit: Exhibit, problem: Problem) -> None:
         notes = [text for text in warnings if ("Cosine" in text) == shows_cosine]
         if small_print := " ".join([exhibit.note, *notes]).strip():
             st.caption(plain(small_print))
-    if st.button("Why?", key="why"):
+    st.button("Why?", key="why", on_click=_ASKS_WHY.set, args=(True,))
+    if _ASKS_WHY.get():
         _why(lesson, problem)
 
 
-@st.dialog("Why?", width="large", on_dismiss="rerun")
+@st.dialog("Why?", width="large", on_dismiss=lambda: _ASKS_WHY.set(False))
 def _why(lesson: Lesson, problem: Problem) -> None:
     with st.container(key="reasons", gap="xsmall"):
         st.markdown(lesson.why)
