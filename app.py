@@ -1,6 +1,6 @@
 """Explore: move β, γ and the reasonable fraction, and see everything at once."""
 
-from sllc_ui.components import connection, controls, downloads, loading, shell
+from sllc_ui.components import connection, controls, downloads, loading, shell, widgets
 from sllc_ui.pages.explore import judgement, notes, stage
 from sllc_ui.session import state
 from sllc_ui.session.rerun_queue import in_turn
@@ -26,3 +26,4 @@ results()
 if actions:
     with actions:
         controls.tune_button(loading.dataset(state.settings()), state.settings())
+widgets.catch_up()

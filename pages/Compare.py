@@ -23,3 +23,4 @@ with shell.refusals():
         ON_THE_CHOSEN_DATA[section](dataset, settings)
         if not state.presenting():
             shell.notes(dataset.notices)
+widgets.catch_up()

@@ -1,7 +1,7 @@
 """Data: a built-in set, a file of your own, or points that you draw."""
 
 from sllc_core.run.settings import DRAWN, UPLOAD
-from sllc_ui.components import controls, shell
+from sllc_ui.components import controls, shell, widgets
 from sllc_ui.pages.data import canvas, own_file, source
 from sllc_ui.session import state
 
@@ -16,3 +16,4 @@ elif settings.dataset == DRAWN:
 else:
     with shell.refusals():
         source.built_in_panel(settings)
+widgets.catch_up()

@@ -1,6 +1,6 @@
 """Lessons: the course, one question at a time."""
 
-from sllc_ui.components import controls, shell
+from sllc_ui.components import controls, shell, widgets
 from sllc_ui.pages.lessons import course, online, slide
 from sllc_ui.session import state
 
@@ -12,4 +12,5 @@ else:
         controls.sidebar(sliders=not lesson.sliders)
     with shell.refusals():
         slide.show(lesson)
-    online.next_frame()
+widgets.catch_up()
+online.next_frame()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from sllc_core.model.from_fit import as_model
 from sllc_core.model.prediction import predict_test_rows
-from sllc_ui.components import controls, downloads, panels, shell
+from sllc_ui.components import controls, downloads, panels, shell, widgets
 from sllc_ui.pages.predict import inputs, results
 from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.prediction_files import ROWS_FILE, SAVED_MODEL
@@ -32,3 +32,4 @@ with shell.refusals():
     results.explanation(predictions, run, file)
     if run:
         downloads.panel(run, folded=False)
+widgets.catch_up()

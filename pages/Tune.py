@@ -1,6 +1,6 @@
 """Tune: how validation accuracy answers to β, γ, the reasonable fraction and λ."""
 
-from sllc_ui.components import controls, loading, shell
+from sllc_ui.components import controls, loading, shell, widgets
 from sllc_ui.pages import tune
 from sllc_ui.session import state
 
@@ -13,3 +13,4 @@ with shell.refusals():
         controls.tune_button(dataset, settings)
     plan = tune.heading(dataset, settings)
     tune.sweep_panel(dataset, plan)
+widgets.catch_up()

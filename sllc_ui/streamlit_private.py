@@ -41,6 +41,20 @@ def sent_by_browser(key: str, default: Any) -> Any:
     return state._new_widget_state.get(state._get_widget_id(key), default)
 
 
+def unheard_presses() -> list[Callable[[], None]]:
+    """The callbacks of the buttons that were pressed before this session first drew them."""
+    if not (context := get_script_run_ctx()):
+        return []
+    state = context.session_state._state
+    widgets = state._new_widget_state
+    return [
+        partial(widgets.call_callback, name)
+        for name, widget in widgets.widget_metadata.items()
+        if widget.value_type == "trigger_value" and widget.callback and not widget.disabled
+        if name not in state._old_state and widgets.get(name)
+    ]
+
+
 def was_resent(key: str) -> bool:
     """Whether the value of a widget outside all fragments came with a fragment's request."""
     context = get_script_run_ctx()

@@ -1,6 +1,7 @@
 """Widgets that show one field of the settings and change it. The settings, not the widget, hold the value."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,10 +10,11 @@ from sllc_core.run.setting import Choice, Span, Stage, Switch
 from sllc_core.run.settings import SETTINGS
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot, set_widget_value, widget_value
-from sllc_ui.streamlit_private import sent_by_browser, was_resent
+from sllc_ui.streamlit_private import sent_by_browser, unheard_presses, was_resent
 
-_FIRST_DRAWN = Slot[dict[str, tuple[Any, Callable[[Any], None]]] | None]("first_drawn", dict)
-"""Each widget's value and `on_change`, until a new session has caught up with the browser."""
+_FIRST_DRAWN = Slot[dict[str, tuple[Any, Callable[[Any], None]] | None]]("first_drawn", dict)
+"""Each widget's first value and `on_change`, until `catch_up` has seen them."""
+_FIRST_LINK = Slot("first_link", lambda: st.query_params.to_dict())
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
@@ -23,8 +25,7 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
 
 
 def _reporting(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    if (drawn := _FIRST_DRAWN.get()) is not None:
-        drawn[key] = value, on_change
+    _FIRST_DRAWN.get().setdefault(key, (value, on_change))
     last_sent = sent_by_browser(key, value)
 
     def report() -> None:
@@ -36,13 +37,20 @@ def _reporting(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[s
 
 
 def catch_up() -> None:
-    """Take a change that reached a new session before its widget did, for which Streamlit calls nothing."""
-    drawn = _FIRST_DRAWN.get() or {}
-    sent = {key: sent_by_browser(key, value) for key, (value, _) in drawn.items()}
-    missed = [(on_change, sent[key]) for key, (value, on_change) in drawn.items() if sent[key] != value]
-    _FIRST_DRAWN.set(None)
-    for on_change, new in missed:
-        on_change(new)
+    """Take a change that reached a new session before its widget did, for which Streamlit calls nothing.
+
+    Once the link has changed, a widget that differs is merely out of date.
+    """
+    drawn = _FIRST_DRAWN.get()
+    _FIRST_DRAWN.set(dict.fromkeys(drawn))
+    if st.query_params.to_dict() != _FIRST_LINK.get():
+        return
+    missed = unheard_presses()
+    for key, (value, on_change) in ((key, first) for key, first in drawn.items() if first):
+        if (sent := sent_by_browser(key, value)) != value:
+            missed.append(partial(on_change, sent))
+    for take in missed:
+        take()
     if missed:
         st.rerun()
 

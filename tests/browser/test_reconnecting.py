@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks import app_server
 from sllc_core import Settings, fit_run, load_builtin, load_model
-from tests.browser.driving import download, figures, settle, type_value
+from tests.browser.driving import download, figures, linked, settle, type_value
 
 
 @pytest.fixture
@@ -62,6 +62,22 @@ def test_the_first_move_of_a_sidebar_slider_is_kept(restarted):
     page.wait_for_url(re.compile(r"beta=1e-08&gamma=0\.2&"))
     settle(page)
     expect(page.locator(".st-key-beta").get_by_role("slider")).to_have_attribute("aria-valuetext", "1e-8")
+
+
+def test_the_first_change_outside_the_sidebar_is_kept(restarted):
+    page = restarted("/Data?gamma=0.2")
+    page.locator(".st-key-source").get_by_text("Your file").click()
+    page.wait_for_url(re.compile(r"dataset=upload.*gamma=0\.2&"))
+    settle(page)
+    expect(page.locator(".st-key-data_upload")).to_be_visible()
+
+
+def test_the_first_button_pressed_acts_once(restarted):
+    page = restarted("/Lessons?lesson=picture&presenter=1")
+    page.get_by_role("button", name="Next").click()
+    page.wait_for_url(re.compile("lesson=kernel"))
+    settle(page)
+    assert linked(page)["lesson"] == "kernel"
 
 
 def test_a_download_is_the_first_thing_pressed(restarted, tmp_path):
