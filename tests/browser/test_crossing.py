@@ -28,6 +28,15 @@ def test_a_request_from_the_page_just_left_does_not_blank_the_next(page):
     expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()
 
 
+@pytest.mark.parametrize("gap_ms", [10, 20, 40])
+def test_a_change_of_page_does_not_take_over_a_requests_old_values(page, gap_ms):
+    asks = f"for (let at = 1; at <= 8; at++) setTimeout(() => {ASK}, at * {gap_ms})"
+    shortcut(page, "Draw your own").evaluate(f"(pill) => {{ pill.click(); {asks}; }}")
+    expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()
+    settle(page)
+    assert linked(page)["dataset"] == "drawn"
+
+
 def test_a_request_with_the_sidebars_old_values_undoes_nothing(page):
     page.evaluate(f"window.asking = setInterval(() => {ASK}, 5)")
     shortcut(page, "Rings").click()
