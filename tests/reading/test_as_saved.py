@@ -64,6 +64,15 @@ def test_numbers_keep_their_words_under_a_header_that_only_tabs_line_up(words):
     assert_trees(read(as_csv([["detail", *NAMES], *rows], "\t")))
 
 
+def test_a_table_that_tabs_and_spaces_both_line_up_gets_a_notice():
+    rows = [[f"{7 * at + 1} {('High', 'Low', 'Mill')[at % 3]}", *row] for at, row in enumerate(ROWS)]
+    content = as_csv([["home address", *NAMES], *rows], "\t")
+    assert "set the separator to tab" in said(read(content))
+    assert_trees(read(content, separator="tab"))
+    assert "separator" not in said(read(content, separator="whitespace"))
+    assert "separator" not in said(read(CSV.replace(",", " ")))
+
+
 @pytest.mark.parametrize(("form", "mark"), [("{} {} {}\n", ","), ("{} {}\t{}\n", ".")])
 def test_whitespace_still_separates_numbers(form, mark):
     assert_trees(read("".join(form.format(*row) for row in [NAMES, *ROWS]).replace(".", mark)))
@@ -74,6 +83,18 @@ def test_a_bare_quotation_mark_between_tabs_is_a_character(mark):
     rows = [["note", *NAMES], *([mark if at % 5 == 2 else "no", *row] for at, row in enumerate(ROWS))]
     dataset = read("".join("\t".join(row) + "\n" for row in rows))
     assert dataset.features["note"].value_counts().to_dict() == {"no": 19, mark: 5}
+
+
+@pytest.mark.parametrize("mark", ['"', '"5 inch', '"Big" one'])
+def test_a_bare_quotation_mark_may_end_the_file(mark):
+    rows = [[*NAMES, "note"], *([*row, mark if at % 5 == 3 else "no"] for at, row in enumerate(ROWS))]
+    dataset = read("\n".join(map("\t".join, rows)), label="tree")
+    assert dataset.features["note"].value_counts().to_dict() == {"no": 19, mark: 5}
+
+
+def test_a_quoted_cell_that_is_cut_short_is_still_refused():
+    with pytest.raises(DataError, match="line 24 is not closed"):
+        read("".join(f'{a}\t{b}\t"{tree}"\n' for a, b, tree in ROWS)[:-3])
 
 
 def test_a_later_file_has_its_own_decimal_mark():

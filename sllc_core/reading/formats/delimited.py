@@ -83,6 +83,7 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
     text = with_standard_quotes(text, options.separator)
     dialect, records, sample_end = _sample(text, options)
     rows = [record.cells for record in records]
+    doubts = _doubt_of_spaces(text, records) if dialect.separator == WHITESPACE != options.separator else []
     options = replace(options, separator=dialect.separator)
     top = find_top(rows, options, known)
     first_line = records[top.data].line if top.data < len(records) else sample_end
@@ -106,7 +107,7 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
         skip_rows=records[top.start].line,
         decimal=options.decimal or plain.decimal,
     )
-    return Grid(raw_columns(names, columns, top.declared), guesses, (*top.notices, *notices, *skips))
+    return Grid(raw_columns(names, columns, top.declared), guesses, (*doubts, *top.notices, *notices, *skips))
 
 
 def _sample(text: Text, options: ReadOptions) -> tuple[Dialect, list[Record], int]:
@@ -138,6 +139,16 @@ def _join_spaced_names(records: list[Record], lines: list[str], skipped: int) ->
         if len(record.cells) > len(names) == usual > 1:
             records[at] = Record(record.line, names)
             return
+
+
+def _doubt_of_spaces(text: Text, records: list[Record]) -> list[str]:
+    """A notice if tabs alone would make a table too, of fewer columns."""
+    widths = {len(line.strip().split("\t")) for line in text.lines(SAMPLE_ROWS) if line.strip()}
+    if len(widths) > 1 or not 1 < min(widths) < len(records[-1].cells):
+        return []
+    return [
+        "Cells were split at spaces as well as tabs. If a cell may hold a space, set the separator to tab."
+    ]
 
 
 def _count_rows(text: Text, start: int, width: int) -> int:

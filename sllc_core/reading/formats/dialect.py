@@ -36,7 +36,7 @@ _CELL = re.compile(
 )
 _SPACED_NUMBERS = re.compile(r"[-+]?[\d.]+\s+[-+]?[\d.]+(\s|$)")
 _NUMBER_AND_WORD = re.compile(r"([-+]?[\d.,]+) +(\S+) *|(\S+) +([-+]?\d*[.,]\d+) *")
-_BARE_QUOTE = re.compile(rb'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+" *[\t\r\n])[^\t\r\n]*+(?=[\t\r\n])')
+_BARE_QUOTE = re.compile(rb'"(?<![^\t\n]")(?!(?:[^"\t\n]|"")*+" *(?![^\t\r\n]))[^\t\r\n]*+')
 """A cell between tabs that opens with a quotation mark and is not closed by one."""
 _ESCAPE = re.compile(rb'\\(["\\])')
 
@@ -168,6 +168,8 @@ def _without_bare_quotes(text: Text, separator: str | None) -> Text:
     """The text as standard CSV, if it is TSV that quotes nothing: there, each line has all of its tabs."""
     if b"\t" not in text.content or not (found := _BARE_QUOTE.search(text.content)):
         return text
+    if found.end() == len(text.content) and found[0].count(b'"') == 1:
+        return text  # the only one may be a quoted cell that is cut short
     lines = [line.replace('"', "") for line in text.lines(SAMPLE_ROWS)]
     start = text.content.rfind(b"\n", 0, found.start()) + 1
     below = {line.count(b"\t") for line in text.content[start:].splitlines() if line.strip()}
