@@ -3,6 +3,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from sllc_core import Settings, fit_run, load_builtin
+from sllc_core.export.report import report_html
 from sllc_core.model.from_fit import as_model
 from sllc_core.run.verdict import verdict
 from tests.browser.driving import download, drag_slider, go_to, linked, settle
@@ -76,3 +77,14 @@ def test_a_dragged_threshold_reaches_predict_and_its_download(visit, tmp_path):
     expect_score(page, run, row.assign(age=70.0))
     page.get_by_role("button", name="Back to 0").click()
     expect(page.get_by_test_id("stMetricValue").nth(1)).to_have_text(f"{run.sllc.accuracy:.1%}")
+
+
+def test_one_false_alarm_is_in_the_singular(browser):
+    with browser.new_page() as page:
+        page.set_content(report_html(fit_run(load_builtin("pima"), Settings())))
+        page.get_by_label("Threshold", exact=True).press("End")
+        alarms, seen = page.locator(".counts b").first, []
+        while len(set(seen)) < 3 and len(seen) < 200:
+            seen.append(alarms.inner_text())
+            page.keyboard.press("ArrowLeft")
+        assert set(seen) == {"0 false alarms", "1 false alarm", "2 false alarms"}
