@@ -22,7 +22,7 @@ with shell.refusals():
         with st.spinner("Predicting", show_time=True):
             predictions = inputs.predictions_of(file, model)
     elif run:
-        predictions = predict_test_rows(run, training_file.table())
+        predictions = predict_test_rows(run, *training_file.tables())
     else:
         results.needs(model)
         st.stop()

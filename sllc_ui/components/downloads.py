@@ -83,7 +83,7 @@ def _tables(run: Run, view: View) -> None:
     from sllc_core.export import tables
     from sllc_core.export.spreadsheet import csv_file
 
-    name, factored, table = run.dataset.name, tables.matrix_is_factored(run), training_file.table()
+    name, factored, files = run.dataset.name, tables.matrix_is_factored(run), training_file.tables()
     with st.container(horizontal=True):
         button(
             "A's factors (CSV)" if factored else "A (CSV)",
@@ -112,6 +112,6 @@ def _tables(run: Run, view: View) -> None:
             "Test predictions (CSV)",
             name,
             "-test-predictions.csv",
-            lambda: csv_file(tables.run_prediction_table(run, table)),
+            lambda: csv_file(tables.run_prediction_table(run, *files)),
             "Each test row's label, prediction and score.",
         )

@@ -136,3 +136,15 @@ def test_predicting_the_training_file_gets_a_warning():
     at = upload(predict_page(dataset="upload"), "upload", "trees.csv", training)
     assert "flatters" in text(upload(at, "rows_upload", "copy.csv", training).warning)
     assert "flatters" not in text(upload(at, "rows_upload", "new.csv", other).warning)
+
+
+def test_the_rows_of_a_test_file_keep_their_identifiers():
+    training, test = (
+        as_source(mixed_frame(60, seed=seed).assign(id=[f"T{seed}x{at}" for at in range(60)])).content
+        for seed in (0, 1)
+    )
+    at = upload(predict_page(dataset="upload"), "upload", "trees.csv", training)
+    upload(at.switch_page("pages/Data.py").run(), "test_upload", "more.csv", test)
+    checked(at.switch_page("pages/Predict.py").run())
+    shown = " ".join(str(each.proto) for each in at.get("bidi_component"))
+    assert re.findall(r"T\dx\d+", shown)[:3] == ["T1x0", "T1x1", "T1x2"]

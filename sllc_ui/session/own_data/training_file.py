@@ -200,7 +200,7 @@ def _keep(upload: Upload | None) -> None:
         state.set_view(name, value or None, dataset=UPLOAD)
 
 
-def table() -> "Table | None":
-    """The upload's cells, while it is the dataset in use."""
+def tables() -> "tuple[Table | None, Table | None]":
+    """The cells of the upload and of its test file, while it is the dataset in use."""
     found = reading() if state.settings().dataset == UPLOAD else None
-    return found.table if found else None
+    return (found.table, found.test_table) if found else (None, None)

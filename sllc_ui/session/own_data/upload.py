@@ -60,6 +60,7 @@ class Reading:
     refusal: str = ""
     sheets: tuple[str, ...] = ()
     """Remembered from an earlier reading when the chosen sheet is refused."""
+    test_table: "Table | None" = None
 
     @cached_property
     def label(self) -> str | None:
@@ -92,7 +93,7 @@ def read(upload: Upload, earlier: Reading | None = None) -> Reading:
 
     earlier = earlier if earlier and earlier.upload.file is upload.file else None
     table = earlier.table if earlier and earlier.upload.parsing == upload.parsing else None
-    dataset, refusal = None, ""
+    dataset, test, refusal = None, None, ""
     try:
         table = table or read_table(upload.file.source, upload.parsing)
         test = read_test_table(upload.test_file.source, table, upload.options) if upload.test_file else None
@@ -100,4 +101,4 @@ def read(upload: Upload, earlier: Reading | None = None) -> Reading:
     except SLLCError as error:
         refusal = str(error)
     sheets = table.sheets if table else earlier.sheets if earlier else ()
-    return Reading(upload, table, dataset, refusal, sheets)
+    return Reading(upload, table, dataset, refusal, sheets, test)
