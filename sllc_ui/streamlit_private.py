@@ -17,6 +17,7 @@ from streamlit.runtime.state import SessionState
 
 Value = TypeVar("Value")
 _SWEEP_SECONDS = 5
+_DOWNLOAD_SECONDS = 10
 _FRAGMENTS_MARK = "$$ID-fragment-None"
 """Among the widgets of a fragment's request. It stays with them if a rerun of the page takes them over."""
 
@@ -105,6 +106,24 @@ def release_upload(file_id: str) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
+def hold_downloads() -> None:
+    """From now on, for a while. The end of any visitor's run would drop one that is under way."""
+    runtime: Any = Runtime.instance()
+    loop, files = runtime._get_async_objs().eventloop, runtime.media_file_mgr
+    held = files._files_by_session_and_coord["no session"]
+
+    def holding(register: Callable[..., str]) -> Callable[..., str]:
+        def call(*arguments: Any, **options: Any) -> str:
+            name = held[key := object()] = register(*arguments, **options)
+            loop.call_soon_threadsafe(loop.call_later, _DOWNLOAD_SECONDS, held.pop, key)
+            return name
+
+        return call
+
+    files.add_deferred = holding(files.add_deferred)  # a button's promise of a file
+    files._storage.load_and_get_id = holding(files._storage.load_and_get_id)
+
+
 def free_expired_sessions() -> None:
     """From now on. Streamlit drops them only when another visitor leaves, and frees nothing even then."""
     runtime: Any = Runtime.instance()
@@ -126,6 +145,7 @@ def free_expired_sessions() -> None:
 
     def sweep() -> None:
         loop.call_later(_SWEEP_SECONDS, sweep)
+        runtime.media_file_mgr.remove_orphaned_files()  # otherwise only at the end of a run
         if close_expired():
             gc.unfreeze()  # whoever was here at the last freeze was frozen with the libraries
             gc.collect()

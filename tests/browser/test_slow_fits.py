@@ -10,7 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import app_server
-from tests.browser.driving import figures, picture, settle, type_value
+from sllc_core import load_model
+from tests.browser.driving import download, figures, picture, settle, type_value
 
 
 @pytest.fixture(scope="module")
@@ -101,3 +102,11 @@ def test_a_fit_stops_when_its_settings_change(visit, server, hold, step, seed):
     page.locator(".st-key-shortcut").get_by_text("Upload a file").click()
     expect(page.get_by_role("progressbar")).to_be_hidden()
     assert becomes_idle(server)
+
+
+def test_a_download_outlasts_the_stages_requests_for_cosine(visit, hold, tmp_path):
+    hold("Cosine")
+    page = visit("/?seed=9")
+    expect(page.locator(".waiting")).to_be_visible()
+    page.get_by_text("Download the model").click()
+    assert load_model(download(page, "Model", tmp_path)).settings["seed"] == 9
