@@ -23,7 +23,10 @@ def results() -> None:
 shell.start("Explore")
 actions = None if state.presenting() else controls.sidebar(sliders=False)
 results()
+dataset = loading.dataset(state.settings())
 if actions:
     with actions:
-        controls.tune_button(loading.dataset(state.settings()), state.settings())
+        controls.tune_button(dataset, state.settings())
+else:
+    controls.follow_search(dataset, state.settings())
 widgets.catch_up()

@@ -24,11 +24,13 @@ class Tuning:
     """With these, `fit_run` gives exactly the tuned model."""
     accuracy: float
     """Cross-validated on the training rows; balanced when the settings are."""
+    chose_prototypes: bool = False
 
     @property
     def chosen(self) -> dict[str, Any]:
         """Only the fields that the search decided."""
-        return {name: getattr(self.settings, name) for name in _SEARCHED}
+        names = (name for name in _SEARCHED if self.chose_prototypes or name != "n_prototypes")
+        return {name: getattr(self.settings, name) for name in names}
 
     def describe(self) -> str:
         chosen = self.settings
@@ -61,4 +63,4 @@ def tune(
     search = SLLCClassifierCV(settings.seed, **fixed, n_prototypes=count)
     search.fit(*training_rows(chosen_classes(dataset, settings), settings), progress=progress)
     chosen = replace(settings, **{name: search.best_params_[name] for name in _SEARCHED})
-    return Tuning(chosen, search.best_score_)
+    return Tuning(chosen, search.best_score_, fewest_prototypes)

@@ -201,11 +201,18 @@ def tune_button(dataset: Dataset, settings: Settings) -> None:
                     disabled=bool(job and job.active),
                     width="stretch",
                 )
-        if job and job.request.is_pending:
-            job_progress.watch(tuning.SEARCHES.name, job)
-        elif job and job.result and job.result.settings == settings:
-            st.caption(plain(job.result.describe()))
-        elif job and job.result and replace(settings, **job.result.chosen) == settings:
-            st.caption("Other settings have changed since the search began. Tune again to suit them.")
-    if job and job.status == "done" and job.request.is_pending:  # it ended during this very run
-        st.rerun()
+        follow_search(dataset, settings)
+        if job and job.result and not job.request.is_pending:
+            if job.result.settings == settings:
+                st.caption(plain(job.result.describe()))
+            elif replace(settings, **job.result.chosen) == settings:
+                st.caption("Other settings have changed since the search began. Tune again to suit them.")
+
+
+def follow_search(dataset: Dataset, settings: Settings) -> None:
+    """Shows its progress, and reruns the page when it ends, which sets the controls."""
+    job = tuning.current(dataset, settings)
+    if job and job.request.is_pending:
+        job_progress.watch(tuning.SEARCHES.name, job)
+        if job.status == "done":  # it ended during this very run
+            st.rerun()

@@ -79,6 +79,16 @@ def test_tuning_keeps_what_was_changed_while_it_ran(visit, server, tuned):
     assert "balanced=true" in page.url
 
 
+def test_tuning_arrives_in_presenter_mode(visit, server, tuned):
+    page = visit("/?n_samples=100")
+    settle(page)
+    with while_tuning(page, server):
+        page.get_by_text("Presenter mode").click()
+        expect(page.get_by_role("button", name="Tune for me")).to_have_count(0)
+        settle(page)
+    page.wait_for_url(lambda url: f"beta={tuned.beta}&" in url)
+
+
 @pytest.mark.parametrize("regularizer", ["frobenius", "symmetric"])
 def test_tuning_stops_play(visit, server, regularizer):
     """With a path Play sends nothing until it ends; without one it asks for fits all the time."""

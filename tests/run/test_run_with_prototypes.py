@@ -48,7 +48,8 @@ def test_a_link_says_off_for_none():
 
 def test_tuning_keeps_the_count_unless_asked_for_the_fewest():
     kept = tune(MOONS, replace(SETTINGS, n_prototypes=3, sigma=0.2))
-    assert (kept.chosen["n_prototypes"], kept.chosen["sigma"]) == (3, None)
+    assert (kept.settings.n_prototypes, kept.chosen["sigma"]) == (3, None)
+    assert "n_prototypes" not in kept.chosen  # a number that is set during the search stays
     assert "3 prototypes" in kept.describe()
     assert tune(MOONS, replace(SETTINGS, n_prototypes=3), fewest_prototypes=True).settings.n_prototypes in (
         4,
