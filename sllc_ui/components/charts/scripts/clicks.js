@@ -4,7 +4,7 @@
 import { DRAG_HANDLE, PLOTTING_AREA } from "./plotly_markup.js";
 
 /** The longest pause within a double click, in milliseconds, and the furthest slip, in pixels. */
-const PAUSE = 400;
+const PAUSE = 500;
 const SLIP = 16;
 
 /** @typedef {{x: number, y: number, shiftKey: boolean}} Place In the units of the axes. */
