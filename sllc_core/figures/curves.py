@@ -66,6 +66,8 @@ def log_axis(title: str, values: Numbers, *, headroom: float = 0.0) -> Spec:
     span = max(high - low, 0.5)
     if span > 2.7:
         ticks: Spec = {"dtick": int(np.ceil(span / 5)), "exponentformat": "power", "minexponent": 2}
+    elif span < 0.7:  # it may hold no round number
+        ticks = {"tickformat": ",~g", "nticks": 6}
     else:
         steps = (1, 2, 5) if span < 1.5 else (1, 3)
         powers = range(int(np.floor(low)) - 1, int(high) + 2)
