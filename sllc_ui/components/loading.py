@@ -20,12 +20,11 @@ _QUIET_SECONDS = 0.4
 
 
 def read_upload() -> None:
-    """Before the page takes the settings, since a new reading can change them."""
+    """Before the page and the link take the settings, since a new reading can change them."""
     with st.container():
         if state.settings().dataset == UPLOAD and training_file.is_unread():
             with st.spinner("Reading the file", show_time=True):
                 training_file.reading()
-            state.write_url()
 
 
 def dataset(settings: Settings) -> Dataset:

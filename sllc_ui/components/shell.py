@@ -37,7 +37,6 @@ def start(title: str) -> None:
     training_file.follow_link(before)
     if tuning.apply_finished():
         st.toast("Tuning has finished, and has set the controls.")
-    state.write_url()
     st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")
     with st.container(horizontal=True, gap="xxsmall", key="menu"):
         for name, path in ({"Explore": "app.py"} | PAGES).items():
@@ -47,6 +46,7 @@ def start(title: str) -> None:
         connection.keep_in_step()
     warnings([*state.link_notices(), *overrides.unusable()], key="link-notices")
     loading.read_upload()
+    state.write_url()
 
 
 def presenter_toggle() -> None:
@@ -111,6 +111,7 @@ def _prepare_process() -> None:
 
 def _prepare() -> None:
     streamlit_private.free_expired_sessions()
+    streamlit_private.hold_downloads()
     streamlit_private.screen_fragment_requests()
     set_up_front_end()
     gc.freeze()  # the collector need never again walk the imported libraries

@@ -77,6 +77,18 @@ def keep_classes(page, *names):
     expect(page.locator(".st-key-verdict")).to_contain_text("2 classes")
 
 
+def test_back_undoes_an_encoding_together_with_its_spelling_of_the_classes(visit):
+    page = visit("/Data?dataset=upload")
+    upload(page, "data_upload", trees("айва", "слива", "fig"), encoding="cp1251")
+    keep_classes(page, "àéâà", "fig")
+    before = page.url
+    choose(page, "read_encoding", "cp1251")
+    page.go_back()
+    expect(cell(page, "Classes")).to_contain_text("àéâà")
+    settle(page)
+    assert page.url == before
+
+
 def test_a_files_settings_stay_with_it_and_pass_to_no_other(visit):
     def per_file():
         settle(page)

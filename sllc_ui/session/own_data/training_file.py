@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError
 from sllc_core.messages import quoted
-from sllc_core.reading.options import NO_OPTIONS
+from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.run.settings import SETTINGS, UPLOAD, Settings
 from sllc_ui.session import state
@@ -37,8 +37,10 @@ _PER_FILE = ("balanced", *(name for name, each in SETTINGS.items() if each.per_d
 class _Files:
     upload: Upload | None = None
     reading: Reading | None = None
-    offered: File | None = None
-    """Another file, which takes the place of the one in use once it has been read."""
+    offered: Upload | None = None
+    """With another file or test file, which takes the place of the one in use once it has been read."""
+    last_read: Dataset | None = None
+    """The last that was not refused, whose classes are the ones picked."""
     notice: str = ""
     notice_settings: Settings | None = None
     """Once the visitor leaves these, the notice no longer matters."""
@@ -46,7 +48,18 @@ class _Files:
     """The checksum of the link's test file, until a test file is uploaded."""
 
 
+@dataclass(frozen=True)
+class _Link:
+    """What a link said of its files, which waits for them even if others come first."""
+
+    checksum: str
+    test_checksum: str
+    options: ReadOptions
+    settings: Settings
+
+
 _FILES = Slot("training_file", _Files)
+_LINK = Slot[_Link | None]("training_link", lambda: None)
 
 
 def current() -> Upload | None:
@@ -71,13 +84,15 @@ def is_unread() -> bool:
 
 def reading() -> Reading | None:
     if offered := _FILES.get().offered:
-        _consider(read(Upload(offered)))
+        _consider(read(offered, _FILES.get().reading))
     files = _FILES.get()
     if is_unread() and files.upload:
         new = read(files.upload, files.reading)
         if files.reading and new.dataset is not None:
-            _carry_classes(files.reading.dataset, new.dataset)
+            _carry_classes(files.last_read, new.dataset)
         files.reading = new
+    if files.reading and files.reading.dataset is not None:
+        files.last_read = files.reading.dataset
     return files.reading
 
 
@@ -98,16 +113,21 @@ def _carry_classes(old: Dataset | None, new: Dataset) -> None:
 def _consider(new: Reading) -> None:
     """A refused file takes the place only of another that is refused."""
     files = _FILES.get()
+    is_test = files.upload and files.upload.file is new.upload.file
     if new.refusal and files.reading and not files.reading.refusal:
         files.offered, files.notice_settings = None, state.settings()
         files.notice = (
-            f"{quoted(new.upload.name)} was not taken. {new.refusal} "
+            f"{quoted(new.upload.test_name if is_test else new.upload.name)} was not taken. {new.refusal} "
             "To change how it is read, remove the file in use and upload it again."
         )
-    else:
+        return
+    if not is_test:
         remove()
-        _keep(new.upload)
-        _FILES.get().reading = new
+    elif new.dataset is not None:
+        _carry_classes(files.last_read, new.dataset)
+    _keep(new.upload)
+    files = _FILES.get()
+    files.offered, files.reading = None, new
 
 
 def dataset() -> Dataset:
@@ -136,20 +156,33 @@ def notice() -> str:
 
 def accept(source: Source) -> None:
     """The link's file keeps the link's settings; any other starts afresh."""
-    files, file, linked = _FILES.get(), File(source), state.view("file")
-    if files.upload and files.upload.file.checksum == file.checksum:
-        _keep(replace(files.upload, file=file))
-    elif files.upload:
-        files.offered = file
-    elif linked in ("", file.checksum):
-        files.awaited_test = state.view("test_file")
-        files.notice = _TEST_FILE_NEEDED if files.awaited_test else ""
-        _keep(Upload(file, None, overrides.from_views()))
-    else:
-        files.notice = _ANOTHER_FILE
+    upload, file = current(), File(source)
+    if not upload and (linked := state.view("file")):
+        _LINK.set(_Link(linked, state.view("test_file"), overrides.from_views(), state.settings()))
+    link = _LINK.get()
+    if upload and upload.file.checksum == file.checksum:
+        _keep(replace(upload, file=file))
+    elif link and link.checksum == file.checksum:
+        _restore(link, file)
+    elif upload:
+        _FILES.get().offered = Upload(file)
+    elif state.view("file"):
+        _FILES.get().notice = _ANOTHER_FILE
         _suit(Settings())
         _keep(Upload(file))
-    files.notice_settings = state.settings()
+    else:
+        _keep(Upload(file, None, overrides.from_views()))
+    _FILES.get().notice_settings = state.settings()
+
+
+def _restore(link: _Link, file: File) -> None:
+    if state.view("file") != link.checksum:
+        remove()
+        _suit(link.settings)
+    files = _FILES.get()
+    files.awaited_test, files.notice = link.test_checksum, _TEST_FILE_NEEDED if link.test_checksum else ""
+    _keep(Upload(file, None, link.options))
+    _LINK.set(None)
 
 
 def accept_test(source: Source | None) -> None:
@@ -158,7 +191,10 @@ def accept_test(source: Source | None) -> None:
     if files.upload:
         is_another = file and files.awaited_test not in ("", file.checksum)
         files.notice, files.awaited_test = _ANOTHER_TEST_FILE if is_another else "", ""
-        _keep(replace(files.upload, test_file=file))
+        if file and files.upload.test_file:
+            files.offered = replace(files.upload, test_file=file)
+        else:
+            _keep(replace(files.upload, test_file=file))
 
 
 def remove() -> None:

@@ -124,6 +124,36 @@ def test_another_file_than_the_links_is_read_afresh_and_said_to_be_another(open_
     assert "not the file that the link was made from" in said(app.warning)
 
 
+@pytest.mark.parametrize("wrong", [b"", csv(table(seed=1))], ids=["refused", "another"])
+def test_a_link_waits_for_its_file_while_others_are_tried(open_page, wrong):
+    first = overridden(upload(open_page(UPLOAD | {"sigma": "2", "balanced": "true"}), csv(table())))
+    second = upload(open_page(dict(first.query_params)), wrong)
+    assert settings(second).sigma is None
+    upload(second, csv(table()))
+    assert dict(second.query_params) == dict(first.query_params)
+    assert said(second.success) == said(first.success)
+    assert not second.warning
+
+
+def test_a_refused_test_file_leaves_the_one_in_use(open_page):
+    app = upload(open_page(UPLOAD | {"sigma": "2"}), csv(table()))
+    upload(app, csv(table(seed=1, sizes=(3, 3, 3))), "test.csv", key="test_upload")
+    assert "“empty.csv” was not taken" in said(upload(app, b"", "empty.csv", key="test_upload").warning)
+    assert "9 for testing" in said(app.success)
+    upload(app, csv(table(seed=2, sizes=(4, 4, 4))), "more.csv", key="test_upload")
+    assert "12 for testing" in said(app.success)
+    assert (settings(app).sigma, said(app.warning)) == (2, "")
+
+
+def test_picked_classes_are_respelt_even_by_way_of_a_refused_encoding(open_page):
+    content = csv(table()).decode().replace("fig", "инжир").replace("plum", "слива").encode("cp1251")
+    app = upload(open_page(UPLOAD), content)
+    app.multiselect(key="data_classes").set_value(held(app).dataset.classes[1:]).run()
+    assert app.selectbox(key="read_encoding").select("utf-8").run().error
+    app.selectbox(key="read_encoding").select("cp1251").run()
+    assert set(settings(app).classes) == {"инжир", "слива"}
+
+
 def test_a_link_asks_for_its_test_file(open_page):
     tests = csv(table(seed=1, sizes=(3, 3, 3)))
     first = upload(upload(open_page(UPLOAD), csv(table())), tests, "test.csv", key="test_upload")
