@@ -67,7 +67,8 @@ def test_numbers_keep_their_words_under_a_header_that_only_tabs_line_up(words):
 def test_a_table_that_tabs_and_spaces_both_line_up_gets_a_notice():
     rows = [[f"{7 * at + 1} {('High', 'Low', 'Mill')[at % 3]}", *row] for at, row in enumerate(ROWS)]
     content = as_csv([["home address", *NAMES], *rows], "\t")
-    assert "set the separator to tab" in said(read(content))
+    for title in ("", "A survey\n"):
+        assert "set the separator to tab" in said(read(title + content))
     assert_trees(read(content, separator="tab"))
     assert "separator" not in said(read(content, separator="whitespace"))
     assert "separator" not in said(read(CSV.replace(",", " ")))

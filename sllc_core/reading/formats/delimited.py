@@ -143,8 +143,10 @@ def _join_spaced_names(records: list[Record], lines: list[str], skipped: int) ->
 
 def _doubt_of_spaces(text: Text, records: list[Record]) -> list[str]:
     """A notice if tabs alone would make a table too, of fewer columns."""
-    widths = {len(line.strip().split("\t")) for line in text.lines(SAMPLE_ROWS) if line.strip()}
-    if len(widths) > 1 or not 1 < min(widths) < len(records[-1].cells):
+    middle = records[len(records) // 2]
+    lines = text.lines(SAMPLE_ROWS, text.offset(middle.line))
+    widths = {line.strip().count("\t") + 1 for line in lines if line.strip()}
+    if len(widths) != 1 or not 1 < min(widths) < len(middle.cells):
         return []
     return [
         "Cells were split at spaces as well as tabs. If a cell may hold a space, set the separator to tab."
