@@ -3,7 +3,7 @@
 It goes by weak references, since the collector's own lists leave out what is frozen.
 """
 
-import sys
+import builtins
 import threading
 import time
 import weakref
@@ -19,27 +19,27 @@ WATCHED = {
 alive = []
 
 
-def watch(kind):
-    initialise = kind.__init__
+def counted(kind, *arguments, **keywords):
+    made = object.__new__(kind)
+    alive.append((kind.__name__, weakref.ref(made)))
+    return made
 
-    def counted(self, *arguments, **keywords):
-        initialise(self, *arguments, **keywords)
-        alive.append((kind.__name__, weakref.ref(self)))
 
-    kind.__init__ = counted
+def build_and_watch(body, name, *bases, **keywords):
+    """As each class is defined, since its first object may follow at once."""
+    kind = build_class(body, name, *bases, **keywords)
+    if name in WATCHED and kind.__module__ == WATCHED[name]:
+        kind.__new__ = counted
+    return kind
 
 
 def keep_count():
     draft = Path(__file__).with_name("census.new")
     while True:
-        for name, module in list(WATCHED.items()):
-            kind = getattr(sys.modules.get(module), name, None)
-            if kind:
-                watch(kind)
-                del WATCHED[name]
         draft.write_text(" ".join(sorted({name for name, each in list(alive) if each() is not None})))
         draft.replace(draft.with_suffix(".txt"))
         time.sleep(0.05)
 
 
+build_class, builtins.__build_class__ = builtins.__build_class__, build_and_watch
 threading.Thread(target=keep_count, daemon=True).start()
