@@ -15,18 +15,23 @@ from sllc_ui.streamlit_private import changed_elsewhere, once_per_runtime
 Given = ParamSpec("Given")
 
 
-def fragment(run_every: float | None = None) -> Callable[[Callable[Given, None]], Callable[Given, None]]:
-    """`st.fragment`, except that a click elsewhere, sent along with its request, reruns the whole page."""
+def fragment(
+    run_every: float | None = None, page_shows: Callable[[], object] = lambda: None
+) -> Callable[[Callable[Given, None]], Callable[Given, None]]:
+    """`st.fragment`, except that it reruns the whole page when the rest is out of date.
+
+    That is when a click elsewhere came along with its request, or when `page_shows` gives a new value.
+    """
 
     def decorate(body: Callable[Given, None]) -> Callable[Given, None]:
         @st.fragment(run_every=run_every)
         @wraps(body)
-        def guarded(*arguments: Given.args, **options: Given.kwargs) -> None:
-            if changed_elsewhere():
+        def guarded(shown: object, /, *arguments: Given.args, **options: Given.kwargs) -> None:
+            if changed_elsewhere() or page_shows() != shown:
                 rerun_page()
             body(*arguments, **options)
 
-        return guarded
+        return lambda *arguments, **options: guarded(page_shows(), *arguments, **options)
 
     return decorate
 

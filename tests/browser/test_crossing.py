@@ -57,6 +57,22 @@ def test_a_click_that_is_sent_with_a_request_reruns_the_whole_page(page):
     expect(page.get_by_test_id("stSidebar")).to_contain_text("Cross-validated")
 
 
+@pytest.mark.parametrize("gaps_ms", [[0], range(1, 200, 10)], ids=["with", "after"])
+def test_no_click_in_a_lesson_is_lost(visit, gaps_ms):
+    page = visit("/Lessons?lesson=kernel")
+    asks = f"for (const gap of {list(gaps_ms)}) setTimeout(() => {ASK}, gap)"
+    for key, view, value in [
+        ("reveal", "answer", "1"),
+        ("next", "lesson", "separator"),
+        ("previous", "lesson", "kernel"),
+        ("contents", "lesson", None),
+    ]:
+        settle(page)
+        page.locator(f".st-key-{key} button").evaluate(f"(button) => {{ {asks}; button.click(); }}")
+        settle(page)
+        assert linked(page).get(view) == value
+
+
 def test_a_lessons_reasons_stay_open_until_they_are_closed(visit):
     page = visit("/Lessons?lesson=rank-one&answer=1")
     settle(page)

@@ -112,7 +112,6 @@ def test_the_visitors_own_settings_outlast_whatever_is_done_in_a_lesson(visit, q
     go_to(page, "Lessons", contents)
     open_lesson("kernel")
     page.reload()
-    settle(page)  # in a lesson, a click is lost if the stage's own request follows it at once
     press(page, "contents", contents)
     assert linked(page) == own
 

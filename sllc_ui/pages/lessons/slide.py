@@ -11,7 +11,7 @@ from sllc_core.figures.stage.view import View
 from sllc_core.run.explanation import fit_warnings
 from sllc_core.run.settings import DATASETS
 from sllc_core.studies.theory.problem import Problem
-from sllc_ui.components import charts, loading, widgets
+from sllc_ui.components import charts, connection, loading, shell, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.pages.explore import stage
 from sllc_ui.pages.lessons import course
@@ -21,7 +21,7 @@ from sllc_ui.session.slots import Slot
 from sllc_ui.streamlit_private import once_per_runtime
 
 _ASKS_WHY = Slot("asks_why", bool)
-"""A button's own value lasts one run, and the stage asks for runs by itself."""
+"""A button's own value lasts one run, and one of the stage's requests may start the next at once."""
 
 
 def show(lesson: Lesson) -> None:
@@ -42,7 +42,7 @@ def show(lesson: Lesson) -> None:
             exhibit = lesson.exhibit(problem)
     with picture:
         if lesson.panels:
-            stage.show(run, _layout(lesson, problem))
+            _stage(lesson, problem)
         else:
             _charts(lesson.name, exhibit, problem)
     with side, st.container(key="side", gap="xsmall"):
@@ -66,6 +66,13 @@ def _tries(lesson: Lesson) -> None:
     if lesson.tries:
         chosen = widgets.bound("trial", matching, lambda label: state.set_settings(trials.get(label, now)))
         st.pills("Things to try", list(trials), label_visibility="collapsed", wrap=True, **chosen)
+
+
+@connection.fragment(page_shows=lambda: (state.settings(), state.view("class")))
+def _stage(lesson: Lesson, problem: Problem) -> None:
+    """A fragment, so that the stage's requests wait their turn. The page's would cut a click's run short."""
+    with shell.refusals():
+        stage.show(problem.run, _layout(lesson, problem))
 
 
 def _layout(lesson: Lesson, problem: Problem) -> dict[str, Any]:
