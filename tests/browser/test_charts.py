@@ -1,5 +1,7 @@
 """The Plotly component, on the pages that use it."""
 
+import time
+from itertools import product
 from urllib.parse import parse_qs, urlparse
 
 import pytest
@@ -111,6 +113,15 @@ def test_a_figure_downloads_and_follows_the_theme(lesson):
     wait_until(surface, colour, f"!== {light!r}")
 
 
+def slow_double_click(page, x, y):
+    """Its halves are stamped 0.4 s apart, so that no real pause can overrun on a busy machine."""
+    session, now = page.context.new_cdp_session(page), time.time()
+    page.mouse.move(x, y)
+    for stamp, kind in product((now, now + 0.4), ("mousePressed", "mouseReleased")):
+        event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1, "timestamp": stamp}
+        session.send("Input.dispatchMouseEvent", event)
+
+
 def test_on_tune_a_double_click_only_undoes_the_zoom_and_a_click_sets_beta(visit):
     page = visit("/Tune?n_samples=100")
     expect(page.get_by_role("combobox", name="Go to a cell")).to_be_visible()
@@ -119,7 +130,7 @@ def test_on_tune_a_double_click_only_undoes_the_zoom_and_a_click_sets_beta(visit
     curves.locator(".legendtoggle").first.click()
     wait_until(curves, "(plot) => plot.data[0].visible", "=== 'legendonly'")
     whole = zoom(curves)
-    page.mouse.dblclick(*spot(curves, 0.9, 0.5), delay=60)
+    slow_double_click(page, *spot(curves, 0.9, 0.5))
     wait_for_range(curves, "true", whole)
     settle(page)
     assert page.url == link
