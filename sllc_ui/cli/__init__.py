@@ -21,6 +21,8 @@ app.command(cls=experiments.ListCommand)(experiments.reproduce)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if sys.stdout is None:
+        _refuse(f"Standard output is closed. To discard it, send it to {os.devnull}.")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

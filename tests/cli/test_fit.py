@@ -119,6 +119,13 @@ def test_a_full_standard_output_is_one_line(arguments):
     assert "No space left" in done.stderr
 
 
+def test_a_closed_standard_output_is_one_line(sllc, monkeypatch):
+    with monkeypatch.context() as closed:
+        closed.setattr(sys, "stdout", None)
+        code, _, error = sllc("fit", "iris")
+    assert (code, error.count("\n"), "Standard output is closed" in error) == (1, 1, True)
+
+
 def test_a_folder_that_cannot_be_written_is_refused_before_the_fit(sllc, tmp_path, monkeypatch):
     def refuse(**_):
         raise PermissionError(13, "Permission denied")
