@@ -2,11 +2,11 @@
 
 from sllc_ui.components import connection, controls, downloads, loading, shell, widgets
 from sllc_ui.pages.explore import judgement, notes, stage
-from sllc_ui.session import state
+from sllc_ui.session import state, tuning
 from sllc_ui.session.rerun_queue import in_turn
 
 
-@connection.fragment()
+@connection.fragment(page_shows=tuning.outcome)
 def results() -> None:
     """A release of one of the stage's sliders reruns this alone."""
     with in_turn(), shell.refusals():
@@ -28,5 +28,5 @@ if actions:
     with actions:
         controls.tune_button(dataset, state.settings())
 else:
-    controls.follow_search(dataset, state.settings())
+    controls.follow_search(tuning.current(dataset, state.settings()))
 widgets.catch_up()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 
 import streamlit as st
 
@@ -201,17 +200,13 @@ def tune_button(dataset: Dataset, settings: Settings) -> None:
                     disabled=bool(job and job.active),
                     width="stretch",
                 )
-        follow_search(dataset, settings)
-        if job and job.result and not job.request.is_pending:
-            if job.result.settings == settings:
-                st.caption(plain(job.result.describe()))
-            elif replace(settings, **job.result.chosen) == settings:
-                st.caption("Other settings have changed since the search began. Tune again to suit them.")
+        follow_search(job)
+        if job and (outcome := tuning.outcome()):
+            st.caption(plain(outcome))
 
 
-def follow_search(dataset: Dataset, settings: Settings) -> None:
+def follow_search(job: tuning.SearchJob | None) -> None:
     """Shows its progress, and reruns the page when it ends, which sets the controls."""
-    job = tuning.current(dataset, settings)
     if job and job.request.is_pending:
         job_progress.watch(tuning.SEARCHES.name, job)
         if job.status == "done":  # it ended during this very run

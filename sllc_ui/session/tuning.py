@@ -1,9 +1,9 @@
 """The search behind "Tune for me" and "Make it small": it runs in the background, then sets the controls."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
@@ -27,6 +27,7 @@ class Search:
     """Until its result has set the controls, or has been found not to apply."""
 
 
+SearchJob: TypeAlias = Job[Search, "Tuning"]
 SEARCHES = History[Search, "Tuning"]("tune")
 APPLIED = Slot("tunings_applied", int)
 """How many searches have set the controls."""
@@ -40,7 +41,7 @@ def start(dataset: Dataset, fewest_prototypes: bool = False) -> None:
     SEARCHES.start(Search(settings, _rows(dataset, settings), state.is_borrowing()), work)
 
 
-def current(dataset: Dataset, settings: Settings) -> Job[Search, "Tuning"] | None:
+def current(dataset: Dataset, settings: Settings) -> SearchJob | None:
     """A search outlives any change of the model's controls, but not one of the data or its split."""
     job = SEARCHES.latest()
     if job and job.request.is_in_lesson != state.is_borrowing():
@@ -70,6 +71,18 @@ def apply_finished() -> bool:
         state.update(**job.result.chosen)
         APPLIED.set(APPLIED.get() + 1)
     return still_applies
+
+
+def outcome() -> str:
+    """What the latest search found, for as long as the controls hold it."""
+    job, settings = SEARCHES.latest(), state.settings()
+    if not job or not job.result or job.request.is_pending:
+        return ""
+    if job.result.settings == settings:
+        return job.result.describe()
+    if replace(settings, **job.result.chosen) == settings:
+        return "Other settings have changed since the search began. Tune again to suit them."
+    return ""
 
 
 def _rows(dataset: Dataset, settings: Settings) -> Hashable:

@@ -107,6 +107,8 @@ def test_tuning_stops_play(visit, server, regularizer):
     beta = float(page.get_by_label("Value of Regularisation β").input_value())
     expect(outcome).to_contain_text(f"β = {beta:g} at")
     assert in_link(page, "beta") == beta
+    type_value(page, "Regularisation β", "50")
+    expect(outcome).to_have_count(0)
 
 
 def test_a_click_on_large_data_moves_no_chart(visit):
