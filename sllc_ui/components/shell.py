@@ -65,6 +65,7 @@ def refusals() -> Iterator[None]:
             yield
     except (SLLCError, MemoryError) as error:
         refuse(error if isinstance(error, SLLCError) else SLLCError(OUT_OF_MEMORY))
+        widgets.catch_up()
         st.stop()
 
 

@@ -12,8 +12,9 @@ from sllc_ui.session import state
 from sllc_ui.session.slots import Slot, set_widget_value, widget_value
 from sllc_ui.streamlit_private import sent_by_browser, unheard_presses, was_resent
 
-_FIRST_DRAWN = Slot[dict[str, tuple[Any, Callable[[Any], None]] | None]]("first_drawn", dict)
+_FIRST_DRAWN = Slot[dict[str, tuple[Any, Callable[[Any], None]]]]("first_drawn", dict)
 """Each widget's first value and `on_change`, until `catch_up` has seen them."""
+_SEEN = Slot[set[str]]("seen_widgets", set)
 _FIRST_LINK = Slot("first_link", lambda: st.query_params.to_dict())
 
 
@@ -25,7 +26,8 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
 
 
 def _reporting(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    _FIRST_DRAWN.get().setdefault(key, (value, on_change))
+    if key not in _SEEN.get():
+        _FIRST_DRAWN.get().setdefault(key, (value, on_change))
     last_sent = sent_by_browser(key, value)
 
     def report() -> None:
@@ -41,12 +43,12 @@ def catch_up() -> None:
 
     Once the link has changed, a widget that differs is merely out of date.
     """
-    drawn = _FIRST_DRAWN.get()
-    _FIRST_DRAWN.set(dict.fromkeys(drawn))
+    drawn = _FIRST_DRAWN.pop()
+    _SEEN.get().update(drawn)
     if st.query_params.to_dict() != _FIRST_LINK.get():
         return
     missed = unheard_presses()
-    for key, (value, on_change) in ((key, first) for key, first in drawn.items() if first):
+    for key, (value, on_change) in drawn.items():
         if (sent := sent_by_browser(key, value)) != value:
             missed.append(partial(on_change, sent))
     for take in missed:

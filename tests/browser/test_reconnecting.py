@@ -72,6 +72,20 @@ def test_the_first_change_outside_the_sidebar_is_kept(restarted):
     expect(page.locator(".st-key-data_upload")).to_be_visible()
 
 
+def test_the_first_change_is_kept_on_a_page_that_lacks_its_file(restarted):
+    page = restarted("/Compare?dataset=upload")
+    page.locator(".st-key-compare").get_by_text("The paper").click()
+    page.wait_for_url(re.compile("compare=paper"))
+
+
+def test_the_first_change_in_a_lesson_is_kept(restarted):
+    page = restarted("/Lessons?lesson=one-knob")
+    type_value(page, "Regularisation β", "50")
+    page.wait_for_url(re.compile(r"beta=50\.0&.*lesson=one-knob"))
+    settle(page)
+    expect(page.get_by_label("Value of Regularisation β")).to_have_value("50")
+
+
 def test_the_first_button_pressed_acts_once(restarted):
     page = restarted("/Lessons?lesson=picture&presenter=1")
     page.get_by_role("button", name="Next").click()
