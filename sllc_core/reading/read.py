@@ -29,6 +29,7 @@ from sllc_core.reading.formats.frame import ArrowTable, Frame, in_pandas
 from sllc_core.reading.inheritance import read_test_table
 from sllc_core.reading.label import choose_columns, marks_in, read_label
 from sllc_core.reading.matching import (
+    Wanted,
     in_training_order,
     match_array,
     match_columns,
@@ -37,7 +38,7 @@ from sllc_core.reading.matching import (
     unused_columns,
     wanted_by,
 )
-from sllc_core.reading.options import NO_OPTIONS, ReadOptions
+from sllc_core.reading.options import NO_OPTIONS, WHITESPACE, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.reading.table import Column, Table, read_table, with_absences
 from sllc_core.reading.values import ABSENT, read_categories
@@ -112,13 +113,7 @@ def read_features(
         matched = match_sparse(table, preparation.sparse_width, layout)
     else:
         layout = replace(layout, columns=layout.columns or preparation.input_names)
-        if (
-            layout.decimal == ","
-            and len(layout.columns) <= 2
-            and _ONE_COLUMN.fullmatch(source.content[:4096])
-        ):
-            options = replace(options, separator=options.separator or ";")
-        table = read_table(source, options, like=layout)
+        table = _table_to_predict(source, options, layout, wanted_by(preparation))
         matched = match_columns(table, wanted_by(preparation), layout)
     notices = (
         *table.notices,
@@ -133,6 +128,19 @@ def read_features(
     labels = labels.remove_unused_categories() if labels is not None and (labels.codes >= 0).any() else None
     unused = unused_columns(table, preparation, label)
     return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels, unused)
+
+
+def _table_to_predict(source: Source, options: ReadOptions, layout: Layout, wanted: Wanted) -> Table:
+    """A lone column stays whole, though it holds decimal commas or values of several words."""
+    undivided = replace(options, separator=options.separator or ";")
+    if layout.decimal == "," and len(layout.columns) <= 2 and _ONE_COLUMN.fullmatch(source.content[:4096]):
+        options = undivided
+    table = read_table(source, options, like=layout)
+    if len(wanted) == 1 and table.guesses.separator == WHITESPACE:
+        (known,) = wanted.values()
+        if any(line.strip() in (known or ()) for line in table.first_lines):
+            return read_table(source, undivided, like=layout)
+    return table
 
 
 def read_query(X: Any, preparation: Preparation) -> tuple[pd.DataFrame | Rows, list[str]]:

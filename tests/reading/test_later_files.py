@@ -83,6 +83,21 @@ def test_a_model_of_one_feature_reads_a_file_of_one_column(content):
     assert read_features(source(content), preparation).features["a"].tolist() == [1.5, 7]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "tree\nred oak\nwhite oak\n",
+        "red oak\r\nwhite oak\r\n",
+        '"red oak"\n"white oak"\n',
+        'tree label\n"red oak" x\n"white oak" y\n',
+        "red oak,x\nwhite oak,y\n",
+    ],
+)
+def test_a_lone_column_of_phrases_is_not_split_into_words(content):
+    preparation, _ = fitted("tree,label\n" + "red oak,x\nwhite oak,y\n" * 3)
+    assert read_features(source(content), preparation).features["tree"].tolist() == ["red oak", "white oak"]
+
+
 def test_the_training_file_settles_an_ambiguous_decimal_mark():
     preparation, _ = fitted("a\tb\tlabel\n1,5\t1\tx\n2,5\t2\ty\n")
     assert read_features(source("a\tb\n1,234\t1\n"), preparation).features["a"].tolist() == [1.234]
