@@ -6,13 +6,14 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from streamlit.components.v1 import declare_component
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunner, ScriptRunnerEvent, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
 Value = TypeVar("Value")
@@ -57,15 +58,15 @@ def unheard_presses() -> list[Callable[[], None]]:
 
 
 def was_resent(key: str) -> bool:
-    """Whether the value of a widget outside all fragments came with a fragment's request."""
+    """Whether a widget's value only came along, with a button's press or a fragment's request."""
     context = get_script_run_ctx()
     assert context
     state = context.session_state._state
     widgets = state._new_widget_state
-    return (
-        _FRAGMENTS_MARK in widgets.states
-        and not widgets.widget_metadata[state._get_widget_id(key)].fragment_id
-    )
+    known = widgets.widget_metadata
+    if _FRAGMENTS_MARK in widgets.states and not known[state._get_widget_id(key)].fragment_id:
+        return True
+    return any(each.value_type == "trigger_value" and widgets.get(name) for name, each in known.items())
 
 
 def changed_elsewhere() -> bool:
@@ -84,19 +85,32 @@ def changed_elsewhere() -> bool:
 
 
 def screen_fragment_requests() -> None:
-    """From now on, mark each, and drop those from a page that was left: Streamlit would blank the next."""
-    request_rerun = AppSession.request_rerun
+    """From now on, mark each, and drop those from a page that was left: Streamlit would blank the next.
+
+    If one comes just as a run has ended, Streamlit would also discard what it has yet to send of that run.
+    """
+    request_rerun, handle = AppSession.request_rerun, AppSession._handle_scriptrunner_event_on_event_loop
+    ended: WeakSet[ScriptRunner] = WeakSet()
 
     def screened(session: AppSession, client_state: ClientState | None) -> None:
-        if client_state and client_state.fragment_id:
-            runner = session._scriptrunner
-            page = (runner._requests._rerun_data if runner else session._client_state).page_script_hash
-            if page and client_state.page_script_hash != page:
-                return
-            client_state.widget_states.widgets.add(id=_FRAGMENTS_MARK, bool_value=True)
+        if not (client_state and client_state.fragment_id):
+            request_rerun(session, client_state)
+            return
+        runner = session._scriptrunner
+        page = (runner._requests._rerun_data if runner else session._client_state).page_script_hash
+        if page and client_state.page_script_hash != page:
+            return
+        client_state.widget_states.widgets.add(id=_FRAGMENTS_MARK, bool_value=True)
         request_rerun(session, client_state)
+        if runner and runner is not session._scriptrunner:
+            ended.add(runner)
+
+    def handled(session: AppSession, sender: ScriptRunner | None, event: Any, *details: Any) -> None:
+        is_late = sender in ended and event is not ScriptRunnerEvent.SHUTDOWN
+        handle(session, session._scriptrunner if is_late else sender, event, *details)
 
     AppSession.request_rerun = screened  # type: ignore[method-assign, assignment]
+    AppSession._handle_scriptrunner_event_on_event_loop = handled  # type: ignore[method-assign, assignment]
 
 
 def release_upload(file_id: str) -> None:

@@ -31,7 +31,7 @@ def _reporting(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[s
     last_sent = sent_by_browser(key, value)
 
     def report() -> None:
-        """A fragment's request resends every widget, perhaps before the browser has heard of `value`."""
+        """Any request resends every widget, perhaps before the browser has heard of `value`."""
         if widget_value(key) != last_sent or not was_resent(key):
             on_change(widget_value(key))
 

@@ -73,6 +73,17 @@ def test_no_click_in_a_lesson_is_lost(visit, gaps_ms):
         assert linked(page).get(view) == value
 
 
+@pytest.mark.parametrize("gap_ms", [5, 20, 50])
+def test_a_click_with_a_lessons_old_trial_does_not_undo_a_release(visit, gap_ms):
+    page = visit("/Lessons?lesson=one-knob")
+    settle(page)
+    release = "window.sllcStage.stage.state.commit({ beta: 5 })"
+    reveal = page.get_by_role("button", name="Show the answer")
+    reveal.evaluate(f"(button) => {{ {release}; setTimeout(() => button.click(), {gap_ms}); }}")
+    settle(page)
+    expect(page.locator(".st-key-findings")).to_contain_text("βγ² = 0.05.")
+
+
 def test_a_lessons_reasons_stay_open_until_they_are_closed(visit):
     page = visit("/Lessons?lesson=rank-one&answer=1")
     settle(page)
