@@ -53,7 +53,7 @@ class Dataset:
     labels: Indices
     """Each row's position in `classes`."""
     source_rows: Indices
-    """Each row's number among the data rows of its file, from 1."""
+    """Each row's number below its file's header, from 1. It is no position: skipped rows keep theirs."""
     n_train: int | None = None
     """Set when the data came with its own split: the rows from this position on are the test file's."""
     notices: tuple[str, ...] = ()

@@ -138,7 +138,8 @@ def predict_test_rows(run: Run, table: Table | None = None, test_table: Table | 
     dataset, numbers = run.dataset, run.dataset.source_rows[test]
     holder = table if dataset.n_train is None else test_table
     columns = unused_columns(holder, model.preparation) if holder else []
-    unused = {column.name: as_text(column.cells.take(numbers - 1)).to_pandas() for column in columns}
+    places = np.searchsorted(holder.source_rows, numbers) if holder else None
+    unused = {column.name: as_text(column.cells.take(places)).to_pandas() for column in columns}
     return Predictions(model, dataset.take(test), numbers, scores, labels, pd.DataFrame(unused))
 
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from sllc_core.arrays import Indices
 from sllc_core.datasets import limits
 from sllc_core.datasets.names import tidy
 from sllc_core.datasets.preparation import indexed_names
@@ -42,6 +43,13 @@ class RawColumn:
     """Whether only empty columns lie to its left."""
     exact: bool = False
     """Whether the user has said that each spelling is a value of its own."""
+    rows: Indices | None = None
+    """Each cell's row, where the file may have rows that were skipped."""
+
+    @property
+    def source_rows(self) -> Indices:
+        """Each cell's row, counted from 1 below the header."""
+        return np.arange(1, len(self.cells) + 1) if self.rows is None else self.rows
 
     @property
     def is_padding(self) -> bool:
@@ -94,12 +102,15 @@ def stored_numbers(column: pa.ChunkedArray) -> Cells:
 
 
 def raw_columns(
-    names: Sequence[str] | None, columns: Sequence[Cells], declared: Sequence[str | None] | None = None
+    names: Sequence[str] | None,
+    columns: Sequence[Cells],
+    declared: Sequence[str | None] | None = None,
+    rows: Indices | None = None,
 ) -> tuple[RawColumn, ...]:
     given = names or [""] * len(columns)
     kinds = dict(enumerate(declared or (), start=1))
     return tuple(
-        RawColumn(name, number, cells, bool(tidy(written)), names is not None, kinds.get(number))
+        RawColumn(name, number, cells, bool(tidy(written)), names is not None, kinds.get(number), rows=rows)
         for number, (name, written, cells) in enumerate(zip(distinct(given), given, columns, strict=True), 1)
     )
 

@@ -49,8 +49,7 @@ def match_sparse(table: Table, width: int, layout: Layout) -> Matched:
 
 def match_columns(table: Table, wanted: Wanted, layout: Layout) -> Matched:
     found, notices = _locate(table, wanted, layout)
-    cells = [found[name].cells for name in wanted]
-    features, oddities = _typed(cells, wanted, table.decimal, quoted(table.name))
+    features, oddities = _typed([found[name] for name in wanted], wanted, table.decimal, quoted(table.name))
     return Matched(features, found.get(layout.label or ""), notices + oddities)
 
 
@@ -90,11 +89,11 @@ def in_training_order(X: Any, names: tuple[str, ...], layout: Layout) -> Any:
 def match_array(X: Any, wanted: Wanted, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     """From what `in_training_order` gives. Text is read as it would be in a file."""
     frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X).infer_objects()
-    cells = [
-        _as_cells(name, values, numeric=wanted[name] is None)
-        for name, (_, values) in zip(wanted, frame.items(), strict=True)
+    columns = [
+        RawColumn(name, number, _as_cells(name, values, numeric=wanted[name] is None))
+        for number, (name, (_, values)) in enumerate(zip(wanted, frame.items(), strict=True), 1)
     ]
-    return _typed(cells, wanted, DecimalMark(layout.decimal), "these rows")
+    return _typed(columns, wanted, DecimalMark(layout.decimal), "these rows")
 
 
 def sparse_rows(X: Any) -> Rows:
@@ -117,10 +116,11 @@ def _as_cells(name: str, values: pd.Series, *, numeric: bool) -> Cells:
 
 
 def _typed(
-    columns: Sequence[Cells], wanted: Wanted, decimal: DecimalMark, where: str
+    columns: Sequence[RawColumn], wanted: Wanted, decimal: DecimalMark, where: str
 ) -> tuple[pd.DataFrame, list[str]]:
     values, notices = {}, []
-    for (name, categories), cells in zip(wanted.items(), columns, strict=True):
+    for (name, categories), raw in zip(wanted.items(), columns, strict=True):
+        cells = raw.cells
         if categories is not None:
             values[name] = read_categories(cells, categories).values
             continue
@@ -131,7 +131,7 @@ def _typed(
                 f"it starts with {quoted(cells[0].as_py())}. Check the columns and their order."
             )
         values[name] = numbers.values
-        notices += numbers.notices(name, cells)
+        notices += numbers.notices(name, raw)
     return pd.DataFrame(values), notices
 
 

@@ -127,7 +127,7 @@ def read_features(
     )
     labels = labels.remove_unused_categories() if labels is not None and (labels.codes >= 0).any() else None
     unused = unused_columns(table, preparation, label)
-    return NewRows(matched.features, np.arange(1, len(table) + 1), notices, table, labels, unused)
+    return NewRows(matched.features, table.source_rows, notices, table, labels, unused)
 
 
 def _table_to_predict(source: Source, options: ReadOptions, layout: Layout, wanted: Wanted) -> Table:
@@ -214,6 +214,7 @@ def _dataset(table: Table, options: ReadOptions, test_table: Table | None) -> Da
         c.name for c in used if isinstance(c.values, pd.Categorical) and ABSENT in c.values.categories
     ]:
         notices.append(f"Read as present or absent, since each cell is one mark or a gap: {named(ticked)}.")
+    notices += _unlabelled(table.source_rows, labels.codes < 0, "with no label", label.raw)
     dataset = Dataset(
         name=table.name,
         features=features,
@@ -221,8 +222,8 @@ def _dataset(table: Table, options: ReadOptions, test_table: Table | None) -> Da
         label_name=label.name,
         classes=tuple(labels.categories),
         labels=labels.codes.astype(np.intp),
-        source_rows=np.arange(1, len(table) + 1),
-        notices=(*table.notices, *notices, *_unlabelled(labels.codes < 0, "with no label", label.raw)),
+        source_rows=table.source_rows,
+        notices=(*table.notices, *notices),
         layout=Layout(file_columns, label.name, base, table.decimal.mark),
     )
     if test_table is not None:
@@ -242,7 +243,7 @@ def _without_lone_classes(dataset: Dataset) -> Dataset:
     classes = np.array(dataset.classes, dtype=object)
     labels = np.r_[np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1][dataset.labels]
     why = f"whose class has no other row ({named(classes[~is_kept].tolist())})"
-    notices = (*dataset.notices, *_unlabelled((labels < 0) & (dataset.labels >= 0), why))
+    notices = (*dataset.notices, *_unlabelled(dataset.source_rows, (labels < 0) & (dataset.labels >= 0), why))
     return replace(dataset, classes=tuple(classes[is_kept]), labels=labels, notices=notices)
 
 
@@ -251,8 +252,10 @@ def _left_out(columns: list[Column]) -> list[str]:
     return [f"Left out as {_LEFT_OUT[kind]}: {named(names)}." for kind, names in by_kind.items() if names]
 
 
-def _unlabelled(is_out: NDArray[np.bool_], why: str, label: RawColumn | None = None) -> list[str]:
-    rows = np.flatnonzero(is_out) + 1
+def _unlabelled(
+    source_rows: Indices, is_out: NDArray[np.bool_], why: str, label: RawColumn | None = None
+) -> list[str]:
+    rows = source_rows[is_out]
     where = f"{'row' if len(rows) == 1 else 'rows'} {listed(rows[:6].tolist(), total=len(rows))}"
     marks = marks_in(label.cells, is_out) if label else ""
     return [f"Left out {counted(len(rows), 'row')} {why}: {where}{marks}."] * bool(len(rows))
@@ -283,13 +286,14 @@ def _with_test_rows(training: Dataset, table: Table) -> Dataset:
             f"No row of the test file has one of the training classes, {named(training.classes)}: "
             f"its labels are {strange or 'empty'}. Use the same labels in both files."
         )
-    notices = [*table.notices, *test.notices, *_unlabelled(codes < 0, "with no label", test.label)]
-    notices += _unlabelled(codes >= n_classes, f"whose class is not in the training file ({strange})")
+    rows = table.source_rows
+    notices = [*table.notices, *test.notices, *_unlabelled(rows, codes < 0, "with no label", test.label)]
+    notices += _unlabelled(rows, codes >= n_classes, f"whose class is not in the training file ({strange})")
     return replace(
         training,
         features=features,
         labels=np.r_[training.labels, np.where(codes < n_classes, codes, -1)],
-        source_rows=np.r_[training.source_rows, np.arange(1, len(table) + 1)],
+        source_rows=np.r_[training.source_rows, rows],
         n_train=len(training),
         notices=(*training.notices, *(f"Test file: {notice}" for notice in notices)),
     )

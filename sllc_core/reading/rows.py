@@ -28,6 +28,7 @@ _COLUMNS_EXAMINED = 60
 _UNIT = re.compile(r"[(\[].*[)\]]|[%$€£°].?|[kcmµn]?(m|g|s|l)[23²³]?(/\w+)?|units?|years?|days?|count", re.I)
 
 _RULE = r"^[\s\x{a0}]*([-=_:+*]{3,}[-=_:+* ]*)?$"
+_UNDERLINE = re.compile(r"\s*+(?:[-=_:+*]{3,}+\s*+)+")
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _MEAN = re.compile(r"(mean|average|avg|median|std|stdev|count):?", re.IGNORECASE)
 """These may be a class too, so they mark only a row that has an empty cell."""
@@ -118,6 +119,8 @@ def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -
         _refuse_misfit_header(names, sample.width)
     while data < min(start + 3, len(rows) - 1) and sample.continues_header(rows[data]):
         notices.append(f"Skipped a second header row or a row of units: {quoted(', '.join(rows[data]))}.")
+        data += 1
+    if data < len(rows) - 1 and _UNDERLINE.fullmatch(" ".join(rows[data])):
         data += 1
     width = max(sample.width, min(extent(names), sample.length))
     return Top(start, data, names, width, sample.length, tuple(notices))
@@ -326,7 +329,10 @@ def opens_note(cell: str) -> bool:
     return any(form.fullmatch(cell.strip()) for form in (_CAPTION, _TOTAL, _MEAN))
 
 
-def only_data_rows(names: Sequence[str] | None, columns: list[Cells]) -> tuple[list[Cells], list[str]]:
+def only_data_rows(
+    names: Sequence[str] | None, columns: list[Cells]
+) -> tuple[list[Cells], Indices, list[str]]:
+    """The columns without the rows that hold no data, the positions of those kept, and notices."""
     keep = np.ones(len(columns[0]), dtype=bool)
     notices = []
     if len(idle := _idle_rows(names, columns)):
@@ -345,7 +351,7 @@ def only_data_rows(names: Sequence[str] | None, columns: list[Cells]) -> tuple[l
             break
         keep[row] = False
         notices.append(f"Skipped a total or a note below the table: {quoted(text)}.")
-    return columns if keep.all() else [cells.filter(keep) for cells in columns], notices
+    return columns if keep.all() else [cells.filter(keep) for cells in columns], np.flatnonzero(keep), notices
 
 
 def _idle_rows(names: Sequence[str] | None, columns: list[Cells]) -> Indices:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sllc_core.arrays import Vector
+from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Layout
 from sllc_core.datasets.names import find_name, name_key, value_key, words
@@ -119,7 +119,7 @@ def _guess_column(raw: RawColumn, decimal: DecimalMark) -> Column:
 
 
 def _of_numbers(raw: RawColumn, numbers: Numbers) -> Column:
-    return Column(raw, "number", numbers.values, tuple(numbers.notices(raw.name, raw.cells)))
+    return Column(raw, "number", numbers.values, tuple(numbers.notices(raw.name, raw)))
 
 
 def _kind_of_text(raw: RawColumn) -> str:
@@ -221,6 +221,11 @@ class Table:
         return tuple(column.name for column in self.columns)
 
     @property
+    def source_rows(self) -> Indices:
+        """Each row's number below the header, from 1. A row that was skipped keeps its number."""
+        return self.grid.columns[0].source_rows
+
+    @property
     def sheets(self) -> tuple[str, ...]:
         return self.grid.sheets
 
@@ -230,9 +235,9 @@ class Table:
         return self.grid.first_lines
 
     def cells(self, n_rows: int | None = None) -> pd.DataFrame:
-        """The cells as text, with rows numbered from 1."""
+        """The cells as text, with rows numbered as in the file."""
         frame = pd.DataFrame({c.name: as_text(c.raw.cells[:n_rows]).to_pandas() for c in self.columns})
-        return frame.set_axis(frame.index + 1)
+        return frame.set_axis(self.source_rows[:n_rows])
 
     def column(self, wanted: str | int) -> Column:
         """By name or by number from 1."""

@@ -20,7 +20,7 @@ from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets.limits import LARGEST_VALUE
 from sllc_core.datasets.names import by_value_key, in_order, tidy, value_key
 from sllc_core.messages import counted, listed, quoted
-from sllc_core.reading.cells import Cells, as_text
+from sllc_core.reading.cells import Cells, RawColumn, as_text
 
 MISSING = frozenset(
     {"", "?", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "\\n", "missing"}
@@ -122,12 +122,15 @@ class Numbers:
     """The positions of cells that hold something other than a usable number."""
     unit: str | None = None
 
-    def notices(self, name: str, cells: Cells) -> list[str]:
+    def notices(self, name: str, raw: RawColumn) -> list[str]:
         notices = []
         if self.unit:
             notices.append(f"Column {quoted(name)} is read as numbers, without the unit {quoted(self.unit)}.")
         if len(self.strays):
-            shown = [f"row {row + 1} ({quoted(cells[row].as_py())})" for row in self.strays[:6].tolist()]
+            shown = [
+                f"row {raw.source_rows[at]} ({quoted(raw.cells[at].as_py())})"
+                for at in self.strays[:6].tolist()
+            ]
             notices.append(
                 f"Column {quoted(name)} holds numbers, so {counted(len(self.strays), 'other cell')} "
                 f"will count as missing: {listed(shown, total=len(self.strays))}."

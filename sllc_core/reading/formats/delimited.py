@@ -5,7 +5,7 @@ of another length: a comment, a note, a row with spare separators, or a fault to
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from sllc_core.arrays import Indices
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, quoted
@@ -91,15 +92,16 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
     start = text.offset(first_line)
     n_lines = _count_rows(text, start, top.width)
     body = _Body(dialect.without_padding(text, start), first_line, dialect, top.width, length)
-    columns, plain, notices = None, PlainNumbers(), list[str]()
+    columns, plain, skipped, notices = None, PlainNumbers(), list[int](), list[str]()
     if text.is_large and not options.exact_values:
         plain = PlainNumbers.among(rows[top.data :], length, options.decimal)
         columns = body.regular_columns(plain)
     # A stray quotation mark swallows lines.
     if columns is None or (len(columns[0]) < n_lines and len(columns[0]) < text.count_filled_lines(start)):
-        columns, notices = body.checked_columns()
+        columns, skipped, notices = body.checked_columns()
+    numbers = np.delete(body.row_numbers(len(columns[0]) + len(skipped), n_lines), skipped)
     names = top.names and (top.names + [""] * length)[:length]
-    columns, skips = only_data_rows(names, columns)
+    columns, kept, skips = only_data_rows(names, columns)
     guesses = replace(
         options,
         header=names is not None,
@@ -107,7 +109,8 @@ def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> G
         skip_rows=records[top.start].line,
         decimal=options.decimal or plain.decimal,
     )
-    return Grid(raw_columns(names, columns, top.declared), guesses, (*doubts, *top.notices, *notices, *skips))
+    raws = raw_columns(names, columns, top.declared, numbers[kept])
+    return Grid(raws, guesses, (*doubts, *top.notices, *notices, *skips))
 
 
 def _sample(text: Text, options: ReadOptions) -> tuple[Dialect, list[Record], int]:
@@ -188,20 +191,36 @@ class _Body:
                 plain = replace(plain, places=plain.places - strays, marks=_MISSING)
         return None
 
-    def checked_columns(self) -> tuple[list[Cells], list[str]]:
-        """The columns as text, and notices of the lines that were skipped."""
+    def checked_columns(self) -> tuple[list[Cells], list[int], list[str]]:
+        """The columns as text, the positions of the records that were skipped, and notices of them."""
         self._check_quotes()
         odd: list[csv.InvalidRow] = []
         columns = self._parse(PlainNumbers(), odd)
         mended, notices = self._judge(odd, columns)
+        skipped = [line.number - 1 for line in odd if line.number not in mended]
         if mended:
-            places, rows = zip(*mended, strict=True)
+            places, rows = zip(*mended.values(), strict=True)
             order = np.insert(np.arange(len(columns[0])), places, len(columns[0]) + np.arange(len(rows)))
             columns = [
                 pa.concat_arrays([cells, pa.array(more, pa.string())]).take(order)
                 for cells, more in zip(columns, zip(*rows, strict=True), strict=True)
             ]
-        return columns, notices
+        return columns, skipped, notices
+
+    def row_numbers(self, n_records: int, n_lines: int) -> Indices:
+        """Each record's row from 1. Arrow passes over empty lines, and a quoted cell may take several."""
+        if n_records < n_lines:
+            for content in self._one_record_a_line():
+                codes = np.frombuffer(content, np.uint8)
+                starts = np.r_[0, np.flatnonzero(codes[:-1] == 10) + 1][: len(codes)]
+                if len(numbers := np.flatnonzero(~np.isin(codes[starts], (10, 13))) + 1) == n_records:
+                    return numbers
+        return np.arange(1, n_records + 1)
+
+    def _one_record_a_line(self) -> Iterator[bytes | memoryview]:
+        """The text as it is, and then, which is slow, with its quoted cells cut short."""
+        yield self.content
+        yield re.sub(self.dialect.quoted_cell, b"x", self.content)
 
     def _parse(self, plain: PlainNumbers, odd: list[csv.InvalidRow] | None = None) -> list[Cells]:
         """A line of another length is added to `odd`. Without that list, it raises `ArrowInvalid`."""
@@ -245,9 +264,9 @@ class _Body:
 
     def _judge(
         self, odd: list[csv.InvalidRow], columns: list[Cells]
-    ) -> tuple[list[tuple[int, Row]], list[str]]:
-        """The odd lines that are rows, each with the number of regular rows above it, and notices."""
-        mended: list[tuple[int, Row]] = []
+    ) -> tuple[dict[int, tuple[int, Row]], list[str]]:
+        """By number, the odd lines that are rows, each with the count of regular rows above; and notices."""
+        mended: dict[int, tuple[int, Row]] = {}
         notes: list[tuple[csv.InvalidRow, Row]] = []
         comments, records = 0, self.dialect.split(line.text for line in odd)
         for at, line in enumerate(odd):
@@ -261,11 +280,13 @@ class _Body:
             elif len(cells) >= self.width and extent(cells) <= self.length:
                 if notes:
                     raise self._ragged(notes[0][0])
-                mended.append((place, (cells + [""] * self.length)[: self.length]))
+                mended[line.number] = place, (cells + [""] * self.length)[: self.length]
             else:
                 rest = zip(*(column[place:] for column in columns), strict=True)
                 below = not all(_is_blank([cell.as_py() for cell in row]) for row in rest)
-                above = columns[0][place - 1].as_py() if place else mended[-1][1][0] if mended else ""
+                above = (
+                    columns[0][place - 1].as_py() if place else mended[max(mended)][1][0] if mended else ""
+                )
                 is_cut = len(cells) == 1 and " " not in cells[0] and self._ends_in(line)
                 if below or is_cut or len(notes) >= 10 or not _may_be_note(cells, above):
                     raise self._ragged(line)

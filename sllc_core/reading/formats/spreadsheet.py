@@ -42,14 +42,14 @@ def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]
     _fill_blocks(cells, blocks, skipped + top.data)
     data = cells[skipped + top.data :]
     columns = [pa.array([cell_text(row[at]) for row in data], pa.string()) for at in range(top.length)]
-    columns, skips = only_data_rows(top.names, columns)
+    columns, kept, skips = only_data_rows(top.names, columns)
     notices = [*top.notices, *skips]
     if options.sheet is None and len(sheets) > 1:
         notices.insert(
             0, f"Read the sheet {quoted(sheet)}, one of {len(sheets)}. Choose another if that is wrong."
         )
     return Grid(
-        raw_columns(top.names, columns, top.declared),
+        raw_columns(top.names, columns, top.declared, kept + 1),
         replace(
             options,
             sheet=sheet,

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 from scipy import sparse
 
+from sllc_core.arrays import Indices
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.reading.cells import PREVIEW_ROWS, as_text, index_base
 from sllc_core.reading.options import ReadOptions
@@ -33,7 +34,7 @@ def of_file(reading: Reading) -> None:
         elif table:
             _column_overrides(reading, table)
             shown = table.columns[_column_page(len(table.columns))]
-            _of_columns(shown, reading.label, len(table))
+            _of_columns(shown, reading.label, table.source_rows)
             _describe(reading, shown)
     if reading.first_lines:
         with st.expander("The start of the file, as it is written", expanded=table is None):
@@ -63,9 +64,9 @@ def _short(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
 
 
-def _of_columns(columns: Sequence[Column], label: str | None, n_rows: int) -> None:
+def _of_columns(columns: Sequence[Column], label: str | None, numbers: Indices) -> None:
     names = [_short(column.name) + (" (label)" if column.name == label else "") for column in columns]
-    _show(names, [_first_cells(column) for column in columns], n_rows)
+    _show(names, [_first_cells(column) for column in columns], numbers)
 
 
 def _of_sparse(table: Table, rows: sparse.csr_array) -> None:
@@ -74,7 +75,7 @@ def _of_sparse(table: Table, rows: sparse.csr_array) -> None:
     density = rows.nnz / max(math.prod(rows.shape), 1)
     caption = f"{rows.shape[1]:,} features, kept sparse: {100 * density:.2g}% of the cells are not zero."
     with st.container(key="in_words"):
-        _show(["label", "index:value"], [_first_cells(table.columns[0]), entries], len(table), caption)
+        _show(["label", "index:value"], [_first_cells(table.columns[0]), entries], table.source_rows, caption)
 
 
 def of_dataset(dataset: Dataset) -> None:
@@ -82,7 +83,7 @@ def of_dataset(dataset: Dataset) -> None:
     head = dataset.features[:PREVIEW_ROWS]
     cells = [["missing" if math.isnan(value) else f"{value:.5g}" for value in head[name]] for name in head]
     labels = [dataset.classes[label] for label in dataset.labels[:PREVIEW_ROWS]]
-    _show([f"{dataset.label_name} (label)", *dataset.feature_names], [labels, *cells], len(dataset))
+    _show([f"{dataset.label_name} (label)", *dataset.feature_names], [labels, *cells], dataset.source_rows)
 
 
 def _entries(rows: sparse.csr_array, at: int, base: int) -> str:
@@ -91,8 +92,9 @@ def _entries(rows: sparse.csr_array, at: int, base: int) -> str:
     return f"{shown} and {len(stored) - _ENTRIES:,} more" if len(stored) > _ENTRIES else shown or "all zero"
 
 
-def _show(names: list[str], columns: list[list[str]], n_rows: int, caption: str = "") -> None:
-    rows = [[str(number), *cells] for number, cells in enumerate(zip(*columns, strict=True), start=1)]
+def _show(names: list[str], columns: list[list[str]], numbers: Indices, caption: str = "") -> None:
+    rows = [[str(numbers[at]), *cells] for at, cells in enumerate(zip(*columns, strict=True))]
+    n_rows = len(numbers)
     title = f"The first {len(rows)} of {n_rows:,} rows" if len(rows) < n_rows else "Every row"
     charts.grid("preview", [charts.Table(title, ["row", *names], rows, caption)], columns=1, height=250)
 
