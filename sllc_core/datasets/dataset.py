@@ -1,8 +1,10 @@
 """A labelled table, ready to be split and learned from."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,12 +13,28 @@ from scipy import sparse
 from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets.blocks import blocks
 from sllc_core.datasets.entries import UPLOAD
+from sllc_core.datasets.names import Label, typed_labels
 from sllc_core.messages import counted, named, quoted
+
+FRACTION = "% as a fraction"
+"""The unit of a workbook's percentages, where 35% is stored as 0.35. With the unit “%” it is 35."""
+BINARY = "0 or 1"
+"""The unit of a column that may stand for false and true."""
+
+
+class Measure(NamedTuple):
+    """How a column of numbers was written in the training file."""
+
+    name: str
+    unit: str
+    """As in “kg”, “$” and “%”; `FRACTION` or `BINARY`; or empty for plain numbers."""
+    size: float
+    """The magnitude of its larger numbers, which tells 35 from 0.35 where no percent sign does."""
 
 
 @dataclass(frozen=True)
 class Layout:
-    """How the training file was laid out, so that a file without a header can be matched by position."""
+    """How the training file was written, so that a later file can be read in its terms."""
 
     columns: tuple[str, ...] = ()
     """Every column in file order, with the label and those left out. Empty for sparse data."""
@@ -25,6 +43,17 @@ class Layout:
     """The index of the first feature in a LIBSVM file."""
     decimal: str = "."
     """Settles numbers such as 1,234 in a later file that gives no hint of its own."""
+    measures: tuple[Measure, ...] = ()
+    """One for each column of numbers. Empty if they were not recorded."""
+    classes: tuple[str, ...] = ()
+    """The labels as they were spelled. Empty if they were not recorded."""
+    text_labels: bool = False
+    """Whether a frame or Parquet stored the labels as strings, so that “1” is no number."""
+
+    def spelled(self, classes: Sequence[Label]) -> tuple[str, ...]:
+        """The classes as the training file wrote them, such as “+1” for 1 and “TRUE” for True."""
+        spellings = dict(zip(typed_labels(self.classes), self.classes, strict=True))
+        return tuple(spellings.get(label, str(label)) for label in classes)
 
 
 @dataclass(frozen=True)
@@ -77,6 +106,15 @@ class Dataset:
     def take(self, rows: Indices) -> pd.DataFrame | Rows:
         """The features of some rows."""
         return self.features[rows] if sparse.issparse(self.features) else self.features.iloc[rows]
+
+    @property
+    def class_values(self) -> tuple[Label, ...]:
+        """The classes as whole numbers or booleans, if that is what all the labels were; else as text."""
+        written = self.layout.classes or self.classes
+        values = dict(
+            zip(written, written if self.layout.text_labels else typed_labels(written), strict=True)
+        )
+        return tuple(values.get(name, name) for name in self.classes)
 
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.labels, minlength=len(self.classes))

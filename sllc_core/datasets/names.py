@@ -4,10 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import TypeAlias
+
+Label: TypeAlias = str | int | float | bool
 
 LABEL_WORDS = ("target", "label", "class", "labels", "classlabel", "classe", "klasse", "clase")
 """Column names that mark the label, the surest first."""
 _NUMBER = re.compile(r"[+-]?([0-9]{1,40}[.,]?[0-9]{0,40}|\.[0-9]{1,40})(e[+-]?[0-9]{1,3})?")
+_WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.0+)?")
+_BOOLEANS: dict[Decimal | str, bool] = {"false": False, "true": True}
 
 
 def tidy(text: str) -> str:
@@ -31,6 +36,16 @@ def by_value_key(names: Sequence[str]) -> dict[Decimal | str, str]:
     """Finds a name by another spelling of it. Empty if spelling is all that tells two of them apart."""
     found = {value_key(name): name for name in names}
     return found if len(found) == len(names) else {}
+
+
+def typed_labels(names: Sequence[str]) -> tuple[Label, ...]:
+    """Whole numbers or booleans if all the names are, and no two are equal. A code like “007” stays text."""
+    keys = list(by_value_key(names))
+    if keys and all(map(_WHOLE.fullmatch, names)):
+        return tuple(map(int, keys))
+    if keys and all(key in _BOOLEANS for key in keys):
+        return tuple(_BOOLEANS[key] for key in keys)
+    return tuple(names)
 
 
 def name_key(name: str) -> str:

@@ -105,7 +105,7 @@ def labelled_frame(
         classes=tuple(classes),
         labels=labels,
         source_rows=np.arange(1, len(labels) + 1),
-        layout=Layout((*features.columns, label_name), label_name),
+        layout=Layout((*features.columns, label_name), label_name, classes=tuple(classes)),
     )
 
 

@@ -42,7 +42,7 @@ def _from_run(run: Run) -> Model:
         data.preparation,
         data.steps,
         scorers,
-        run.dataset.classes,
+        run.dataset.class_values,
         fills_missing=True,
         settings=_recorded(run.record()),
         data_name=run.dataset.name,

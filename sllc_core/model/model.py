@@ -88,7 +88,7 @@ class Model:
 
     @property
     def class_names(self) -> tuple[str, ...]:
-        return tuple(map(str, self.classes))
+        return self.preparation.layout.spelled(self.classes)
 
     @property
     def scored_classes(self) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from sllc_core.arrays import Rows
 from sllc_core.datasets import limits
-from sllc_core.datasets.dataset import Layout
+from sllc_core.datasets.dataset import Layout, Measure
 from sllc_core.datasets.preparation import CategoryInput, NumberInput, Preparation
 from sllc_core.estimators.embedding import Ball, EmbeddingSteps, Scaling
 from sllc_core.estimators.kernel_map import Kernel, KernelMap
@@ -21,6 +21,8 @@ from sllc_core.model.model import Model, Scorer
 from sllc_core.similarity import FactoredMatrix
 
 _BAD_COLUMNS = "its description of the columns is not valid"
+_LATER: dict[str, object] = {"measures": [], "classes": [], "text_labels": False}
+"""The layout's optional keys, and what their absence means."""
 
 
 def describe(model: Model) -> dict[str, Any]:
@@ -48,7 +50,9 @@ def describe_preparation(preparation: Preparation) -> dict[str, Any]:
     return {
         "inputs": [asdict(column) for column in preparation.inputs],
         "sparse_width": preparation.sparse_width,
-        "layout": asdict(preparation.layout),
+        "layout": {
+            key: each for key, each in asdict(preparation.layout).items() if each or key not in _LATER
+        },
     }
 
 
@@ -144,8 +148,19 @@ def _layout(saved: object) -> Layout:
             "label": str() | None as label,
             "index_base": 0 | 1 as base,
             "decimal": "." | "," as decimal,
+            **rest,
         } if all(isinstance(column, str) for column in columns):
-            return Layout(tuple(columns), label, int(base), decimal)
+            match _LATER | rest:
+                case {"measures": list(measures), "classes": list(classes), "text_labels": bool(as_text)}:
+                    written = tuple(map(_measure, measures)), tuple(map(str, classes)), as_text
+                    return Layout(tuple(columns), label, int(base), decimal, *written)
+    raise Flaw(_BAD_COLUMNS)
+
+
+def _measure(saved: object) -> Measure:
+    match saved:
+        case [str(name), str(unit), float(size)]:
+            return Measure(name, unit, size)
     raise Flaw(_BAD_COLUMNS)
 
 

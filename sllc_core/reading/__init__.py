@@ -4,5 +4,6 @@ source.py    a path or an upload → bytes
 formats/     bytes → cells (`cells.py`), with `text.py` to decode and `rows.py` to find header and notes
 table.py     cells → typed columns, by the meanings in `values.py`
 label.py     typed columns → features and a label
-matching.py  in place of `label.py` for later rows: the columns and types that training had
+matching.py  in place of `label.py` for later rows: the columns and types that training had,
+             with `conversion.py` for their units
 """

@@ -45,6 +45,10 @@ class RawColumn:
     """Whether the user has said that each spelling is a value of its own."""
     rows: Indices | None = None
     """Each cell's row, where the file may have rows that were skipped."""
+    holds_fractions: bool = False
+    """Whether a workbook shows its numbers as percentages, so that 0.35 is 35%."""
+    holds_strings: bool = False
+    """Whether a format that could have stored numbers or booleans has strings."""
 
     @property
     def source_rows(self) -> Indices:

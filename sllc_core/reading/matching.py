@@ -18,6 +18,7 @@ from sllc_core.datasets.preparation import CategoryInput, Preparation
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
 from sllc_core.reading.cells import Cells, RawColumn, as_columns, complete, distinct, window
+from sllc_core.reading.conversion import later_numbers
 from sllc_core.reading.formats.frame import cells_of, flattened, in_pandas
 from sllc_core.reading.table import Table
 from sllc_core.reading.values import DecimalMark, read_categories, read_numbers
@@ -49,7 +50,9 @@ def match_sparse(table: Table, width: int, layout: Layout) -> Matched:
 
 def match_columns(table: Table, wanted: Wanted, layout: Layout) -> Matched:
     found, notices = _locate(table, wanted, layout)
-    features, oddities = _typed([found[name] for name in wanted], wanted, table.decimal, quoted(table.name))
+    features, oddities = _typed(
+        [found[name] for name in wanted], wanted, layout, table.decimal, quoted(table.name)
+    )
     return Matched(features, found.get(layout.label or ""), notices + oddities)
 
 
@@ -93,7 +96,7 @@ def match_array(X: Any, wanted: Wanted, layout: Layout) -> tuple[pd.DataFrame, l
         RawColumn(name, number, _as_cells(name, values, numeric=wanted[name] is None))
         for number, (name, (_, values)) in enumerate(zip(wanted, frame.items(), strict=True), 1)
     ]
-    return _typed(columns, wanted, DecimalMark(layout.decimal), "these rows")
+    return _typed(columns, wanted, layout, DecimalMark(layout.decimal), "these rows")
 
 
 def sparse_rows(X: Any) -> Rows:
@@ -116,22 +119,16 @@ def _as_cells(name: str, values: pd.Series, *, numeric: bool) -> Cells:
 
 
 def _typed(
-    columns: Sequence[RawColumn], wanted: Wanted, decimal: DecimalMark, where: str
+    columns: Sequence[RawColumn], wanted: Wanted, layout: Layout, decimal: DecimalMark, where: str
 ) -> tuple[pd.DataFrame, list[str]]:
     values, notices = {}, []
+    measures = {measure.name: measure for measure in layout.measures}
     for (name, categories), raw in zip(wanted.items(), columns, strict=True):
-        cells = raw.cells
         if categories is not None:
-            values[name] = read_categories(cells, categories).values
-            continue
-        numbers = read_numbers(cells, decimal)
-        if len(numbers.strays) == len(cells):
-            raise DataError(
-                f"Column {quoted(name)} must hold numbers, as in training, but in {where} "
-                f"it starts with {quoted(cells[0].as_py())}. Check the columns and their order."
-            )
-        values[name] = numbers.values
-        notices += numbers.notices(name, raw)
+            values[name] = read_categories(raw.cells, categories).values
+        else:
+            values[name], oddities = later_numbers(name, raw, measures.get(name), decimal, where)
+            notices += oddities
     return pd.DataFrame(values), notices
 
 

@@ -25,6 +25,7 @@ from sllc_core.datasets.rules import (
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import counted, listed, named, quoted
 from sllc_core.reading.cells import RawColumn, complete, index_base
+from sllc_core.reading.conversion import measure_of
 from sllc_core.reading.formats.frame import ArrowTable, Frame, in_pandas
 from sllc_core.reading.inheritance import read_test_table
 from sllc_core.reading.label import choose_columns, marks_in, read_label
@@ -215,16 +216,20 @@ def _dataset(table: Table, options: ReadOptions, test_table: Table | None) -> Da
     ]:
         notices.append(f"Read as present or absent, since each cell is one mark or a gap: {named(ticked)}.")
     notices += _unlabelled(table.source_rows, labels.codes < 0, "with no label", label.raw)
+    measures = tuple(measure_of(c.name, c.values, c.unit) for c in used if isinstance(c.values, np.ndarray))
+    classes = tuple(labels.categories)
     dataset = Dataset(
         name=table.name,
         features=features,
         feature_names=names,
         label_name=label.name,
-        classes=tuple(labels.categories),
+        classes=classes,
         labels=labels.codes.astype(np.intp),
         source_rows=table.source_rows,
         notices=(*table.notices, *notices),
-        layout=Layout(file_columns, label.name, base, table.decimal.mark),
+        layout=Layout(
+            file_columns, label.name, base, table.decimal.mark, measures, classes, label.raw.holds_strings
+        ),
     )
     if test_table is not None:
         dataset = _with_test_rows(dataset, test_table)

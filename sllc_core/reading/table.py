@@ -37,9 +37,9 @@ from sllc_core.reading.values import (
     plain_numbers,
     read_categories,
     read_numbers,
-    readings,
+    readings_in,
     sample_of,
-    unit_of,
+    units_in,
     without_gaps,
 )
 
@@ -62,6 +62,7 @@ class Column:
     """number or category; or identifier, date, text or empty, which are left out."""
     values: Vector | pd.Categorical | None = None
     notices: tuple[str, ...] = ()
+    unit: str = ""
 
     @property
     def name(self) -> str:
@@ -80,7 +81,7 @@ class Column:
 def typed_column(raw: RawColumn, kind: str, decimal: DecimalMark) -> Column:
     """The column read as a kind that is already known."""
     if kind == "number":
-        return _of_numbers(raw, read_numbers(raw.cells, decimal))
+        return _of_numbers(raw, read_numbers(raw.cells, decimal, fractions=raw.holds_fractions))
     if kind == "category":
         categories = read_categories(raw.cells, declared=raw.declared == "category", exact=raw.exact)
         return Column(raw, kind, categories.values, tuple(categories.notices(raw.name)))
@@ -106,20 +107,20 @@ def _guess_column(raw: RawColumn, decimal: DecimalMark) -> Column:
     if raw.declared:
         return typed_column(raw, raw.declared, decimal)
     numbers = plain_numbers(raw.cells, decimal.mark)
-    if numbers is None:
-        kind = _kind_of_text(raw)
+    if numbers is None or raw.holds_fractions:
+        kind = "number" if numbers else _kind_of_text(raw)
         if kind != "number":
             column = typed_column(raw, kind, decimal)
             too_many = (
                 isinstance(column.values, pd.Categorical) and len(column.values.categories) > MAX_CATEGORIES
             )
             return Column(raw, "text") if too_many else column
-        numbers = read_numbers(raw.cells, decimal)
+        numbers = read_numbers(raw.cells, decimal, fractions=raw.holds_fractions)
     return _judge_numbers(_of_numbers(raw, numbers), numbers.values)
 
 
 def _of_numbers(raw: RawColumn, numbers: Numbers) -> Column:
-    return Column(raw, "number", numbers.values, tuple(numbers.notices(raw.name, raw)))
+    return Column(raw, "number", numbers.values, tuple(numbers.notices(raw.name, raw)), numbers.unit)
 
 
 def _kind_of_text(raw: RawColumn) -> str:
@@ -130,8 +131,8 @@ def _kind_of_text(raw: RawColumn) -> str:
     dates = set(filter(is_date, distinct))
     if sum(text in dates for text in sample) > 0.6 * len(sample):
         return "date"
-    unit = common_unit(sample) if any(map(unit_of, distinct)) else None
-    numeric = {text for text in distinct if readings(text.removesuffix(unit or ""))}
+    unit = common_unit(sample) if units_in(list(distinct)) else ""
+    numeric = {text for text in distinct if readings_in(text, unit)}
     if _mostly_numbers(sample, numeric):
         return "number"
     n_values = len(set(map(value_key, distinct)))

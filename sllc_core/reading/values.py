@@ -8,8 +8,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sllc_core.arrays import Indices, Vector
+from sllc_core.datasets.dataset import FRACTION
 from sllc_core.datasets.limits import LARGEST_VALUE
 from sllc_core.datasets.names import by_value_key, in_order, tidy, value_key
 from sllc_core.messages import counted, listed, quoted
@@ -29,8 +31,12 @@ MISSING = frozenset(
 MISSING_NUMBER = MISSING | {"none", "nil", "unknown", "nd", "n.d.", "??", "---", "..", "...", "*", "(blank)"}
 """Among numbers these mean a missing cell too. Among words they may be a category."""
 
+PERCENT = "%"
 _SIGN = r"\s*(?:(?:US|[RACS])?\$|[€£¥₹₩₽₺₪¢%‰]|USD|EUR|GBP|CHF|JPY|CAD|AUD|kr\.?|zł|Kč)\s*"
 _SIGNS = re.compile(rf"^([-+(]?){_SIGN}|{_SIGN}([-)]?)$")
+_ANY_SIGN = re.compile(_SIGN)
+_SAME_UNITS = {"us$": "$", "usd": "$", "eur": "€", "gbp": "£", "jpy": "¥", "kr.": "kr"}
+_SAME_UNITS |= {"cad": "c$", "aud": "a$", "percent": PERCENT, "pct": PERCENT}
 _GROUPED = {".": r"(?:[, ']\d{3})+|(?:,\d\d)+,\d{3}", ",": r"(?:[. ']\d{3})+"}
 _FORMS = {
     mark: re.compile(
@@ -40,7 +46,7 @@ _FORMS = {
 }
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
 """The commonest kind of number, recognised without the work of `readings`."""
-_UNIT = re.compile(r"(.*\d) ?((?:[^\W\d_]|°)(?:[^\W\d_]|[°/²³]){0,9}(?:(?<=m)[23])?)")
+_UNIT = re.compile(r"(.*\d)[ \xa0\u202f]*((?:[^\W\d_]|°)(?:[^\W\d_]|[°/²³]){0,9}(?:(?<=m)[23])?)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt)?(?:[+-]\d\d:?(?:\d\d)?)?"
 _DATE = re.compile(
@@ -55,6 +61,8 @@ _VALUE_MARKS = MISSING - {"", "?"}
 """Marks for a missing cell that may also be a category."""
 ABSENT = "(absent)"
 """The category of the gaps in a column that holds one mark or nothing."""
+_TRUTHS = {value_key(word): False for word in ("0", "false", "no", ABSENT)}
+_TRUTHS |= {value_key(word): True for word in ("1", "true", "yes")}
 
 
 def in_usual_cases(marks: frozenset[str]) -> frozenset[str]:
@@ -89,6 +97,45 @@ def unit_of(text: str) -> str | None:
     return match[2] if match and readings(match[1]) and not readings(text) else None
 
 
+def _parts(text: str) -> tuple[str, str]:
+    """The text without a unit in letters, and that unit, or else any currency or percent sign in it."""
+    if unit := unit_of(text):
+        return text.strip().removesuffix(unit), unit
+    sign = _ANY_SIGN.search(unicodedata.normalize("NFKC", text))
+    return text, sign[0].strip() if sign else ""
+
+
+@lru_cache(maxsize=256)
+def _unit_key(unit: str) -> str:
+    """Equal for spellings of one unit, such as “kg” and “KG”, or “€” and “EUR”."""
+    key = unicodedata.normalize("NFKC", unit).casefold()
+    return _SAME_UNITS.get(key, key)
+
+
+def _is_same_unit(first: str, second: str) -> bool:
+    """Whether they are spellings of one unit, or its plural: “lbs” is “lb”, but “ms” is not “m”."""
+    short, long = sorted((_unit_key(first), _unit_key(second)), key=len)
+    return short == long or (len(short) > 1 and long == f"{short}s")
+
+
+def units_in(sample: Sequence[str]) -> Counter[str]:
+    """How many numbers carry each unit, currency or percent sign, under its first spelling."""
+    units = [unit for number, unit in map(_parts, sample) if unit and readings(number)]
+    first = {_unit_key(unit): unit for unit in reversed(units)} | {PERCENT: PERCENT}
+    return Counter(first[_unit_key(unit)] for unit in units)
+
+
+def readings_in(text: str, unit: str) -> dict[str, float]:
+    """The `readings` of a cell in a column of that unit: none if it has another."""
+    if not unit:
+        return readings(text)
+    number = text.strip().removeprefix(unit).removesuffix(unit).strip()
+    if number.lstrip("-")[:1].isdigit() and number[-1].isdigit():  # the usual case, and the quick way
+        return readings(number)
+    number, own = _parts(text)
+    return readings(number) if own in ("", unit) or _is_same_unit(own, unit) else {}
+
+
 def is_quantity(text: str) -> bool:
     return bool(_PLAIN.fullmatch(text) or readings(text) or unit_of(text))
 
@@ -120,11 +167,12 @@ class Numbers:
     """NaN for missing and stray cells."""
     strays: Indices
     """The positions of cells that hold something other than a usable number."""
-    unit: str | None = None
+    unit: str = ""
+    """The unit or sign that many of the cells carry, or `FRACTION`."""
 
     def notices(self, name: str, raw: RawColumn) -> list[str]:
         notices = []
-        if self.unit:
+        if self.unit not in ("", FRACTION) and not _ANY_SIGN.fullmatch(self.unit):
             notices.append(f"Column {quoted(name)} is read as numbers, without the unit {quoted(self.unit)}.")
         if len(self.strays):
             shown = [
@@ -163,32 +211,40 @@ def plain_numbers(cells: Cells, decimal: str) -> Numbers | None:
     return None
 
 
-def read_numbers(cells: Cells, decimal: DecimalMark) -> Numbers:
-    """Any column as numbers."""
+def read_numbers(
+    cells: Cells, decimal: DecimalMark, expected: str = "", *, fractions: bool = False
+) -> Numbers:
+    """Any column as numbers. A cell in another unit than the `expected` one, or the common one, is a stray.
+
+    Among a workbook's `fractions`, the text “35%” is 0.35 too.
+    """
     mark = decimal.mark
     if (numbers := plain_numbers(cells, mark)) is not None:
-        return numbers
+        return replace(numbers, unit=FRACTION) if fractions else numbers
     sample = sample_of(cells, 500)
-    unit = common_unit(sample)
+    unit = FRACTION if fractions else common_unit(sample)
+    allowed = PERCENT if fractions else expected or unit
     if not decimal.given:
-        mark = evident_decimal([text.removesuffix(unit or "") for text in sample]) or mark
+        mark = evident_decimal([_parts(text)[0] for text in sample]) or mark
     plain = pc.match_substring_regex(cells, rf"^-?[0-9]+([{mark}][0-9]+)?$")
     values = np.empty(len(cells))
     is_plain = plain.to_numpy(zero_copy_only=False)
     values[is_plain] = _floats(pc.replace_substring(cells.filter(plain), ",", "."))
     others = cells.filter(pc.invert(plain)).dictionary_encode()
-    meanings = np.array([_value(text, mark, unit) for text in others.dictionary.to_pylist()])
+    meanings = np.array([_value(text, mark, allowed) for text in others.dictionary.to_pylist()])
+    if fractions:
+        meanings[pc.match_substring(others.dictionary, PERCENT).to_numpy(zero_copy_only=False)] /= 100
     values[~is_plain] = meanings[others.indices.to_numpy()]
     return _checked(values, unit)
 
 
-def common_unit(sample: Sequence[str]) -> str | None:
-    """The one unit that the cells carry, if many do."""
-    units = Counter(filter(None, map(unit_of, sample)))
+def common_unit(sample: Sequence[str]) -> str:
+    """The one unit or sign that the cells carry, if many do."""
+    units = units_in(sample)
     for unit, count in units.most_common(1):
         if count >= 0.3 * len(sample) and count >= 0.9 * units.total():
             return unit
-    return None
+    return ""
 
 
 def evident_decimal(sample: Sequence[str]) -> str | None:
@@ -241,15 +297,15 @@ def _floats(cells: Cells) -> Vector:
     return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
-def _value(text: str, decimal: str, unit: str | None) -> float:
+def _value(text: str, decimal: str, unit: str) -> float:
     """NaN for a missing cell, and infinity for a stray one."""
     if is_missing(text):
         return np.nan
-    found = readings(text.strip().removesuffix(unit or ""))
+    found = readings_in(text, unit)
     return found.get(decimal, next(iter(found.values()), np.inf))
 
 
-def _checked(values: Vector, unit: str | None = None) -> Numbers:
+def _checked(values: Vector, unit: str = "") -> Numbers:
     if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) <= LARGEST_VALUE:
         return Numbers(values, np.empty(0, dtype=np.intp), unit)
     unusable = np.abs(values) > LARGEST_VALUE
@@ -283,6 +339,7 @@ def read_categories(
 
     A format that has `declared` the column categorical has its own mark for a missing cell, so “NA” is not.
     Spellings are merged, unless they are declared, `exact`, or would leave the column a single value.
+    Where the known categories are false and true, so are 0 and 1, and no and yes.
     """
     encoded = as_text(cells).dictionary_encode()
     codes = encoded.indices.to_numpy()
@@ -299,6 +356,10 @@ def read_categories(
     for spelling, count in present.items():
         groups[value_key(spelling)][spelling] += count
     known_by_key = by_value_key(known)
+    if known_by_key.keys() | groups.keys() <= _TRUTHS.keys():
+        by_truth = {_TRUTHS[key]: name for key, name in known_by_key.items()}
+        if len(by_truth) == len(known_by_key):
+            known_by_key = {key: by_truth[truth] for key, truth in _TRUTHS.items() if truth in by_truth}
     if exact or declared or (not known_by_key if known else len(groups) == 1):
         chosen = {spelling: spelling for spelling in present}
     else:

@@ -45,7 +45,7 @@ def test_a_loaded_model_scores_bit_for_bit_and_its_terms_sum_to_the_score(source
     model, features = reloaded(run), run.dataset.take(run.data.split.test)
     expected = class_scores(run.sllc.classifiers, run.data.test)
     assert np.array_equal(model.decision_function(features).reshape(expected.shape), expected)
-    assert model.predict(features).tolist() == [run.dataset.classes[at] for at in run.sllc.predictions]
+    assert model.predict(features).tolist() == [run.dataset.class_values[at] for at in run.sllc.predictions]
     terms = predict_test_rows(run).explain(3)
     sums = [sum(term.value for term in terms if term.speaks_for == name) for name in model.scored_classes]
     assert sums == pytest.approx(expected[3], abs=1e-9)

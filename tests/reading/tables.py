@@ -41,11 +41,11 @@ def read(content, name="table.csv", test=None, **options):
     return read_dataset(source(content, name), ReadOptions(**options), test and source(test, "test.csv"))
 
 
-def assert_holds(dataset, frame):
-    """The dataset has exactly the frame's values, whose last column is the label."""
+def assert_holds(dataset, frame, skipped=()):
+    """The dataset has exactly the frame's values, whose last column is the label, around `skipped` rows."""
     assert dataset.features.astype(object).to_numpy().tolist() == frame.iloc[:, :-1].to_numpy().tolist()
     assert [dataset.classes[label] for label in dataset.labels] == frame.iloc[:, -1].tolist()
-    assert dataset.source_rows.tolist() == list(range(1, len(frame) + 1))
+    assert sorted([*dataset.source_rows, *skipped]) == list(range(1, len(frame) + len(skipped) + 1))
 
 
 def said(result):

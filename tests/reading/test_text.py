@@ -72,17 +72,18 @@ SAVED = {
     "markdown": lines(*(f"| {' | '.join(row)} |" for row in [ROWS[0], ["---"] * 5, *ROWS[1:]])),
     "labels respelled": CLEAN.replace("very well", " Very  WELL", 2),
 }
+SKIPPED = {"comments": [4], "header again": [10], "empty rows": [1, 7, 8]}
 
 
 @pytest.mark.parametrize("way", SAVED)
 def test_a_table_reads_the_same_however_it_was_saved(way):
-    assert_holds(read(SAVED[way]), FRAME)
+    assert_holds(read(SAVED[way]), FRAME, SKIPPED.get(way, ()))
 
 
 @pytest.mark.parametrize("way", SAVED)
 def test_giving_the_guesses_as_options_changes_nothing(way):
     guesses = read_table(source(SAVED[way])).guesses
-    assert_holds(make_dataset(read_table(source(SAVED[way]), guesses), guesses), FRAME)
+    assert_holds(make_dataset(read_table(source(SAVED[way]), guesses), guesses), FRAME, SKIPPED.get(way, ()))
 
 
 @settings(max_examples=150)
@@ -105,7 +106,9 @@ def test_random_dialects_read_back(
     rows = as_rows(frame, NUMBER_STYLES[style])[0 if header else 1 :]
     text = (title and title + "\n") + as_csv(rows, separator, quoting=quoting)
     content = text.replace("\n", line_end).encode(encoding)
-    assert_holds(read(gzip.compress(content) if packed else content), frame)
+    dataset = read(gzip.compress(content) if packed else content)
+    # A title of as many words as there are columns can pass for the header, with an empty row below it.
+    assert_holds(dataset, frame, [1] if dataset.feature_names[0] == "Exported" else [])
 
 
 @settings(max_examples=300)
@@ -156,7 +159,7 @@ def test_a_refusal_names_the_cause(content, cause):
 @pytest.mark.parametrize("way", [way for way in SAVED if isinstance(SAVED[way], str)])
 def test_the_short_cuts_for_large_files_change_nothing(way, line_end, monkeypatch):
     monkeypatch.setattr("sllc_core.reading.text.LARGE", 0)
-    assert_holds(read(SAVED[way].replace("\n", line_end)), FRAME)
+    assert_holds(read(SAVED[way].replace("\n", line_end)), FRAME, SKIPPED.get(way, ()))
 
 
 @pytest.mark.parametrize("n_strays", [1, 3])

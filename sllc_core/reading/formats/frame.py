@@ -82,7 +82,18 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions, known: frozenset[str])
         for at, values in enumerate(columns)
     ]
     names = list(flat.columns) if has_names else None
-    return Grid(raw_columns(names, list(map(cells_of, columns)), kinds), options)
+    raws = raw_columns(names, list(map(cells_of, columns)), kinds)
+    marked = (
+        replace(raw, holds_strings=_holds_strings(values)) for raw, values in zip(raws, columns, strict=True)
+    )
+    return Grid(tuple(marked), options)
+
+
+def _holds_strings(values: pd.Series) -> bool:
+    return (
+        values.dtype.kind in "OSU"
+        and types.infer_dtype(getattr(values.dtype, "categories", values)) == "string"
+    )
 
 
 def cells_of(values: pd.Series) -> Cells:

@@ -1,5 +1,7 @@
 """Parquet, through Arrow."""
 
+from dataclasses import replace
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -22,9 +24,10 @@ def read_parquet(content: bytes, options: ReadOptions) -> Grid:
     except (pa.ArrowException, OSError, ValueError):
         raise DataError("The file is truncated, damaged or not Parquet. Copy or save it again.") from None
     names = [schema.names[at] for at in order]
-    return Grid(
-        raw_columns(names, [cells for cells, _ in converted], [kind for _, kind in converted]), options
-    )
+    raws = raw_columns(names, [cells for cells, _ in converted], [kind for _, kind in converted])
+    stored = schema.types
+    marked = (replace(raw, holds_strings=_is_text(stored[at])) for raw, at in zip(raws, order, strict=True))
+    return Grid(tuple(marked), options)
 
 
 def _load(content: bytes) -> tuple[pa.Table, pa.Schema]:

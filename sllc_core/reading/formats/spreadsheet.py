@@ -5,8 +5,10 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any, TypeAlias
+from xml.etree import ElementTree
 
 import pyarrow as pa
 
@@ -25,12 +27,14 @@ Block: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 HEADING_ROWS = 1_000
 """Titles and headers are not yet told from data, so this many rows are allowed for them."""
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]{1,7})(\d{1,12})["'][^>]*(?<!/)>""")
+_XLSX_VALUE = re.compile(rb"<(?:\w+:)?c(\s[^>]*)(?<!/)>")
+_ATTRIBUTE = re.compile(rb"""(\w+)=["']([^"']*)""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^>]*)?>")
 _ODS_COUNT = re.compile(rb"""number-(rows|columns)-(repeated|spanned)=["'](\d{1,12})""")
 
 
 def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]) -> Grid:
-    sheets, sheet, cells, blocks = _load(content, options.sheet)
+    sheets, sheet, cells, blocks, percentages = _load(content, options.sheet)
     skipped = options.skip_rows or 0
     sample = [list(map(cell_text, row)) for row in cells[skipped : skipped + SAMPLE_ROWS]]
     if not any(map(any, sample)):
@@ -48,8 +52,9 @@ def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]
         notices.insert(
             0, f"Read the sheet {quoted(sheet)}, one of {len(sheets)}. Choose another if that is wrong."
         )
+    raws = raw_columns(top.names, columns, top.declared, kept + 1)
     return Grid(
-        raw_columns(top.names, columns, top.declared, kept + 1),
+        tuple(replace(raw, holds_fractions=raw.number in percentages) for raw in raws),
         replace(
             options,
             sheet=sheet,
@@ -78,8 +83,8 @@ def _fill_blocks(cells: list[list[Any]], blocks: list[Block], first_row: int) ->
 
 def _load(
     content: bytes, wanted: str | int | None
-) -> tuple[tuple[str, ...], str, list[list[Any]], list[Block]]:
-    """The names of the sheets, the one chosen, its cells, and those that are merged."""
+) -> tuple[tuple[str, ...], str, list[list[Any]], list[Block], set[int]]:
+    """The names of the sheets, the one chosen, its cells, those that are merged, and its percent columns."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum
 
     try:
@@ -94,10 +99,10 @@ def _load(
         else:
             raise DataError(f"There is no sheet {quoted(wanted)}. Choose among {named(names)}.")
         sheet = book.get_sheet_by_name(name)
-        blocks = sheet.merged_cell_ranges
+        blocks, place = sheet.merged_cell_ranges, book.sheet_names.index(name)
         if blocks is None:
-            blocks = _ods_blocks(content, book.sheet_names.index(name))
-        return names, name, sheet.to_python(skip_empty_area=False), blocks
+            blocks = _ods_blocks(content, place)
+        return names, name, sheet.to_python(skip_empty_area=False), blocks, _percent_columns(content, place)
     except DataError:
         raise
     except BaseException as error:
@@ -167,14 +172,18 @@ def _check_xlsx(chunks: Iterator[bytes]) -> None:
     for chunk in chunks:
         if places := _XLSX_CELL.findall(chunk):
             letters = max({column for column, _ in places}, key=lambda column: (len(column), column))
-            n_columns = max(n_columns, sum((code - 64) * 26**at for at, code in enumerate(reversed(letters))))
+            n_columns = max(n_columns, _column_number(letters))
             n_rows = max(n_rows, *map(int, {row for _, row in places}))
             _check(n_rows, n_columns)
 
 
+def _column_number(letters: bytes) -> int:
+    return sum((code - 64) * 26**at for at, code in enumerate(reversed(letters)))
+
+
 def _check_ods(chunks: Iterator[bytes]) -> None:
     widths = Counter[int]()
-    for sheet, row, column, _ in _ods_cells(chunks):
+    for sheet, row, column, *_ in _ods_cells(chunks):
         widths[sheet] = max(widths[sheet], column)
         _check(row, widths[sheet])
 
@@ -190,13 +199,13 @@ def _ods_blocks(content: bytes, wanted: int) -> list[Block]:
                     (row - 1, column - 1),
                     (row + spans.get(b"rows", 1) - 2, column + spans.get(b"columns", 1) - 2),
                 )
-                for sheet, row, column, spans in _ods_cells(_whole_tags(stream))
+                for sheet, row, column, spans, *_ in _ods_cells(_whole_tags(stream))
                 if sheet == wanted and spans
             ]
 
 
-def _ods_cells(chunks: Iterator[bytes]) -> Iterator[tuple[int, int, int, dict[bytes, int]]]:
-    """Each filled cell's sheet from 0, its last row and column from 1, and the rows and columns it spans."""
+def _ods_cells(chunks: Iterator[bytes]) -> Iterator[tuple[int, int, int, dict[bytes, int], int, bytes]]:
+    """Each filled cell's sheet from 0, last row and column from 1, spans, repeats and attributes."""
     sheet, row, column = -1, 0, 0
     for chunk in chunks:
         for tag, attributes in _ODS_TAG.findall(chunk):
@@ -214,4 +223,56 @@ def _ods_cells(chunks: Iterator[bytes]) -> Iterator[tuple[int, int, int, dict[by
                         row,
                         column,
                         {axis: int(n) or 1 for axis, how, n in counts if how == b"spanned"},
+                        repeat,
+                        attributes,
                     )
+
+
+def _percent_columns(content: bytes, sheet: int) -> set[int]:
+    """Those, from 1, in which most numbers are shown as percentages. calamine gives no cell formats.
+
+    They are not known for xls, nor for an xlsx whose parts have unusual names.
+    """
+    votes = Counter[int]()
+    with suppress(zipfile.BadZipFile, LookupError, ElementTree.ParseError):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        numbers = _ods_numbers if "content.xml" in archive.namelist() else _xlsx_numbers
+        for column, is_percentage in numbers(archive, sheet):
+            votes[column] += 1 if is_percentage else -1
+    return set(+votes)
+
+
+def _ods_numbers(archive: zipfile.ZipFile, wanted: int) -> Iterator[tuple[int, bool]]:
+    """Each number's column, and whether it is a percentage. Nothing if the workbook has no percentages."""
+    content = archive.read("content.xml")
+    if not re.search(rb"value-type=.percentage", content):
+        return
+    for sheet, _, last, _, repeat, attributes in _ods_cells(_whole_tags(io.BytesIO(content))):
+        if sheet == wanted and (kind := re.search(rb"value-type=.(float|percentage)", attributes)):
+            yield from ((last - back, kind[1] == b"percentage") for back in range(repeat))
+
+
+def _xlsx_numbers(archive: zipfile.ZipFile, sheet: int) -> Iterator[tuple[int, bool]]:
+    """As `_ods_numbers`, for the first megabytes of the sheet."""
+
+    def elements(part: str, path: str) -> list[dict[str, str]]:
+        found = ElementTree.fromstring(archive.read(f"xl/{part}")).iterfind(path)
+        return [{key.rpartition("}")[2]: value for key, value in each.items()} for each in found]
+
+    codes = {"9": "0%", "10": "0.00%"}
+    codes |= {each["numFmtId"]: each["formatCode"] for each in elements("styles.xml", "{*}numFmts/*")}
+    # A quoted or escaped sign is only a suffix, and leaves the number as it is.
+    styles = {
+        str(at).encode()
+        for at, style in enumerate(elements("styles.xml", "{*}cellXfs/*"))
+        if "%" in re.sub(r'"[^"]*"|[\\_*].', "", codes.get(style.get("numFmtId", ""), ""))
+    }
+    if not styles:
+        return
+    targets = {each["Id"]: each["Target"] for each in elements("_rels/workbook.xml.rels", "*")}
+    target = targets[elements("workbook.xml", "{*}sheets/*")[sheet]["id"]]
+    with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as stream:
+        for tag in _XLSX_VALUE.findall(next(_whole_tags(stream), b"")):
+            cell = dict(_ATTRIBUTE.findall(tag))
+            if cell.get(b"t", b"n") == b"n":
+                yield _column_number(cell[b"r"].rstrip(b"0123456789")), cell.get(b"s", b"0") in styles
