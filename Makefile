@@ -3,7 +3,7 @@ BIN := .venv/bin
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 # Between them, these use every direct dependency.
 QUICK_TESTS := $(addprefix tests/,cli datasets estimators export model reading solvers \
-	pages/test_explore.py studies/comparison/test_workers.py test_old_paths.py)
+	pages/test_explore.py studies/comparison/test_workers.py)
 
 .PHONY: run test test-lowest lint bench
 

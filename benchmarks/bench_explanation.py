@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.app_server import ROOT
 from benchmarks.harness import Row, duration, median_seconds
 from sllc_core import Settings, fit_run, load_builtin, read_dataset
-from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import as_model
 from sllc_core.model.reasons.contributions import Background, contributions
 from sllc_core.run.fit import Run
 

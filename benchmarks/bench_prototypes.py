@@ -13,8 +13,9 @@ from sllc_core.arrays import Labels, Rows
 from sllc_core.baselines.svm import fit_svm
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.estimators.classifier import SLLCClassifier
-from sllc_core.estimators.embedding import Scaling, sample_basis
 from sllc_core.estimators.kernel_map import mean_distance
+from sllc_core.estimators.recipe.paper import sample_basis
+from sllc_core.estimators.scaling import fit_scaling
 from sllc_core.evaluation.folds import Fold, stratified_sample
 from sllc_core.model.file import model_bytes
 from sllc_core.studies.comparison.protocol import PAPER, Trial
@@ -43,7 +44,7 @@ def _models(fold: Fold) -> Iterator[SLLCClassifier]:
 def _tuned_svm(trial: Trial) -> Callable[[Rows], Labels]:
     """scikit-learn's, with the settings that Compare chooses on validation rows."""
     chosen, fold = score_svm("rbf-svm", trial)[0].chosen, trial.final
-    scaling = Scaling.fit(fold.train, str(chosen["scaling"]))
+    scaling = fit_scaling(fold.train, str(chosen["scaling"]))
     rows, used = scaling(fold.train), stratified_sample(fold.train_labels, PAPER.rbf_svm_rows, 0)
     sigma = float(chosen["width"]) * mean_distance(sample_basis(rows, PAPER.max_basis, 0))
     svm = fit_svm(rows[used], fold.train_labels[used], float(chosen["C"]), sigma, None, 0)

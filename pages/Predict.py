@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import as_model
 from sllc_core.model.prediction import predict_test_rows
 from sllc_ui.components import controls, downloads, panels, shell, widgets
 from sllc_ui.pages.predict import inputs, results

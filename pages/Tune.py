@@ -11,6 +11,6 @@ with shell.refusals():
     dataset = loading.dataset(settings)
     with actions:
         controls.tune_button(dataset, settings)
-    plan = tune.heading(dataset, settings)
-    tune.sweep_panel(dataset, plan)
+    numbers = settings if settings.beta else loading.run(settings, with_cosine=False).resolved
+    tune.sweep_panel(dataset, tune.heading(dataset, numbers))
 widgets.catch_up()

@@ -6,8 +6,5 @@ The public names are listed in `__init__.pyi`. Each is imported on first use, so
 
 import lazy_loader
 
-from sllc_core import _old_paths
-
 __version__ = "1.0.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-_old_paths.keep_alive()

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from sllc_core.errors import DataError
 from sllc_core.progress import checkpoint
 
 Vector: TypeAlias = NDArray[np.float64]
@@ -31,6 +32,15 @@ def squared_norms(rows: Rows) -> Vector:
 
 def row_norms(rows: Rows) -> Vector:
     return np.sqrt(squared_norms(rows))
+
+
+def finite(rows: Rows) -> Rows:
+    """The rows, unless their lengths overflow."""
+    if not np.isfinite(squared_norms(rows)).all():
+        raise DataError(
+            "Some values are so large that they overflow. Scale the features, or remove those rows."
+        )
+    return rows
 
 
 def scale_rows(rows: Rows, factors: Vector) -> Rows:
@@ -63,3 +73,8 @@ def in_chunks(transform: Callable[[Rows], Matrix], rows: Rows, width: int, step:
         checkpoint()
         result[start : start + step] = transform(rows[start : start + step])
     return result
+
+
+def rounded(value: float) -> float:
+    """To three significant digits, so that a chosen setting can be read out and typed in."""
+    return float(f"{value:.3g}")

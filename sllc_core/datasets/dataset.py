@@ -14,6 +14,7 @@ from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets.blocks import blocks
 from sllc_core.datasets.entries import UPLOAD
 from sllc_core.datasets.names import Label, typed_labels
+from sllc_core.evaluation.copies import first_copies
 from sllc_core.messages import counted, named, quoted
 
 FRACTION = "% as a fraction"
@@ -119,6 +120,18 @@ class Dataset:
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.labels, minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))
+
+    @cached_property
+    def copies(self) -> Indices:
+        """For each row, the position of the first of its copies. Only the user's own data is searched."""
+        if self.provenance.source != UPLOAD:
+            return np.arange(len(self))
+        if sparse.issparse(self.features):
+            return first_copies(self.features, self.labels)
+        cells = np.hstack([values for _, values in blocks(self.features)])
+        cells[cells == 0] = np.finfo(float).tiny  # here 0 is a value like any other
+        cells[np.isnan(cells)] = np.inf
+        return first_copies(cells, self.labels)
 
     @cached_property
     def fingerprint(self) -> str:

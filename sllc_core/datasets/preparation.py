@@ -70,9 +70,13 @@ class Preparation:
     inputs: tuple[NumberInput | CategoryInput, ...]
     sparse_width: int | None = None
     layout: Layout = field(default_factory=Layout)
+    gappy: tuple[str, ...] = ()
+    """Each of these columns gets one more at the end, which is 1 where its cell is missing."""
 
     @classmethod
-    def fit(cls, features: pd.DataFrame | Rows, layout: Layout | None = None) -> "Preparation":
+    def fit(
+        cls, features: pd.DataFrame | Rows, layout: Layout | None = None, recipe: str = "auto"
+    ) -> "Preparation":
         """Learn from training rows. With the dataset's `layout`, files without a header can be matched."""
         layout = layout or Layout()
         if sparse.issparse(features):
@@ -84,7 +88,8 @@ class Preparation:
             else CategoryInput.fit(str(name), features[name])
             for name in features.columns.tolist()
         )
-        return cls(inputs, None, layout)
+        gappy = () if recipe == "paper" else tuple(map(str, features.columns[features.isna().any()]))
+        return cls(inputs, None, layout, gappy)
 
     @property
     def input_names(self) -> tuple[str, ...]:
@@ -95,7 +100,22 @@ class Preparation:
     def output_names(self) -> tuple[str, ...]:
         if self.sparse_width is not None:
             return indexed_names(self.sparse_width, self.layout.index_base)
-        return tuple(name for column in self.inputs for name in column.output_names)
+        filled = (name for column in self.inputs for name in column.output_names)
+        return (*filled, *(f"{name} is missing" for name in self.gappy))
+
+    @property
+    def n_filled(self) -> int:
+        """The outputs that hold values. Those that mark gaps follow them."""
+        return len(self.output_names) - len(self.gappy)
+
+    @cached_property
+    def sources(self) -> Indices:
+        """For each output, the position of the column that it came from."""
+        if self.sparse_width is not None:
+            return np.arange(self.sparse_width)
+        widths = [len(column.output_names) for column in self.inputs]
+        marks = pd.Index(self.input_names).get_indexer(pd.Index(self.gappy))
+        return np.r_[np.repeat(np.arange(len(widths)), widths), marks]
 
     def transform(self, features: pd.DataFrame | Rows) -> Rows:
         if self.sparse_width is not None:
@@ -115,6 +135,8 @@ class Preparation:
         places, fills = np.array(list(numbers)), np.array([column.fill for column in numbers.values()])
         for part, values in blocks(features[[column.name for column in numbers.values()]]):
             rows[:, places[part]] = np.where(np.isnan(values), fills[part], values)
+        if self.gappy:
+            rows[:, self.n_filled :] = features[list(self.gappy)].isna()
         return rows
 
     def unseen(self, features: pd.DataFrame | Rows) -> list[str]:

@@ -187,9 +187,12 @@ def _training_counts(dataset: Dataset) -> Indices:
 
 def _give_away_columns(dataset: Dataset) -> list[str]:
     n_rows = dataset.n_train or len(dataset)
-    if not isinstance(dataset.features, pd.DataFrame) or n_rows < FEWEST_ROWS_TO_JUDGE:
+    if not isinstance(dataset.features, pd.DataFrame):
         return []
     rows = np.random.default_rng(0).choice(n_rows, min(n_rows, ROWS_EXAMINED), replace=False)
+    rows = rows[np.unique(keep_rows(dataset, rows).copies)]
+    if len(rows) < FEWEST_ROWS_TO_JUDGE:
+        return []
     labels = dataset.labels[rows]
     allowed = ERRORS_LEFT * _errors(np.zeros_like(labels), labels)
     sample = dataset.features.iloc[rows]

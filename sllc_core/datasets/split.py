@@ -20,11 +20,11 @@ class Split:
     test: Indices
 
 
-def split_rows(dataset: Dataset, test_share: float, seed: int) -> Split:
+def split_rows(dataset: Dataset, test_share: float, seed: int, recipe: str = "auto") -> Split:
     """The data's own split if it has one; otherwise a seeded one, stratified by class.
 
     A class of n rows gives ⌊(1 − test_share)·n⌋ of them to training, and at least one to each side.
-    At 0.3 these are the paper's sizes.
+    At 0.3 these are the paper's sizes. Copied rows stay on one side, except under the paper's recipe.
     """
     rows = np.arange(len(dataset))
     if dataset.n_train is not None:
@@ -37,5 +37,8 @@ def split_rows(dataset: Dataset, test_share: float, seed: int) -> Split:
                 f"Class {quoted(name)} has only {counted(size, 'row')}, too small to split into "
                 "training and test rows. Add rows to it, or leave it out."
             )
-    in_training = stratified_part(dataset.labels, lambda n: math.floor(round((1 - test_share) * n, 6)), seed)
+    copies = None if recipe == "paper" else dataset.copies
+    in_training = stratified_part(
+        dataset.labels, lambda n: math.floor(round((1 - test_share) * n, 6)), seed, copies
+    )
     return Split(rows[in_training], rows[~in_training])

@@ -13,7 +13,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sllc_core.arrays import Labels, Rows, Vector
+from sllc_core.arrays import Indices, Labels, Rows, Vector
 from sllc_core.errors import DataError, SettingsError
 
 ClassWeight: TypeAlias = str | Mapping[Any, float] | None
@@ -104,9 +104,25 @@ def two_class_signs(y: Labels, classes: Labels) -> Vector:
     return np.where(y == classes[1], 1.0, -1.0)
 
 
-def hinge_weights(class_weight: ClassWeight, y: Labels) -> Vector | None:
-    """The weight of each row's hinge loss, or None when all count alike."""
-    return None if class_weight is None else positive_weights(compute_sample_weight(class_weight, y), len(y))
+def hinge_weights(class_weight: ClassWeight, y: Labels, own: Vector | None = None) -> Vector | None:
+    """The weight of each row's hinge loss: its class's times its `own`. None when all count alike."""
+    if class_weight is None:
+        return own
+    return positive_weights(compute_sample_weight(class_weight, y) * (1 if own is None else own), len(y))
+
+
+def weighted_rows(X: Rows, y: Labels, sample_weight: Any) -> tuple[Rows, Labels, Vector | None, Indices]:
+    """The rows that count, their labels, their weights scaled to a mean of 1, and their positions."""
+    if sample_weight is None:
+        return X, y, None, np.arange(len(y))
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    weights = weights if weights.ndim else np.full(len(y), weights)
+    if weights.shape != y.shape or not (np.isfinite(weights) & (weights >= 0)).all():
+        raise SettingsError(f"sample_weight needs one number of 0 or more for each of the {len(y):,} rows.")
+    kept = np.flatnonzero(weights)
+    if len(np.unique(y[kept])) < len(np.unique(y)):
+        raise DataError("Every sample weight of a class is zero. Leave that class out, or give it weight.")
+    return X[kept], y[kept], weights[kept] / weights[kept].mean(), kept
 
 
 def positive_weights(weights: Any, n_rows: int) -> Vector:

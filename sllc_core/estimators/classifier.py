@@ -1,18 +1,22 @@
 """The whole method as one classifier: raw features in, classes out."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from sllc_core.arrays import Labels, Matrix, Rows
 from sllc_core.estimators import checks, one_against_rest
-from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA, DEFAULT_L1_PENALTY
+from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY
 from sllc_core.estimators.embedding import Embedding
+from sllc_core.estimators.fitted import Fitted
+from sllc_core.estimators.held_out import held_out_scores
+from sllc_core.estimators.recipe.beta import choose_beta
 from sllc_core.estimators.sllc import SLLC
-
-_BATCH_ROWS = 10_000
+from sllc_core.evaluation.probabilities import Calibration
 
 
 class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstimator):
@@ -22,37 +26,48 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
 
     Parameters
     ----------
-    beta, gamma, reasonable_fraction, regularizer, solver, class_weight
+    recipe : {"auto", "paper"}
+        What fills the parameters that are left automatic. "auto" learns them from the training rows and
+        their labels, weighs the columns, and keeps no row. "paper" has fixed rules, given below.
+    beta : float or None
+        As in `SLLC`. The paper's recipe takes None as 0.001.
+    gamma, reasonable_fraction, regularizer, solver, class_weight
         As in `SLLC`. `gamma` is the paper's margin; the kernel's width is `sigma`.
     l1_penalty : float
         λ, as in `SparseSimilarityClassifier`.
-    scaling : {"standard", "range", "none"}
-        Mean 0 and variance 1, the interval [−1, 1], or as given. Sparse input is never shifted, and with
-        over 1,000 features "standard" means "range".
+    scaling : {"auto", "standard", "range", "none"}
+        Robust, with learned column weights; mean 0 and variance 1, which is the paper's "auto"; the interval
+        [−1, 1]; or as given. Sparse input stays sparse, and with over 1,000 features gets "range".
     kernel : {"auto", "gaussian", "polynomial", "none"} or None
         "auto" is Gaussian, except for sparse input with over 1,000 features, which gets none.
     sigma : float or None
-        The kernel's width, after scaling. None takes the mean distance between training rows.
+        The kernel's width, after scaling. The paper's recipe takes the mean distance between rows.
     degree : int
         Of the polynomial kernel.
     n_components : int or None
-        Kernel PCA components. None takes 3d (4d when d < 8), at most 300. Null components are dropped.
+        Kernel PCA components. The paper's recipe takes 3d (4d if d < 8), at most 300. Null ones are dropped.
     normalization : {"unit", "box", "global"}
         How rows enter the unit ball: each to length 1; components evened out, then one factor; one factor.
     intercept : bool
         Append a constant coordinate, since the method has no intercept of its own.
     max_basis : int
-        With more training rows than this, kernel PCA is fitted on a sample of this size.
+        The most points in kernel PCA's basis: group means, seldom over 400, or the paper's sampled rows.
     random_state : int, RandomState or None
-        Seeds the basis sample, the prototypes and the reasonable points.
+        Seeds the recipe's samples, the prototypes and the reasonable points.
     n_prototypes : int or None
         Our extension of the paper: learn this many points from the labels, in place of kernel PCA and its
         basis of training rows. They need the Gaussian kernel. σ is learned too unless `sigma` is given, and
         `n_components` and `max_basis` play no part.
+    threshold : float
+        Of two classes, `predict` gives the second where the score is above this.
 
     Attributes
     ----------
     classes_ : ndarray
+    beta_, sigma_, n_components_
+        As given or as chosen. The last two are None with no kernel.
+    column_weights_ : ndarray of shape (n_features,)
+        How much each scaled feature counts in the kernel's distance. All are 1 unless they were learned.
     embedding_ : the fitted transformer from raw features into the unit ball
     similarities_ : list of SLLC
         One for two classes, else one a class.
@@ -77,11 +92,9 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
     (6, 2)
     """
 
-    n_prototypes: int | None = None  # for pickles from before this parameter
-
     def __init__(
         self,
-        beta: float = DEFAULT_BETA,
+        beta: float | None = None,
         gamma: float = DEFAULT_GAMMA,
         reasonable_fraction: float = 1.0,
         *,
@@ -89,7 +102,7 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
         solver: str = "auto",
         l1_penalty: float = DEFAULT_L1_PENALTY,
         class_weight: checks.ClassWeight = None,
-        scaling: str = "standard",
+        scaling: str = "auto",
         kernel: str | None = "auto",
         sigma: float | None = None,
         degree: int = 3,
@@ -99,6 +112,8 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
         max_basis: int = 1000,
         random_state: Any = None,
         n_prototypes: int | None = None,
+        recipe: str = "auto",
+        threshold: float = 0.0,
     ) -> None:
         self.beta = beta
         self.gamma = gamma
@@ -117,16 +132,31 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
         self.max_basis = max_basis
         self.random_state = random_state
         self.n_prototypes = n_prototypes
+        self.recipe = recipe
+        self.threshold = threshold
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, y = checks.training_data(self, X, y)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """`sample_weight` weighs each row's losses, relative to the others. A row of weight 0 is left out."""
+        X, y, weights, kept = checks.weighted_rows(*checks.training_data(self, X, y), sample_weight)
+        learner = self._configured(SLLC()).set_params(beta=1.0 if self.beta is None else self.beta)
+        learner._check_parameters()
         self.embedding_ = self._configured(Embedding())
-        points = self.embedding_.fit_transform(X, y)
-        self.similarities_ = one_against_rest.learn_similarities(self._configured(SLLC()), points, y)
+        points, steps = self.embedding_.fit_transform(X, y), self.embedding_.steps_
+        if self.beta is None:
+            learner.beta = choose_beta(points, y, learner, self.recipe, self.embedding_.cost_, weights)
+        self.similarities_ = one_against_rest.learn_similarities(learner, points, y, weights)
         self.classifiers_ = one_against_rest.select_landmarks(
-            self.similarities_, points, y, self.l1_penalty, self.class_weight
+            self.similarities_, points, y, self.l1_penalty, self.class_weight, weights
         )
-        self.landmark_indices_ = one_against_rest.all_landmarks(self.classifiers_)
+        del points  # the folds need room for their own
+        held = held_out_scores(X, y, self.embedding_, steps, self.similarities_, self.l1_penalty, weights)
+        fitted = Fitted.of(
+            steps, self.similarities_, self.classifiers_, kept + 1, y, is_sparse=sparse.issparse(X)
+        )
+        self.fitted_ = replace(fitted, threshold=self.threshold, calibration=Calibration.fit(held))
+        self.landmark_indices_ = kept[one_against_rest.all_landmarks(self.classifiers_)]
+        self.beta_, self.sigma_, self.n_components_ = learner.beta, steps.sigma, steps.n_components
+        self.column_weights_, self._is_weighted = steps.scaling.column_weights, weights is not None
         return self
 
     def decision_function(self, X: Any) -> Matrix:
@@ -135,8 +165,13 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def predict(self, X: Any) -> Labels:
-        positions = one_against_rest.winners(self._scores(X))
-        return self.classes_[positions]
+        scores = self._scores(X)
+        return self.classes_[self.fitted_.answers(scores)]
+
+    def predict_proba(self, X: Any) -> Matrix:
+        """One column a class. The map from scores was fitted on out-of-fold scores of the training rows."""
+        scores = self._scores(X)
+        return self.fitted_.probabilities(scores)
 
     def similarity(self, X: Any, Z: Any) -> Matrix:
         """K_A(x, z) for each raw row x of X and z of Z. More than two classes give one matrix a class."""
@@ -152,8 +187,8 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
         """`landmark7` is training row 7. With more than two classes, its model's class follows."""
         checks.check_input_features(self, input_features)
         endings = [""] if len(self.classes_) == 2 else [f"_{label}" for label in self.classes_]
-        pairs = zip(self.classifiers_, endings, strict=True)
-        names = [f"landmark{row}{ending}" for each, ending in pairs for row in each.landmark_indices_]
+        pairs = zip(self.fitted_.landmarks, endings, strict=True)
+        names = [f"landmark{number - 1}{ending}" for each, ending in pairs for number in each.numbers]
         return np.array(names, dtype=object)
 
     @property
@@ -178,10 +213,7 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
 
     def _scores(self, X: Any) -> Matrix:
         rows = checks.query_rows(self, X)
-        # In batches, the embedded rows never take more than a few megabytes.
-        starts = range(0, rows.shape[0], _BATCH_ROWS)
-        batches = (self.embedding_.steps_(rows[start : start + _BATCH_ROWS]) for start in starts)
-        return np.vstack([one_against_rest.class_scores(self.classifiers_, points) for points in batches])
+        return self.fitted_.scores(rows)
 
     def _configured(self, step: BaseEstimator) -> Any:
         return step.set_params(**{name: getattr(self, name) for name in step.get_params()})

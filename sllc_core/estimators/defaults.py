@@ -1,6 +1,6 @@
 """The defaults that the estimators and the table of settings share. Reading them needs no scikit-learn."""
 
-DEFAULT_BETA = 1e-3
+PAPER_BETA = 1e-3
 DEFAULT_GAMMA = 0.1
 DEFAULT_L1_PENALTY = 0.1
 """SLLC hardly feels λ, so the default suits cosine, which loses several points at λ = 1 on curved data."""

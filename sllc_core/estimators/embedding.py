@@ -1,21 +1,21 @@
 """From raw features to the points that a similarity sees: scaling → kernel PCA or prototypes → unit ball."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import TransformerMixin
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
 from sllc_core.arrays import (
+    Labels,
     Matrix,
     Rows,
     Vector,
     append_columns,
     dense,
+    finite,
     in_chunks,
     row_norms,
     scale_rows,
@@ -32,51 +32,17 @@ from sllc_core.estimators.checks import (
     query_rows,
     training_data,
 )
-from sllc_core.estimators.kernel_map import Kernel, KernelMap, default_components, mean_distance
+from sllc_core.estimators.kernel_map import KernelMap, default_components
 from sllc_core.estimators.prototypes import learn_prototypes
+from sllc_core.estimators.recipe.automatic import AutomaticRecipe
+from sllc_core.estimators.recipe.components import affordable_components
+from sllc_core.estimators.recipe.paper import KernelWish, PaperRecipe
+from sllc_core.estimators.scaling import SCALINGS, Scaling, is_wide_and_sparse
 
+Recipe: TypeAlias = AutomaticRecipe | PaperRecipe
 KERNELS = ("auto", "gaussian", "polynomial", "none")
-SCALINGS = ("standard", "range", "none")
+RECIPES = ("auto", "paper")
 NORMALIZATIONS = ("unit", "box", "global")
-
-
-def is_wide_and_sparse(X: Rows) -> bool:
-    """Such as word counts."""
-    return sparse.issparse(X) and X.shape[1] > 1000
-
-
-@dataclass(frozen=True)
-class Scaling:
-    """x ↦ (x − offset) · factor. Sparse training rows get no offset, so that they stay sparse."""
-
-    offset: Vector
-    factor: Vector
-
-    @classmethod
-    def fit(cls, X: Rows, method: str) -> Self:
-        """`standard` gives each feature mean 0 and variance 1, and `range` maps it onto [−1, 1].
-
-        Wide sparse rows get `range` for both: unit variance would let the rarest features drown the rest.
-        """
-        zeros = np.zeros(X.shape[1])
-        if method == "none":
-            return cls(zeros, zeros + 1)
-        # Dividing by the peak first keeps the variance finite for values such as 1e200.
-        peak = dense(abs(X).max(axis=0)).ravel()
-        peak[peak < np.finfo(float).tiny] = 1
-        by_peak = cls(zeros, 1 / peak)
-        if method == "standard" and not is_wide_and_sparse(X):
-            scaler = StandardScaler(with_mean=not sparse.issparse(X)).fit(by_peak(X))
-            return cls(zeros if sparse.issparse(X) else scaler.mean_ * peak, 1 / scaler.scale_ / peak)
-        if sparse.issparse(X):
-            return by_peak
-        scaler = MinMaxScaler((-1, 1)).fit(by_peak(X))
-        return cls((scaler.data_min_ + scaler.data_max_) / 2 * peak, scaler.scale_ / peak)
-
-    def __call__(self, X: Rows) -> Rows:
-        if sparse.issparse(X) and not self.offset.any():
-            return sparse.csr_array(X @ sparse.diags_array(self.factor))
-        return (dense(X) - self.offset) * self.factor
 
 
 @dataclass(frozen=True)
@@ -131,24 +97,28 @@ class EmbeddingSteps:
     ball: Ball
 
     def __call__(self, X: Rows) -> Rows:
+        return self.ball(self.components(X))
+
+    def components(self, X: Rows) -> Rows:
+        """The rows before the unit ball."""
         with np.errstate(over="ignore", invalid="ignore"):
             X = self.scaling(X)
-            return self.ball(_finite(self.kernel_map(X) if self.kernel_map else X))
+            return finite(self.kernel_map(X) if self.kernel_map else X)
+
+    @property
+    def sigma(self) -> float | None:
+        return self.kernel_map.kernel.sigma if self.kernel_map else None
+
+    @property
+    def n_components(self) -> int | None:
+        return len(self.kernel_map.shift) if self.kernel_map else None
 
     @property
     def prototypes(self) -> Matrix | None:
         """In the features' own units."""
         if not self.kernel_map or not self.kernel_map.learned:
             return None
-        return dense(self.kernel_map.basis) / self.scaling.factor + self.scaling.offset
-
-
-def _finite(X: Rows) -> Rows:
-    if not np.isfinite(squared_norms(X)).all():
-        raise DataError(
-            "Some values are so large that they overflow. Scale the features, or remove those rows."
-        )
-    return X
+        return dense(self.scaling.undo(self.kernel_map.basis))
 
 
 def kernel_name(kernel: str | None, X: Rows) -> str:
@@ -170,27 +140,17 @@ def check_prototypes(kernel: str | None, X: Rows) -> None:
         )
 
 
-def sample_basis(X: Rows, size: int, random_state: Any) -> Rows:
-    """All the rows, or a seeded sample of `size` when there are more."""
-    if X.shape[0] <= size:
-        return X
-    return X[np.sort(check_random_state(random_state).choice(X.shape[0], size, replace=False))]
-
-
 class Embedding(TransformerMixin, SparseInputEstimator):
     """The transformer in front of every similarity. `SLLCClassifier` describes the parameters.
 
-    The fitted steps are in `steps_`. Only prototypes use the labels and `class_weight`.
+    The fitted steps are in `steps_`. `cost_` is the C that the automatic recipe found to suit its kernel, or
+    None. That recipe and prototypes use the labels, and only prototypes use `class_weight`.
     """
-
-    # For pickles from before these parameters.
-    n_prototypes: int | None = None
-    class_weight: ClassWeight = None
 
     def __init__(
         self,
         *,
-        scaling: str = "standard",
+        scaling: str = "auto",
         kernel: str | None = "auto",
         sigma: float | None = None,
         degree: int = 3,
@@ -201,6 +161,7 @@ class Embedding(TransformerMixin, SparseInputEstimator):
         random_state: Any = None,
         n_prototypes: int | None = None,
         class_weight: ClassWeight = None,
+        recipe: str = "auto",
     ) -> None:
         self.scaling = scaling
         self.kernel = kernel
@@ -213,6 +174,7 @@ class Embedding(TransformerMixin, SparseInputEstimator):
         self.random_state = random_state
         self.n_prototypes = n_prototypes
         self.class_weight = class_weight
+        self.recipe = recipe
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.fit_transform(X, y)
@@ -220,17 +182,21 @@ class Embedding(TransformerMixin, SparseInputEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> Rows:
         self._check_parameters()
-        if self.n_prototypes is None:
+        if self.recipe == "paper" and self.n_prototypes is None:
             X = as_rows(validate_data(self, X, accept_sparse="csr", dtype=np.float64))
         elif y is None:
-            raise DataError("Prototypes are learned from the labels, but y is None. Give the labels too.")
+            raise DataError(
+                "This embedding requires y to be passed, but the target y is None. Give the labels."
+            )
         else:
             X, y = training_data(self, X, y)
-        scaling = Scaling.fit(X, self.scaling)
-        X = _finite(scaling(X))
-        kernel_map = self._fit_kernel_map(X, y)
-        if kernel_map:
-            X = _finite(kernel_map(X))
+        if self.n_prototypes:
+            check_prototypes(self.kernel, X)
+        recipe = self.start(X, y)
+        kernel_map, self.cost_ = self.fit_kernel_map(recipe)
+        X = finite(kernel_map(recipe.rows)) if kernel_map else recipe.rows
+        scaling = recipe.scaling
+        del recipe  # and with it the scaled rows
         self.steps_ = EmbeddingSteps(scaling, kernel_map, Ball.fit(X, self.normalization, self.intercept))
         return self.steps_.ball(X)
 
@@ -244,20 +210,39 @@ class Embedding(TransformerMixin, SparseInputEstimator):
             return min(self.n_prototypes, X.shape[0])
         if kernel_name(self.kernel, X) == "none":
             return 0
-        return min(self.n_components or default_components(X.shape[1]), self.max_basis, X.shape[0])
+        count = default_components(X.shape[1])
+        count = count if self.recipe == "paper" else affordable_components(X.shape[0], count)
+        return min(self.n_components or count, self.max_basis, X.shape[0])
 
-    def _fit_kernel_map(self, X: Rows, y: Any) -> KernelMap | None:
+    def start(self, X: Rows, y: Labels) -> Recipe:
+        """Scale the training rows. What it gives can serve any σ, components and prototypes."""
+        if self.recipe == "paper":
+            return PaperRecipe.start(X, y, self.scaling, self.random_state)
+        has_kernel = kernel_name(self.kernel, X) != "none"
+        return AutomaticRecipe.start(X, y, self.scaling, self.random_state, has_kernel=has_kernel)
+
+    def fit_kernel_map(self, recipe: Recipe) -> tuple[KernelMap | None, float | None]:
+        """Kernel PCA or prototypes on the recipe's scaled rows, and the C that suits them."""
         if self.n_prototypes:
-            check_prototypes(self.kernel, X)
-            return learn_prototypes(X, y, self.n_prototypes, self.sigma, self.class_weight, self.random_state)
-        name = kernel_name(self.kernel, X)
-        if name == "none":
-            return None
-        basis = sample_basis(X, self.max_basis, self.random_state)
-        kernel = Kernel(name, float(self.sigma or mean_distance(basis)), int(self.degree))
-        return KernelMap.fit(basis, kernel, self.most_components(X))
+            learned = learn_prototypes(
+                recipe.rows,
+                recipe.labels,
+                self.n_prototypes,
+                self.sigma,
+                self.class_weight,
+                recipe.seed,
+                off_rows=self.recipe == "auto",
+            )
+            return learned, None
+        if (name := kernel_name(self.kernel, recipe.rows)) == "none":
+            return None, None
+        count, is_given = self.most_components(recipe.rows), self.n_components is not None
+        return recipe.kernel_pca(
+            KernelWish(name, self.sigma, int(self.degree), count, is_given, self.max_basis)
+        )
 
     def _check_parameters(self) -> None:
+        check_choice("recipe", self.recipe, RECIPES)
         check_choice("scaling", self.scaling, SCALINGS)
         check_choice("kernel", self.kernel or "none", KERNELS)
         check_choice("normalization", self.normalization, NORMALIZATIONS)

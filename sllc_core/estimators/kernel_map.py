@@ -1,6 +1,6 @@
 """The embedding's second step: kernel PCA, held as plain arrays so that it can be saved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -19,12 +19,12 @@ def default_components(n_features: int) -> int:
 
 
 def mean_distance(rows: Rows) -> float:
-    """The mean distance between two different rows, which is the default σ. It is 1 if all rows are equal."""
+    """The mean distance between two different rows, which is the paper's σ. It is 1 if all rows are equal."""
     pairs = max(rows.shape[0] * (rows.shape[0] - 1), 1)
-    return float(np.sqrt(_squared_distances(rows, rows)).sum() / pairs) or 1.0
+    return float(np.sqrt(squared_distances(rows, rows)).sum() / pairs) or 1.0
 
 
-def _squared_distances(X: Rows, Z: Rows) -> Matrix:
+def squared_distances(X: Rows, Z: Rows) -> Matrix:
     values = dense(X @ (-2 * Z.T))
     values += squared_norms(X)[:, None]
     values += squared_norms(Z)
@@ -42,7 +42,7 @@ class Kernel:
     def __call__(self, X: Rows, Z: Rows) -> Matrix:
         if self.name == "polynomial":
             return (1 + dense(X @ Z.T) / self.sigma**2) ** self.degree
-        values = _squared_distances(X, Z)
+        values = squared_distances(X, Z)
         values *= -0.5 / self.sigma**2
         return np.exp(values, out=values)
 
@@ -57,6 +57,8 @@ class KernelMap:
     shift: Vector
     learned: bool = False
     """The basis holds prototypes instead of training rows, and each coordinate stands for one of them."""
+    of_rows: bool = True
+    """The basis gives training rows away, which the automatic recipe never lets it do."""
 
     @classmethod
     def fit(cls, basis: Rows, kernel: Kernel, n_components: int) -> Self:
@@ -77,6 +79,10 @@ class KernelMap:
         # With columns that sum to zero, centring a new row's kernel values reduces to one shift.
         projection = np.ascontiguousarray((vectors - vectors.mean(axis=0)) / np.sqrt(values[kept]))
         return cls(kernel, basis, projection, means @ projection)
+
+    def leading(self, count: int) -> Self:
+        projection = np.ascontiguousarray(self.projection[:, :count])
+        return replace(self, projection=projection, shift=self.shift[:count])
 
     def __call__(self, X: Rows) -> Matrix:
         def project(rows: Rows) -> Matrix:

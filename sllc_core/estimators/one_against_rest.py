@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 
-from sllc_core.arrays import Indices, Labels, Matrix, Rows
+from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector
 from sllc_core.estimators.checks import ClassWeight, hinge_weights
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
@@ -35,10 +35,18 @@ def two_class_problems(y: Labels, class_weight: ClassWeight = None) -> list[TwoC
     ]
 
 
-def learn_similarities(learner: SLLC, X: Rows, y: Labels) -> list[SLLC]:
+def class_signs(y: Labels) -> Matrix:
+    """The labels as ±1, with one column for each two-class problem."""
+    classes = np.unique(y)
+    return np.where(y[:, None] == (classes[1:] if len(classes) == 2 else classes), 1.0, -1.0)
+
+
+def learn_similarities(learner: SLLC, X: Rows, y: Labels, weights: Vector | None = None) -> list[SLLC]:
     """A fitted clone of the learner for each two-class problem."""
     return [
-        clone(learner).set_params(class_weight=problem.class_weight).fit(X, problem.labels)
+        clone(learner)
+        .set_params(class_weight=problem.class_weight)
+        .fit(X, problem.labels, hinge_weights=weights)
         for problem in two_class_problems(y, learner.class_weight)
     ]
 
@@ -49,6 +57,7 @@ def select_landmarks(
     y: Labels,
     l1_penalty: float,
     class_weight: ClassWeight = None,
+    weights: Vector | None = None,
 ) -> list[SparseSimilarityClassifier]:
     """A sparse classifier for each two-class problem, over its own fitted similarity or one shared by all."""
     problems = two_class_problems(y, class_weight)
@@ -56,9 +65,11 @@ def select_landmarks(
         similarities = [similarities] * len(problems)
 
     def fit(at: int) -> SparseSimilarityClassifier:
-        labels, weights = problems[at].labels, hinge_weights(problems[at].class_weight, problems[at].labels)
+        labels = problems[at].labels
         classifier = SparseSimilarityClassifier(FrozenEstimator(similarities[at]), l1_penalty)
-        return classifier.fit(X, labels, hinge_weights=weights)
+        return classifier.fit(
+            X, labels, hinge_weights=hinge_weights(problems[at].class_weight, labels, weights)
+        )
 
     return in_parts(len(problems), fit)
 

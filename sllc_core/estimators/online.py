@@ -11,7 +11,7 @@ from sklearn.utils.validation import validate_data
 from sllc_core.arrays import Labels, Vector, scale_rows
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.estimators import checks
-from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA
+from sllc_core.estimators.defaults import DEFAULT_GAMMA, PAPER_BETA
 from sllc_core.estimators.sllc import BilinearSimilarity, draw_reasonable
 from sllc_core.solvers.learn_matrix import factor_matrix
 from sllc_core.solvers.online import Stream
@@ -58,7 +58,7 @@ class OnlineSLLC(ClassifierMixin, BilinearSimilarity):
 
     def __init__(
         self,
-        beta: float = DEFAULT_BETA,
+        beta: float = PAPER_BETA,
         gamma: float = DEFAULT_GAMMA,
         reasonable_fraction: float = 1.0,
         random_state: Any = None,

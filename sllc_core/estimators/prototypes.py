@@ -17,7 +17,7 @@ from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector, dense, squared_norms
 from sllc_core.estimators.checks import ClassWeight, hinge_weights
-from sllc_core.estimators.kernel_map import Kernel, KernelMap, mean_distance
+from sllc_core.estimators.kernel_map import Kernel, KernelMap, mean_distance, squared_distances
 from sllc_core.evaluation.folds import MOST_ROWS, stratified_sample
 from sllc_core.progress import checkpoint
 
@@ -32,11 +32,18 @@ _RIDGE = 1e-8
 
 
 def learn_prototypes(
-    X: Rows, y: Labels, count: int, sigma: float | None, class_weight: ClassWeight, random_state: Any
+    X: Rows,
+    y: Labels,
+    count: int,
+    sigma: float | None,
+    class_weight: ClassWeight,
+    random_state: Any,
+    *,
+    off_rows: bool = False,
 ) -> KernelMap:
     """x ↦ k(x, B) k(B, B)^(−1/2), less its mean: one coordinate a prototype. A given σ is held fixed.
 
-    There are never more prototypes than different rows.
+    There are never more prototypes than different rows. With `off_rows`, none stays on a training row.
     """
     generator = check_random_state(random_state)
     sample = stratified_sample(y, MOST_ROWS, generator)
@@ -47,13 +54,27 @@ def learn_prototypes(
     unit = sigma or mean_distance(rows[:: len(rows) // 500 + 1] - centre) / 2
     loss = Loss((rows - centre) / unit, labels, np.ones(len(rows)) if weights is None else weights, not sigma)
     points, width = loss.minimise(_cluster_centres(loss.rows, labels, count, generator))
+    moved = _off_the_rows(points, loss.rows)
+    points = moved if off_rows else points
     prototypes, kernel = points * unit + centre, Kernel("gaussian", width * unit)
     # Centring on B, as kernel PCA would, loses the direction that tells the near from the far.
     values, vectors = linalg.eigh(Kernel("gaussian", width)(points, points))
     projection = np.ascontiguousarray(vectors / np.sqrt(values + _RIDGE) @ vectors.T)
     shift = kernel(rows, prototypes).mean(axis=0) @ projection
     basis = sparse.csr_array(prototypes) if sparse.issparse(X) else prototypes
-    return KernelMap(kernel, basis, projection, shift, learned=True)
+    return KernelMap(
+        kernel, basis, projection, shift, learned=True, of_rows=not np.array_equal(moved, points)
+    )
+
+
+def _off_the_rows(points: Matrix, rows: Matrix) -> Matrix:
+    """A point that is ten times nearer one row than its third nearest moves to the mean of those three."""
+    distinct, moved = np.unique(rows, axis=0), points.copy()
+    for point, distances in zip(moved, squared_distances(points, distinct), strict=True):
+        nearest = np.argsort(distances)[:3]
+        if 100 * distances[nearest[0]] <= distances[nearest[-1]]:
+            point[:] = distinct[nearest].mean(axis=0)
+    return moved
 
 
 def _cluster_centres(rows: Matrix, labels: Indices, count: int, generator: np.random.RandomState) -> Matrix:

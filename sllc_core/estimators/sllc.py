@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, scale_rows, squared_norms
 from sllc_core.errors import SLLCWarning
 from sllc_core.estimators import checks
-from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA
+from sllc_core.estimators.defaults import DEFAULT_GAMMA, PAPER_BETA
 from sllc_core.evaluation.folds import shuffled_classes
 from sllc_core.goodness import hinge_goodness
 from sllc_core.similarity import FactoredMatrix, Similarity
@@ -108,7 +108,7 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
 
     def __init__(
         self,
-        beta: float = DEFAULT_BETA,
+        beta: float = PAPER_BETA,
         gamma: float = DEFAULT_GAMMA,
         reasonable_fraction: float = 1.0,
         regularizer: str = "frobenius",
@@ -125,7 +125,8 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
         self.random_state = random_state
         self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, *, hinge_weights: Vector | None = None) -> Self:
+        """`hinge_weights` multiply the rows' hinge losses, beside `class_weight`."""
         self._check_parameters()
         X, y = checks.training_data(self, X, y)
         signs = checks.two_class_signs(y, self.classes_)
@@ -136,7 +137,8 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
         if not self.mean_.any():
             warnings.warn(ZERO_MEAN, SLLCWarning, stacklevel=2)
         self.cost_ = effective_cost(float(self.mean_ @ self.mean_), len(y), self.beta, self.gamma)
-        self._solve(signed_rows, checks.hinge_weights(self.class_weight, y))
+        own = None if hinge_weights is None else checks.positive_weights(hinge_weights, len(y))
+        self._solve(signed_rows, checks.hinge_weights(self.class_weight, y, own))
         self.goodness_ = hinge_goodness(signed_rows @ self.matrix_.times(self.mean_), self.gamma)
         return self
 

@@ -70,6 +70,12 @@ class Score:
     """Any subsampling, in plain text."""
     multiplications: int = 0
     """For one prediction, the embedding included."""
+    class_sizes: tuple[int, ...] = ()
+    """Of the test rows. They differ between splits where copied rows stay together."""
+
+    def labels(self) -> Indices:
+        """The class of each of `right`."""
+        return np.repeat(np.arange(len(self.class_sizes)), self.class_sizes)
 
     def right(self) -> NDArray[np.bool_]:
         packed = np.frombuffer(base64.b64decode(self.hits), dtype=np.uint8)
@@ -83,6 +89,7 @@ def measured(fold: Fold, on_train: Labels, on_test: Labels, balanced: bool) -> d
         "accuracy": accuracy(on_test, fold.held_labels, balanced),
         "train_accuracy": accuracy(on_train, fold.train_labels, balanced),
         "n_test": len(on_test),
+        "class_sizes": tuple(np.unique(fold.held_labels, return_counts=True)[1].tolist()),
         "hits": base64.b64encode(np.packbits(right).tobytes()).decode(),
     }
 
@@ -101,7 +108,11 @@ class Attempt:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         scores = tuple(
-            Score(**{**score, "entrant": Entrant(**score["entrant"]), "notes": tuple(score["notes"])})
+            Score(
+                **score
+                | {"entrant": Entrant(**score["entrant"])}
+                | {name: tuple(score[name]) for name in ("notes", "class_sizes")}
+            )
             for score in saved["scores"]
         )
         return cls(**{**saved, "scores": scores})

@@ -11,8 +11,7 @@ from sllc_core.figures.stage.judgement import importance_panel, judgement_panel,
 from sllc_core.figures.stage.standalone import stage_html
 from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_core.messages import counted
-from sllc_core.model.from_fit import as_model
-from sllc_core.model.model import model_cost
+from sllc_core.model.model import as_model, model_cost
 from sllc_core.model.prediction import predict_test_rows
 from sllc_core.run.explanation import run_notices
 from sllc_core.run.fit import Run
@@ -44,7 +43,7 @@ def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
         stage=stage_html(cast, view),
         judgement=judged,
         judgement_style=(SCRIPTS / "judgement.css").read_text(encoding="utf-8"),
-        cost=model_cost(as_model(run)).sentence(),
+        cost=model_cost(as_model(run, probabilities=False)).sentence(),
         notices=run_notices(run),
         settings={name: spelt(value) for name, value in run.record().items() if name not in unused},
     )

@@ -85,8 +85,12 @@ def prediction_table(predictions: Predictions) -> pd.DataFrame:
     )
     if predictions.labels is not None:
         table["label"] = predictions.labels
-    names = ["score"] if len(model.scorers) == 1 else [f"score_{name}" for name in model.class_names]
+    names = ["score"] if model.n_scores == 1 else [f"score_{name}" for name in model.class_names]
     table[names] = predictions.scores
+    if predictions.probabilities is not None:
+        table[[name.replace("score", "probability", 1) for name in names]] = predictions.probabilities[
+            :, -len(names) :
+        ]
     return table if predictions.identifiers is None else _beside(table, predictions.identifiers)
 
 

@@ -51,7 +51,7 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
         "hoverongaps": False,
     }
     here = markers(
-        [float(np.clip(np.log10(present.beta), x[0], x[-1]))],
+        [float(np.clip(np.log10(present.learner().beta), x[0], x[-1]))],
         [float(np.clip(np.log10(present.gamma), y[0], y[-1]))],
         {"size": 13, "color": "#ffffff", "line": {"color": "#000000", "width": 2}},
         hoverinfo="skip",
@@ -66,7 +66,7 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
 def beta_curves(plan: Plan, results: Results, present: Settings) -> Figure:
     points = plan.along_beta.values()
     traces = _both_curves(plan.betas, _percent(points, results, "training"), _percent(points, results))
-    layout = _curve_layout(plan, traces, log_axis("β", plan.betas), present.beta)
+    layout = _curve_layout(plan, traces, log_axis("β", plan.betas), present.learner().beta)
     caption = "Curves that part show overfitting; two low ones, underfitting. The dotted line is the slider."
     return Figure(f"Along β, at γ = {plan.settings.gamma:g}", traces, layout, caption)
 

@@ -1,41 +1,53 @@
 """Saving and loading a whole model as one file."""
 
 import io
+import warnings
 import zipfile
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
 from sllc_core import __version__
-from sllc_core.errors import ModelFileError
+from sllc_core.errors import ModelFileError, SLLCWarning
+from sllc_core.estimators.fitted import Fitted
 from sllc_core.messages import quoted
-from sllc_core.model import version_1
+from sllc_core.model import contents
 from sllc_core.model.archive import MANIFEST, Archive, Flaw, pack
 from sllc_core.model.atomic_write import write_atomically
-from sllc_core.model.from_fit import as_model
-from sllc_core.model.model import Model
+from sllc_core.model.model import Model, as_model
 
 FORMAT = "sllc-model"
-VERSION = 1
+VERSION = 2
 MAX_UNPACKED_BYTES = 2000 * 2**20
 
 
 def save_model(fitted: Any, path: str | PathLike[str]) -> None:
     """Write a run, a fitted `SLLCClassifier` or `SLLCClassifierCV`, or a loaded model, to one file.
 
-    The file is replaced atomically. It holds the landmarks and kernel PCA's basis, which are training rows.
-    With prototypes, it holds those in place of the basis.
+    The file is replaced atomically. It holds no training row, unless a choice such as `recipe="paper"` forces
+    some in, and then an `SLLCWarning` says so.
 
     >>> from sklearn.datasets import load_iris
     >>> from sllc_core import SLLCClassifier, save_model
     >>> save_model(SLLCClassifier().fit(*load_iris(return_X_y=True)), "iris.sllc")
     """
-    write_atomically(path, model_bytes(fitted))
+    model = as_model(fitted)
+    write_atomically(path, model_bytes(model))
+    if warning := rows_warning(model.fitted):
+        warnings.warn(warning, SLLCWarning, stacklevel=2)
+
+
+def rows_warning(fitted: Fitted) -> str:
+    """What to tell whoever saves a model that gives training rows away. Empty for any other."""
+    return (
+        fitted.rows_held and f"The model file holds {fitted.rows_held}. Share it only as you would the data."
+    )
 
 
 def load_model(path: str | PathLike[str]) -> Model:
-    """Read a saved model, which has `predict`, `decision_function`, `classes` and `feature_names`.
+    """Read a saved model, which has `predict`, `predict_proba` and `decision_function`.
 
+    Its `classes`, `feature_names` and `threshold` describe it.
     No code in the file is run. A file that is not a whole, valid model raises `ModelFileError`.
 
     >>> from sllc_core import Settings, fit_run, load_builtin, load_model, save_model
@@ -58,7 +70,7 @@ def load_model(path: str | PathLike[str]) -> Model:
 def model_bytes(fitted: Any) -> bytes:
     model = as_model(fitted)
     heading = {"format": FORMAT, "version": VERSION, "written_by": f"sllc-explorer {__version__}"}
-    content = pack(heading | version_1.describe(model), version_1.arrays(model))
+    content = pack(heading | contents.describe(model), contents.arrays(model))
     if Archive(zipfile.ZipFile(io.BytesIO(content))).unpacked_bytes > MAX_UNPACKED_BYTES:
         raise ModelFileError(
             f"The model is over the limit of {MAX_UNPACKED_BYTES // 2**20:,} MB, so it could not be loaded "
@@ -76,7 +88,7 @@ def read_model(stream: IO[bytes], name: str, most_bytes: int = MAX_UNPACKED_BYTE
                 f"The model file {quoted(name)} is over the limit of {most_bytes // 2**20:,} MB once "
                 "unpacked. Save a model with fewer features or a smaller basis."
             )
-        return version_1.read(_manifest(archive, name), archive)
+        return contents.read(_manifest(archive, name), archive)
     except Flaw as flaw:
         raise ModelFileError(
             f"The model file {quoted(name)} is damaged: {flaw}. Copy it again, or save the model again."

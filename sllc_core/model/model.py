@@ -9,59 +9,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector, dense
-from sllc_core.datasets.preparation import Preparation
-from sllc_core.errors import DataError, SLLCWarning
-from sllc_core.estimators.cost import embedding_cost, scoring_cost
+from sllc_core.arrays import Labels, Matrix, Rows
+from sllc_core.datasets.dataset import Layout
+from sllc_core.datasets.names import Label
+from sllc_core.datasets.preparation import NumberInput, Preparation
+from sllc_core.errors import DataError, SettingsError, SLLCWarning
+from sllc_core.estimators.cost import embedding_cost
 from sllc_core.estimators.embedding import EmbeddingSteps
-from sllc_core.estimators.one_against_rest import winners
+from sllc_core.estimators.fitted import Fitted
 from sllc_core.messages import counted, named
-from sllc_core.similarity import FactoredMatrix
+from sllc_core.model.ranges import far_values
+from sllc_core.run.fit import Run
 
 _CHUNK_CELLS = 25_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Scorer:
-    """One two-class problem. Its score is Σⱼ αⱼ xᵀAxⱼ / scale, over its landmarks xⱼ."""
-
-    matrix: FactoredMatrix
-    landmarks: Rows
-    """Embedded. Sparse exactly when the embedded training rows were."""
-    source_rows: Indices
-    landmark_classes: Indices
-    """Each landmark's position among the model's classes, or −1 where that is not known."""
-    alpha: Vector
-    scale: float
-    weights: Vector
-    """Σⱼ αⱼ Lⱼ / scale. It is kept, because summing again could change a score's last bit."""
-
-    def scores(self, points: Rows) -> Vector:
-        return self._queries(points) @ self.weights
-
-    def similarities(self, points: Rows) -> Matrix:
-        """xᵀAxⱼ / scale, with one column a landmark."""
-        return dense(self._queries(points) @ self.landmark_factor().T) / self.scale
-
-    def landmark_factor(self) -> Rows:
-        return self.matrix.landmark_factor(self.landmarks, keep_sparse=self.is_sparse)
-
-    @property
-    def is_sparse(self) -> bool:
-        return not isinstance(self.landmarks, np.ndarray)
-
-    def _queries(self, points: Rows) -> Rows:
-        return self.matrix.query_factor(points, keep_sparse=self.is_sparse)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Preparation → embedding → one scorer for two classes, else one a class."""
+    """A fitted record, with what it takes to read a table for it and to name its answers."""
 
     preparation: Preparation
-    steps: EmbeddingSteps
-    scorers: tuple[Scorer, ...]
-    classes: tuple[str | int | float | bool, ...]
+    fitted: Fitted
+    classes: tuple[Label, ...]
     fills_missing: bool
     """False for a model made from an estimator, which never learned what a typical value is."""
     settings: Mapping[str, Any]
@@ -75,12 +44,28 @@ class Model:
         Tables and files are matched by column name, and arrays by the order of `feature_names`.
         What deserves notice, such as an unseen category, comes as an `SLLCWarning`.
         """
-        return np.array(self.classes)[winners(self.scores(self._features(X)))]
+        return np.array(self.classes)[self.fitted.answers(self.scores(self._features(X)))]
+
+    def predict_proba(self, X: Any) -> Matrix:
+        """One column a class, in the order of `classes`. The threshold plays no part."""
+        return self.fitted.probabilities(self.scores(self._features(X)))
 
     def decision_function(self, X: Any) -> Matrix:
-        """For two classes one score a row, above 0 for `classes[1]`; for more, one column a class."""
+        """For two classes one score a row, above `threshold` for `classes[1]`; else one column a class."""
         scores = self.scores(self._features(X))
-        return scores[:, 0] if len(self.scorers) == 1 else scores
+        return scores[:, 0] if self.n_scores == 1 else scores
+
+    @property
+    def threshold(self) -> float:
+        return self.fitted.threshold
+
+    @property
+    def steps(self) -> EmbeddingSteps:
+        return self.fitted.steps
+
+    @property
+    def n_scores(self) -> int:
+        return self.fitted.sums.shape[1]
 
     @property
     def feature_names(self) -> tuple[str, ...]:
@@ -92,45 +77,76 @@ class Model:
 
     @property
     def scored_classes(self) -> tuple[str, ...]:
-        """The class that each scorer speaks for."""
-        return self.class_names[-len(self.scorers) :]
-
-    @property
-    def n_landmarks(self) -> int:
-        return len(np.unique(np.concatenate([scorer.source_rows for scorer in self.scorers])))
+        """The class that each score speaks for."""
+        return self.class_names[-self.n_scores :]
 
     def scores(self, features: pd.DataFrame | Rows) -> Matrix:
-        """One column a scorer, for features in the preparation's own columns and types."""
+        """One column a score, for features in the preparation's own columns and types."""
         count = features.shape[0]
-        step = count if self.scorers[0].is_sparse else self._rows_at_once()
-        parts = [features] if count <= step else [features[at : at + step] for at in range(0, count, step)]
-        return np.vstack(
-            [
-                np.column_stack([scorer.scores(points) for scorer in self.scorers])
-                for points in map(self.embed, parts)
-            ]
-        )
+        step = count if self.preparation.sparse_width else _CHUNK_CELLS // len(self.steps.scaling.factor) + 1
+        parts = (features[at : at + step] for at in range(0, count, step))
+        return np.vstack([self.fitted.scores(self.prepared(part)) for part in parts])
 
-    def embed(self, features: pd.DataFrame | Rows) -> Rows:
+    def prepared(self, features: pd.DataFrame | Rows) -> Rows:
         if isinstance(features, pd.DataFrame) and not self.fills_missing:
             _refuse_gaps(features)
-        return self.steps(self.preparation.transform(features))
+        return self.preparation.transform(features)
 
-    def _rows_at_once(self) -> int:
-        prepared = 0 if self.preparation.sparse_width else len(self.steps.scaling.factor)
-        return max(_CHUNK_CELLS // max(prepared, self.scorers[0].matrix.size), 1)
+    def far_values(self, features: pd.DataFrame | Rows) -> list[str]:
+        """A notice for each column whose values lie far from the training rows'."""
+        return far_values(features, self.preparation, self.steps.scaling)
 
     def _features(self, X: Any) -> pd.DataFrame | Rows:
         from sllc_core.reading.read import read_query  # Explore's first picture needs no reader
 
         features, notices = read_query(X, self.preparation)
-        for notice in notices:
+        for notice in (*notices, *self.far_values(features)):
             warnings.warn(notice, SLLCWarning, stacklevel=3)
         return features
 
     def __repr__(self) -> str:
         width = self.preparation.sparse_width or len(self.preparation.inputs)
-        return f"Model(classes={reprlib.repr(self.classes)}, features={width}, landmarks={self.n_landmarks})"
+        classes = reprlib.repr(self.classes)
+        return f"Model(classes={classes}, features={width}, landmarks={self.fitted.n_landmarks})"
+
+
+def as_model(source: Any, *, probabilities: bool = True) -> Model:
+    """The model of a run, or of a fitted `SLLCClassifier` or `SLLCClassifierCV`. A model stays as it is.
+
+    A run's probabilities take about as long as its fit, so whoever needs none says so.
+    """
+    if isinstance(source, Model):
+        return source
+    if isinstance(source, Run):
+        fitted, dataset = source.calibrated() if probabilities else source.fitted, source.dataset
+        about = _recorded(source.record()), dataset.name, source.sllc.accuracy
+        return Model(source.data.preparation, fitted, dataset.class_values, True, *about)
+    estimator = getattr(source, "best_estimator_", source)
+    if not isinstance(getattr(estimator, "fitted_", None), Fitted):
+        raise SettingsError(
+            f"This {type(source).__name__} cannot be saved. Give the result of fit_run, or an "
+            "SLLCClassifier or SLLCClassifierCV that has been fitted."
+        )
+    width = estimator.n_features_in_
+    preparation = Preparation((), width)
+    if not estimator.fitted_.is_sparse:
+        names = tuple(
+            map(str, getattr(source, "feature_names_in_", [f"column {at + 1}" for at in range(width)]))
+        )
+        preparation = Preparation(tuple(NumberInput(name, 0.0) for name in names), None, Layout(names))
+    classes = tuple(map(_recorded, estimator.classes_))
+    return Model(preparation, estimator.fitted_, classes, False, _recorded(estimator.get_params()))
+
+
+def _recorded(value: Any) -> Any:
+    """The value in JSON's own types, or else as text."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, dict):
+        return {str(key): _recorded(each) for key, each in value.items()}
+    if isinstance(value, tuple | list):
+        return [_recorded(each) for each in value]
+    return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
 def _refuse_gaps(features: pd.DataFrame) -> None:
@@ -154,7 +170,7 @@ class Cost:
     """For comparing the row with the basis, and projecting the result."""
     scoring: int
     """For the similarity to the landmarks, which are summed beforehand."""
-    has_prototypes: bool = False
+    noun: str = "basis point"
 
     @property
     def total(self) -> int:
@@ -162,30 +178,24 @@ class Cost:
 
     @property
     def basis(self) -> str:
-        return counted(self.basis_rows, "prototype" if self.has_prototypes else "basis row")
+        return counted(self.basis_rows, self.noun)
 
     def sentence(self) -> str:
         landmarks = counted(self.landmarks, "landmark")
         if not self.basis_rows:
             return (
-                f"A prediction takes at most {self.total:,} multiplications, for {landmarks}. "
-                "There is no kernel, so the model needs no other training row."
+                f"A prediction takes at most {self.total:,} multiplications, for {landmarks} and no kernel."
             )
-        start = (
-            f"A prediction takes about {self.total:,} multiplications: {self.scoring:,} for {landmarks}, and"
-        )
-        if self.has_prototypes:
-            return f"{start} {self.kernel:,} for {self.basis}. The model keeps no basis of training rows."
         return (
-            f"{start} {self.kernel:,} for kernel PCA, which first compares the row with a basis of "
-            f"{self.basis_rows:,} training rows. The model keeps those rows too."
+            f"A prediction takes about {self.total:,} multiplications: {self.scoring:,} for {landmarks}, and "
+            f"{self.kernel:,} to compare the row with {self.basis} first."
         )
 
 
 def model_cost(model: Model) -> Cost:
-    scoring = sum(scoring_cost(each.weights, each.matrix) for each in model.scorers)
-    if (kernel_map := model.steps.kernel_map) is None:
-        return Cost(model.n_landmarks, 0, 0, scoring)
-    return Cost(
-        model.n_landmarks, kernel_map.basis.shape[0], embedding_cost(model.steps), scoring, kernel_map.learned
-    )
+    fitted, kernel_map = model.fitted, model.steps.kernel_map
+    scoring = fitted.sums.size + model.n_scores
+    if kernel_map is None:
+        return Cost(fitted.n_landmarks, 0, 0, scoring)
+    noun = "prototype" if kernel_map.learned else "training row" if kernel_map.of_rows else "group mean"
+    return Cost(fitted.n_landmarks, kernel_map.basis.shape[0], embedding_cost(model.steps), scoring, noun)

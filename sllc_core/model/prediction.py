@@ -10,10 +10,8 @@ import pandas as pd
 from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets.names import by_value_key, value_key
 from sllc_core.errors import SettingsError
-from sllc_core.estimators.one_against_rest import winners
-from sllc_core.messages import counted, listed, named, quoted
-from sllc_core.model.from_fit import as_model
-from sllc_core.model.model import Model
+from sllc_core.messages import counted, listed, named, percent, quoted
+from sllc_core.model.model import Model, as_model
 from sllc_core.reading.cells import as_text
 from sllc_core.reading.matching import unused_columns
 from sllc_core.reading.read import NewRows, ReadOptions, Source, Table, read_features
@@ -25,10 +23,11 @@ class Term:
     """One landmark's part in one class's score."""
 
     speaks_for: str
-    source_row: int
+    source_row: int | None
+    """None stands for all the landmarks, of which a model file keeps only the sum."""
     label: str | None
     similarity: float
-    """xᵀAxⱼ, scaled to lie in [−1, 1] on the training rows."""
+    """xᵀAxⱼ, scaled to lie in [−1, 1] on the training rows; or the sum's score, with an α of 1."""
     alpha: float
 
     @property
@@ -47,22 +46,25 @@ class Predictions:
     identifiers: pd.DataFrame | None = None
     """Every column that the model does not use, since any may say whose row it is."""
     notices: tuple[str, ...] = ()
-    threshold: float = 0.0
-    """Of two classes, the second wins above this score."""
+
+    @property
+    def threshold(self) -> float:
+        return self.model.threshold
 
     def at_threshold(self, threshold: float) -> Self:
-        if len(self.model.classes) > 2:
-            raise SettingsError(
-                f"A threshold needs a model of two classes, and this has {len(self.model.classes)}. "
-                "Leave it out."
-            )
-        if not np.isfinite(threshold):
-            raise SettingsError(f"The threshold cannot be {threshold}. Give a score, such as 0.5.")
-        return replace(self, threshold=threshold)
+        return replace(
+            self, model=replace(self.model, fitted=replace(self.model.fitted, threshold=threshold))
+        )
 
     @cached_property
     def predicted(self) -> Indices:
-        return winners(self.scores - self.threshold)
+        return self.model.fitted.answers(self.scores)
+
+    @cached_property
+    def probabilities(self) -> Matrix | None:
+        """One column a class. None for a model that was saved without them."""
+        calibration = self.model.fitted.calibration
+        return calibration(self.scores) if calibration else None
 
     @property
     def n_labelled(self) -> int:
@@ -106,6 +108,8 @@ class Predictions:
                 f"that class has the highest score, {scores[answer]:.4g}, and the next is "
                 f"{quoted(names[second])} with {scores[second]:.4g}"
             )
+        if self.probabilities is not None:
+            reason += f". The probability of that class is {percent(self.probabilities[position, answer])}"
         label = None if self.labels is None else self.labels[position]
         truth = f" Its label is {quoted(label)}." if isinstance(label, str) else ""
         return f"Row {self.source_rows[position]} is predicted {quoted(names[answer])}: {reason}.{truth}"
@@ -113,27 +117,25 @@ class Predictions:
     def explain(self, position: int) -> list[Term]:
         """The terms of one row's scores: for each class, they sum to its score. The largest come first."""
         model = self.model
-        point = model.embed(self.features[position : position + 1])
+        scores = dict(zip(model.scored_classes, self.scores[position], strict=True))
+        point = model.steps(model.prepared(self.features[position : position + 1]))
         names = (*model.class_names, None)
         terms = [
             Term(name, int(row), names[label], float(similarity), float(alpha))
-            for name, scorer in zip(model.scored_classes, model.scorers, strict=True)
+            for name, each in zip(scores, model.fitted.landmarks, strict=False)
             for row, label, similarity, alpha in zip(
-                scorer.source_rows,
-                scorer.landmark_classes,
-                scorer.similarities(point)[0],
-                scorer.alpha,
-                strict=True,
+                each.numbers, each.classes, each.similarities(point)[0], each.alpha, strict=True
             )
         ]
-        scores = dict(zip(model.scored_classes, self.scores[position], strict=True))
+        if not model.fitted.landmarks:
+            terms = [Term(name, None, None, float(score), 1.0) for name, score in scores.items()]
         return sorted(terms, key=lambda term: (-scores[term.speaks_for], term.speaks_for, -abs(term.value)))
 
 
 def predict_test_rows(run: Run, table: Table | None = None, test_table: Table | None = None) -> Predictions:
     """The tables are the run's files, whose unused columns say whose they are."""
     model, test = as_model(run), run.data.split.test
-    scores = np.column_stack([scorer.scores(run.data.test) for scorer in model.scorers])
+    scores = run.data.test @ model.fitted.sums
     labels = pd.Categorical.from_codes(run.data.test_labels, pd.Index(model.class_names))
     dataset, numbers = run.dataset, run.dataset.source_rows[test]
     holder = table if dataset.n_train is None else test_table
@@ -151,7 +153,12 @@ def read_rows(model: Model, source: Source, options: ReadOptions) -> NewRows:
 def predict_rows(model: Model, rows: NewRows) -> Predictions:
     labels = None if rows.labels is None else _in_model_terms(rows.labels, model.class_names)
     identifiers = {column.name: as_text(column.cells).to_pandas() for column in rows.unused}
-    notices = (*rows.notices, *_blank_rows(rows), *_strange_labels(labels, model.class_names))
+    notices = (
+        *rows.notices,
+        *model.far_values(rows.features),
+        *_blank_rows(rows),
+        *_strange_labels(labels, model.class_names),
+    )
     scores = model.scores(rows.features)
     return Predictions(
         model, rows.features, rows.source_rows, scores, labels, pd.DataFrame(identifiers), notices

@@ -26,6 +26,8 @@ class Embedded:
     """The training rows in the unit ball, in the order of `split.train`."""
     test: Rows
     notices: tuple[str, ...]
+    cost: float | None = None
+    """The C that the automatic recipe found to suit the kernel."""
 
     @cached_property
     def train_labels(self) -> Indices:
@@ -37,8 +39,9 @@ class Embedded:
 
     @cached_property
     def prototypes(self) -> Matrix | None:
-        """In the units of `prepared`. Coordinate i of the embedding stands for row i."""
-        return self.steps.prototypes
+        """In the units of `prepared`, less the marks of gaps. Coordinate i stands for row i."""
+        points = self.steps.prototypes
+        return None if points is None else points[:, : self.preparation.n_filled]
 
     @cached_property
     def coordinate_names(self) -> tuple[str, ...]:
@@ -62,16 +65,34 @@ class Embedded:
 
 def embed(dataset: Dataset, settings: Settings) -> Embedded:
     """Split, prepare and embed, with every step fitted on training rows."""
-    split = split_rows(dataset, settings.test_share, settings.seed)
+    split = split_rows(dataset, settings.test_share, settings.seed, settings.recipe)
     training, testing = dataset.take(split.train), dataset.take(split.test)
-    preparation = Preparation.fit(training, dataset.layout)
+    preparation = Preparation.fit(training, dataset.layout, settings.recipe)
     embedding = settings.embedding()
     prepared = preparation.transform(training)
     check_embedding(len(dataset), embedding.most_components(prepared))
     train = embedding.fit_transform(prepared, dataset.labels[split.train])
     test = embedding.transform(preparation.transform(testing))
-    notices = (*preparation.unseen(testing), *_kernel_notices(embedding.steps_, settings, train))
-    return Embedded(dataset, split, preparation, embedding.steps_, train, test, notices)
+    notices = (
+        *preparation.unseen(testing),
+        *_copy_notices(dataset, split),
+        *_kernel_notices(embedding.steps_, settings, train),
+    )
+    return Embedded(dataset, split, preparation, embedding.steps_, train, test, notices, embedding.cost_)
+
+
+def _copy_notices(dataset: Dataset, split: Split) -> list[str]:
+    copies = dataset.copies
+    if crossing := int(np.isin(copies[split.test], copies[split.train]).sum()):
+        cause = (
+            "The test file holds" if dataset.n_train else "The paper's recipe splits rows one by one, leaving"
+        )
+        return [
+            f"{cause} copies of training rows in {counted(crossing, 'test row')}, which flatters the figures."
+        ]
+    if count := len(copies) - len(np.unique(copies)):
+        return [f"Copies of earlier rows, {count:,} in all, stay with them on one side of the split."]
+    return []
 
 
 def _kernel_notices(steps: EmbeddingSteps, settings: Settings, train: Rows) -> list[str]:
@@ -79,7 +100,8 @@ def _kernel_notices(steps: EmbeddingSteps, settings: Settings, train: Rows) -> l
         return _prototype_notices(len(steps.kernel_map.shift), settings.n_prototypes, train.shape[0])
     if steps.kernel_map is None and settings.kernel == "auto":
         return ["The data is sparse and wide, so it is used without a kernel."]
-    if steps.kernel_map and (basis := steps.kernel_map.basis.shape[0]) < train.shape[0]:
+    basis = steps.kernel_map.basis.shape[0] if steps.kernel_map else train.shape[0]
+    if settings.recipe == "paper" and basis < train.shape[0]:
         return [f"Kernel PCA is fitted on a sample of {basis:,} of the {train.shape[0]:,} training rows."]
     return []
 

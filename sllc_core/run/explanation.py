@@ -112,20 +112,16 @@ def _similarity_warnings(run: Run) -> Iterator[str]:
 
 
 def _chance_warning(run: Run) -> Iterator[str]:
-    """On wide data ‖μ‖ is small, so the default β already gives a tiny C, and the larger class wins."""
+    """Name the user's own σ or β where it leaves SLLC no better than guessing."""
     one_answer = np.count_nonzero(run.sllc.confusion.sum(axis=0)) == 1
     at_chance = not run.settings.balanced and run.sllc.interval[0] <= run.data.majority_rate
-    if not (one_answer or at_chance):
+    if not (one_answer or at_chance) or run.settings.threshold:
         return
     fault = "gives every test row the same class" if one_answer else "does no better than guessing one class"
-    if run.stages.get("narrow kernel", lambda: _is_kernel_too_narrow(run)):
+    if run.settings.sigma and run.stages.get("narrow kernel", lambda: _is_kernel_too_narrow(run)):
         yield f"SLLC {fault}, because σ is so small that new rows resemble no training row. Raise σ."
-        return
-    regime = standing(run).regime
-    cosine_learns = any(each.interval[0] > run.data.majority_rate for each in run.ready_outcomes[1:])
-    is_too_simple = regime is Regime.NEAREST_MEAN or (regime is Regime.BETWEEN and cosine_learns)
-    if is_too_simple and len(run.sllc.landmarks):
-        yield f"SLLC {fault}, because C is so small. Lower β, or tune it."
+    elif run.settings.beta and standing(run).regime is Regime.NEAREST_MEAN and len(run.sllc.landmarks):
+        yield f"SLLC {fault}, because β is so large. Lower it."
 
 
 def _is_kernel_too_narrow(run: Run) -> bool:

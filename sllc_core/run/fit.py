@@ -2,15 +2,19 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCWarning
+from sllc_core.estimators.fitted import Fitted, check_threshold
+from sllc_core.estimators.held_out import held_out_scores
 from sllc_core.estimators.one_against_rest import (
     all_landmarks,
     class_scores,
@@ -18,10 +22,12 @@ from sllc_core.estimators.one_against_rest import (
     select_landmarks,
     winners,
 )
+from sllc_core.estimators.recipe.beta import choose_beta
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.estimators.sparse_classifier import CosineSimilarity, SparseSimilarityClassifier
 from sllc_core.evaluation import scores
 from sllc_core.evaluation.intervals import accuracy_interval
+from sllc_core.evaluation.probabilities import Calibration, HeldOut
 from sllc_core.messages import counted, quoted
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import chosen_classes, describing
@@ -65,8 +71,12 @@ class Outcome:
         return accuracy_interval(int(np.trace(self.confusion)), len(self.predictions))
 
 
-def evaluate(name: str, classifiers: Sequence[SparseSimilarityClassifier], data: Embedded) -> Outcome:
-    on_train, on_test = (winners(class_scores(classifiers, rows)) for rows in (data.train, data.test))
+def evaluate(
+    name: str, classifiers: Sequence[SparseSimilarityClassifier], data: Embedded, threshold: float = 0.0
+) -> Outcome:
+    on_train, on_test = (
+        winners(class_scores(classifiers, rows) - threshold) for rows in (data.train, data.test)
+    )
     return Outcome(
         name,
         tuple(classifiers),
@@ -99,6 +109,8 @@ class Run:
     similarities: tuple[SLLC, ...]
     """One for two classes, else one a class."""
     sllc: Outcome
+    fitted: Fitted
+    """Without probabilities, which `calibrated` adds."""
     stages: Stages
     _cosine: list[Outcome] = field(default_factory=list, init=False)
     """Not a `cached_property`, whose lock in Python 3.11 would make every run wait for one."""
@@ -118,7 +130,8 @@ class Run:
     def fit_cosine(self, progress: Progress = silent) -> Outcome:
         def fit() -> Outcome:
             progress(0.6, "Choosing cosine's landmarks")
-            return _outcome("Cosine", CosineSimilarity().fit(self.data.train), self.data, self.settings)
+            cosine = CosineSimilarity().fit(self.data.train)
+            return evaluate("Cosine", _landmarks(cosine, self.data, self.settings), self.data)
 
         if not self._cosine:
             self._cosine.append(self.stages.get(self.cosine_key, fit))
@@ -145,6 +158,28 @@ class Run:
     def outcomes(self) -> tuple[Outcome, Outcome]:
         return self.sllc, self.cosine
 
+    @property
+    def resolved(self) -> Settings:
+        """The settings, with an automatic β written out."""
+        return replace(self.settings, beta=float(self.similarities[0].beta))
+
+    @property
+    def held_out(self) -> HeldOut:
+        """The training rows' out-of-fold scores, fitted on first use."""
+        data, settings = self.data, self.resolved
+
+        def fit() -> HeldOut:
+            rows, embedding = data.prepared(data.split.train), settings.embedding()
+            return held_out_scores(
+                rows, data.train_labels, embedding, data.steps, self.similarities, settings.l1_penalty
+            )
+
+        return self.stages.get(("held out", settings.key(Stage.LEARNER | Stage.LANDMARKS)), fit)
+
+    def calibrated(self) -> Fitted:
+        """`fitted`, with probabilities."""
+        return replace(self.fitted, calibration=self.fitted.calibration or Calibration.fit(self.held_out))
+
     def record(self) -> dict[str, Any]:
         """Every setting, and `data_seed` if the data was generated from another seed than theirs."""
         seed = self.dataset.provenance.seed
@@ -169,7 +204,7 @@ def fit_run(
     With a cache, a change of β repeats neither kernel PCA nor the cosine baseline.
 
     >>> from sllc_core import Settings, fit_run, load_builtin
-    >>> run = fit_run(load_builtin("moons"), Settings(beta=0.001))
+    >>> run = fit_run(load_builtin("moons"), Settings())
     >>> run.sllc.accuracy > 0.9, len(run.sllc.landmarks)
     (True, 1)
     """
@@ -186,7 +221,7 @@ def fit_sllc(
     dataset = chosen_classes(dataset, settings, cache)
     settings = describing(dataset, settings)
     stages = Stages(cache, (dataset.fingerprint, settings.key(Stage.SPLIT | Stage.EMBEDDING)))
-    learner_key, landmark_key = settings.key(Stage.LEARNER), settings.key(Stage.LANDMARKS)
+    check_threshold(settings.threshold, 1 if len(dataset.classes) == 2 else len(dataset.classes))
 
     def stage(key: Hashable, share: float, message: str, compute: Callable[[], T]) -> T:
         def announced() -> T:
@@ -196,28 +231,36 @@ def fit_sllc(
         return stages.get(key, announced)
 
     data = stage("data", 0.1, "Embedding the rows", lambda: embed(dataset, settings))
+    labels, resolved = data.train_labels, settings
+    if settings.beta is None:
+        choose = partial(choose_beta, data.train, labels, settings.learner(), settings.recipe, data.cost)
+        resolved = replace(
+            settings, beta=stage(("β", settings.key(Stage.LEARNER)), 0.2, "Choosing β", choose)
+        )
     learned = stage(
-        ("A", learner_key),
+        ("A", resolved.key(Stage.LEARNER)),
         0.3,
         "Learning A",
-        lambda: tuple(learn_similarities(settings.learner(), data.train, data.train_labels)),
+        lambda: tuple(learn_similarities(resolved.learner(), data.train, labels)),
     )
-    sllc = stage(
-        ("SLLC", learner_key, landmark_key),
-        0.5,
-        "Choosing SLLC's landmarks",
-        lambda: _outcome("SLLC", learned, data, settings),
+    key = resolved.key(Stage.LEARNER | Stage.LANDMARKS)
+    classifiers = stage(
+        ("landmarks", key), 0.5, "Choosing SLLC's landmarks", lambda: _landmarks(learned, data, settings)
     )
-    return Run(settings, data, learned, sllc, stages)
+    sllc = stages.get(
+        ("SLLC", key, settings.threshold), lambda: evaluate("SLLC", classifiers, data, settings.threshold)
+    )
+    numbers, is_sparse = dataset.source_rows[data.split.train], sparse.issparse(dataset.features)
+    fitted = Fitted.of(data.steps, learned, classifiers, numbers, labels, is_sparse=is_sparse)
+    return Run(settings, data, learned, sllc, replace(fitted, threshold=settings.threshold), stages)
 
 
-def _outcome(
-    name: str, similarities: tuple[SLLC, ...] | CosineSimilarity, data: Embedded, settings: Settings
-) -> Outcome:
-    classifiers = select_landmarks(
+def _landmarks(
+    similarities: tuple[SLLC, ...] | CosineSimilarity, data: Embedded, settings: Settings
+) -> list[SparseSimilarityClassifier]:
+    return select_landmarks(
         similarities, data.train, data.train_labels, settings.l1_penalty, settings.class_weight
     )
-    return evaluate(name, classifiers, data)
 
 
 def set_up_front_end() -> None:

@@ -91,8 +91,10 @@ def run_from_estimator(model: Any, X: Any, y: Any, X_test: Any = None, y_test: A
     )
     split = split_rows(dataset, settings.test_share, settings.seed)
     data = Embedded(dataset, split, preparation, steps, train, test, notices)
-    outcome = evaluate("SLLC", fitted.classifiers_, data)
-    run = Run(settings, data, tuple(fitted.similarities_), outcome, Stages(StageCache(), None))
+    outcome = evaluate("SLLC", fitted.classifiers_, data, fitted.fitted_.threshold)
+    run = Run(
+        settings, data, tuple(fitted.similarities_), outcome, fitted.fitted_, Stages(StageCache(), None)
+    )
     _check_training_rows(run, after_steps=bool(earlier))
     return run
 
@@ -152,7 +154,7 @@ def _column_names(earlier: list[Any], last: Any) -> tuple[str, ...]:
 def _settings(fitted: SLLCClassifier) -> Settings:
     """Those that the baseline and the sliders need. The embedding is the estimator's own."""
     learner, weights = fitted.similarities_[0], fitted.class_weight
-    by_position: ClassWeight = weights
+    by_position: ClassWeight = {} if fitted._is_weighted else weights
     if isinstance(weights, Mapping):
         by_position = {at: weights.get(label, 1.0) for at, label in enumerate(fitted.classes_)}
     return _Settings(
@@ -162,6 +164,8 @@ def _settings(fitted: SLLCClassifier) -> Settings:
         l1_penalty=float(fitted.classifiers_[0].l1_penalty),
         balanced=weights is not None,
         weights=by_position,
+        recipe=fitted.recipe,
+        threshold=float(fitted.threshold),
         **{name: float(getattr(learner, name)) for name in LIVE_SLIDERS},  # type: ignore[arg-type]
     )
 

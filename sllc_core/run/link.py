@@ -1,7 +1,6 @@
 """Settings as the query of a link, and back.
 
-A link spells out every setting, so a later change of defaults cannot change its numbers. A setting added
-later must default to the behaviour that version 1 links had without it.
+A link spells out every setting, so a later change of defaults cannot change its numbers.
 """
 
 from collections.abc import Mapping
@@ -11,7 +10,9 @@ from sllc_core.errors import SettingsError
 from sllc_core.run.setting import spelt
 from sllc_core.run.settings import SETTINGS, Settings
 
-LINK_VERSION = 1
+LINK_VERSION = 2
+_MIGRATIONS = {"1": {"recipe": "paper", "threshold": "0", "tuned": ""}}
+"""By an older version, the settings that its links lack."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ def to_query(settings: Settings) -> dict[str, str]:
 def from_query(query: Mapping[str, str], base: Settings | None = None) -> OpenedLink:
     """`base`, or the defaults, with the query's usable values. Other names are passed over."""
     settings, notices = base or Settings(), []
-    if query.get("v", str(LINK_VERSION)) != str(LINK_VERSION):
+    version = query.get("v", str(LINK_VERSION))
+    query = {**_MIGRATIONS.get(version, {}), **query}
+    if version not in (str(LINK_VERSION), *_MIGRATIONS):
         notices.append(
             "This link comes from another version of SLLC Explorer, so its numbers may differ here."
         )

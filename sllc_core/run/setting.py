@@ -21,6 +21,7 @@ class Stage(Flag):
     EMBEDDING = auto()
     LEARNER = auto()
     LANDMARKS = auto()
+    THRESHOLD = auto()
 
 
 class Panel(Enum):
@@ -153,8 +154,8 @@ class Setting:
     """Whether the other settings leave this one any effect."""
     per_dataset: bool = False
     """It suits one dataset alone, so another returns it to its default."""
-    flag: str = ""
-    """On the command line, when that is not the field's name."""
+    flag: str | None = ""
+    """On the command line, when that is not the field's name. None gives it no flag."""
 
 
 def setting(

@@ -1,6 +1,5 @@
 """The one table of settings. Checks, links, flags, widgets, cache keys and the manual all come from it.
 
-A new field goes last, and defaults to what runs did without it, so that old calls, links and pickles hold.
 The command line builds its flags from this module, so the estimators are imported only on use.
 """
 
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from sllc_core.datasets.entries import CATALOGUE, DRAWN, UPLOAD
 from sllc_core.errors import SettingsError
-from sllc_core.estimators.defaults import DEFAULT_BETA, DEFAULT_GAMMA, DEFAULT_L1_PENALTY
+from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY, PAPER_BETA
 from sllc_core.run.setting import (
     Choice,
     LiveSlider,
@@ -37,6 +36,7 @@ DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
     UPLOAD: "Your file",
     DRAWN: "Your drawing",
 }
+RECIPE_NAMES = {"auto": "our automatic recipe", "paper": "the paper's recipe"}
 _COARSE = (1, 2, 5)
 _MEDIUM = (1, 1.5, 2, 3, 5, 7)
 _FINE = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
@@ -45,6 +45,7 @@ _SMALL_SHARES = (0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07)
 _SIZES = (10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 20_000)
 _COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 300)
 _PROTOTYPES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
+SEARCHED = ("beta", "scaling", "sigma", "n_components", "normalization", "n_prototypes")
 LIVE_FRACTIONS = (*_SMALL_SHARES, *_TWENTIETHS[2:])
 
 
@@ -104,13 +105,14 @@ class Settings:
         "Seed",
         "Decides generated data, the split, the kernel's basis and the reasonable points.",
     )
-    beta: float = setting(
-        DEFAULT_BETA,
-        Span(1e-18, 1e9, decades(-8, 2, _COARSE)),
+    beta: float | None = setting(
+        None,
+        Span(1e-18, 1e9, decades(-8, 2, _COARSE), automatic=True),
         Stage.LEARNER,
         Panel.MAIN,
         "Regularisation β",
-        "A larger β shrinks A and gives a simpler, smoother model.",
+        "A larger β shrinks A and gives a simpler, smoother model; auto leaves it to the recipe.",
+        per_dataset=True,
         live=LiveSlider(("follows every row", "only the class means"), decades(-8, 2, _FINE)),
     )
     gamma: float = setting(
@@ -163,12 +165,12 @@ class Settings:
         "Weight the hinge losses so that a rare class counts as much as a common one.",
     )
     scaling: str = setting(
-        "standard",
-        Choice({"standard": "Standardise", "range": "To [−1, 1]", "none": "As given"}),
+        "auto",
+        Choice({"auto": "Automatic", "standard": "Standardise", "range": "To [−1, 1]", "none": "As given"}),
         Stage.EMBEDDING,
         Panel.EMBEDDING,
         "Feature scaling",
-        "How features are put on one scale before the kernel.",
+        "How features are put on one scale before the kernel; any choice but auto also weighs all alike.",
     )
     kernel: str = setting(
         "auto",
@@ -184,7 +186,7 @@ class Settings:
         Stage.EMBEDDING,
         Panel.EMBEDDING,
         "Kernel width σ",
-        "A smaller σ follows finer detail; auto is the mean distance between rows, but prototypes learn it.",
+        "A smaller σ follows finer detail; auto leaves it to the recipe, or to the prototypes.",
         applies=lambda settings: settings.kernel != "none",
         per_dataset=True,
     )
@@ -203,7 +205,7 @@ class Settings:
         Stage.EMBEDDING,
         Panel.EMBEDDING,
         "Components",
-        "How many kernel PCA components to keep; auto is three a feature, or four below eight features.",
+        "How many kernel PCA components to keep; auto leaves it to the recipe.",
         applies=lambda settings: settings.kernel != "none" and not settings.n_prototypes,
         per_dataset=True,
     )
@@ -231,7 +233,7 @@ class Settings:
         Stage.EMBEDDING,
         None,
         "Rows for kernel PCA",
-        "The most rows in kernel PCA's basis.",
+        "The most points in kernel PCA's basis; the automatic recipe seldom takes over 400.",
     )
     n_prototypes: int | None = setting(
         None,
@@ -241,6 +243,34 @@ class Settings:
         "Prototypes",
         "Our extension of the paper: a few learned points replace kernel PCA, so that predictions are cheap.",
         per_dataset=True,
+    )
+    recipe: str = setting(
+        "auto",
+        Choice({"auto": "Automatic (ours)", "paper": "The paper's"}),
+        Stage.SPLIT | Stage.EMBEDDING,
+        Panel.EMBEDDING,
+        "Recipe",
+        "What fills the settings left on auto: ours learns them from the training rows, and the paper's has "
+        "fixed rules.",
+    )
+    threshold: float = setting(
+        0.0,
+        Span(-1e9, 1e9),
+        Stage.THRESHOLD,
+        None,
+        "Threshold",
+        "Of two classes, the second wins where SLLC's score is above this.",
+        per_dataset=True,
+    )
+    tuned: tuple[str, ...] = setting(
+        (),
+        Names(),
+        Stage.NONE,
+        None,
+        "Tuned",
+        "The settings that a search chose on this split. On any other split they return to their defaults.",
+        per_dataset=True,
+        flag=None,
     )
 
     def __post_init__(self) -> None:
@@ -259,7 +289,24 @@ class Settings:
     def with_dataset(self, dataset: str) -> Self:
         """These settings on other data, less the ones that only made sense for the present data."""
         defaults = {name: getattr(Settings, name) for name, each in SETTINGS.items() if each.per_dataset}
-        return replace(self, dataset=dataset, **defaults)
+        return replace(self.untuned(), dataset=dataset, **defaults)
+
+    def changed(self, **changes: Any) -> Self:
+        """These settings after a user's change. What was tuned on one split is not carried to another."""
+        changes.setdefault("tuned", tuple(name for name in self.tuned if name not in changes))
+        new = replace(self, **changes)
+        if new.recipe != self.recipe:  # an old link or a lesson spells out what the paper's recipe would fill
+            spelt_out = {"beta": PAPER_BETA, "scaling": "standard"}.items()
+            new = new.reset([name for name, value in spelt_out if getattr(new, name) == value])
+        rows = Stage.SOURCE | Stage.CLASSES | Stage.SPLIT
+        return new if new.key(rows) == self.key(rows) else new.untuned()
+
+    def untuned(self) -> Self:
+        """These settings for other splits, whose test rows the search may have seen."""
+        return self.reset([name for name in SEARCHED if name in self.tuned] + ["tuned"])
+
+    def reset(self, names: Collection[str]) -> Self:
+        return replace(self, **{name: getattr(Settings, name) for name in names})
 
     def explicit(self) -> Self:
         """These settings with a generated set's default size and noise written out."""
@@ -284,6 +331,7 @@ class Settings:
         return self._build(Embedding)
 
     def learner(self) -> "SLLC":
+        """It cannot be fitted until an automatic β has been chosen, as in `Run.resolved`."""
         from sllc_core.estimators.sllc import SLLC
 
         return self._build(SLLC)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -163,13 +162,16 @@ def _rbf_svm(problem: Problem) -> Consulting:
     def fitted(rows: Rows, signs: Vector, width: float, cost: float) -> Any:
         return fit_svm(rows, signs, cost, width * distance, settings.class_weight, settings.seed)
 
-    def validated(fold: Fold, *tried: float) -> float:
-        svm = fitted(fold.train, fold.train_labels, *tried)
-        return accuracy(svm_predictions(svm, fold.held, checkpoint), fold.held_labels)
+    def validated(*tried: float) -> float:
+        def answer(fold: Fold) -> Vector:
+            return svm_predictions(fitted(fold.train, fold.train_labels, *tried), fold.held, checkpoint)
 
-    folds = make_folds(rows, signs, 3, settings.seed)
-    grid = product(Protocol.rbf_svm_widths, Protocol.rbf_svm_costs)
-    scored = [(fmean(validated(fold, *tried) for fold in folds), tried) for tried in grid]
+        return accuracy(folds.answers(answer), folds.held_labels)
+
+    folds = make_folds(rows, signs, 3, settings.seed, keep_copies=settings.recipe == "auto")
+    scored = [
+        (validated(*tried), tried) for tried in product(Protocol.rbf_svm_widths, Protocol.rbf_svm_costs)
+    ]
     svm = fitted(rows, signs, *best_of(scored)[1])
     predicted = svm_predictions(svm, scale(data.prepared(data.split.test[tested])), checkpoint)
     return Consulting(

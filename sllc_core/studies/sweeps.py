@@ -12,7 +12,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.split import split_rows
 from sllc_core.estimators.one_against_rest import all_landmarks
 from sllc_core.estimators.sllc import SLLC
-from sllc_core.evaluation.folds import MOST_ROWS, Fold, make_folds
+from sllc_core.evaluation.folds import MOST_ROWS, Fold, Folds, fold_positions, make_folds
 from sllc_core.evaluation.methods import IN_EVERY_RUN
 from sllc_core.evaluation.scores import PooledScore, accuracy
 from sllc_core.progress import Progress, silent
@@ -54,6 +54,7 @@ class Plan:
     """
 
     settings: Settings
+    """With a number for β."""
     methods: tuple[str, ...] = IN_EVERY_RUN
     beta_range: tuple[float, float] = (1e-8, 1e2)
     gamma_range: tuple[float, float] = (1e-2, 1.0)
@@ -106,6 +107,7 @@ class Plan:
 
     @cached_property
     def _present(self) -> Point:
+        assert self.settings.beta is not None
         return self._sllc(self.settings.beta, self.settings.gamma)
 
     def _sllc(self, beta: float, gamma: float) -> Point:
@@ -130,7 +132,7 @@ def sweep(
 
     @lru_cache(maxsize=1)  # a curve along λ learns its similarity once
     def learned(point: Point) -> list[Learned]:
-        return [learn(_learner(point, settings), fold) for fold in folds]
+        return folds.each(lambda fold: learn(_learner(point, settings), fold))
 
     def validate(point: Point) -> PooledScore:
         return _score(learned(replace(point, l1_penalty=0.0)), point.l1_penalty, settings)
@@ -162,18 +164,22 @@ def _score(by_fold: Sequence[Learned], l1_penalty: float, settings: Settings) ->
     return PooledScore(training, validation, float(np.mean(landmarks)))
 
 
-def embedded_folds(dataset: Dataset, settings: Settings, progress: Progress) -> list[Fold]:
+def embedded_folds(dataset: Dataset, settings: Settings, progress: Progress) -> Folds:
     """Each fold gets the settings' embedding, fitted on that fold's own training rows."""
-    folds = []
-    for fold in make_folds(*training_rows(dataset, settings), N_FOLDS, settings.seed):
+
+    def embed(fold: Fold) -> Fold:
         progress(0.0, "Embedding the folds")
-        folds.append(fold.mapped(settings.embedding().fit(fold.train, fold.train_labels).transform))
-    return folds
+        return fold.mapped(settings.embedding().fit(fold.train, fold.train_labels).transform)
+
+    rows, labels = training_rows(dataset, settings)
+    return make_folds(rows, labels, N_FOLDS, settings.seed, keep_copies=settings.recipe == "auto").through(
+        embed
+    )
 
 
 def describe_folds(dataset: Dataset, settings: Settings) -> str:
-    train = split_rows(dataset, settings.test_share, settings.seed).train
-    folds = make_folds(train, dataset.labels[train], N_FOLDS, settings.seed)
+    train = split_rows(dataset, settings.test_share, settings.seed, settings.recipe).train
+    folds = fold_positions(dataset.labels[train], N_FOLDS, settings.seed)
     sample = f"a sample of about {MOST_ROWS:,} of " if len(train) > MOST_ROWS else ""
     return (
         f"Cross-validated in {len(folds)} folds on {sample}the {len(train):,} training rows. "

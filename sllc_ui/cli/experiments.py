@@ -104,7 +104,9 @@ def _bullets(notes: Iterable[str]) -> str:
 
 
 @with_flags(
-    workers=_worker_flags, reading=reading_flags, fields=setting_flags(without=(Panel.MAIN, Panel.MODEL))
+    workers=_worker_flags,
+    reading=reading_flags,
+    fields=setting_flags(without=(Panel.MAIN, Panel.MODEL, "threshold")),
 )
 def compare(
     data: DataArgument,

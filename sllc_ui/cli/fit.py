@@ -54,6 +54,7 @@ def fit(
 
 
 def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
+    from sllc_core.run.chosen import chosen_values
     from sllc_core.run.explanation import kept_features, run_notices
 
     def each(figure: Any) -> dict[str, Any]:
@@ -73,6 +74,7 @@ def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
         "landmarks": each(lambda outcome: len(outcome.landmarks)),
         "majority_rate": run.data.majority_rate,
         "settings": run.record(),
+        "chosen": chosen_values(run),
         "notices": run_notices(run),
     }
     if table is not None:
@@ -92,6 +94,7 @@ def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
 
 def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
     from sllc_core.messages import counted
+    from sllc_core.run.chosen import recipe_sentence
     from sllc_core.run.explanation import regime_sentence
 
     classes = ", ".join(f"{name} ({count:,})" for name, count in summary["classes"].items())
@@ -117,9 +120,12 @@ def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
     lines += [f"Majority{run.data.majority_rate:>10.1%}", ""]
     if len(run.similarities) == 1:
         lines.append(regime_sentence(run))
-    if tuned:
+    lines.append(recipe_sentence(run))
+    if tuned and not run.settings.tuned:
+        lines.append("Tuned: nothing that was tried clearly beat the automatic settings.")
+    elif tuned:
         basis = "n_prototypes" if run.settings.n_prototypes else "max_basis"
-        names = ("beta", "gamma", "scaling", "sigma", "n_components", "normalization", basis)
+        names = ("recipe", "beta", "gamma", "scaling", "sigma", "n_components", "normalization", basis)
         chosen = ((name, getattr(run.settings, name)) for name in names)
         lines.append("Tuned: " + " ".join(f"{flag_of(name)} {value}" for name, value in chosen if value))
     lines += [

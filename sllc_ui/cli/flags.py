@@ -88,7 +88,7 @@ def reading_flags(
     )
 
 
-def setting_flags(*, without: Collection[Panel] = (), **notes: str) -> Callable[..., dict[str, Any]]:
+def setting_flags(*, without: Collection[Panel | str] = (), **notes: str) -> Callable[..., dict[str, Any]]:
     """A group with a flag for each setting but the dataset. It returns those that were given.
 
     `notes` add what this command alone does with a setting to its help.
@@ -101,7 +101,8 @@ def setting_flags(*, without: Collection[Panel] = (), **notes: str) -> Callable[
             if value is not None
         }
 
-    names = [name for name, each in SETTINGS.items() if name != "dataset" and each.panel not in without]
+    flagged = (name for name, each in SETTINGS.items() if name != "dataset" and each.flag is not None)
+    names = [name for name in flagged if not {name, SETTINGS[name].panel} & set(without)]
     vars(given)["__signature__"] = inspect.Signature([_setting_flag(name, notes.get(name)) for name in names])
     return given
 

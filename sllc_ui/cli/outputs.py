@@ -1,6 +1,7 @@
 """The files that `sllc fit` writes on request."""
 
 import os
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,9 +39,11 @@ class Outputs:
 
     def save_model(self, run: "Run") -> None:
         if self.save:
-            from sllc_core.model.file import save_model
+            from sllc_core.model.file import rows_warning, save_model
 
             save_model(run, self.save)
+            if warning := rows_warning(run.fitted):
+                print(f"Warning: {warning}", file=sys.stderr)
 
     def write_the_rest(
         self, run: "Run", data: str, reading: ReadOptions, test: Path | None, loaded: "Loaded"

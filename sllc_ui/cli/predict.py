@@ -26,7 +26,8 @@ def predict(
         typer.Option(metavar="ROW", help="Print one row's score by landmark, then by column, instead."),
     ] = None,
     threshold: Annotated[
-        float | None, typer.Option(metavar="T", help="Of two classes, the second wins above T, not above 0.")
+        float | None,
+        typer.Option(metavar="T", help="Of two classes, the second wins above T. [the model's own]"),
     ] = None,
 ) -> None:
     """Predict a file's rows with a saved model, and print CSV."""

@@ -1,7 +1,7 @@
 """The sidebar: the data, the three main controls, and the rest folded away."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 
 import streamlit as st
 
@@ -10,7 +10,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
 from sllc_core.run.setting import Panel
 from sllc_core.run.settings import DATASETS, DRAWN, SETTINGS, UPLOAD, Settings, in_panel
-from sllc_ui.components import files, job_progress, shell, widgets
+from sllc_ui.components import files, job_progress, loading, shell, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.session import cache, state, tuning
 from sllc_ui.session.own_data import drawing, training_file
@@ -28,7 +28,7 @@ _WANTS_CANVAS = Slot("wants_canvas", bool)
 _SEARCH_HELP = {
     "Tune for me": (
         "Choose β, σ, the components, the scaling and the unit ball by cross-validation on the training "
-        "rows. The number of prototypes stays as it is."
+        "rows. The automatic settings stay unless others are clearly better."
     ),
     "Make it small": (
         "Our extension of the paper: tune a model in which a few learned prototypes replace kernel PCA. It "
@@ -50,14 +50,30 @@ def sidebar(
             st.title("SLLC Explorer", anchor=False)
             _data_controls()
         if model and sliders:
-            for name in in_panel(Panel.MAIN):
-                widgets.control(name)
+            _main_sliders()
         actions = st.container()
         if not state.presenting():
             _more_settings(model=model, embedding=model or embedding)
             shell.presenter_toggle()
     widgets.catch_up()
     return actions
+
+
+def _main_sliders() -> None:
+    """An automatic β shows the value that was chosen, and moving any of the three pins it there."""
+    settings, chosen = state.settings(), {}
+    if settings.beta is None:
+        with suppress(SLLCError):  # the page shows the refusal
+            chosen = {"beta": loading.run(settings, with_cosine=False).resolved.beta}
+    for name in in_panel(Panel.MAIN):
+        widgets.control(name, chosen)
+        if name == "beta" and settings.beta is not None:
+            st.button(
+                "↺ Automatic β",
+                key="automatic_beta",
+                type="tertiary",
+                on_click=lambda: state.update(beta=None),
+            )
 
 
 def choose_dataset(name: str | None) -> None:

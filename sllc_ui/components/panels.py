@@ -49,8 +49,8 @@ def request(name: Name) -> Spec:
 
 def model_id(model: Model) -> str:
     """The same for a run's model and its saved copy."""
-    numbers = [part[:64].tobytes() for each in model.scorers for part in (each.weights, each.matrix.left)]
-    return digest((model.classes, model.steps.scaling.factor[:64].tobytes(), numbers))
+    numbers = (model.steps.scaling.factor, model.fitted.sums, model.fitted.sums.sum(axis=0))
+    return digest((model.classes, [part[:64].tobytes() for part in numbers]))
 
 
 def threshold(model: Model) -> float:

@@ -76,8 +76,11 @@ def tabs(titles: Mapping[str, str], label: str, name: str) -> str:
     return chosen
 
 
-def control(name: str) -> None:
-    """The widget for a field of the settings, as their table declares it."""
+def control(name: str, chosen: Mapping[str, Any] | None = None) -> None:
+    """The widget for a field of the settings, as their table declares it.
+
+    `chosen` are the values of automatic settings: a slider shows its own, and moving it pins them all.
+    """
     settings, declared = state.settings().explicit(), SETTINGS[name]
     kind, value = declared.kind, getattr(settings, name)
     shown: dict[str, Any] = {
@@ -86,7 +89,7 @@ def control(name: str) -> None:
         "disabled": not declared.applies(settings),
     }
     if isinstance(kind, Span) and kind.stops:
-        _slider(name, kind, value, shown)
+        _slider(name, kind, value, shown, dict(chosen or {}))
         return
     shown |= bound(name, value, lambda new: state.update(**{name: new}))
     match kind:
@@ -99,15 +102,21 @@ def control(name: str) -> None:
             st.toggle(**shown)
 
 
-def _slider(name: str, span: Span, value: float | None, shown: dict[str, Any]) -> None:
+def _slider(
+    name: str, span: Span, value: float | None, shown: dict[str, Any], chosen: dict[str, Any]
+) -> None:
     """A value from a link or from tuning joins the stops, so the slider always shows the truth."""
     # Streamlit reads a slider set to None as one with no value, so "auto" is the stop 0.
     # A generated set's size and noise are always written out, and a noise of 0 is a value.
-    value, automatic = value or 0, span.automatic and SETTINGS[name].stage is not Stage.SOURCE
+    value = value or chosen.get(name, 0)
+    automatic = (
+        span.automatic and SETTINGS[name].stage is not Stage.SOURCE and not (SETTINGS[name].live and value)
+    )
+    mark = f" ({span.unset})" if name in chosen else ""
     options = sorted({*span.stops, value, *([0] if automatic else [])})
 
     def moved(stop: float) -> None:
-        state.update(**{name: (stop or None) if automatic else stop})
+        state.update(**chosen | {name: (stop or None) if automatic else stop})
 
     # Unlike `bound`, assign only on a difference, or the slider would jump back under a moving hand.
     if widget_value(name, value) != value:
@@ -117,5 +126,5 @@ def _slider(name: str, span: Span, value: float | None, shown: dict[str, Any]) -
         value=value,
         format_func=lambda stop: span.unset if automatic and not stop else span.written(stop),
         **_reporting(name, value, moved),
-        **shown,
+        **shown | {"label": shown["label"] + mark},
     )

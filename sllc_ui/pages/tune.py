@@ -6,8 +6,8 @@ from functools import partial
 
 import streamlit as st
 
+from sllc_core.arrays import rounded
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.estimators.search.space import rounded
 from sllc_core.evaluation.methods import FULL_MATRIX, IN_EVERY_RUN
 from sllc_core.evaluation.scores import PooledScore
 from sllc_core.figures import tuning as figures
@@ -52,7 +52,7 @@ def sweep_panel(dataset: Dataset, plan: Plan) -> None:
                 dataset, request, "These charts are for your settings.", "Update the sweeps", disabled=True
             )
     if job:
-        job_progress.watch(sweeps.SWEEPS.name, job, partial(_show, plan.settings, job))
+        job_progress.watch(sweeps.SWEEPS.name, job, partial(_show, state.settings(), plan.settings, job))
 
 
 def _offer(
@@ -63,8 +63,9 @@ def _offer(
         st.markdown(reason)
 
 
-def _show(settings: Settings, job: Job[sweeps.Request, Results], results: Results) -> None:
-    if state.settings() != settings:  # a click reruns only this fragment, and the sliders must follow
+def _show(shown: Settings, settings: Settings, job: Job[sweeps.Request, Results], results: Results) -> None:
+    """`shown` are the sidebar's settings, and `settings` the same with a number for β."""
+    if state.settings() != shown:  # a click reruns only this fragment, and the sliders must follow
         st.rerun()
     plan = job.request.plan
     with st.container():

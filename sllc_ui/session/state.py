@@ -4,14 +4,14 @@ A lesson lays its settings over the visitor's own. While it does, every change g
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
 from sllc_core.figures.stage.view import OPTIONS
-from sllc_core.run.link import from_query, to_query
+from sllc_core.run.link import LINK_VERSION, from_query, to_query
 from sllc_core.run.setting import spelt
 from sllc_core.run.settings import FIELDS, Settings
 from sllc_ui.session.slots import Slot
@@ -72,14 +72,14 @@ def set_settings(new: Settings) -> None:
 
 
 def update(**changes: Any) -> None:
-    set_settings(replace(settings(), **changes))
+    set_settings(settings().changed(**changes))
 
 
 def update_for(dataset: str, **changes: Any) -> None:
     """After the data itself has changed: for the visitor's settings and a lesson's, whichever use it."""
     state = _STATE.get()
     if state.own.dataset == dataset:
-        state.own = replace(state.own, **changes)
+        state.own = state.own.changed(**changes)
     if state.settings.dataset == dataset:
         update(**changes)
 
@@ -147,7 +147,9 @@ def read_url(page: str) -> None:
     if query and query != state.written and not state.changed:
         opened = from_query(query, state.settings)
         if "own" in query:
-            state.own = from_query(dict(parse_qsl(query["own"]))).settings
+            state.own = from_query(
+                {"v": query.get("v", str(LINK_VERSION)), **dict(parse_qsl(query["own"]))}
+            ).settings
         if "v" in query:
             state.borrowed = opened.settings if {"own", "lesson"} & query.keys() else None
         state.settings, state.link_notices = opened.settings, opened.notices

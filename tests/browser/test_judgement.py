@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from sllc_core import Settings, fit_run, load_builtin
 from sllc_core.export.report import report_html
-from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import as_model
 from sllc_core.run.verdict import verdict
 from tests.browser.driving import download, drag_slider, go_to, linked, settle
 

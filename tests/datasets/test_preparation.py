@@ -9,7 +9,7 @@ from sllc_core.datasets import limits
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError
 from sllc_core.model.archive import Flaw
-from sllc_core.model.version_1 import describe_preparation, read_preparation
+from sllc_core.model.contents import describe_preparation, read_preparation
 
 FEATURES = pd.DataFrame(
     {"size": [1, 2, 9, np.nan, 100], "colour": pd.Categorical(["red", "blue", "red", None, "green"])}

@@ -7,7 +7,7 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 
 from sllc_core import Settings, fit_run, load_builtin
 from sllc_core.figures.stage.judgement import threshold_panel, why_panel
-from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import as_model
 from sllc_core.model.prediction import predict_test_rows
 from sllc_core.model.reasons.contributions import Background, contributions
 

@@ -12,9 +12,9 @@ from sllc_core import ReadOptions, Settings, fit_run, load_model, read_dataset, 
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError, SLLCWarning
 from sllc_core.export.tables import prediction_table
-from sllc_core.model.from_fit import as_model
+from sllc_core.model.contents import describe_preparation, read_preparation
+from sllc_core.model.model import as_model
 from sllc_core.model.prediction import predict_rows, predict_test_rows, read_rows
-from sllc_core.model.version_1 import describe_preparation, read_preparation
 from sllc_core.reading.read import Source, read_features, read_query, read_table
 from tests.model.samples import as_source, run_on
 from tests.reading.tables import said, source

@@ -12,8 +12,7 @@ from sllc_core.errors import DataError
 from sllc_core.estimators.one_against_rest import class_scores
 from sllc_core.model import model as model_module
 from sllc_core.model.file import model_bytes, read_model
-from sllc_core.model.from_fit import as_model
-from sllc_core.model.model import Cost, model_cost
+from sllc_core.model.model import Cost, as_model, model_cost
 from sllc_core.model.prediction import predict_rows, predict_test_rows, read_rows
 from sllc_core.reading.read import ReadOptions
 from sllc_core.solvers.learn_matrix import REGULARIZERS

@@ -6,7 +6,7 @@ import pytest
 from sklearn.inspection import permutation_importance
 
 from sllc_core import SLLCClassifier
-from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import as_model
 from sllc_core.model.reasons import probing
 from sllc_core.model.reasons.contributions import Background, contributions
 from sllc_core.model.reasons.importance import importance

@@ -7,7 +7,7 @@ import pytest
 
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError
-from sllc_core.model.version_1 import describe_preparation, read_preparation
+from sllc_core.model.contents import describe_preparation, read_preparation
 from sllc_core.reading.read import read_features
 from tests.reading.tables import clean_frame, read, said, source
 

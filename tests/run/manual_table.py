@@ -13,7 +13,7 @@ def settings_table() -> str:
     rows = [("control", "in a link", "flag", "default", "values", "meaning"), ("---",) * 6]
     for name, each in SETTINGS.items():
         label = each.label if each.panel else "(none)"
-        flag = "`DATA`" if name == "dataset" else f"`{flag_of(name)}`"
+        flag = "`DATA`" if name == "dataset" else "(none)" if each.flag is None else f"`{flag_of(name)}`"
         default = getattr(Settings, name)
         if default is True:
             flag += f", `--no-{flag[3:]}"

@@ -5,7 +5,7 @@ from sllc_core import Settings, dataset_from_points, fit_run, load_builtin, read
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.export.report import report_html
 from sllc_core.export.script import script_text
-from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import as_model
 from sllc_core.run.data import describing
 from sllc_core.studies.tuning import tune
 from tests.model.samples import as_source, mixed_frame

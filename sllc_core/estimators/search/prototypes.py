@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from sllc_core.estimators.embedding import Scaling
-from sllc_core.estimators.prototypes import learn_prototypes
-from sllc_core.estimators.search.search import Search, Trial
-from sllc_core.estimators.search.space import Candidate
+from sllc_core.estimators.embedding import Embedding
+from sllc_core.estimators.search.search import ONE_GUESS, Search, Trial, best_trial
+from sllc_core.estimators.search.space import Candidate, Embedder
+from sllc_core.evaluation.folds import Fold
 from sllc_core.messages import counted
 
 _MOST = 128
-_ONE_GUESS = 0.25
-"""The loss of one row that is left to chance. No smaller difference is worth more prototypes."""
 
 
 def automatic_counts(n_classes: int, n_rows: int) -> list[int]:
@@ -31,44 +27,37 @@ def search_prototypes(
         share = position / (len(counts) + len(scalings) - 1)
         found = _trials(search, scaling, count, normalizations, share)
         trials.extend(found)
-        return _best(found)
+        return best_trial(found)
 
     ladder: list[Trial] = []
     for position, count in enumerate(counts):
         ladder.append(validate(scalings[0], count, position))
-        best = _best(ladder)
-        overfits = len(ladder) > 2 and not any(is_as_good(trial, best) for trial in ladder[-2:])
-        if overfits or best.loss * len(best.row_losses) <= _ONE_GUESS:
+        best = best_trial(ladder)
+        overfits = len(ladder) > 2 and not any(trial.is_as_good_as(best) for trial in ladder[-2:])
+        if overfits or best.loss * len(best.row_losses) <= ONE_GUESS:
             break
-    count, fewest = next(pair for pair in zip(counts, ladder, strict=False) if is_as_good(pair[1], best))
+    count, fewest = next(pair for pair in zip(counts, ladder, strict=False) if pair[1].is_as_good_as(best))
     others = [validate(scaling, count, at) for at, scaling in enumerate(scalings[1:], len(counts))]
-    return trials, _best([fewest, *others])
-
-
-def is_as_good(trial: Trial, best: Trial) -> bool:
-    """Within one standard error of their difference, which is taken row by row."""
-    differences = trial.row_losses - best.row_losses
-    error = max(differences.std() / np.sqrt(len(differences)), _ONE_GUESS / len(differences))
-    return bool(trial.loss <= best.loss + error)
-
-
-def _best(trials: Sequence[Trial]) -> Trial:
-    return min(trials, key=lambda trial: trial.loss)
+    return trials, best_trial([fewest, *others])
 
 
 def _trials(
     search: Search, scaling: str, count: int, normalizations: Sequence[str], share: float
 ) -> list[Trial]:
     """Each fold is carried to its prototypes once. From there on it is a search without a kernel."""
-    embedding, message, folds = search.embedding, f"Trying {counted(count, 'prototype')}", []
-    for fold in search.folds:
+    message = f"Trying {counted(count, 'prototype')}"
+
+    def learn(fold: Fold) -> Fold:
         search.progress(share, message)
-        scaled = fold.mapped(Scaling.fit(fold.train, scaling))
-        learned = learn_prototypes(
-            scaled.train, scaled.train_labels, count, None, embedding.class_weight, embedding.random_state
-        )
-        folds.append(scaled.mapped(learned))
-    onward = replace(search, folds=folds, progress=lambda *_: search.progress(share, message))
+        return search.embedder.components(fold, Candidate(scaling, None, None, "unit", count))[0]
+
+    as_they_are = Embedding(kernel="none", intercept=search.embedder.embedding.intercept, recipe="paper")
+    onward = replace(
+        search,
+        folds=search.folds.through(learn),
+        embedder=Embedder(as_they_are),
+        progress=lambda *_: search.progress(share, message),
+    )
     (start,) = onward.screen([Candidate("none", None, None, each) for each in normalizations])
     candidate = replace(start.candidate, scaling=scaling, n_prototypes=count)
     return [replace(trial, candidate=candidate) for trial in onward.walk(start, share, message)]

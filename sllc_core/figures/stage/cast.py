@@ -91,7 +91,7 @@ def model_key(run: Run) -> str:
 
 
 def is_plane(run: Run) -> bool:
-    return len(run.data.preparation.output_names) <= 2
+    return run.data.preparation.n_filled <= 2
 
 
 def cast_of(run: Run, view: View) -> Cast:

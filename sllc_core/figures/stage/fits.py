@@ -11,6 +11,7 @@ from sllc_core.figures.maps import map_view
 from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.figures.stage.words import BETA_ENDS, fine_print
+from sllc_core.run.chosen import recipe_sentence
 from sllc_core.run.explanation import fit_warnings, regime_sentence
 from sllc_core.run.fit import Outcome
 from sllc_core.run.setting import Stage
@@ -42,7 +43,9 @@ def _fit(cast: Cast) -> str:
     return packed_json(
         {
             "scene": cast.key,
-            "values": {name: getattr(run.settings, name) for name in LIVE_SLIDERS},
+            "values": {name: getattr(run.resolved, name) for name in LIVE_SLIDERS},
+            "isAutomatic": run.settings.beta is None,
+            "recipe": recipe_sentence(run),
             "regularizer": run.settings.regularizer,
             "hasPath": has_path(run),
             "heaviest": [

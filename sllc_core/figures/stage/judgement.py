@@ -18,6 +18,7 @@ from sllc_core.messages import counted, quoted
 from sllc_core.model.model import Model
 from sllc_core.model.reasons.contributions import Background, Contributions
 from sllc_core.model.reasons.importance import importance
+from sllc_core.run.chosen import WEIGHTED_DOWN, column_weights
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import LIVE_SLIDERS
 from sllc_core.run.verdict import verdict
@@ -29,17 +30,36 @@ _FOR, _AGAINST = "#1b9e62", "#9a4fb5"
 _MOST_STOPS = 500
 _BINS = 48
 _MOST_PIXELS = 1024
+_MOST_WEIGHTS = 100
 
 
 def judgement_panel(run: Run) -> Spec:
     """All but the parts that take work."""
-    sliders = [getattr(run.settings, name) for name in LIVE_SLIDERS]
+    sliders = [getattr(run.resolved, name) for name in LIVE_SLIDERS]
     threshold = {"threshold": "Misses against false alarms"} if len(run.dataset.classes) == 2 else {}
+    weights = column_weights(run)
+    weighted = {"weights": "How the recipe weighted the columns"} if len(weights) > 1 else {}
     return {
         "fit": [model_key(run), run.settings.regularizer, *sliders],
         "verdict": verdict(run),
-        "titles": {"importance": "Which columns matter"} | threshold,
+        "titles": {"importance": "Which columns matter"} | threshold | weighted,
+        "weights": _weights_panel(weights),
         "working": "Waiting for the exact figures…",
+    }
+
+
+def _weights_panel(weights: dict[str, float]) -> Spec:
+    lines = [
+        {"name": name, "value": 100 * share, "isFaint": share < WEIGHTED_DOWN}
+        for name, share in weights.items()
+    ]
+    half = _MOST_WEIGHTS // 2
+    cut = f" Only the {half} heaviest and the {half} lightest are listed." * (len(lines) > _MOST_WEIGHTS)
+    return {
+        "lines": lines[:half] + lines[-half:] if cut else lines,
+        "colour": style.METHOD_COLOURS["SLLC"],
+        "sentence": "How much each column counts in the distance between rows, in percent of the heaviest. "
+        f"A grey one was weighted down to under half.{cut}",
     }
 
 

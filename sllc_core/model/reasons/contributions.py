@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from scipy import sparse, special
 
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense
-from sllc_core.estimators.embedding import Scaling
 from sllc_core.evaluation.intervals import TAIL
 from sllc_core.messages import counted
 from sllc_core.model.model import Model
@@ -44,14 +43,17 @@ class Background:
 
     @classmethod
     def of_model(cls, model: Model) -> Self:
-        """A saved model's only sample of rows is its kernel's basis, unless that was learned."""
+        """A saved model's only stand-in for its rows is its kernel's basis, unless that was learned."""
         scaling, kernel_map = model.steps.scaling, model.steps.kernel_map
         if kernel_map and not kernel_map.learned:
-            unscaled = Scaling(-scaling.offset * scaling.factor, 1 / scaling.factor)(kernel_map.basis)
-            return cls(unscaled, "the average score of {count} training rows that the saved model keeps")
+            kept = "training rows" if kernel_map.of_rows else "group means"
+            return cls(
+                scaling.undo(kernel_map.basis),
+                f"the average score of {{count}} {kept} that the saved model keeps",
+            )
         centre, why = scaling.offset[None], "since this saved model keeps no sample of rows"
         if model.preparation.sparse_width:
-            return cls(sparse.csr_array(centre), f"the score of an empty row, {why}")
+            return cls(sparse.csr_array(centre.shape), f"the score of an empty row, {why}")
         row = "the row that training centred the columns on" if centre.any() else "a row of zeros"
         return cls(centre, f"the score of {row}, {why}")
 
@@ -141,7 +143,7 @@ def _walk(
 ) -> Matrix:
     """Credits by walk, player and scorer. `ranks` has each player's turn in each walk."""
     turns = np.arange(1, ranks.shape[1])[:, None]
-    between = np.empty((len(ranks), len(turns), len(model.scorers)))
+    between = np.empty((len(ranks), len(turns), model.n_scores))
     size = max(1000 // ranks.shape[1], 1)
     for first in range(0, len(ranks) if len(turns) else 0, size):
         walks = range(first, min(first + size, len(ranks)))
@@ -167,7 +169,7 @@ def _players(model: Model, columns: Indices) -> Indices:
     """Each prepared feature's position among `columns`. All other columns are one last player."""
     places = np.full(len(model.feature_names), len(columns))
     places[columns] = np.arange(len(columns))
-    return places[probing.source_columns(model)]
+    return places[model.preparation.sources]
 
 
 def _singled_out(model: Model, row: Rows, background: Rows, budget: int) -> Indices:

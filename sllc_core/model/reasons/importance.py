@@ -9,12 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows
-from sllc_core.estimators.one_against_rest import winners
 from sllc_core.evaluation.intervals import Estimate, within_classes
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.messages import counted
-from sllc_core.model.from_fit import as_model
-from sllc_core.model.model import Model
+from sllc_core.model.model import Model, as_model
 from sllc_core.model.reasons import probing
 from sllc_core.model.reasons.contributions import Background
 from sllc_core.run.fit import Run
@@ -33,8 +31,12 @@ class Importance:
 
 
 def importance(run: Run) -> Importance:
-    model, test, background = as_model(run), run.data.split.test, Background.of_run(run).rows
-    names, sources = model.feature_names, probing.source_columns(model)
+    model, test, background = (
+        as_model(run, probabilities=False),
+        run.data.split.test,
+        Background.of_run(run).rows,
+    )
+    names, sources = model.feature_names, model.preparation.sources
     budget = _EFFORT * probing.affordable_rows(model, background)
     columns = _likeliest(model, background, min(probing.MOST_COLUMNS, budget // _FEWEST_ROWS))
     chosen = test[probing.sample(len(test), budget // len(columns))]
@@ -43,11 +45,13 @@ def importance(run: Run) -> Importance:
     rng = np.random.default_rng(0)
     donors = rows[np.concatenate([rng.permutation(len(chosen)) for _ in range(shuffles)])]
     repeated = probing.stacked([rows] * shuffles)
-    right = winners(probing.scores_of(model, rows)) == labels
+    right = model.fitted.answers(probing.scores_of(model, rows)) == labels
     groups = labels if run.settings.balanced else np.zeros_like(labels)
 
     def loss(column: int) -> Estimate:
-        answers = winners(probing.scores_of(model, _swapped(repeated, donors, sources == column)))
+        answers = model.fitted.answers(
+            probing.scores_of(model, _swapped(repeated, donors, sources == column))
+        )
         return within_classes(right - np.mean(answers.reshape(shuffles, -1) == labels, axis=0), groups)
 
     losses = sorted(((names[column], loss(column)) for column in columns), key=lambda pair: -pair[1].value)

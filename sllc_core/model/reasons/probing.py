@@ -19,25 +19,18 @@ _HANDLING = 400
 def affordable_rows(model: Model, examples: Rows) -> int:
     """How many rows like these can be scored in a few tenths of a second."""
     values = examples.size / examples.shape[0]
-    cost = embedding_cost(model.steps) + (_HANDLING + 10 * len(model.scorers)) * max(values, 1)
+    cost = embedding_cost(model.steps) + (_HANDLING + 10 * model.n_scores) * max(values, 1)
     return int(np.clip(_MULTIPLICATIONS / cost, _FEWEST_ROWS, _MOST_ROWS))
 
 
 def scores_of(model: Model, prepared: Rows) -> Matrix:
     checkpoint()
-    points = model.steps(prepared)
-    return np.column_stack([scorer.scores(points) for scorer in model.scorers])
-
-
-def source_columns(model: Model) -> Indices:
-    """For each prepared feature, the position of the column that it came from."""
-    widths = [len(column.output_names) for column in model.preparation.inputs]
-    return np.repeat(np.arange(len(widths)), widths) if widths else np.arange(len(model.steps.scaling.factor))
+    return model.fitted.scores(prepared)
 
 
 def largest_columns(model: Model, merit: Matrix, count: int) -> Indices:
     """The source columns whose features have the most merit, best first."""
-    return np.argsort(-np.bincount(source_columns(model), merit), kind="stable")[:count]
+    return np.argsort(-np.bincount(model.preparation.sources, merit), kind="stable")[:count]
 
 
 def stacked(parts: list[Rows]) -> Rows:

@@ -34,7 +34,9 @@ def _fit(method: str, trial: Trial) -> FittedSimilarity:
     fitted = fit_setting(method, trial, trial.final, choice.setting)
     linear = refit_linear(method, trial.protocol, fitted.learned, choice)
     points, (_, steps) = fitted.learned.fold, trial.embedded(trial.final, choice.setting.normalization)
-    preparation = Preparation.fit(trial.dataset.take(trial.split.train), trial.dataset.layout)
+    preparation = Preparation.fit(
+        trial.dataset.take(trial.split.train), trial.dataset.layout, trial.protocol.recipe
+    )
     data = Embedded(trial.dataset, trial.split, preparation, steps, points.train, points.held, ())
     outcome = evaluate(TITLES[method], linear.classifiers, data)
     return FittedSimilarity(

@@ -58,7 +58,7 @@ def overfitting(
     progress: Progress = silent,
 ) -> Generator[Overfitting, None, None]:
     """Yields the curves so far. The kernel is Gaussian unless the protocol's is polynomial."""
-    n_train = len(split_rows(dataset, protocol.test_share, protocol.seed).train)
+    n_train = len(split_rows(dataset, protocol.test_share, protocol.seed, protocol.recipe).train)
     counts = (
         [count for count in COMPONENTS if count < max(n_train, 3)] if components is None else [*components]
     )

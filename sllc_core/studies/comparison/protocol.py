@@ -9,10 +9,11 @@ from sllc_core.arrays import Indices, Labels
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.limits import check_embedding
 from sllc_core.datasets.preparation import Preparation
+from sllc_core.datasets.rules import keep_rows
 from sllc_core.datasets.split import Split, split_rows
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.checks import check_count, check_positive
-from sllc_core.estimators.embedding import Embedding, EmbeddingSteps
+from sllc_core.estimators.embedding import Ball, Embedding, EmbeddingSteps
 from sllc_core.evaluation.folds import Fold, validation_split
 from sllc_core.evaluation.scores import accuracy
 from sllc_core.run.settings import Settings
@@ -32,7 +33,8 @@ class Protocol:
     balanced: bool = False
     """Weigh the classes equally in the hinge losses, and tune and report by balanced accuracy."""
 
-    scaling: str = "standard"
+    recipe: str = "paper"
+    scaling: str = "auto"
     kernel: str | None = "auto"
     sigma: float | None = None
     degree: int = 3
@@ -73,7 +75,11 @@ class Protocol:
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
-        """The user's split, embedding and class weights. Validation chooses β, γ, λ and the normalisation."""
+        """The user's split, embedding and class weights. Validation chooses β, γ, λ and the normalisation.
+
+        What a search chose is left out, since it saw rows that other splits test on.
+        """
+        settings = settings.untuned()
         shared = (field.name for field in fields(cls) if hasattr(settings, field.name))
         return cls(**{name: getattr(settings, name) for name in shared})
 
@@ -109,7 +115,9 @@ class Trial:
     run: int
     checkpoint: Callable[[], None] = lambda: None
     """Called between fits. It raises `Cancelled` to stop."""
-    _embedded: dict[object, tuple[Fold, EmbeddingSteps]] = field(default_factory=dict, repr=False)
+    _embedded: dict[tuple[Fold, str, int | None], tuple[Fold, EmbeddingSteps]] = field(
+        default_factory=dict, repr=False
+    )
 
     @property
     def seed(self) -> int:
@@ -117,7 +125,7 @@ class Trial:
 
     @cached_property
     def split(self) -> Split:
-        return split_rows(self.dataset, self.protocol.test_share, self.seed)
+        return split_rows(self.dataset, self.protocol.test_share, self.seed, self.protocol.recipe)
 
     @cached_property
     def final(self) -> Fold:
@@ -125,8 +133,11 @@ class Trial:
 
     @cached_property
     def validation(self) -> Fold:
-        rows = self.split.train
-        train, held = validation_split(self.dataset.labels[rows], self.protocol.validation_share, self.seed)
+        rows, protocol = self.split.train, self.protocol
+        copies = keep_rows(self.dataset, rows).copies if protocol.recipe == "auto" else None
+        train, held = validation_split(
+            self.dataset.labels[rows], protocol.validation_share, self.seed, copies
+        )
         return self._prepared(rows[train], rows[held])
 
     def embedded(
@@ -134,17 +145,25 @@ class Trial:
     ) -> tuple[Fold, EmbeddingSteps]:
         """The fold in the unit ball, and the steps that took it there. All methods share them."""
         if (key := (fold, normalization, n_prototypes)) not in self._embedded:
-            embedding = self.protocol.embedding(normalization, self.seed, n_prototypes)
-            check_embedding(len(self.dataset), embedding.most_components(fold.train))
-            train = embedding.fit_transform(fold.train, fold.train_labels)
-            points = replace(fold, train=train, held=embedding.transform(fold.held))
-            self._embedded[key] = points, embedding.steps_
+            steps = self._steps(fold, n_prototypes)
+            components = fold.mapped(steps.components)
+            ball = Ball.fit(components.train, normalization, self.protocol.intercept)
+            self._embedded[key] = components.mapped(ball), replace(steps, ball=ball)
         return self._embedded[key]
 
     def validation_accuracy(self, predicted: Labels) -> float:
         return accuracy(predicted, self.validation.held_labels, self.protocol.balanced)
 
+    def _steps(self, fold: Fold, n_prototypes: int | None) -> EmbeddingSteps:
+        """Those before the unit ball are fitted once, for all the normalisations."""
+        for (known, _, count), (_, steps) in self._embedded.items():
+            if known is fold and count == n_prototypes:
+                return steps
+        embedding = self.protocol.embedding("unit", self.seed, n_prototypes)
+        check_embedding(len(self.dataset), embedding.most_components(fold.train))
+        return embedding.fit(fold.train, fold.train_labels).steps_
+
     def _prepared(self, train: Indices, held: Indices) -> Fold:
         data = self.dataset
         fold = Fold(data.take(train), data.labels[train], data.take(held), data.labels[held])
-        return fold.mapped(Preparation.fit(fold.train).transform)
+        return fold.mapped(Preparation.fit(fold.train, recipe=self.protocol.recipe).transform)

@@ -54,12 +54,12 @@ class Comparison:
     runs: int
     n_train: int
     test_labels: Indices
-    """Sorted, as the hits of a score are. Every run has the same number of each class."""
+    """The first run's, sorted."""
     outcomes: tuple[Attempt, ...] = ()
 
     @classmethod
     def empty(cls, dataset: Dataset, protocol: Protocol, methods: tuple[str, ...], runs: int) -> Self:
-        split = split_rows(dataset, protocol.test_share, protocol.seed_of(0))
+        split = split_rows(dataset, protocol.test_share, protocol.seed_of(0), protocol.recipe)
         test_labels = np.sort(dataset.labels[split.test])
         return cls(dataset.name, protocol, methods, runs_for(dataset, runs), len(split.train), test_labels)
 
@@ -139,7 +139,7 @@ class Comparison:
             return self._over_splits(score.accuracy for score in scores)
         right = scores[0].right()
         if self.protocol.balanced:
-            return intervals.within_classes(right.astype(float), self.test_labels)
+            return intervals.within_classes(right.astype(float), scores[0].labels())
         return intervals.binomial(int(right.sum()), len(right))
 
     def _difference(self, entrant: Entrant) -> Estimate | None:
@@ -151,7 +151,7 @@ class Comparison:
             return self._over_splits(ours.accuracy - theirs.accuracy for ours, theirs in pairs)
         ours, theirs = (score.right() for score in pairs[0])
         if self.protocol.balanced:
-            return intervals.within_classes(ours.astype(float) - theirs, self.test_labels)
+            return intervals.within_classes(ours.astype(float) - theirs, pairs[0][0].labels())
         return intervals.mcnemar(ours, theirs)
 
     def _over_splits(self, values: Iterable[float]) -> Estimate:

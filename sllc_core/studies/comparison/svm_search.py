@@ -10,8 +10,9 @@ import numpy as np
 from sllc_core.arrays import Indices
 from sllc_core.baselines.svm import fit_svm, svm_predictions
 from sllc_core.estimators.cost import comparing_cost
-from sllc_core.estimators.embedding import Scaling, sample_basis
 from sllc_core.estimators.kernel_map import mean_distance
+from sllc_core.estimators.recipe.paper import sample_basis
+from sllc_core.estimators.scaling import fit_scaling
 from sllc_core.evaluation.folds import Fold, stratified_sample
 from sllc_core.evaluation.methods import Entrant
 from sllc_core.evaluation.scores import Score, best_of, measured
@@ -68,7 +69,7 @@ def score_svm(method: str, trial: Trial) -> tuple[Score, ...]:
 
 def _scaled(trial: Trial, fold: Fold, scaling: str, most_rows: int | None) -> Scaled:
     """`most_rows` is set for the RBF SVM, whose time grows with the square of the rows or faster."""
-    fold = fold.mapped(Scaling.fit(fold.train, scaling))
+    fold = fold.mapped(fit_scaling(fold.train, scaling))
     used = np.arange(len(fold.train_labels))
     if most_rows is None:
         return Scaled(fold, used, 1.0)

@@ -18,7 +18,9 @@ DRAWS = 4
 _MOST_COMPONENTS = 128
 TRIALS = 6
 """Of each kind of replacement."""
-COUNTER_EXAMPLE = Settings(beta=0.2, gamma=1.0, reasonable_fraction=0.05, regularizer="frobenius")
+COUNTER_EXAMPLE = Settings(
+    beta=0.2, gamma=1.0, reasonable_fraction=0.05, regularizer="frobenius", recipe="paper"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,8 @@ def outside_the_bound(settings: Settings) -> str:
     """Why the theorem does not cover these settings, or nothing if it does."""
     if settings.n_prototypes:
         return "The theorem is for a fixed embedding, not for prototypes learned from the labels"
+    if settings.recipe != "paper":
+        return "The theorem is for a fixed embedding, not for our recipe, which learns it from the labels"
     if settings.regularizer != "frobenius":
         return f"The theorem is for the Frobenius regulariser, not for {settings.regularizer}"
     return "The theorem is for unweighted losses, not for balanced classes" if settings.balanced else ""
@@ -53,7 +57,7 @@ def published_bound(problem: Problem, delta: float) -> StabilityBound | None:
     settings = problem.settings
     if outside_the_bound(settings):
         return None
-    kappa = stability_constant(settings.beta, settings.gamma, problem.tau)
+    kappa = stability_constant(problem.learner.beta, settings.gamma, problem.tau)
     return StabilityBound(problem.learner.goodness_, len(problem.train), kappa, delta)
 
 
@@ -151,7 +155,7 @@ def replace_rows(train: Sample, unseen: Sample, settings: Settings) -> Stability
         new_mean = signed_mean(changed.signed, reasonable) if in_reasonable else mean
         change = np.abs(losses(learn_image(changed, settings, new_mean)) - before).max()
         replacements.append(Replacement(in_reasonable, flipped, float(change)))
-    kappa = stability_constant(settings.beta, settings.gamma, len(reasonable) / len(train))
+    kappa = stability_constant(settings.learner().beta, settings.gamma, len(reasonable) / len(train))
     return Stability(tuple(replacements), None if outside_the_bound(settings) else kappa / len(train))
 
 

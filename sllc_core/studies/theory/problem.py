@@ -63,7 +63,7 @@ class Problem:
 
     @property
     def settings(self) -> Settings:
-        return self.run.settings
+        return self.run.resolved
 
     @property
     def learner(self) -> SLLC:
@@ -146,9 +146,9 @@ def learn_image(sample: Sample, settings: Settings, mean: Vector | None = None) 
     """Aμ for the A that `settings` learn on the sample, which may hold one class only. `mean` fixes μ."""
     if mean is None:
         mean = reasonable_mean(sample, settings.reasonable_fraction, settings.seed)
-    weights = hinge_weights(settings.class_weight, sample.signs)
+    learner, weights = settings.learner(), hinge_weights(settings.class_weight, sample.signs)
     solution = learn_matrix(
-        sample.signed, mean, settings.beta, settings.gamma, settings.regularizer, row_weights=weights
+        sample.signed, mean, learner.beta, learner.gamma, settings.regularizer, row_weights=weights
     )
     return solution.matrix.times(mean)
 

@@ -46,7 +46,7 @@ def stream(problem: Problem) -> Stream:
     passes = min(longest // len(train) + 1, _MOST_PASSES)
     order = np.concatenate([generator.permutation(len(train)) for _ in range(passes)])[:longest]
     learner = OnlineSLLC(
-        settings.beta, settings.gamma, settings.reasonable_fraction, random_state=settings.seed
+        problem.learner.beta, settings.gamma, settings.reasonable_fraction, random_state=settings.seed
     )
     frames = []
     stops = counts_up_to(2, len(order), _FRAMES)

@@ -18,6 +18,7 @@ from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, verdict
 from sllc_ui.pages.compare.runner import Request, Runner
 from sllc_ui.pages.compare.work import FIRST_SPLITS, all_splits, first_splits
+from sllc_ui.session import state
 
 _RUNS = Runner[Comparison]("accuracy", lambda comparison: len(comparison.outcomes))
 
@@ -77,5 +78,5 @@ def _cautions(request: Request) -> Iterator[str]:
     protocol = request.protocol
     if protocol.n_prototypes:
         yield f"Only the methods on prototypes use the sidebar's {protocol.n_prototypes}."
-    if protocol.sigma or protocol.n_components or protocol.n_prototypes:
-        yield "If “Tune for me” set the sidebar's embedding, it favours SLLC. Reset it for a fair test."
+    if state.settings().tuned:
+        yield "What the search chose is not used here, since it saw rows that these splits test on."

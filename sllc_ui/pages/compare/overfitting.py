@@ -40,7 +40,7 @@ def section(dataset: Dataset, settings: Settings) -> None:
 
 
 def _components(dataset: Dataset, settings: Settings) -> tuple[int, ...]:
-    rows = len(split_rows(dataset, settings.test_share, settings.seed).train)
+    rows = len(split_rows(dataset, settings.test_share, settings.seed, settings.recipe).train)
     stops = [count for count in COMPONENTS if count < rows] or [COMPONENTS[0]]
     help = "The largest number of kernel PCA components to try."
     most = choices.count(

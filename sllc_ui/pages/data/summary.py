@@ -26,7 +26,7 @@ def verdict(settings: Settings) -> Dataset | None:
     with st.container(key="verdict"):
         try:
             dataset = loading.dataset(settings)
-            split = split_rows(dataset, settings.test_share, settings.seed)
+            split = split_rows(dataset, settings.test_share, settings.seed, settings.recipe)
         except SLLCError as error:
             shell.refuse(error)
             return None

@@ -2,7 +2,7 @@
 
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.judgement import importance_panel, judgement_panel, threshold_panel
-from sllc_core.model.from_fit import as_model
+from sllc_core.model.model import as_model
 from sllc_core.run.fit import Run
 from sllc_ui.components import connection, panels
 

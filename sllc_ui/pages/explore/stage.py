@@ -104,8 +104,9 @@ def _take_request() -> None:
     browser.scene, browser.path = request["scene"], request["path"]
     browser.serial, browser.is_moving = request["serial"], not request["final"]
     if request["tunings"] < tuning.APPLIED.get():  # sent by Play, say, before it heard of the result
-        changes = {name: value for name, value in changes.items() if name != "beta"}
-    if values := {name: float(changes[name]) for name in LIVE_SLIDERS if name in changes}:
+        changes = {name: value for name, value in changes.items() if name not in ("beta", "automatic")}
+    values: dict[str, float | None] = {name: float(changes[name]) for name in LIVE_SLIDERS if name in changes}
+    if values := values | ({"beta": None} if changes.get("automatic") else {}):
         state.update(**values)
     for name in OPTIONS:
         if name in changes:

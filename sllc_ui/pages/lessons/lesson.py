@@ -26,6 +26,7 @@ _PINNED = Settings(
     normalization="unit",
     intercept=True,
     max_basis=1000,
+    recipe="paper",
 )
 MOONS = {"dataset": "moons", "n_samples": 500, "noise": 0.3}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -9,7 +9,7 @@ import streamlit.components.v2
 
 from sllc_core.figures.stage.view import View
 from sllc_core.run.explanation import fit_warnings
-from sllc_core.run.settings import DATASETS
+from sllc_core.run.settings import DATASETS, RECIPE_NAMES
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.components import charts, connection, loading, shell, widgets
 from sllc_ui.components.text import plain
@@ -46,7 +46,8 @@ def show(lesson: Lesson) -> None:
         else:
             _charts(lesson.name, exhibit, problem)
     with side, st.container(key="side", gap="xsmall"):
-        st.caption(f"{place} · {DATASETS[run.settings.dataset].split(' (')[0]}, {len(run.dataset):,} rows")
+        data = f"{DATASETS[run.settings.dataset].split(' (')[0]}, {len(run.dataset):,} rows"
+        st.caption(f"{place} · {data} · {RECIPE_NAMES[run.settings.recipe]}")
         if lesson.by_class and len(run.similarities) > 1:
             classes = run.dataset.classes
             st.selectbox(

@@ -60,7 +60,7 @@ RANK_ONE = Lesson(
 
 
 def _product(problem: Problem) -> Exhibit:
-    product = problem.settings.beta * problem.settings.gamma**2
+    product = problem.learner.beta * problem.settings.gamma**2
     return Exhibit(f"βγ² = **{rounded(product)}**. {score(problem.run.sllc)}")
 
 
@@ -70,7 +70,7 @@ def _knob(problem: Problem) -> Exhibit:
     return Exhibit(
         f"C = {rounded(learner.cost_)} and ‖A‖ = {rounded(learner.matrix_.norm())}. Against βγ², the three "
         f"curves {f'differ by up to **{rounded(spread)} points**' if spread else '**coincide**'}.",
-        knob_curves(accuracy, problem.settings.beta, problem.settings.gamma),
+        knob_curves(accuracy, problem.learner.beta, problem.settings.gamma),
         problem.sampling_note(),
     )
 

@@ -47,7 +47,7 @@ def headline(predictions: Predictions, file_name: str | None) -> None:
             "Cost of a prediction",
             counted(cost.landmarks, "landmark") + basis,
             f"{'about' if basis else 'at most'} {cost.total:,} multiplications",
-            "The training rows that the model keeps, kernel PCA's basis included.",
+            "The points that a row is compared with, kernel PCA's basis included.",
         )
         if predictions.threshold:
             help = "The second class wins above this score. Drag it under “Misses against false alarms”."
@@ -182,7 +182,8 @@ def _terms(predictions: Predictions, position: int, row: int) -> charts.Table:
     many, lines = len(scores) > 1, []
     for name, group in groupby(predictions.explain(position), lambda term: term.speaks_for):
         for at, term in enumerate(group):
-            landmark = f"row {term.source_row}" + ("" if term.label is None else f" ({term.label})")
+            landmark = f"row {term.source_row}" if term.source_row else "all, summed"
+            landmark += "" if term.label is None else f" ({term.label})"
             numbers = [f"{value:.4g}" for value in (term.similarity, term.alpha, term.value)]
             total = "" if at else f"{scores[name]:.4g}"
             lines.append([*[name] * many, landmark, *numbers, total])

@@ -4,6 +4,8 @@ import io
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from sllc_core.datasets import limits
 from sllc_core.errors import ModelFileError, SLLCError
 from sllc_core.model.file import read_model
@@ -50,10 +52,9 @@ class RowsFile:
         if not isinstance(self._rows, NewRows):
             raise SLLCError(str(self._rows))
         last = self._predictions
-        # A run's matrices and weights are cached objects, so the same objects mean the same model.
-        if last is None or last.model.scorers[0].weights is not model.scorers[0].weights:
+        if last is None or not np.array_equal(last.model.fitted.sums, model.fitted.sums):
             self._predictions = last = predict_rows(model, self._rows)
-        return last
+        return replace(last, model=model)
 
     def _read(self, model: Model) -> None:
         try:

@@ -42,8 +42,10 @@ export class Importance {
 
   /** @param {ImportanceData} data */
   show({ lines, colour, sentence }) {
-    const [values, errors] = [lines.map(({ value }) => value), lines.map(({ error }) => error)];
-    const drawn = bars(values, errors, (at) => (Math.abs(values[at]) > errors[at] ? colour : MUTED), 1);
+    const [values, errors] = [lines.map(({ value }) => value), lines.map(({ error = 0 }) => error)];
+    const isFaint = (/** @type {number} */ at) => lines[at].isFaint ?? Math.abs(values[at]) <= errors[at];
+    const drawn = bars(values, errors, (at) => (isFaint(at) ? MUTED : colour), 1);
+    if (!errors.some(Boolean)) drawn.forEach(([, figure], at) => figure.replaceChildren(values[at].toFixed(0)));
     const shown = lines.map(({ name }, at) => html("div", {}, nameCell(name), ...drawn[at]));
     this.element.replaceChildren(
       html("div", { class: "lines", tabindex: 0 }, ...shown),

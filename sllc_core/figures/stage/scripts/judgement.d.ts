@@ -22,7 +22,7 @@ interface WhyData {
 }
 
 interface ImportanceData {
-  lines: { name: string; value: number; error: number }[];
+  lines: { name: string; value: number; error?: number; isFaint?: boolean }[];
   colour: string;
   sentence: string;
 }
@@ -46,7 +46,8 @@ interface JudgementData {
   /** The scene's `modelId`, the regulariser and the sliders' values. */
   fit: (string | number)[];
   verdict: string;
-  titles: { importance: string; threshold?: string };
+  titles: { importance: string; threshold?: string; weights?: string };
+  weights: ImportanceData;
   working: string;
   why?: WhyData;
   importance?: ImportanceData;

@@ -1,4 +1,4 @@
-// Two folds under the stage. It also lends the stage a verdict, and the reasons for the row in its close-up.
+// The folds under the stage. It also lends the stage a verdict, and the reasons for the row in its close-up.
 // It asks its host only for what is open, and shows nothing that is for another fit than the stage's.
 
 import { Importance } from "./bars.js";
@@ -13,8 +13,8 @@ export class Judgement {
     /** @type {JudgementData | null} */
     this.data = null;
     this.verdict = html("p", { class: "verdict" });
-    this.panels = { importance: new Importance(), threshold: new Threshold(tell) };
-    this.folds = /** @type {const} */ (["importance", "threshold"]).map((name) => {
+    this.panels = { importance: new Importance(), threshold: new Threshold(tell), weights: new Importance() };
+    this.folds = /** @type {const} */ (["importance", "threshold", "weights"]).map((name) => {
       const body = html("div", { class: "awaits" }, this.panels[name].element);
       const title = html("summary");
       return { name, title, body, fold: html("details", { ontoggle: () => this.follow() }, title, body) };
@@ -40,6 +40,7 @@ export class Judgement {
     if (data.importance && changed(this.panels.importance, [data.fit.join()])) {
       this.panels.importance.show(data.importance);
     }
+    if (changed(this.panels.weights, [data.fit[0]])) this.panels.weights.show(data.weights);
     if (data.threshold) this.panels.threshold.show(data.threshold);
     if (data.why) this.why.show(data.why);
     for (const { name, title, body, fold } of this.folds) {
@@ -73,7 +74,7 @@ export class Judgement {
     for (const { name, body, fold } of this.folds) {
       body.ariaBusy = String(!isSameFit || !data[name]);
       const isSeen = this.inView.has(/** @type {Element} */ (fold.parentElement));
-      if (fold.open && !fold.hidden && (isSeen || data[name])) wanted[name] = true;
+      if (name !== "weights" && fold.open && !fold.hidden && (isSeen || data[name])) wanted[name] = true;
     }
     const request = Object.keys(wanted).length ? { fit: data.fit, ...wanted } : null;
     const isNew = isSameFit && changed(this, [JSON.stringify(request), this.element.parentElement]);

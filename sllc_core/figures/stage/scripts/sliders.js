@@ -69,6 +69,14 @@ export class Slider {
     this.count = html("span");
     this.highEnd = html("span", {}, ends[1]);
     this.head = html("div", { class: "slider-head" }, html("b", {}, label), this.typed);
+    this.state = state;
+    this.automatic = html("button", {
+      class: "automatic",
+      onclick: () => {
+        onTouch();
+        state.commit(state.wanted.automatic ? { beta: state.wanted.beta } : { automatic: true });
+      },
+    });
     const named = html("div", { class: "ends aside" }, html("span", {}, ends[0]), this.count, this.highEnd);
     this.element = html("div", { class: "slider", "data-name": name }, this.head, this.range, named);
   }
@@ -97,6 +105,15 @@ export class Slider {
       this.range.setAttribute("aria-valuetext", this.written(value));
       this.typed.value = this.written(value);
       this.typed.setCustomValidity("");
+    }
+    const { automatic } = this.state.wanted;
+    if (changed(this.automatic, [automatic, !this.state.send])) {
+      // With no host to choose β, the button only marks the recipe's value.
+      this.automatic.disabled = !this.state.send;
+      this.automatic.hidden = !this.state.send && !automatic;
+      this.automatic.ariaPressed = String(automatic);
+      this.automatic.title = automatic ? scene.words.isAutomatic : scene.words.backToAutomatic;
+      write(this.automatic, `${automatic ? "✓" : "↺"} ${scene.words.automatic}`);
     }
     if (this.isShare) write(this.count, `${whole(frame.reasonable)} of ${whole(scene.trainCount)}`);
   }
@@ -206,6 +223,7 @@ export class Player {
   /** The host has chosen β, which neither Play nor an unanswered move may overwrite. */
   giveWay() {
     delete this.state.changes.beta;
+    delete this.state.changes.automatic;
     if (this.timer) this.finish();
   }
 

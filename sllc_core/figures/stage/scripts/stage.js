@@ -49,6 +49,7 @@ export class Stage {
     this.key = html("div", { class: "key" });
     this.sentence = html("p", { class: "sentence" });
     this.reminder = html("p", { class: "reminder aside" });
+    this.recipe = html("p", { class: "recipe aside" });
     this.warnings = html("div", { class: "warnings", role: "status" });
     this.finePrint = html("p");
     // No event tells of a new theme or type size, but either ends a transition of this element.
@@ -67,7 +68,7 @@ export class Stage {
     const [beta] = this.sliders;
     beta.range.before(this.curve.element);
     const lines = ["test", "training", "cosine"].map((name) => html("span", { class: `line ${name}` }, name));
-    beta.head.append(html("span", { class: "aside" }, ...lines));
+    beta.head.append(beta.automatic, html("span", { class: "aside" }, ...lines));
     const headings = STEP_NAMES.map((step, at) => {
       const title = html("h3", {}, html("span", { class: "number" }, String(at + 1)), words.titles[at]);
       return html("div", { class: "step", "data-step": step }, title, this.subtitles[at]);
@@ -111,7 +112,16 @@ export class Stage {
       ...this.methods.map(({ tables }) => tables.element),
     );
     const fold = html("details", {}, html("summary", {}, "C, rank and duality gap"), this.finePrint);
-    return html("div", { class: "sllc-stage", "data-shown": "decision" }, this.probe, top, this.warnings, below, fold);
+    return html(
+      "div",
+      { class: "sllc-stage", "data-shown": "decision" },
+      this.probe,
+      top,
+      this.recipe,
+      this.warnings,
+      below,
+      fold,
+    );
   }
 
   /** @type {(share: number | null, text: string) => void} A share of null means that cosine will not come. */
@@ -154,6 +164,7 @@ export class Stage {
     write(this.name, words.name);
     write(this.sentence, frame.sllc.landmarkCount ? frame.sentences[problem] : words.noModel);
     write(this.reminder, exact || state.send ? words.majority : `${words.majority} ${words.approximate}`);
+    write(this.recipe, fit.recipe);
     write(this.finePrint, `${say(words.cost, { cost: short(frame.costs[problem]) })} ${fit.finePrint[problem]}`);
     rebuild(this.key, [scene, look.colourBy, look.pin, Boolean(look.anchors)], () => keyElements(state, look));
     const isLive = Boolean(state.usablePath);

@@ -12,7 +12,7 @@ if (holder) {
   stage.state.path = path;
   const reset = () => {
     stage.player.stop();
-    stage.state.commit(fit.values);
+    stage.state.commit({ ...fit.values, automatic: fit.isAutomatic });
   };
   if (path) stage.controls.pin.after(html("button", { title: "Back to the exact fit", onclick: reset }, "Reset"));
   holder.replaceWith(stage.element);

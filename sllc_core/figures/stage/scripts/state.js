@@ -99,9 +99,9 @@ export class State {
     return this.fit.hasPath && this.path?.scene === this.scene.id ? this.path : null;
   }
 
-  /** @returns {Values & Options} */
+  /** @returns {Values & Options & {automatic: boolean}} */
   get wanted() {
-    return { ...this.fit.values, ...this.options, ...this.changes };
+    return { ...this.fit.values, automatic: this.fit.isAutomatic, ...this.options, ...this.changes };
   }
 
   /** @returns {Look} */
@@ -134,7 +134,9 @@ export class State {
    */
   move(changes, isLast = false) {
     clearTimeout(this.commitTimer);
-    Object.assign(this.changes, changes);
+    // An automatic β would cancel γ, so moving any slider pins it.
+    const pins = this.scene.sliders.some(({ name }) => name in changes);
+    Object.assign(this.changes, pins ? { beta: this.wanted.beta, automatic: false } : {}, changes);
     Object.assign(this, { serial: String(Math.random()), commitTimer: 0, isUncommitted: !isLast });
     if (isLast || !this.usablePath) this.request(isLast);
     this.onChange();

@@ -6,7 +6,8 @@ type SliderName = "beta" | "gamma" | "reasonable_fraction";
 type Values = Record<SliderName, number>;
 /** Spelled as in a link. */
 type Options = Record<"class" | "anchors" | "colour_limit", string | null>;
-type Changes = Partial<Values & Options>;
+/** `automatic` asks for the recipe's β, or pins the one in the changes. */
+type Changes = Partial<Values & Options & { automatic: boolean }>;
 
 interface Scene {
   id: string;
@@ -115,6 +116,9 @@ interface Frame {
 interface Fit extends Frame {
   scene: string;
   regularizer: string;
+  /** Whether the recipe chose β, and what it chose, as a sentence. */
+  isAutomatic: boolean;
+  recipe: string;
   hasPath: boolean;
   heaviest: number[][];
   finePrint: string[];

@@ -1,7 +1,7 @@
-"""Version 1 of the model file, as docs/models.md describes it.
+"""What a model file holds, as docs/models.md describes it.
 
-Every key and array is named here, so that no change to a class can change the format. Files of this version
-must load for ever: a change that an old reader would misread needs a new version beside this one.
+Every key and array is named here, so that no change to a class can change the format. Version 2 is written,
+and every version is read for ever.
 """
 
 import math
@@ -14,32 +14,44 @@ from sllc_core.arrays import Rows
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Layout, Measure
 from sllc_core.datasets.preparation import CategoryInput, NumberInput, Preparation
-from sllc_core.estimators.embedding import Ball, EmbeddingSteps, Scaling
+from sllc_core.estimators.embedding import Ball, EmbeddingSteps
+from sllc_core.estimators.fitted import Fitted, Landmarks, rows_held
 from sllc_core.estimators.kernel_map import Kernel, KernelMap
+from sllc_core.estimators.scaling import RobustScaling, Scaling
+from sllc_core.evaluation.probabilities import Calibration
 from sllc_core.model.archive import Archive, Flaw
-from sllc_core.model.model import Model, Scorer
+from sllc_core.model.model import Model
 from sllc_core.similarity import FactoredMatrix
 
 _BAD_COLUMNS = "its description of the columns is not valid"
-_LATER: dict[str, object] = {"measures": [], "classes": [], "text_labels": False}
-"""The layout's optional keys, and what their absence means."""
+_MIGRATIONS: dict[int, dict[str, Any]] = {
+    1: {"robust": False, "threshold": 0.0, "probabilities": None, "rows_held": ""},
+}
+"""By an older version, the keys that its files lack. Version 1 also holds its landmarks one by one."""
+_OPTIONAL: dict[str, object] = {"gappy": [], "measures": [], "classes": [], "text_labels": False}
+"""The keys of the preparation and its layout that may be absent, and what that means."""
 
 
 def describe(model: Model) -> dict[str, Any]:
-    kernel_map, ball = model.steps.kernel_map, model.steps.ball
+    fitted, kernel_map, ball = model.fitted, model.steps.kernel_map, model.steps.ball
     return {
         "classes": list(model.classes),
         "preparation": describe_preparation(model.preparation),
         "fills_missing": model.fills_missing,
+        "robust": isinstance(model.steps.scaling, RobustScaling),
         "kernel": kernel_map
         and {
             "name": kernel_map.kernel.name,
             "sigma": float(kernel_map.kernel.sigma),
             "degree": int(kernel_map.kernel.degree),
-            **({"prototypes": True} if kernel_map.learned else {}),
+            "prototypes": kernel_map.learned,
+            "of_rows": kernel_map.of_rows,
         },
         "ball": {"constant": ball.constant, "radius": float(ball.radius)},
-        "scorers": [{"identity": bool(each.matrix.identity), "scale": each.scale} for each in model.scorers],
+        "landmarks": fitted.n_landmarks,
+        "threshold": float(fitted.threshold),
+        "probabilities": fitted.calibration and asdict(fitted.calibration),
+        "rows_held": fitted.rows_held,
         "settings": dict(model.settings),
         "data_name": model.data_name,
         "test_accuracy": model.test_accuracy,
@@ -49,58 +61,60 @@ def describe(model: Model) -> dict[str, Any]:
 def describe_preparation(preparation: Preparation) -> dict[str, Any]:
     return {
         "inputs": [asdict(column) for column in preparation.inputs],
+        "gappy": list(preparation.gappy),
         "sparse_width": preparation.sparse_width,
-        "layout": {
-            key: each for key, each in asdict(preparation.layout).items() if each or key not in _LATER
-        },
+        "layout": asdict(preparation.layout),
     }
 
 
 def arrays(model: Model) -> dict[str, Rows]:
-    steps = model.steps
+    scaling, kernel_map = model.steps.scaling, model.steps.kernel_map
     named: dict[str, Rows] = {
-        "scaling/offset": steps.scaling.offset,
-        "scaling/factor": steps.scaling.factor,
-        "ball/factor": steps.ball.factor,
+        "scaling/offset": scaling.offset,
+        "scaling/factor": scaling.factor,
+        "ball/factor": model.steps.ball.factor,
+        "sums": model.fitted.sums,
     }
-    if steps.kernel_map:
-        named["kernel/basis"] = steps.kernel_map.basis
-        named["kernel/projection"] = steps.kernel_map.projection
-        named["kernel/shift"] = steps.kernel_map.shift
-    for number, scorer in enumerate(model.scorers):
-        named |= {
-            f"scorers/{number}/left": scorer.matrix.left,
-            f"scorers/{number}/right": scorer.matrix.right,
-            f"scorers/{number}/landmarks": scorer.landmarks,
-            f"scorers/{number}/source_rows": scorer.source_rows,
-            f"scorers/{number}/classes": scorer.landmark_classes,
-            f"scorers/{number}/alpha": scorer.alpha,
-            f"scorers/{number}/weights": scorer.weights,
-        }
+    if scaling.limits is not None:
+        named["scaling/limits"] = scaling.limits
+    if isinstance(scaling, RobustScaling):
+        named["scaling/weights"] = scaling.weights
+    if kernel_map:
+        named["kernel/basis"] = kernel_map.basis
+        named["kernel/projection"] = kernel_map.projection
+        named["kernel/shift"] = kernel_map.shift
     return named
 
 
 def read(saved: dict[str, Any], archive: Archive) -> Model:
     """Keys and members that are not named here are passed over."""
-    classes, described = _classes(saved), _field(saved, "scorers", list)
-    if len(described) != (1 if len(classes) == 2 else len(classes)):
-        raise Flaw("the number of scorers does not fit the classes")
-    preparation = read_preparation(saved.get("preparation"))
+    saved = saved | _MIGRATIONS.get(saved["version"], {})
+    classes, preparation = _classes(saved), read_preparation(saved.get("preparation"))
     steps = _steps(saved, archive, preparation)
-    size = len(steps.ball.factor) + (steps.ball.constant is not None)
-    is_sparse = preparation.sparse_width is not None and steps.kernel_map is None
-    scorers = tuple(
-        _scorer(each, archive, f"scorers/{number}", size, is_sparse=is_sparse)
-        for number, each in enumerate(described)
+    shape = (
+        len(steps.ball.factor) + (steps.ball.constant is not None),
+        1 if len(classes) == 2 else len(classes),
     )
-    if any(
-        ((each.landmark_classes < -1) | (each.landmark_classes >= len(classes))).any() for each in scorers
-    ):
-        raise Flaw("a landmark has a class that the model lacks")
+    is_sparse, threshold = preparation.sparse_width is not None, _number(saved, "threshold", -1e308)
+    if threshold and len(classes) > 2:
+        raise Flaw("it has a threshold, but more than two classes")
+    if saved["version"] == 1:
+        fitted = _one_by_one(saved, archive, steps, shape, len(classes), is_sparse=is_sparse)
+    else:
+        slopes = _field(saved, "probabilities", dict | None)
+        fitted = Fitted(
+            steps,
+            archive.reals("sums", *shape),
+            int(_number(saved, "landmarks")),
+            is_sparse,
+            threshold=threshold,
+            calibration=slopes
+            and Calibration(*(_number(slopes, side, 1e-9, 1e9) for side in ("below", "above"))),
+            rows_held=_field(saved, "rows_held", str),
+        )
     return Model(
         preparation,
-        steps,
-        scorers,
+        fitted,
         classes,
         _field(saved, "fills_missing", bool),
         _field(saved, "settings", dict),
@@ -120,8 +134,11 @@ def _classes(saved: dict[str, Any]) -> tuple[Any, ...]:
 
 def read_preparation(saved: object) -> Preparation:
     match saved:
-        case {"inputs": [_, *_] as inputs, "sparse_width": None, "layout": layout}:
-            preparation = Preparation(tuple(map(_input, inputs)), None, _layout(layout))
+        case {"inputs": [_, *_] as inputs, "sparse_width": None, "layout": layout, **rest}:
+            gappy = tuple(map(str, _field(_OPTIONAL | rest, "gappy", list)))
+            preparation = Preparation(tuple(map(_input, inputs)), None, _layout(layout), gappy)
+            if not set(gappy) <= set(preparation.input_names):
+                raise Flaw(_BAD_COLUMNS)
             if len(set(preparation.input_names)) < len(inputs):
                 raise Flaw("two columns have the same name")
             return preparation
@@ -150,7 +167,7 @@ def _layout(saved: object) -> Layout:
             "decimal": "." | "," as decimal,
             **rest,
         } if all(isinstance(column, str) for column in columns):
-            match _LATER | rest:
+            match _OPTIONAL | rest:
                 case {"measures": list(measures), "classes": list(classes), "text_labels": bool(as_text)}:
                     written = tuple(map(_measure, measures)), tuple(map(str, classes)), as_text
                     return Layout(tuple(columns), label, int(base), decimal, *written)
@@ -166,10 +183,8 @@ def _measure(saved: object) -> Measure:
 
 def _steps(saved: dict[str, Any], archive: Archive, preparation: Preparation) -> EmbeddingSteps:
     width = preparation.sparse_width or len(preparation.output_names)
-    scaling = Scaling(archive.reals("scaling/offset", width), archive.reals("scaling/factor", width))
     is_sparse = preparation.sparse_width is not None
-    if is_sparse and scaling.offset.any():
-        raise Flaw("sparse data has an offset")
+    scaling = _scaling(saved, archive, width, is_sparse=is_sparse)
     kernel, ball = _field(saved, "kernel", dict | None), _field(saved, "ball", dict)
     if kernel is None and "kernel/projection.npy" in archive.names:
         raise Flaw("it has a kernel's arrays, but no kernel")
@@ -178,6 +193,17 @@ def _steps(saved: dict[str, Any], archive: Archive, preparation: Preparation) ->
     return EmbeddingSteps(
         scaling, kernel_map, Ball(factor, _optional_number(ball, "constant"), _number(ball, "radius"))
     )
+
+
+def _scaling(saved: dict[str, Any], archive: Archive, width: int, *, is_sparse: bool) -> Scaling:
+    offset, factor = archive.reals("scaling/offset", width), archive.reals("scaling/factor", width)
+    if _field(saved, "robust", bool):
+        limits, weights = archive.reals("scaling/limits", 2, width), archive.reals("scaling/weights", width)
+        return RobustScaling(offset, factor, limits=limits, weights=weights, keeps_zeros=is_sparse)
+    if is_sparse and offset.any():
+        raise Flaw("sparse data has an offset")
+    has_limits = "scaling/limits.npy" in archive.names
+    return Scaling(offset, factor, archive.reals("scaling/limits", 2, width) if has_limits else None)
 
 
 def _kernel_map(saved: dict[str, Any], archive: Archive, width: int, *, is_sparse: bool) -> KernelMap:
@@ -193,33 +219,47 @@ def _kernel_map(saved: dict[str, Any], archive: Archive, width: int, *, is_spars
         projection,
         archive.reals("kernel/shift", projection.shape[1]),
         learned=saved.get("prototypes") is True,
+        of_rows=saved.get("of_rows", saved.get("prototypes") is not True) is True,
     )
 
 
-def _scorer(saved: Any, archive: Archive, folder: str, size: int, *, is_sparse: bool) -> Scorer:
+def _one_by_one(
+    saved: dict[str, Any],
+    archive: Archive,
+    steps: EmbeddingSteps,
+    shape: tuple[int, int],
+    n_classes: int,
+    *,
+    is_sparse: bool,
+) -> Fitted:
+    """Version 1's scorers, which hold A and each landmark."""
+    described = _field(saved, "scorers", list)
+    if len(described) != shape[1]:
+        raise Flaw("the number of scorers does not fit the classes")
+    landmarks = tuple(
+        _landmarks(each, archive, f"scorers/{number}", shape[0], is_sparse=is_sparse and not steps.kernel_map)
+        for number, each in enumerate(described)
+    )
+    if any(((each.classes < -1) | (each.classes >= n_classes)).any() for each in landmarks):
+        raise Flaw("a landmark has a class that the model lacks")
+    with np.errstate(all="ignore"):
+        sums = np.column_stack([each.summed() for each in landmarks])
+    if not np.isfinite(sums).all():
+        raise Flaw("its landmarks overflow")
+    count = len(np.unique(np.concatenate([each.numbers for each in landmarks])))
+    return Fitted(steps, sums, count, is_sparse, landmarks, rows_held=rows_held(steps, landmarks))
+
+
+def _landmarks(saved: Any, archive: Archive, folder: str, size: int, *, is_sparse: bool) -> Landmarks:
     left, alpha = archive.reals(f"{folder}/left", size, None), archive.reals(f"{folder}/alpha", None)
-    scorer = Scorer(
+    return Landmarks(
         FactoredMatrix(left, archive.reals(f"{folder}/right", *left.shape), _field(saved, "identity", bool)),
         archive.rows(f"{folder}/landmarks", len(alpha), size, is_sparse=is_sparse),
         archive.whole_numbers(f"{folder}/source_rows", len(alpha)),
         archive.whole_numbers(f"{folder}/classes", len(alpha)),
         alpha,
         _number(saved, "scale", math.ulp(0)),
-        archive.reals(f"{folder}/weights", None),
     )
-    if not _weights_agree(scorer):
-        raise Flaw(f"{folder}/weights does not follow from the landmarks")
-    return scorer
-
-
-def _weights_agree(scorer: Scorer) -> bool:
-    """Otherwise an explanation's terms would not sum to the score. Landmarks lie in the unit ball."""
-    with np.errstate(all="ignore"):
-        expected = scorer.alpha @ scorer.landmark_factor() / scorer.scale
-        slack = 1e-9 * np.abs(scorer.alpha).sum() / scorer.scale
-        return expected.shape == scorer.weights.shape and bool(
-            (abs(expected - scorer.weights) <= slack).all()
-        )
 
 
 def _field(saved: Any, key: str, kind: Any) -> Any:
