@@ -91,7 +91,7 @@ def measure() -> Iterator[Row]:
 
 def _cost(shape: Shape, count: int) -> Cost:
     frame, labels = shape(count)
-    settings = Settings()
+    settings = Settings(beta=1e-3, recipe="paper")
     with threadpool_limits(1):
         data = embed(labelled_frame("shape", frame.rename(columns=str), "y", ("a", "b"), labels), settings)
         rows, labels, penalty = data.train, data.train_labels, settings.l1_penalty

@@ -1,4 +1,4 @@
-"""`SLLCClassifier.fit` and `predict` at 60,000 and at 600,000 rows × 8, each size in a fresh process."""
+"""`SLLCClassifier.fit` and `predict` on large tables of 8 columns, each in a fresh process."""
 
 import resource
 import sys
@@ -25,11 +25,11 @@ class Cost:
     """The whole process's peak, in MB."""
 
 
-def _cost(rows: int) -> Cost:
+def _cost(rows: int, recipe: str = "auto") -> Cost:
     rng = np.random.default_rng(0)
     X = rng.normal(size=(rows, 8))
     y = X[:, 0] + X[:, 1] * X[:, 2] + 0.5 * rng.normal(size=rows) > 0
-    model = SLLCClassifier(random_state=0)
+    model = SLLCClassifier(random_state=0, recipe=recipe)
     with threadpool_limits(1):
         fit = median_seconds(lambda: model.fit(X, y), 3)
         predict = median_seconds(lambda: model.predict(X), 3)
@@ -42,11 +42,21 @@ def _cost(rows: int) -> Cost:
 def measure() -> Iterator[Row]:
     with ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1) as pool:
         small, large = pool.map(_cost, (60_000, 600_000))
+        ours, paper = pool.map(_cost, (200_000, 200_000), ("auto", "paper"))
+    for name, written in (("fit", duration), ("allocated", "{:.0f} MB".format)):
+        first, second = getattr(ours, name), getattr(paper, name)
+        figures = (written(first), written(second), f"{first / second:.1f}×")
+        yield Row(
+            f"{name}, 200,000 rows: the default against the paper's recipe",
+            *figures,
+            "at most 2×",
+            first <= 2 * second,
+        )
     for name, written in (("fit", duration), ("predict", duration), ("allocated", "{:.0f} MB".format)):
-        ours, against = getattr(large, name), getattr(small, name)
+        found, against = getattr(large, name), getattr(small, name)
         what = "memory allocated" if name == "allocated" else f"`SLLCClassifier.{name}`"
-        figures = (written(ours), written(against), f"{ours / against:.1f}×")
-        yield Row(f"{what}, 600,000 rows against 60,000", *figures, "at most 12×", ours <= 12 * against)
+        figures = (written(found), written(against), f"{found / against:.1f}×")
+        yield Row(f"{what}, 600,000 rows against 60,000", *figures, "at most 12×", found <= 12 * against)
     yield Row(
         "peak memory of the process, the same",
         f"{large.peak:.0f} MB",

@@ -120,7 +120,9 @@ def _embedded(name: str) -> Problem:
     dataset = load_builtin(name)
     shuffled = np.random.default_rng(0).permutation(len(dataset))
     train = np.arange(dataset.n_train) if dataset.n_train else shuffled[: int(0.7 * len(dataset))]
-    return Problem(Embedding(random_state=0).fit_transform(dataset.take(train)), dataset.labels[train])
+    return Problem(
+        Embedding(random_state=0, recipe="paper").fit_transform(dataset.take(train)), dataset.labels[train]
+    )
 
 
 def _cvxpy(problem: Problem, model: SLLC, literal: bool) -> float:

@@ -1,26 +1,35 @@
 """`SLLCClassifierCV`'s test accuracy on the paper's seven sets, beside the best published figure.
 
-Run it as `python -m benchmarks.tuned_accuracy [SET ...] [--splits N] [--prototypes]`. It takes minutes, so it
-is not part of `make bench`.
+Run it as `python -m benchmarks.tuned_accuracy [SET ...] [--splits N] [--prototypes | --untuned]`. It takes
+minutes, so it is not part of `make bench`.
 """
 
 import argparse
 import statistics
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.datasets.split import split_rows
-from sllc_core.estimators.cost import prediction_cost
+from sllc_core.estimators.classifier import SLLCClassifier
 from sllc_core.estimators.tuned import SLLCClassifierCV
+from sllc_core.model.model import as_model, model_cost
 from sllc_core.studies.comparison.published import PUBLISHED
 
 BEST_PUBLISHED = {
     name: max(filter(None, (*figures.linear_percent, *figures.knn_percent)))
     for name, figures in PUBLISHED.items()
+}
+VARIANTS: dict[str, Callable[..., Any]] = {
+    "tuned": SLLCClassifierCV,
+    "prototypes": partial(SLLCClassifierCV, n_prototypes="auto"),
+    "untuned": SLLCClassifier,
 }
 _HEADER = (
     "| set | splits | accuracy (%) | best published | difference | most landmarks | median prototypes "
@@ -37,22 +46,22 @@ class Result:
     seconds: float
 
 
-def tuned_once(name: str, seed: int, n_prototypes: str | None) -> Result:
+def tuned_once(name: str, seed: int, variant: str) -> Result:
     dataset = load_builtin(name, seed=seed)
     split = split_rows(dataset, 0.3, seed)
     preparation = Preparation.fit(dataset.take(split.train))
     train, test = (preparation.transform(dataset.take(rows)) for rows in (split.train, split.test))
     started = time.process_time()
-    model = SLLCClassifierCV(seed, n_prototypes=n_prototypes).fit(train, dataset.labels[split.train])
+    model = VARIANTS[variant](random_state=seed).fit(train, dataset.labels[split.train])
     seconds = time.process_time() - started
     accuracy, landmarks = 100 * model.score(test, dataset.labels[split.test]), len(model.landmark_indices_)
-    cost = prediction_cost(model.best_estimator_.embedding_.steps_, model.best_estimator_.classifiers_)
-    return Result(accuracy, landmarks, model.best_params_["n_prototypes"] or 0, cost, seconds)
+    cost = model_cost(as_model(model))
+    return Result(accuracy, landmarks, cost.basis_rows * (variant == "prototypes"), cost.total, seconds)
 
 
-def table_row(name: str, splits: int, n_prototypes: str | None) -> str:
+def table_row(name: str, splits: int, variant: str) -> str:
     given = CATALOGUE[name].downloaded
-    results = [tuned_once(name, seed, n_prototypes) for seed in range(1 if given else splits)]
+    results = [tuned_once(name, seed, variant) for seed in range(1 if given else splits)]
     accuracies = [result.accuracy for result in results]
     mean = statistics.mean(accuracies)
     error = f" ± {statistics.stdev(accuracies) / len(results) ** 0.5:.2f}" if len(results) > 1 else ""
@@ -71,14 +80,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", metavar="SET", help=f"any of {', '.join(CATALOGUE)}")
     parser.add_argument("--splits", type=int, default=20, help="for the sets that come without a split")
-    parser.add_argument("--prototypes", action="store_const", const="auto", help='with n_prototypes="auto"')
+    for variant, help in (("prototypes", 'with n_prototypes="auto"'), ("untuned", "SLLCClassifier instead")):
+        parser.add_argument(f"--{variant}", dest="variant", action="store_const", const=variant, help=help)
     arguments = parser.parse_args()
     if arguments.splits < 1 or not set(arguments.sets) <= set(CATALOGUE):
         parser.error(f"give at least one split, and sets from {', '.join(CATALOGUE)}")
     print(_HEADER, "|---" * 9 + "|", sep="\n")
     with threadpool_limits(1):
         for name in arguments.sets or BEST_PUBLISHED:
-            print(table_row(name, arguments.splits, arguments.prototypes), flush=True)
+            print(table_row(name, arguments.splits, arguments.variant or "tuned"), flush=True)
 
 
 if __name__ == "__main__":

@@ -54,7 +54,9 @@ def _expected_repeats(distinct: Rows, sizes: Indices) -> NDArray[np.float64]:
     cells = pd.factorize(_hashes(distinct.data) * _salts(distinct.shape[1])[distinct.indices])[0]
     counts = np.bincount(cells, np.repeat(sizes, np.diff(distinct.indptr)))
     logs = np.log(np.maximum(counts - 1, 1e-9) / others)[cells]
-    return others * np.exp(sparse.csr_array((logs, distinct.indices, distinct.indptr)).sum(axis=1))
+    return others * np.exp(
+        sparse.csr_array((logs, distinct.indices, distinct.indptr), distinct.shape).sum(axis=1)
+    )
 
 
 def _hashes(values: NDArray[np.float64]) -> NDArray[np.uint64]:

@@ -1,5 +1,6 @@
-"""One self-contained HTML page about a run, with the live stage. It loads nothing."""
+"""One self-contained HTML page about a run. It loads nothing."""
 
+import json
 from pathlib import Path
 
 import jinja2
@@ -8,18 +9,21 @@ from sllc_core import __version__
 from sllc_core.figures.stage import SCRIPTS
 from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.judgement import importance_panel, judgement_panel, threshold_panel
-from sllc_core.figures.stage.standalone import stage_html
+from sllc_core.figures.stage.standalone import _modules, stage_html
 from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_core.messages import counted
 from sllc_core.model.model import as_model, model_cost
 from sllc_core.model.prediction import predict_test_rows
-from sllc_core.run.explanation import run_notices
+from sllc_core.run.chosen import recipe_sentence
+from sllc_core.run.explanation import fit_warnings, run_notices
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import spelt
+from sllc_core.run.settings import UPLOAD
 from sllc_core.run.slider_path import has_path
 
 
-def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
+def report_html(run: Run, view: View = DEFAULT_VIEW, *, with_rows: bool = False) -> str:
+    """The page. For the user's own file, the stage and the notices, which show cells, need `with_rows`."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "report_page"),
         autoescape=True,
@@ -29,8 +33,9 @@ def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
     )
     unused: tuple[str, ...] = () if run.settings.generated else ("n_samples", "noise")
     unused += () if run.settings.n_prototypes else ("n_prototypes",)
+    unused += () if run.settings.tuned else ("tuned",)
     run.fit_cosine()
-    cast = cast_of(run, view)
+    cast = cast_of(run, view) if with_rows or run.settings.dataset != UPLOAD else None
     judged = judgement_panel(run) | {"importance": importance_panel(run)}
     if "threshold" in judged["titles"]:
         judged["threshold"] = threshold_panel(predict_test_rows(run), are_test_rows=True)
@@ -38,12 +43,17 @@ def report_html(run: Run, view: View = DEFAULT_VIEW) -> str:
         run=run,
         version=__version__,
         features=counted(len(run.dataset.feature_names), "feature"),
-        held_rows=len(cast.rows),
+        held_rows=len(cast.rows) if cast else 0,
         has_path=has_path(run),
-        stage=stage_html(cast, view),
+        stage=stage_html(cast, view) if cast else import_map(),
         judgement=judged,
         judgement_style=(SCRIPTS / "judgement.css").read_text(encoding="utf-8"),
         cost=model_cost(as_model(run, probabilities=False)).sentence(),
-        notices=run_notices(run),
+        recipe=recipe_sentence(run),
+        notices=run_notices(run) if cast else fit_warnings(run),
         settings={name: spelt(value) for name, value in run.record().items() if name not in unused},
     )
+
+
+def import_map() -> str:
+    return f'<script type="importmap">{json.dumps({"imports": _modules()})}</script>'

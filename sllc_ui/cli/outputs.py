@@ -26,6 +26,9 @@ class Outputs:
 
     save: Annotated[Path | None, option("Save the model, for sllc predict.", metavar="MODEL")] = None
     report: Annotated[Path | None, option("Write an HTML report.", metavar="FILE")] = None
+    with_rows: Annotated[
+        bool, option("Let a report of your own file hold its cell values.", "--with-rows")
+    ] = False
     script: Annotated[
         Path | None, option("Write a Python script that reproduces the run.", metavar="FILE")
     ] = None
@@ -51,7 +54,7 @@ class Outputs:
         if self.report:
             from sllc_core.export.report import report_html
 
-            write_atomically(self.report, report_html(run).encode(errors="replace"))
+            write_atomically(self.report, report_html(run, with_rows=self.with_rows).encode(errors="replace"))
         if self.script:
             from sllc_core.export.script import Origin, script_text
 

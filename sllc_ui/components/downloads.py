@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePosixPath
 
 import streamlit as st
@@ -9,8 +10,10 @@ import streamlit as st
 from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import UPLOAD
+from sllc_ui.components.text import plain
 from sllc_ui.session.own_data import training_file
 
+_LIVE_REPORT = "The live stage as one page that works offline; it contains rows of the data."
 _MEDIA_TYPES = {
     ".sllc": "application/octet-stream",
     ".csv": "text/csv",
@@ -44,32 +47,41 @@ def button(
 
 def _documents(run: Run, view: View) -> None:
     from sllc_core.export.script import Origin, script_text
-    from sllc_core.model.file import model_bytes
+    from sllc_core.model.file import model_bytes, rows_warning
 
-    def report() -> str:
+    def report(*, with_rows: bool = False) -> str:
         from sllc_core.export.report import report_html
 
-        return report_html(run, view)
+        return report_html(run, view, with_rows=with_rows)
 
     upload = training_file.current() if run.settings.dataset == UPLOAD else None
     origin = Origin(upload.name, upload.options, upload.test_name) if upload else None
     name = run.dataset.name
+    if warning := rows_warning(run.fitted):
+        st.warning(plain(warning))
     with st.container(horizontal=True):
         button(
             "Model",
             name,
             ".sllc",
             lambda: model_bytes(run),
-            "For the Predict page, sllc predict or load_model; it contains training rows, so share it as you "
-            "would the data.",
+            "For the Predict page, sllc predict or load_model.",
         )
         button(
             "Report (HTML)",
             name,
             "-report.html",
             report,
-            "The live stage as one page that works offline; it contains rows of the data.",
+            "The figures as one offline page, with no cell of your file." if upload else _LIVE_REPORT,
         )
+        if upload:
+            button(
+                "Report with my rows",
+                name,
+                "-report-with-rows.html",
+                partial(report, with_rows=True),
+                _LIVE_REPORT,
+            )
         button(
             "Script (Python)",
             name,

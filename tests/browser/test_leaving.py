@@ -92,7 +92,7 @@ def test_a_download_pressed_during_a_slow_refit_holds_the_new_model(visit, serve
 
 def test_the_report_is_live_from_a_file_and_asks_for_nothing(browser, tmp_path):
     (path := tmp_path / "report.html").write_text(
-        report_html(run_on(hostile_source(), kernel="none")), "utf-8"
+        report_html(run_on(hostile_source(), kernel="none"), with_rows=True), "utf-8"
     )
     faults = []
     with browser.new_context(offline=True) as context:

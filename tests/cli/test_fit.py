@@ -52,7 +52,7 @@ def test_l21_lists_the_features_kept(sllc):
 
 @pytest.mark.parametrize("asking", ["--tune", "--n-prototypes=auto"])
 def test_the_printed_tuned_flags_give_the_tuned_model(sllc, asking):
-    data = ["fit", "moons", "--n-samples", 100]
+    data = ["fit", "moons", "--n-samples", 100, "--recipe", "paper"]
     tuned = sllc(*data, asking)[1].splitlines()
     flags = next(line for line in tuned if line.startswith("Tuned: "))
     assert sllc(*data, *flags.split()[1:])[1].splitlines() == [line for line in tuned if line != flags]
@@ -94,7 +94,7 @@ def test_heavy_modules_wait_until_they_are_needed():
     assert subprocess.run([sys.executable, "-c", script], cwd=APP.parent, check=False).returncode == 0
 
 
-@pytest.mark.parametrize("name", [name for name in FIELDS if name != "dataset"])
+@pytest.mark.parametrize("name", [name for name in FIELDS if name not in ("dataset", "tuned")])
 def test_every_setting_has_a_flag(sllc, name):
     flag, value = flag_of(name), other_value(name)
     if isinstance(value, bool):
@@ -142,7 +142,7 @@ def test_a_tiny_sigma_is_blamed_and_beta_is_not(sllc, name):
     assert ("Raise σ" in notices, "Lower β" in notices) == (True, False)
 
 
-def test_chance_accuracy_on_wide_sparse_data_comes_with_advice_that_works(sllc, tmp_path):
+def test_wide_sparse_data_is_learned_with_no_flag(sllc, tmp_path):
     random, labels = np.random.default_rng(0), np.arange(2000) % 5 < 2
     words = [
         np.r_[random.integers(400, 20_000, 60), random.integers(0, 200, 2) + 200 * label] for label in labels
@@ -150,7 +150,19 @@ def test_chance_accuracy_on_wide_sparse_data_comes_with_advice_that_works(sllc, 
     lines = (" ".join(f"{word + 1}:1" for word in np.unique(row)) for row in words)
     path = tmp_path / "wide.svm"
     path.write_text("\n".join(f"{int(label)} {line}" for label, line in zip(labels, lines, strict=True)))
-    default, lower = (json.loads(sllc("fit", path, "--json", *flags)[1]) for flags in ([], ["--beta", 1e-6]))
-    assert "Lower β" in " ".join(default["notices"])
-    assert "Lower β" not in " ".join(lower["notices"])
-    assert lower["accuracy"]["sllc"] > default["accuracy"]["sllc"] + 0.1
+    found = json.loads(sllc("fit", path, "--json")[1])
+    assert found["accuracy"]["sllc"] >= found["baselines"]["logistic"] - 0.02 > found["majority_rate"]
+
+
+def test_what_the_recipe_chose_gives_the_same_model_when_typed(sllc):
+    automatic = json.loads(sllc("fit", "iris", "--json")[1])
+    chosen = automatic["chosen"]
+    flags = [f"{flag_of(name)}={chosen[name]}" for name in ("beta", "sigma", "n_components")]
+    typed = json.loads(sllc("fit", "iris", "--json", *flags)[1])
+    assert (typed["accuracy"], typed["chosen"]) == (automatic["accuracy"], chosen)
+    assert next(iter(chosen["column_weights"])).startswith("petal")
+    assert f"our automatic recipe, which chose β = {chosen['beta']:g}" in sllc("fit", "iris")[1]
+
+
+def test_a_search_that_finds_nothing_better_says_so(sllc):
+    assert "nothing that was tried clearly beat" in sllc("fit", "blobs", "--n-samples", 100, "--tune")[1]

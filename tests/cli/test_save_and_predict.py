@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from sllc_core import load_model, save_model
+from sllc_core.model.reasons.contributions import Background
 from sllc_ui.cli import main
 from tests.model.samples import as_source, mixed_frame, run_on
 
@@ -58,7 +59,8 @@ def test_identifiers_come_along_and_output_goes_to_a_file(sllc):
     frame.to_csv("new.txt", index=False, sep="~")
     assert sllc("predict", "trees.sllc", "new.txt", "--separator", "~", "--output", "p.csv")[:2] == (0, "")
     found = rows(Path("p.csv").read_text())
-    assert list(found[0]) == ["row", "prediction", "score_ash", "score_elm", "score_oak", "id"]
+    by_class = [f"{kind}_{name}" for kind in ("score", "probability") for name in ("ash", "elm", "oak")]
+    assert list(found[0]) == ["row", "prediction", *by_class, "id"]
     assert [row["id"] for row in found] == frame["id"].tolist()
 
 
@@ -71,7 +73,7 @@ def test_the_rows_of_a_test_file_keep_their_identifiers(sllc, header, name):
         frame.to_csv(file, index=False, header=header or not seed)
     assert sllc("fit", "a.csv", "--test", "b.csv", "--csv", "out")[0] == 0
     found = rows(Path("out/predictions.csv").read_text())
-    assert list(found[0])[-3:] == ["score_oak", name, "cosine_prediction"]
+    assert list(found[0])[-3:] == ["probability_oak", name, "cosine_prediction"]
     assert [row[name] for row in found] == frame["id"].drop(3).tolist()
 
 
@@ -87,19 +89,19 @@ def test_explain_gives_terms_that_sum_to_the_scores(sllc, trees):
     _, out, err = sllc("predict", "trees.sllc", "trees.csv", "--explain", "7")
     terms, columns = map(rows, out.split("\n\n"))
     model = load_model("trees.sllc")
-    averages = model.scores(trees.dataset.take(trees.data.split.train)).mean(axis=0)
+    averages = model.fitted.scores(Background.of_model(model).rows).mean(axis=0)
     for name, average in zip(model.classes, averages, strict=True):
         total = sum(float(row["term"]) for row in terms if row["scores_for"] == name)
         assert total == pytest.approx(float(scores[f"score_{name}"]))
         shares = {row["column"]: float(row["contribution"]) for row in columns if row["scores_for"] == name}
         assert shares.keys() == {"height", "girth", "soil"}
         assert sum(shares.values()) == pytest.approx(total - average)
-    assert "basis of 63 training rows" in err
-    assert "average score of 63 training rows" in err
+    assert "compare the row with 32 group means" in err
+    assert "average score of 32 group means" in err
 
 
 def test_explain_prints_rounding_noise_as_zero(sllc):
-    save_model(run_on(as_source(mixed_frame()), kernel="none"), "plain.sllc")
+    save_model(run_on(as_source(mixed_frame()), kernel="none", recipe="paper"), "plain.sllc")
     centre = load_model("plain.sllc").steps.scaling.offset[0]
     mixed_frame()[:1].assign(height=centre + 1e-14).to_csv("row.csv", index=False)
     columns = rows(sllc("predict", "plain.sllc", "row.csv", "--explain", "1")[1].split("\n\n")[1])
@@ -123,7 +125,7 @@ def test_the_second_class_wins_above_the_threshold(sllc):
         (("predict", "none.sllc", "trees.csv"), "no model file"),
         (("predict", "trees.sllc", "short.csv"), "missing 1 column used in training: “soil”"),
         (("predict", "trees.sllc", "trees.csv", "--explain", "91"), "no row 91"),
-        (("predict", "trees.sllc", "trees.csv", "--threshold", "0"), "two classes, and this has 3"),
+        (("predict", "trees.sllc", "trees.csv", "--threshold", "1"), "two classes, and this has 3"),
         (("predict", "trees.sllc", "trees.csv", "--drop", "soil"), "Leave out --drop"),
         (("predict", "trees.sllc", "trees.csv", "--output", "./trees.csv"), "already uses that file"),
         (("fit", "trees.csv", "--save", "trees.csv"), "already uses that file"),

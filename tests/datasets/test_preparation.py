@@ -20,8 +20,16 @@ SAVED = json.loads(json.dumps(describe_preparation(FITTED)))
 
 def test_fills_and_categories_come_from_training_rows_alone():
     rows = FITTED.transform(FEATURES)
-    assert FITTED.output_names == ("size", "colour = blue", "colour = red")
-    assert rows.tolist() == [[1, 0, 1], [2, 1, 0], [9, 0, 1], [2, 0, 1], [100, 0, 0]]
+    assert FITTED.output_names == (
+        "size",
+        "colour = blue",
+        "colour = red",
+        "size is missing",
+        "colour is missing",
+    )
+    assert rows[:, :3].tolist() == [[1, 0, 1], [2, 1, 0], [9, 0, 1], [2, 0, 1], [100, 0, 0]]
+    assert np.array_equal(rows[:, 3:], FEATURES.isna())
+    assert FITTED.sources.tolist() == [0, 1, 1, 0, 1]
     assert rows.flags.c_contiguous
     assert FITTED.unseen(FEATURES[:4]) == []
     assert "“green”" in FITTED.unseen(FEATURES)[0]

@@ -10,7 +10,7 @@ def cost(**settings):
 
 
 def test_the_cost_of_a_prediction_is_as_counted_on_paper():
-    assert cost(n_components=6) == 50 * 4 + 50 * 6 + 7 + 1
+    assert cost(n_components=6, recipe="paper") == 50 * 4 + 50 * 6 + 7 + 1
     assert cost(n_prototypes=3) == 3 * 4 + 3 * 3 + 4 + 1
     assert cost(kernel="none") == 5 + 1
     assert cost(kernel="none", regularizer="identity") == 2 * 5 + 5

@@ -1,3 +1,7 @@
+"""The paper's recipe. test_recipe.py has the automatic one."""
+
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -5,8 +9,9 @@ from scipy.spatial.distance import pdist
 from sklearn.decomposition import KernelPCA
 
 from sllc_core import SLLCClassifier
-from sllc_core.estimators.embedding import Embedding
+from sllc_core.estimators import embedding
 
+Embedding = partial(embedding.Embedding, recipe="paper")
 X = np.random.default_rng(0).normal(size=(80, 3))
 NEW = np.random.default_rng(1).normal(size=(9, 3))
 
@@ -33,9 +38,9 @@ def test_null_components_are_dropped():
 
 @pytest.mark.parametrize("normalization", ["unit", "box", "global"])
 def test_every_row_lands_in_the_unit_ball(normalization):
-    embedding = Embedding(kernel="none", normalization=normalization)
-    assert np.linalg.norm(embedding.fit_transform(X), axis=1).max() == pytest.approx(1)
-    assert np.linalg.norm(embedding.transform(100 * NEW), axis=1).max() <= 1 + 1e-12
+    steps = Embedding(kernel="none", normalization=normalization)
+    assert np.linalg.norm(steps.fit_transform(X), axis=1).max() == pytest.approx(1)
+    assert np.linalg.norm(steps.transform(100 * NEW), axis=1).max() <= 1 + 1e-12
 
 
 @pytest.mark.parametrize("factor", [1e-200, 1e200])

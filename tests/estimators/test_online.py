@@ -14,7 +14,7 @@ from sllc_core.estimators.embedding import Embedding
 @pytest.fixture(scope="module")
 def moons():
     X, y = make_moons(300, noise=0.25, random_state=0)
-    return Embedding(random_state=0).fit_transform(X), y
+    return Embedding(random_state=0, recipe="paper").fit_transform(X), y
 
 
 def stream(model, X, y, passes, size):
@@ -35,7 +35,7 @@ def test_five_passes_come_within_a_point_of_the_batch_accuracy(name, downloaded_
     dataset = load_builtin(name)
     train = np.arange(dataset.n_train)
     test = np.random.default_rng(0).permutation(np.arange(dataset.n_train, len(dataset)))[:20_000]
-    embedding = Embedding(random_state=0)
+    embedding = Embedding(random_state=0, recipe="paper")
     X, y = embedding.fit_transform(dataset.take(train)), dataset.labels[train]
     X_test, y_test = embedding.transform(dataset.take(test)), dataset.labels[test]
     batch = SparseSimilarityClassifier(SLLC()).fit(X, y).score(X_test, y_test)

@@ -75,7 +75,7 @@ def test_many_classes_even_with_fewer_prototypes(count, least):
 
 
 def test_a_class_of_one_row_leaves_its_share_to_the_others():
-    model = fitted(np.vstack([X, [9, 9]]), np.append(Y, 2), 9)
+    model = fitted(np.vstack([X, [9, 9]]), np.append(Y, 2), 9, recipe="paper")
     assert len(model.prototypes_) == 9
     assert model.predict([[9, 9]]) == [2]
 
@@ -128,7 +128,7 @@ def test_learning_can_be_stopped():
         raise Cancelled
 
     with watched(stop), pytest.raises(Cancelled) as stopped:
-        fitted()
+        fitted(recipe="paper")
     assert any(entry.name == "minimise" for entry in stopped.traceback)
 
 
@@ -152,7 +152,7 @@ def test_the_search_reports_what_the_plain_classifier_does():
     model = SLLCClassifier(**search.best_params_, random_state=0)
     assert np.array_equal(model.fit(X, Y).decision_function(X), search.decision_function(X))
     cost, right = search.cv_results_["param_C"][search.best_index_], []
-    for fold in make_folds(X, Y, 3, 0):
+    for fold in make_folds(X, Y, 3, 0).parts:
         model.fit(fold.train, fold.train_labels)
         model.set_params(beta=model.beta * model.similarities_[0].cost_ / cost)
         right += list(model.fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels)

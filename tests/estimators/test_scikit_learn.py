@@ -9,6 +9,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sllc_core import SLLC, SLLCClassifier, SparseSimilarityClassifier
 from sllc_core.estimators.embedding import Embedding
+from tests.estimators.known_failures import weights_are_not_repeats
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
@@ -21,7 +22,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
         SLLCClassifier(),
         Embedding(),
         SLLCClassifier(n_prototypes=4),
-    ]
+        SLLCClassifier(recipe="paper"),
+    ],
+    expected_failed_checks=weights_are_not_repeats,
 )
 def test_estimator_checks(estimator, check):
     check(estimator)

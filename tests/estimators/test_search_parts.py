@@ -4,7 +4,7 @@ from sklearn.linear_model import Ridge
 
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.estimators.search.search import SCREEN_COSTS, least_squares_scores
-from sllc_core.estimators.search.space import Space, configured, embeddings
+from sllc_core.estimators.search.space import Embedder, Space, configured
 from sllc_core.evaluation.folds import Fold
 
 
@@ -23,10 +23,13 @@ def test_screening_is_weighted_ridge_regression(fold):
 
 
 @pytest.mark.parametrize("kernel", ["gaussian", "polynomial", "none"])
-def test_shared_work_gives_the_same_embeddings_as_fitting_each_apart(fold, kernel):
-    base = Embedding(kernel=kernel, max_basis=30, random_state=0)
-    candidates = Space(("standard", "range"), (1, 0.5), (4, 8), ("unit", "box")).candidates(fold.train, base)
+@pytest.mark.parametrize("recipe", ["auto", "paper"])
+def test_shared_work_gives_the_same_embeddings_as_fitting_each_apart(fold, kernel, recipe):
+    base = Embedding(kernel=kernel, max_basis=30, random_state=0, recipe=recipe)
+    candidates = Space(("auto", "range"), (1, 0.5), (4, 8), ("unit", "box")).candidates(
+        fold.train, fold.train_labels, base
+    )
     assert len(candidates) == (4 if kernel == "none" else 16)
-    for candidate, embedded in embeddings(fold, candidates, base):
-        apart = configured(base, candidate).fit(fold.train)
+    for candidate, embedded in Embedder(base).each(fold, candidates):
+        apart = configured(base, candidate).fit(fold.train, fold.train_labels)
         np.testing.assert_allclose(embedded.held, apart.transform(fold.held), atol=1e-8)

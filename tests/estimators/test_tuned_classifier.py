@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import load_iris, make_classification, make_moons
 from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import GroupKFold, KFold
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sllc_core import SLLCClassifier, SLLCClassifierCV
@@ -10,6 +11,7 @@ from sllc_core.errors import DataError, SettingsError
 from sllc_core.evaluation.folds import make_folds
 from sllc_core.progress import Cancelled
 from sllc_core.solvers.learn_matrix import REGULARIZERS
+from tests.estimators.known_failures import weights_are_not_repeats
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
@@ -21,7 +23,7 @@ def moons():
     return make_moons(150, noise=0.2, random_state=0)
 
 
-@parametrize_with_checks([SLLCClassifierCV(**QUICK)])
+@parametrize_with_checks([SLLCClassifierCV(**QUICK)], expected_failed_checks=weights_are_not_repeats)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -54,7 +56,7 @@ def test_beta_gives_the_chosen_cost(moons):
 def test_best_score_is_what_the_plain_classifier_scores_on_the_folds(moons, regularizer):
     search = SLLCClassifierCV(0, **QUICK, regularizer=regularizer).fit(*moons)
     cost, right = search.cv_results_["param_C"][search.best_index_], []
-    for fold in make_folds(*moons, 2, 0):
+    for fold in make_folds(*moons, 2, 0).parts:
         model = SLLCClassifier(**search.best_params_, random_state=0).fit(fold.train, fold.train_labels)
         model.set_params(beta=model.beta * model.similarities_[0].cost_ / cost)
         right += list(model.fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels)
@@ -64,8 +66,8 @@ def test_best_score_is_what_the_plain_classifier_scores_on_the_folds(moons, regu
 def test_finds_the_narrow_kernel_that_a_chessboard_needs():
     X = np.random.default_rng(0).uniform(0, 4, (900, 2))
     y = np.floor(X).sum(axis=1) % 2
-    tuned = SLLCClassifierCV(0).fit(X[:300], y[:300])
-    assert SLLCClassifier().fit(X[:300], y[:300]).score(X[300:], y[300:]) < 0.65
+    tuned = SLLCClassifierCV(0, recipe="paper").fit(X[:300], y[:300])
+    assert SLLCClassifier(recipe="paper").fit(X[:300], y[:300]).score(X[300:], y[300:]) < 0.65
     assert tuned.score(X[300:], y[300:]) > 0.8
     assert len(tuned.landmark_indices_) == 1
 
@@ -135,3 +137,33 @@ def test_a_value_listed_twice_is_tried_once(moons):
     twice = QUICK | {"components": (8, 8), "sigma_factors": (1, 1.0001)}
     results = [SLLCClassifierCV(0, **grid).fit(*moons).cv_results_["loss"] for grid in (QUICK, twice)]
     assert np.array_equal(*results)
+
+
+def test_the_default_stays_where_nothing_is_clearly_better():
+    X, y = make_classification(200, 6, flip_y=0.3, random_state=0)
+    search = SLLCClassifierCV(0, cv=3).fit(X, y)
+    assert (search.kept_default_, search.best_index_) == (True, 0)
+    assert search.cv_results_["loss"].min() < search.cv_results_["loss"][0]
+    for same in (SLLCClassifier(random_state=0), SLLCClassifier(**search.best_params_, random_state=0)):
+        assert same.fit(X, y).decision_function(X) == pytest.approx(search.decision_function(X), abs=1e-6)
+
+
+def test_the_default_is_left_for_a_clear_gain(moons, monkeypatch):
+    monkeypatch.setattr("sllc_core.estimators.recipe.components.NEAR_BEST", 1e9)  # it keeps only 8 components
+    X = np.random.default_rng(0).uniform(0, 3, (300, 2))
+    search = SLLCClassifierCV(0, cv=3).fit(X, np.floor(X).sum(axis=1) % 2)
+    assert not search.kept_default_
+    assert search.best_score_ > search.cv_results_["mean_test_score"][0] + 0.03
+
+
+def test_a_splitter_decides_the_folds_and_gets_the_groups():
+    rng = np.random.default_rng(0)
+    groups = np.arange(40).repeat(5)
+    X, y = rng.normal(size=(40, 5))[groups] + rng.normal(size=(200, 5)) / 100, (np.arange(40) % 2)[groups]
+    grid = {"sigma_factors": (0.25,), "components": (32,)}
+    assert SLLCClassifierCV(0, cv=KFold(3, shuffle=True, random_state=0), **grid).fit(X, y).best_score_ > 0.9
+    assert SLLCClassifierCV(0, cv=GroupKFold(3), **grid).fit(X, y, groups=groups).best_score_ < 0.7
+    with pytest.raises(SettingsError, match="groups needs a splitter"):
+        SLLCClassifierCV().fit(X, y, groups=groups)
+    with pytest.raises(DataError, match="every class"):
+        SLLCClassifierCV(cv=KFold(2)).fit(X, np.sort(y))

@@ -178,7 +178,7 @@ class Page(HTMLParser):
 
 
 def test_the_report_is_whole_and_names_stay_text(hostile):
-    page = Page(report_html(hostile, View(1, (1, 2))))
+    page = Page(report_html(hostile, View(1, (1, 2)), with_rows=True))
     text, tags = "".join(page.text), [tag for tag, _ in page.tags]
     for expected in (*HOSTILE_CLASSES, hostile.dataset.name, *hostile.dataset.notices):
         assert expected in text

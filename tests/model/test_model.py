@@ -42,7 +42,8 @@ def test_a_loaded_model_scores_bit_for_bit_and_its_terms_sum_to_the_score(source
     run = run_on(SOURCES[source], kernel=kernel, regularizer=regularizer, n_components=10)
     assert sparse.issparse(run.dataset.features) == ("sparse" in source)
     model, features = reloaded(run), run.dataset.take(run.data.split.test)
-    expected = class_scores(run.sllc.classifiers, run.data.test)
+    expected = run.data.test @ run.fitted.sums
+    assert expected == pytest.approx(class_scores(run.sllc.classifiers, run.data.test), abs=1e-7)
     assert np.array_equal(model.decision_function(features).reshape(expected.shape), expected)
     assert model.predict(features).tolist() == [run.dataset.class_values[at] for at in run.sllc.predictions]
     terms = predict_test_rows(run).explain(3)
@@ -64,7 +65,7 @@ def test_a_loaded_model_scores_bit_for_bit_and_its_terms_sum_to_the_score(source
 def test_unusual_models_survive_saving(source, settings):
     run = run_on(SOURCES[source], **settings)
     scores = reloaded(run).decision_function(run.dataset.take(run.data.split.test))
-    assert np.array_equal(scores, run.sllc.classifiers[0].decision_function(run.data.test))
+    assert np.array_equal(scores, (run.data.test @ run.fitted.sums)[:, 0])
 
 
 @pytest.mark.parametrize("labels", [[-1, 1], ["a", "b", "c"], [False, True], [1.0, 2.0]])
@@ -78,6 +79,7 @@ def test_an_estimator_is_saved_with_its_own_labels(labels, form, tmp_path):
     model = load_model(tmp_path / "model.sllc")
     assert np.array_equal(model.decision_function(X), fitted.decision_function(X))
     assert np.array_equal(model.predict(X), fitted.predict(X))
+    assert np.array_equal(model.predict_proba(X), fitted.predict_proba(X))
     assert model.predict(X).dtype == y.dtype
 
 
@@ -160,6 +162,17 @@ def test_an_unseen_category_is_named(trees):
         as_model(trees).predict(mixed_frame().assign(soil="peat"))
 
 
+@pytest.mark.parametrize("recipe", ["auto", "paper"])
+@pytest.mark.parametrize(("factor", "count"), [([1] * 89 + [5], "1 row"), (0.01, "90 rows")])
+def test_values_far_from_the_training_range_are_named(recipe, factor, count):
+    run, frame = run_on(SOURCES["three classes"], recipe=recipe), mixed_frame(seed=1)
+    assert as_model(run).far_values(frame) == []
+    frame["height"] *= factor
+    with pytest.warns(SLLCWarning, match=f"“height” lies far from its training range, .* in {count}"):
+        reloaded(run).predict(frame)
+    assert "“height” lies far" in " ".join(predicted(run, frame).notices)
+
+
 def test_many_rows_are_scored_in_parts(trees, monkeypatch):
     model, frame = as_model(trees), mixed_frame()
     whole = model.decision_function(frame)
@@ -201,12 +214,12 @@ def test_a_terms_similarity_is_the_bilinear_form():
 
 
 def test_the_cost_includes_the_basis():
-    # 5 encoded features, a basis of 40 rows, 6 components and a constant, and A of rank one.
-    with_kernel = run_on(SOURCES["two classes"], max_basis=40, n_components=6)
+    # 5 encoded features and a mark of gaps, a basis of 20 means, 6 components and a constant.
+    with_kernel = run_on(SOURCES["two classes"], max_basis=20, n_components=6)
     small = model_cost(as_model(run_on(SOURCES["two classes"], n_prototypes=2)))
-    assert f"{2 * 5 + 2 * 2} for 2 prototypes" in small.sentence()
-    assert model_cost(as_model(with_kernel)) == Cost(1, 40, 40 * 5 + 40 * 6, 7 + 1)
-    assert model_cost(as_model(run_on(SOURCES["two classes"], kernel="none"))) == Cost(1, 0, 0, 6 + 1)
+    assert f"{2 * 6 + 2 * 2} to compare the row with 2 prototypes" in small.sentence()
+    assert model_cost(as_model(with_kernel)) == Cost(1, 20, 20 * 6 + 20 * 6, 7 + 1, "group mean")
+    assert model_cost(as_model(run_on(SOURCES["two classes"], kernel="none"))) == Cost(1, 0, 0, 7 + 1)
 
 
 def test_a_models_repr_is_one_short_line_however_many_classes():

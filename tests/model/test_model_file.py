@@ -10,12 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sllc_core import SLLCError, load_model, save_model
+from sllc_core import ReadOptions, SLLCError, load_model, save_model
 from sllc_core.errors import ModelFileError
 from sllc_core.model.file import model_bytes, read_model
+from sllc_core.model.prediction import predict_rows, read_rows
+from sllc_core.reading.read import Source
 
 FIXTURES = Path(__file__).parent / "fixtures"
-NAMES = ("table", "sparse", "sparse-kernel", "estimator")
+NAMES = ("table", "sparse", "sparse-kernel", "estimator", "prototypes", "table-2", "sparse-2")
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
 
 
@@ -47,8 +49,8 @@ def npy(array):
     return buffer.getvalue()
 
 
-def with_manifest(**changes):
-    parts = members(fixture())
+def with_manifest(model="table", **changes):
+    parts = members(fixture(model))
     return zipped(parts | {"model.json": json.dumps(json.loads(parts["model.json"]) | changes)})
 
 
@@ -59,22 +61,33 @@ def with_array(name, change, model="table"):
 
 @pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 @pytest.mark.parametrize("name", NAMES)
-def test_version_1_files_predict_as_when_they_were_saved(name):
+def test_stored_files_predict_as_when_they_were_saved(name):
     model, expected = load_model(FIXTURES / f"{name}.sllc"), EXPECTED[name]
     assert model.predict(FIXTURES / expected["rows"]).tolist() == expected["predictions"]
     scores = model.decision_function(FIXTURES / expected["rows"])
     assert scores == pytest.approx(np.array(expected["scores"]), abs=1e-9)
+    if "probabilities" in expected:
+        assert model.predict_proba(FIXTURES / expected["rows"]) == pytest.approx(
+            np.array(expected["probabilities"])
+        )
 
 
+@pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 @pytest.mark.parametrize("name", NAMES)
-def test_version_1_is_still_written_as_it_was(name):
-    before, after = members(fixture(name)), members(model_bytes(opened(fixture(name))))
-    old, new = (json.loads(parts.pop("model.json")) | {"written_by": ""} for parts in (before, after))
-    assert old == new
-    assert before.keys() == after.keys()
-    assert all(
-        np.array_equal(*(np.load(io.BytesIO(each[key])) for each in (before, after))) for key in before
-    )
+def test_a_stored_model_can_be_saved_again(name):
+    first, rows = opened(fixture(name)), FIXTURES / EXPECTED[name]["rows"]
+    again = opened(model_bytes(first))
+    assert np.array_equal(again.decision_function(rows), first.decision_function(rows))
+    assert again.fitted.rows_held == first.fitted.rows_held
+
+
+def test_version_1_keeps_its_landmarks_and_has_no_probabilities():
+    model = opened(fixture())
+    found = predict_rows(model, read_rows(model, Source.from_path(FIXTURES / "table.csv"), ReadOptions()))
+    assert all(term.source_row for term in found.explain(0))
+    assert found.probabilities is None
+    with pytest.raises(SLLCError, match="saved without probabilities"):
+        model.predict_proba([[10, 0, "clay"]])
 
 
 def test_settings_and_keys_that_come_or_go_do_not_matter():
@@ -92,7 +105,7 @@ def test_settings_and_keys_that_come_or_go_do_not_matter():
         (zipped({"model.json": '{"layers": []}'}), "not an SLLC model file"),
         (zipped({"model.json": "[" * 100_000}), "not valid JSON"),
         (fixture()[:-30], "truncated"),
-        (with_manifest(version=2, classes=None), "newer SLLC Explorer"),
+        (with_manifest(version=3, classes=None), "newer SLLC Explorer"),
         (with_manifest(version="1"), "no format version"),
         (with_manifest(classes=["a", "b"]), "number of scorers"),
         (with_manifest(classes=["a", "a", "b"]), "different labels"),
@@ -105,7 +118,10 @@ def test_settings_and_keys_that_come_or_go_do_not_matter():
         (with_array("kernel/shift", lambda old: old.astype(object)), "wrong type"),
         (with_array("kernel/shift", lambda old: old * np.nan), "not finite"),
         (with_array("kernel/basis", lambda old: old[1:]), "shape of kernel/basis"),
-        (with_array("scorers/0/alpha", lambda old: -old), "does not follow from the landmarks"),
+        (with_manifest("table-2", threshold=1), "more than two classes"),
+        (with_manifest("table-2", probabilities={"below": 1, "above": -1}), "“above” is out of range"),
+        (with_array("sums", lambda old: old[:, 1:], "table-2"), "shape of sums"),
+        (with_array("scaling/limits", lambda old: old[0], "table-2"), "shape of scaling/limits"),
         (with_array("scorers/0/classes", lambda old: old + 7), "class that the model lacks"),
         (with_array("scorers/0/landmarks.indices", lambda old: old + 999, "sparse"), "indices of"),
     ],
@@ -161,20 +177,19 @@ def test_unusable_paths_are_refused(trees, tmp_path):
             load_model(path)
 
 
-def test_the_documented_recipe_gives_the_scores():
-    stored, parts = np.load(FIXTURES / "table.sllc"), members(fixture())
-    saved = json.loads(parts["model.json"])
+def test_the_documented_steps_give_the_scores_and_probabilities():
+    stored, expected = np.load(FIXTURES / "table-2.sllc"), EXPECTED["table-2"]
+    saved = json.loads(members(fixture("table-2"))["model.json"])
     height, girth, soil, _ = (FIXTURES / "table.csv").read_text().splitlines()[1].split(",")
     categories = saved["preparation"]["inputs"][2]["categories"]
-    x = np.array([float(height), float(girth), *(soil == each for each in categories)])
-    x = (x - stored["scaling/offset"]) * stored["scaling/factor"]
+    assert saved["preparation"]["gappy"] == ["girth"]
+    x = np.array([float(height), float(girth), *(soil == each for each in categories), 0])
+    x = (x.clip(*stored["scaling/limits"]) - stored["scaling/offset"]) * stored["scaling/factor"]
+    x = x / np.sqrt(1 + (x / 3) ** 2) * stored["scaling/weights"]
     kernel = np.exp(-((x - stored["kernel/basis"]) ** 2).sum(axis=1) / (2 * saved["kernel"]["sigma"] ** 2))
     x = (kernel @ stored["kernel/projection"] - stored["kernel/shift"]) * stored["ball/factor"]
     x = np.append(x, saved["ball"]["constant"])
-    x /= max(np.linalg.norm(x), saved["ball"]["radius"])
-    for number, scorer in enumerate(saved["scorers"]):
-        left, right, landmarks, alpha = (
-            stored[f"scorers/{number}/{name}"] for name in ("left", "right", "landmarks", "alpha")
-        )
-        score = x @ left @ right.T @ landmarks.T @ alpha / scorer["scale"]
-        assert score == pytest.approx(EXPECTED["table"]["scores"][0][number])
+    scores = x / max(np.linalg.norm(x), saved["ball"]["radius"]) @ stored["sums"]
+    odds = np.exp(scores * np.where(scores < 0, *saved["probabilities"].values()))
+    assert scores == pytest.approx(expected["scores"][0])
+    assert odds / odds.sum() == pytest.approx(expected["probabilities"][0])

@@ -58,7 +58,7 @@ def test_importance_agrees_with_scikit_learn(trees):
 
 def exact_shapley(model, row, others):
     """By the definition: every order, on the user's own table."""
-    values, orders = np.zeros((4, len(model.scorers))), list(permutations(range(4)))
+    values, orders = np.zeros((4, model.n_scores)), list(permutations(range(4)))
     for order in orders:
         mixed = others.copy()
         before = model.scores(mixed).mean(axis=0)
@@ -114,11 +114,15 @@ def test_wide_sparse_data_is_bounded_and_says_what_was_left_out(monkeypatch):
 
 @pytest.mark.parametrize("source", [as_source(mixed_frame()), sparse_source()], ids=["table", "sparse"])
 def test_a_saved_model_compares_with_its_basis_or_else_with_its_centre(source):
-    run = run_on(source)
+    run = run_on(source, recipe="paper")
     model, row = as_model(run), run.dataset.take([0])
     assert contributions(model, row, Background.of_model(model)).average == pytest.approx(
         explained(run, 0).average
     )
+    ours = as_model(run_on(source))
+    found = contributions(ours, row, Background.of_model(ours))
+    assert "group means" in found.sentence()
+    assert found.values.sum(axis=0) == pytest.approx(ours.scores(row)[0] - found.average)
     plain = as_model(run_on(source, kernel="none"))
     found = contributions(plain, row, Background.of_model(plain))
     assert "keeps no sample of rows" in found.sentence()

@@ -99,7 +99,7 @@ def test_another_dataset_drops_the_settings_of_the_last():
     assert [link(app)[name] for name in ("classes", "sigma", "beta", "n_samples")] == [
         "all",
         "auto",
-        "0.5",
+        "auto",
         "1000",
     ]
 
@@ -126,19 +126,19 @@ def test_the_check_with_cvxpy_shows_both_solvers():
 
 def test_a_search_that_ends_on_another_page_still_sets_the_controls():
     app, tuned = opened(), Settings(beta=0.02)
-    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0))
+    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0, "auto"))
     app.session_state["jobs:tune"] = [Job(search, lambda: True, Tuning(tuned, 0.9), status="done")]
     assert link(finished(app.switch_page("pages/Predict.py").run()))["beta"] == "0.02"
 
 
-@pytest.mark.parametrize(("began_in_lesson", "afterwards"), [(False, "0.02"), (True, "0.001")])
+@pytest.mark.parametrize(("began_in_lesson", "afterwards"), [(False, "0.02"), (True, "auto")])
 def test_a_search_sets_only_the_settings_that_it_began_from(began_in_lesson, afterwards):
-    app = opened() if began_in_lesson else opened(v="1", own="dataset=moons")
-    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0), began_in_lesson)
+    app = opened() if began_in_lesson else opened(v="2", own="dataset=moons")
+    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0, "auto"), began_in_lesson)
     app.session_state["jobs:tune"] = [
         Job(search, lambda: True, Tuning(Settings(beta=0.02), 0.9), status="done")
     ]
-    assert link(finished(app.run()))["beta"] == "0.001"
+    assert link(finished(app.run()))["beta"] == "auto"
     if not began_in_lesson:
         finished(app.button(key="restore").click().run())
     assert link(app)["beta"] == afterwards
@@ -147,7 +147,7 @@ def test_a_search_sets_only_the_settings_that_it_began_from(began_in_lesson, aft
 @pytest.mark.parametrize(("from_a_timer", "afterwards"), [(True, "0.5"), (False, "auto")])
 def test_only_the_visitor_can_put_a_tuned_control_back(monkeypatch, from_a_timer, afterwards):
     app, tuned = opened(), Tuning(Settings(sigma=0.5), 0.9)
-    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0))
+    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0, "auto"))
     app.session_state["jobs:tune"] = [Job(search, lambda: True, tuned, status="done")]
     assert link(finished(app.run()))["sigma"] == "0.5"
     monkeypatch.setattr("sllc_ui.components.widgets.was_resent", lambda key: from_a_timer)
@@ -174,3 +174,12 @@ def test_a_request_that_arrives_after_the_stage_has_gone_is_dropped():
         _take_request()
 
     assert not AppTest.from_function(script, default_timeout=120).run().exception
+
+
+def test_a_version_1_link_gives_the_papers_recipe_to_the_settings_that_ride_along():
+    app = opened(v="1", beta="0.01", own="dataset=iris")
+    assert "the paper's recipe" in stage.fit(app)["recipe"]
+    assert (link(finished(app.button(key="restore").click().run()))["dataset"], link(app)["recipe"]) == (
+        "iris",
+        "paper",
+    )

@@ -34,7 +34,7 @@ def jobs(monkeypatch):
 
 
 def request(dataset, **changes):
-    return sweeps.Request(dataset.fingerprint, Plan(replace(Settings(), **changes)))
+    return sweeps.Request(dataset.fingerprint, Plan(replace(Settings(beta=1e-3), **changes)))
 
 
 def test_small_data_follows_the_sliders_and_repeats_no_point(jobs):

@@ -23,6 +23,8 @@ def test_a_wide_file_is_screened_and_prepared(monkeypatch):
     for notice, part in zip(dataset.notices, ["constant: “x300”", "“x900” gives", "in “x1000”"], strict=True):
         assert part in notice
     rows = Preparation.fit(dataset.features).transform(dataset.features)
+    rows, marks = rows[:, :-1], rows[:, -1]
+    assert np.array_equal(marks, frame["x1000"].isna())
     numbers = frame.drop(columns=["x300", "x500"])
     assert np.array_equal(np.delete(rows, [499, 500], axis=1), numbers.fillna(numbers.median()))
     assert np.array_equal(rows[:, 499:501], pd.get_dummies(frame["x500"]))

@@ -41,7 +41,7 @@ def test_a_version_1_link_keeps_its_numbers():
         load_builtin("moons", n_samples=settings.n_samples, noise=settings.noise, seed=settings.seed),
         settings,
     )
-    assert opened.notices == ()
+    assert (opened.notices, settings.recipe) == ((), "paper")
     assert (run.sllc.n_errors, run.cosine.n_errors, run.sllc.landmarks.tolist()) == (9, 5, [300])
 
 
@@ -50,7 +50,7 @@ def test_a_version_1_link_keeps_its_numbers():
     [
         ("beta", "-1"),
         ("beta", "nan"),
-        ("beta", "auto"),
+        ("gamma", "auto"),
         ("gamma", ""),
         ("seed", "1.5"),
         ("seed", "9" * 500),
@@ -67,4 +67,15 @@ def test_an_unusable_value_gets_a_notice_and_the_rest_is_kept(name, text):
 
 
 def test_a_link_from_another_version_says_so():
-    assert "another version" in from_query({"v": "2"}).notices[0]
+    assert "another version" in from_query({"v": "3"}).notices[0]
+
+
+def test_a_version_1_link_takes_nothing_newer_from_the_settings_in_force():
+    in_force = Settings(threshold=0.5, tuned=("sigma",))
+    assert from_query(dict(parse_qsl(VERSION_1)), in_force) == from_query(dict(parse_qsl(VERSION_1)))
+
+
+def test_leaving_the_papers_recipe_frees_what_it_had_filled():
+    opened = from_query(dict(parse_qsl(VERSION_1)) | {"beta": "0.001", "sigma": "2"}).settings
+    ours = opened.changed(recipe="auto")
+    assert (ours.beta, ours.scaling, ours.sigma) == (None, "auto", 2)

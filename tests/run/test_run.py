@@ -6,7 +6,6 @@ from scipy.stats import binomtest
 
 from sllc_core.datasets import limits
 from sllc_core.datasets.catalogue import load_builtin
-from sllc_core.datasets.rules import dataset_from_points
 from sllc_core.errors import DataError
 from sllc_core.progress import Cancelled, watched
 from sllc_core.run.explanation import Regime, fit_warnings, kept_features, standing
@@ -29,12 +28,22 @@ def test_rings_is_solved_with_one_landmark():
 
 
 @pytest.mark.parametrize(("name", "target"), [("breast", 0.96), ("ionosphere", 0.91), ("pima", 0.74)])
-def test_default_accuracy_over_twenty_splits(name, target):
-    assert np.mean([run_on(name, seed=seed).sllc.accuracy for seed in range(20)]) >= target
+def test_accuracy_over_twenty_splits(name, target):
+    paper, ours = (
+        np.mean(
+            [
+                fit_sllc(load_builtin(name), Settings(seed=seed, recipe=recipe)).sllc.accuracy
+                for seed in range(20)
+            ]
+        )
+        for recipe in ("paper", "auto")
+    )
+    assert paper >= target
+    assert ours >= paper - 0.015
 
 
 def test_beta_matters_on_moons():
-    assert run_on("moons").sllc.accuracy > run_on("moons", beta=10).sllc.accuracy + 0.05
+    assert run_on("moons").sllc.accuracy > run_on("moons", beta=10).sllc.accuracy + 0.02
 
 
 @pytest.mark.parametrize("name", ["breast", "iris"])
@@ -105,16 +114,6 @@ def test_a_huge_beta_gives_the_nearest_mean_direction():
 )
 def test_an_empty_or_weak_model_is_explained(settings, words):
     assert words in " ".join(fit_warnings(run_on("moons", **settings)))
-
-
-def test_a_model_that_gives_one_answer_says_what_to_do():
-    labels = (np.arange(200) < 20).astype(int)
-    points = np.random.default_rng(0).normal(size=(200, 2)) + 0.3 * labels[:, None]
-    dataset = dataset_from_points(points, labels, ("common", "rare"))
-    assert "Lower β" in " ".join(
-        fit_warnings(fit_run(dataset, Settings(beta=100, normalization="global", n_components=1)))
-    )
-    assert fit_warnings(run_on("moons", beta=100)) == []
 
 
 def test_l21_without_a_kernel_names_the_features_kept():

@@ -15,7 +15,7 @@ from sllc_core.studies.sweeps import Point, sweep
 from sllc_core.studies.tuning import training_rows, tune
 from tests.model.samples import as_source, mixed_frame, run_on, sparse_source
 
-SETTINGS = Settings(n_samples=100, n_prototypes=4)
+SETTINGS = Settings(n_samples=100, beta=1e-3, n_prototypes=4)
 MOONS = load_builtin("moons", n_samples=100)
 
 
@@ -24,12 +24,12 @@ def test_the_run_the_estimator_and_the_file_agree(source, tmp_path):
     run = run_on(source, n_prototypes=6, balanced=True)
     data = run.data
     model = run.settings.classifier().fit(data.prepared(data.split.train), data.train_labels)
-    assert np.array_equal(model.prototypes_, data.prototypes)
+    assert np.array_equal(model.prototypes_[:, : data.preparation.n_filled], data.prototypes)
     assert data.coordinate_names == ("P1", "P2", "P3", "P4", "P5", "P6", "(constant)")
     assert any("Our extension" in notice and "6 prototypes" in notice for notice in data.notices)
     save_model(run, tmp_path / "model.sllc")
     loaded = load_model(tmp_path / "model.sllc")
-    assert np.array_equal(loaded.steps.prototypes, data.prototypes)
+    assert np.array_equal(loaded.steps.prototypes, model.prototypes_)
     scores = loaded.decision_function(run.dataset.take(data.split.test))
     assert scores == pytest.approx(model.decision_function(data.prepared(data.split.test)))
 
@@ -62,7 +62,7 @@ def test_a_sweep_learns_them_in_each_fold():
     (result,) = sweep(MOONS, SETTINGS, [point])
     right = [
         SETTINGS.classifier().fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels
-        for fold in make_folds(*training_rows(MOONS, SETTINGS), 5, 0)
+        for fold in make_folds(*training_rows(MOONS, SETTINGS), 5, 0).parts
     ]
     assert result[point].validation == pytest.approx(np.concatenate(right).mean())
 

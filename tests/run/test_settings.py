@@ -1,12 +1,12 @@
 import inspect
-import pickle
 from dataclasses import fields
 
 import pytest
 
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.classifier import SLLCClassifier
-from sllc_core.estimators.embedding import KERNELS, NORMALIZATIONS, SCALINGS
+from sllc_core.estimators.embedding import KERNELS, NORMALIZATIONS
+from sllc_core.estimators.scaling import SCALINGS
 from sllc_core.run.data import builtin_dataset
 from sllc_core.run.fit import fit_run
 from sllc_core.run.link import from_query, to_query
@@ -52,7 +52,7 @@ def test_it_repeats_its_own_stage_and_what_follows_but_nothing_else(name):
     assert (first.data is not second.data) == bool(stage & early)
     assert (first.similarities is not second.similarities) == bool(stage & (early | Stage.LEARNER))
     assert (first.cosine is not second.cosine) == bool(stage & (early | Stage.LANDMARKS))
-    assert (first.sllc is not second.sllc) == (stage is not Stage.CLASSES)
+    assert (first.sllc is not second.sllc) == (stage not in (Stage.CLASSES, Stage.NONE))
 
 
 def test_the_defaults_and_choices_are_the_estimator_s():
@@ -72,12 +72,6 @@ def test_the_positions_of_the_released_fields_hold():
         "l1_penalty balanced scaling kernel sigma degree n_components normalization intercept max_basis"
     )
     assert " ".join(inspect.signature(Settings).parameters).startswith(released)
-
-
-def test_a_pickle_from_before_a_setting_takes_its_default():
-    old = Settings(beta=0.5)
-    del vars(old)[FIELDS[-1]]
-    assert pickle.loads(pickle.dumps(old)) == Settings(beta=0.5)
 
 
 def test_the_manual_has_the_table():

@@ -31,13 +31,24 @@ def swept(dataset, settings, points):
     return {point: result for part in sweep(dataset, settings, points) for point, result in part.items()}
 
 
-def test_tuned_settings_give_exactly_the_tuned_model(moons):
-    settings = Settings(seed=4, gamma=0.5, reasonable_fraction=0.4, balanced=True)
+@pytest.mark.parametrize("recipe", ["auto", "paper"])
+def test_tuned_settings_give_exactly_the_tuned_model(moons, recipe):
+    settings = Settings(recipe=recipe, seed=4, gamma=0.5, reasonable_fraction=0.4, balanced=True)
     run = fit_run(moons, tune(moons, settings).settings)
-    search = SLLCClassifierCV(4, gamma=0.5, reasonable_fraction=0.4, class_weight="balanced")
+    search = SLLCClassifierCV(4, gamma=0.5, reasonable_fraction=0.4, class_weight="balanced", recipe=recipe)
     search.fit(*training_rows(moons, settings))
     scores = search.decision_function(run.data.prepared(run.data.split.test))
-    assert np.array_equal(run.sllc.classifiers[0].decision_function(run.data.test), scores)
+    assert np.array_equal(run.data.test @ run.fitted.sums, scores[:, None])
+
+
+def test_what_was_tuned_is_not_carried_to_another_split(moons):
+    tuned = tune(moons, Settings(recipe="paper")).settings
+    assert None not in (tuned.beta, tuned.sigma, tuned.n_components)
+    assert tuned.changed(gamma=0.2).sigma == tuned.sigma
+    assert tuned.changed(seed=1) == Settings(recipe="paper", seed=1)
+    assert tuned.changed(sigma=0.4).changed(test_share=0.5) == Settings(
+        recipe="paper", sigma=0.4, test_share=0.5
+    )
 
 
 def test_changing_the_test_rows_changes_nothing_learned_or_chosen():
@@ -56,16 +67,16 @@ def test_changing_the_test_rows_changes_nothing_learned_or_chosen():
     assert np.array_equal(first.similarities[0].A_, second.similarities[0].A_)
     assert np.array_equal(first.sllc.classifiers[0].alpha_, second.sllc.classifiers[0].alpha_)
     assert first.sllc.accuracy != second.sllc.accuracy
-    points = Plan(settings).points[:3]
+    points = Plan(first.resolved).points[:3]
     assert swept(given, settings, points) == swept(changed, settings, points)
 
 
 @pytest.mark.parametrize("regularizer", REGULARIZERS)
 def test_a_cell_holds_what_the_classifier_scores_at_its_own_beta_and_gamma(moons, regularizer):
-    settings = Settings(regularizer=regularizer, reasonable_fraction=0.5)
+    settings = Settings(beta=1e-3, regularizer=regularizer, reasonable_fraction=0.5)
     cells = dict(list(Plan(settings, **SMALL).landscape.items())[::7])
     results = swept(moons, settings, list(cells.values()))
-    folds = make_folds(*training_rows(moons, settings), 5, settings.seed)
+    folds = make_folds(*training_rows(moons, settings), 5, settings.seed).parts
     for (beta, gamma), point in cells.items():
         model = replace(settings, beta=beta, gamma=gamma).classifier()
         right = [
@@ -76,7 +87,7 @@ def test_a_cell_holds_what_the_classifier_scores_at_its_own_beta_and_gamma(moons
 
 @pytest.mark.parametrize(("regularizer", "distinct"), [("frobenius", 29), ("l21", 49), ("identity", 21 * 9)])
 def test_cells_that_must_agree_are_solved_once(regularizer, distinct):
-    plan = Plan(Settings(regularizer=regularizer))
+    plan = Plan(Settings(beta=1e-3, regularizer=regularizer))
     assert len(set(plan.landscape.values())) == distinct
     assert len(set(plan.points)) == len(plan.points)
 
@@ -89,7 +100,7 @@ def test_a_failed_point_does_not_end_the_sweep(moons):
 
 
 def test_figures_draw_whole_partial_and_empty_results(moons):
-    settings = Settings()
+    settings = Settings(beta=1e-3, recipe="paper")
     plan = Plan(settings, SIMILARITY_TITLES, **SMALL)
     whole = swept(moons, settings, plan.points)
     for results in ({}, dict(list(whole.items())[:4]) | {plan.points[5]: Failure("no")}, whole):

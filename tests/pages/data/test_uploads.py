@@ -174,7 +174,7 @@ def test_a_new_file_resets_what_suited_the_old_one(open_page):
     assert "40 rows, 3 features and 2 classes" in said(app.success)
     upload(app, csv(table(seed=1)))
     assert "60 rows, 4 features and 3 classes" in said(app.success)
-    assert (settings(app).sigma, settings(app).balanced, settings(app).beta) == (None, False, 0.01)
+    assert (settings(app).sigma, settings(app).balanced, settings(app).beta) == (None, False, None)
 
 
 def test_picked_classes_last_as_long_as_the_reading_has_them(open_page):

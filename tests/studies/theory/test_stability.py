@@ -20,7 +20,7 @@ from sllc_core.studies.theory.generalisation import counter_example, measure_sta
     ],
 )
 def test_with_r_unchanged_the_loss_moves_by_less_than_kappa_over_n(fitted, dataset, beta, gamma, fraction):
-    problem = fitted(Settings(dataset, beta=beta, gamma=gamma, reasonable_fraction=fraction))
+    problem = fitted(Settings(dataset, beta=beta, gamma=gamma, reasonable_fraction=fraction, recipe="paper"))
     stability, rows = measure_stability(problem), len(problem.train)
     assert stability.limit == pytest.approx(stability_constant(beta, gamma, problem.tau) / rows)
     svm_limit = 1 / (beta * gamma**2 * rows)
@@ -50,4 +50,8 @@ def test_the_counter_example_on_the_page_finds_the_same():
 
 @pytest.mark.parametrize("change", [{"regularizer": "l21"}, {"balanced": True}])
 def test_no_limit_is_claimed_outside_the_theorem(fitted, change):
-    assert measure_stability(fitted(replace(Settings(n_samples=100), **change))).limit is None
+    assert measure_stability(fitted(replace(Settings(n_samples=100, recipe="paper"), **change))).limit is None
+
+
+def test_no_limit_is_given_for_the_automatic_recipe(fitted):
+    assert measure_stability(fitted(Settings(n_samples=100))).limit is None
