@@ -65,9 +65,8 @@ class RobustScaling(Scaling):
         first, median, last = np.percentile(rows, [10, 50, 90], axis=0)
         spread = (last - first) / _DECILES_APART
         is_binary = ((rows == low) | (rows == high)).all(axis=0)
-        for column in np.flatnonzero((spread == 0) & ~is_binary):
-            others = np.abs(rows[rows[:, column] != median[column], column] - median[column])
-            spread[column] = np.median(others) * np.sqrt(len(others) / len(rows)) if len(others) else 0
+        for column in np.flatnonzero(((first == low) | (last == high) | (spread == 0)) & ~is_binary):
+            median[column], spread[column] = _beside_a_mode(rows[:, column], median[column], spread[column])
         spread = np.where(is_binary | (spread == 0), high - low, spread)
         factor = 1 / np.where(spread < np.finfo(float).tiny, 1, spread)
         offset, weights = np.where(is_binary, low, median), np.ones(len(factor))
@@ -97,6 +96,15 @@ class RobustScaling(Scaling):
             z = (values.clip(*self.limits[:, columns]) - self.offset[columns]) * self.factor[columns]
         z = z.clip(-1e9, 1e9)
         return z / np.sqrt(1 + (z / TAIL) ** 2) * self.weights[columns]
+
+
+def _beside_a_mode(values: Vector, median: float, spread: float) -> tuple[float, float]:
+    """The centre and spread of a column in which one value, such as 0 or −999, is very common."""
+    first, middle, last = np.percentile(distinct := np.unique(values), [25, 50, 75])
+    if spread == 0 and len(distinct) > 1:
+        others = np.abs(values[values != median] - median)
+        spread = float(np.median(others) * np.sqrt(len(others) / len(values)))
+    return (middle, (last - first) / 1.35) if spread > 5 * (last - first) > 0 else (median, spread)
 
 
 def fit_scaling(X: Rows, method: str) -> Scaling:

@@ -79,9 +79,9 @@ def test_the_visitors_own_settings_outlast_a_lesson_left_by_the_menu():
 
 
 def test_other_data_chosen_outside_a_lesson_takes_the_visitors_own_settings():
-    app = opened("Lessons", **to_query(Settings("pima", beta=0.2)))
+    app = opened("Lessons", **to_query(Settings("pima", gamma=0.2)))
     checked(app.button(key="open-kernel").click().run().switch_page("pages/Data.py").run())
-    assert settings(checked(app.selectbox(key="dataset").select("iris").run())) == Settings("iris")
+    assert settings(checked(app.selectbox(key="dataset").select("iris").run())) == Settings("iris", gamma=0.2)
     assert "own" not in link(app)
 
 
