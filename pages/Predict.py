@@ -4,7 +4,7 @@ import streamlit as st
 
 from sllc_core.model.model import as_model
 from sllc_core.model.prediction import predict_test_rows
-from sllc_ui.components import controls, downloads, panels, shell, widgets
+from sllc_ui.components import controls, downloads, shell, widgets
 from sllc_ui.pages.predict import inputs, results
 from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.prediction_files import ROWS_FILE, SAVED_MODEL
@@ -15,7 +15,8 @@ inputs.uploaders()
 with shell.refusals():
     saved, file = SAVED_MODEL.get(), ROWS_FILE.get()
     run = None if saved else inputs.current_run()
-    model = saved.opened() if saved else as_model(run)
+    with st.spinner("Fitting the probabilities", show_time=True):
+        model = saved.opened() if saved else as_model(run)
     inputs.describe(model)
     inputs.warn_of_training_rows()
     if file:
@@ -26,9 +27,7 @@ with shell.refusals():
     else:
         results.needs(model)
         st.stop()
-    if threshold := panels.threshold(model):
-        predictions = predictions.at_threshold(threshold)
-    results.headline(predictions, file.upload.name if file else None)
+    results.headline(predictions, run, file.upload.name if file else None)
     results.explanation(predictions, run, file)
     if run:
         downloads.panel(run, folded=False)

@@ -11,7 +11,7 @@ from sllc_core.estimators.one_against_rest import class_scores, winners
 from sllc_core.figures import style
 from sllc_core.figures.curves import lines, vertical
 from sllc_core.figures.figure import Figure, Spec, literal
-from sllc_core.figures.points import marks
+from sllc_core.figures.points import marks, threshold_of
 from sllc_core.run.embedded import Embedded
 from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.similarity_map import MapView, anchored_view, principal_view
@@ -34,17 +34,18 @@ def map_view(run: Run, outcome: Outcome, problem: int = 0, anchors: tuple[int, i
 
 
 def similarity_map(run: Run, outcome: Outcome, problem: int = 0) -> Figure:
-    return map_figure(run.data, outcome, run.similarities[problem].reasonable_indices_)
+    reasonable = run.similarities[problem].reasonable_indices_
+    return map_figure(run.data, outcome, reasonable, threshold_of(run, outcome))
 
 
-def map_figure(data: Embedded, outcome: Outcome, reasonable: Indices) -> Figure:
+def map_figure(data: Embedded, outcome: Outcome, reasonable: Indices, threshold: float = 0.0) -> Figure:
     """By principal components."""
     view = principal_view(outcome.classifiers, data.train, data.train_labels, reasonable)
     shown = marks(data, outcome, reasonable)
     train = view(data.train)
     drawn = train[shown.drawn]
     errors = view(data.test[shown.errors]) if len(shown.errors) else np.empty((0, 2))
-    scores = class_scores(outcome.classifiers, data.train[shown.drawn])
+    scores = class_scores(outcome.classifiers, data.train[shown.drawn]) - threshold
     linear = np.asarray(np.linalg.lstsq(_with_ones(drawn), scores, rcond=1e-9)[0], dtype=np.float64)
     names = _axis_names(view)
     layout = style.layout(style.axis(names[0]), style.axis(names[1]))

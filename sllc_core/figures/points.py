@@ -10,7 +10,7 @@ from sllc_core.figures import style
 from sllc_core.figures.curves import markers
 from sllc_core.figures.figure import KeyEntry, Spec, literal
 from sllc_core.run.embedded import Embedded
-from sllc_core.run.fit import Outcome
+from sllc_core.run.fit import Outcome, Run
 
 MAX_DRAWN = 2000
 """More training rows than this are sampled."""
@@ -96,6 +96,11 @@ def marks(data: Embedded, outcome: Outcome, reasonable: Indices) -> Marks:
     tested = drawn_test_rows(data)
     errors = tested[outcome.predictions[tested] != data.test_labels[tested]]
     return Marks(data, drawn_rows(data), reasonable, outcome.landmarks, errors)
+
+
+def threshold_of(run: Run, outcome: Outcome) -> float:
+    """The score at which a method's answer changes. Cosine's stays at 0."""
+    return run.fitted.threshold if outcome is run.sllc else 0.0
 
 
 def _star(count: int) -> Spec:

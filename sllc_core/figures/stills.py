@@ -45,20 +45,21 @@ def _decision(run: Run, problem: int) -> Figure:
     """Only a plane has a surface. Other data has its test rows' scores."""
     if is_plane(run):
         return decision_surface(run, run.sllc, problem)
-    classes, labels = run.dataset.classes, run.data.test_labels
+    classes, labels, cut = run.dataset.classes, run.data.test_labels, run.fitted.threshold
     scores = class_scores(run.sllc.classifiers, run.data.test)
     if scores.shape[1] == 1:
-        along, name = scores[:, 0], f"score; above 0 is “{classes[1]}”"
+        along, name = scores[:, 0], f"score; above {cut:g} is “{classes[1]}”"
     else:
         is_own = labels[:, None] == np.arange(len(classes))
         along, name = scores[is_own] - np.where(is_own, -np.inf, scores).max(axis=1), "own score − best other"
     edges = np.histogram_bin_edges(along, _BINS)
     width = edges[1] - edges[0]
+    start = cut + width * np.floor((edges[0] - cut) / width)  # so that the threshold is an edge
     traces: list[Spec] = [
         {
             "type": "histogram",
             "x": along[labels == position],
-            "xbins": {"start": width * np.floor(edges[0] / width), "size": width},  # so that 0 is an edge
+            "xbins": {"start": start, "size": width},
             "name": literal(label, 40),
             "marker": {"color": style.class_colour(position)},
         }
@@ -69,7 +70,7 @@ def _decision(run: Run, problem: int) -> Figure:
         style.axis("test rows"),
         barmode="stack",
         showlegend=True,
-        shapes=[vertical(0, line={"color": style.INK, "width": 2})],
+        shapes=[vertical(cut, line={"color": style.INK, "width": 2})],
     )
     layout["legend"]["traceorder"] = "normal"
     return Figure("SLLC: scores, by true class", traces, layout)

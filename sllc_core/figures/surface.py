@@ -9,7 +9,7 @@ from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.estimators.one_against_rest import class_scores
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.figures.points import Marks, drawn_rows, marks
+from sllc_core.figures.points import Marks, drawn_rows, marks, threshold_of
 from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.plane import Plane, fit_plane
 
@@ -24,6 +24,7 @@ def decision_surface(
     plane = backdrop.plane
     shown = marks(run.data, outcome, run.similarities[problem].reasonable_indices_)
     scores = class_scores(outcome.classifiers, plane.probes).T.reshape(-1, len(plane.y), len(plane.x))
+    scores = scores - threshold_of(run, outcome)
     regions = _two_class_regions(scores[0]) if len(scores) == 1 else _many_class_regions(scores)
     traces = [backdrop.grid | region for region in regions] + backdrop.points(shown)
     xaxis, yaxis = backdrop.axes()

@@ -52,9 +52,7 @@ class Predictions:
         return self.model.threshold
 
     def at_threshold(self, threshold: float) -> Self:
-        return replace(
-            self, model=replace(self.model, fitted=replace(self.model.fitted, threshold=threshold))
-        )
+        return replace(self, model=at_threshold(self.model, threshold))
 
     @cached_property
     def predicted(self) -> Indices:
@@ -101,7 +99,8 @@ class Predictions:
         names, scores, answer = self.model.class_names, self.scores[position], self.predicted[position]
         if len(scores) == 1:
             side = "above" if answer else "below" if scores[0] < self.threshold else "not above"
-            reason = f"its score, {scores[0]:.4g}, is {side} {self.threshold:g}"
+            reason = f"its score, {scores[0]:.4g}, is {side} {'the threshold, ' * bool(self.threshold)}"
+            reason += f"{self.threshold:g}"
         else:
             second = np.argsort(-scores, kind="stable")[1]
             reason = (
@@ -130,6 +129,11 @@ class Predictions:
         if not model.fitted.landmarks:
             terms = [Term(name, None, None, float(score), 1.0) for name, score in scores.items()]
         return sorted(terms, key=lambda term: (-scores[term.speaks_for], term.speaks_for, -abs(term.value)))
+
+
+def at_threshold(model: Model, threshold: float) -> Model:
+    """The same model, with the second of two classes winning above another score."""
+    return replace(model, fitted=replace(model.fitted, threshold=threshold))
 
 
 def predict_test_rows(run: Run, table: Table | None = None, test_table: Table | None = None) -> Predictions:

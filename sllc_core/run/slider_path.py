@@ -10,7 +10,6 @@ import numpy as np
 
 from sllc_core.arrays import Indices, Matrix, Vector, scale_rows
 from sllc_core.estimators.checks import hinge_weights
-from sllc_core.estimators.one_against_rest import winners
 from sllc_core.estimators.sllc import reasonable_count, reasonable_order
 from sllc_core.evaluation.scores import confusion
 from sllc_core.run.explanation import Standing
@@ -87,9 +86,14 @@ def reasonable_sets(run: Run) -> list[ReasonableSets]:
     return run.stages.get("reasonable sets", lambda: [_reasonable_sets(run, each) for each in problems])
 
 
+def held_fixed(run: Run) -> tuple[object, ...]:
+    """The settings, after the embedding's, that decide a path's fits. Only one regulariser has a path."""
+    return run.settings.key(Stage.LEARNER | Stage.LANDMARKS, without=(*LIVE_SLIDERS, "regularizer"))
+
+
 def path_key(run: Run) -> tuple[object, ...]:
-    """Has the settings, after the embedding's, that a path holds fixed. Only one regulariser has a path."""
-    return "path", *run.settings.key(Stage.LEARNER | Stage.LANDMARKS, without=(*LIVE_SLIDERS, "regularizer"))
+    """The path's place in the cache. A new threshold counts the answers again, but refits nothing."""
+    return "path", run.fitted.threshold, *held_fixed(run)
 
 
 def slider_path(run: Run) -> SliderPath:
@@ -107,24 +111,27 @@ def _reasonable_sets(run: Run, problem: int) -> ReasonableSets:
 
 
 def _slider_path(run: Run) -> SliderPath:
-    data = run.data
-    # Below C = 1/N every row is inside the margin, so v is proportional to C.
-    lowest = -int(np.log10(len(data.train_labels))) - 2
-    costs = np.logspace(lowest, _HIGHEST_POWER, (_HIGHEST_POWER - lowest) * _KNOTS_A_DECADE + 1)
-    squared = np.array([np.sum(each.means[-1] ** 2) for each in reasonable_sets(run)]).clip(1e-30)
-    shares = squared / squared.max()
-    paths = [_class_path(run, problem, costs * share) for problem, share in enumerate(shares)]
+    data, answers = run.data, run.fitted.answers
+    paths = run.stages.get(("class paths", *held_fixed(run)), lambda: _class_paths(run))
     scorers = np.stack([path.weights * path.gains[:, None] for path in paths], axis=2)
     return SliderPath(
         paths,
         np.array(
             [
-                confusion(winners(data.test @ each), data.test_labels, len(data.dataset.classes))
+                confusion(answers(data.test @ each), data.test_labels, len(data.dataset.classes))
                 for each in scorers
             ]
         ),
-        np.array([np.mean(winners(data.train @ each) == data.train_labels) for each in scorers]),
+        np.array([np.mean(answers(data.train @ each) == data.train_labels) for each in scorers]),
     )
+
+
+def _class_paths(run: Run) -> list[ClassPath]:
+    # Below C = 1/N every row is inside the margin, so v is proportional to C.
+    lowest = -int(np.log10(len(run.data.train_labels))) - 2
+    costs = np.logspace(lowest, _HIGHEST_POWER, (_HIGHEST_POWER - lowest) * _KNOTS_A_DECADE + 1)
+    squared = np.array([np.sum(each.means[-1] ** 2) for each in reasonable_sets(run)]).clip(1e-30)
+    return [_class_path(run, problem, costs * share) for problem, share in enumerate(squared / squared.max())]
 
 
 def _class_path(run: Run, problem: int, costs: Vector) -> ClassPath:

@@ -12,7 +12,7 @@ from sllc_core.figures.matrix import heaviest_coordinates
 from sllc_core.figures.points import drawn_rows, drawn_test_rows
 from sllc_core.figures.stage.view import View, first_anchors, nearest_rows
 from sllc_core.run.fit import Outcome, Run
-from sllc_core.run.slider_path import has_path, path_key, reasonable_sets
+from sllc_core.run.slider_path import has_path, held_fixed, reasonable_sets
 
 _MOST_WHOLE = 320
 """Embedded rows with more coordinates than this are wide: fewer are drawn, in a basis of their own."""
@@ -36,9 +36,8 @@ class Cast:
     @cached_property
     def key(self) -> str:
         """Tells scenes apart, in the caches of the server and of the browser."""
-        return digest(
-            (model_key(self.run), self.run.has_cosine, self.rows.tobytes(), self.coordinates.tobytes())
-        )
+        run, held = self.run, (self.rows.tobytes(), self.coordinates.tobytes())
+        return digest((model_key(run), run.fitted.threshold, run.has_cosine, *held))
 
     @cached_property
     def is_test(self) -> np.ndarray:
@@ -86,8 +85,8 @@ def digest(value: object) -> str:
 
 
 def model_key(run: Run) -> str:
-    """The same wherever the sliders stand."""
-    return digest((run.stages.key, *path_key(run)))
+    """The same wherever the sliders and the threshold stand."""
+    return digest((run.stages.key, *held_fixed(run)))
 
 
 def is_plane(run: Run) -> bool:

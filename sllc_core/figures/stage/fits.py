@@ -9,6 +9,7 @@ from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.maps import map_view
 from sllc_core.figures.matrix import heaviest_coordinates
+from sllc_core.figures.points import threshold_of
 from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.figures.stage.words import BETA_ENDS, fine_print
 from sllc_core.run.chosen import recipe_sentence
@@ -78,6 +79,7 @@ def model_of(cast: Cast, outcome: Outcome) -> Spec:
         "name": outcome.name,
         "colour": style.METHOD_COLOURS[outcome.name],
         "isCosine": outcome is not cast.run.sllc,
+        "threshold": threshold_of(cast.run, outcome),
         "problems": [_problem(cast, outcome, problem) for problem in range(len(outcome.classifiers))],
         "landmarkCount": len(outcome.landmarks),
         "cost": prediction_cost(cast.run.data.steps, outcome.classifiers),

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from sllc_core.arrays import Vector, dense
+from sllc_core.arrays import Indices, Vector, dense
 from sllc_core.datasets.preparation import CategoryInput
 from sllc_core.datasets.rules import labelled_frame
-from sllc_core.estimators.one_against_rest import winners
+from sllc_core.evaluation.probabilities import HeldOut
+from sllc_core.evaluation.thresholds import count_above
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.cast import model_key
 from sllc_core.figures.stage.columns import image_layout
-from sllc_core.messages import counted, quoted
+from sllc_core.messages import counted, percent, quoted
 from sllc_core.model.model import Model
 from sllc_core.model.reasons.contributions import Background, Contributions
 from sllc_core.model.reasons.importance import importance
@@ -31,16 +32,37 @@ _MOST_STOPS = 500
 _BINS = 48
 _MOST_PIXELS = 1024
 _MOST_WEIGHTS = 100
+_MOST_GROUPS, _ROWS_A_GROUP = 10, 30
+THRESHOLD_TITLE = "Misses against false alarms: the threshold"
+_THRESHOLD_WORDS = {
+    "threshold": "Threshold",
+    "backTo": "Back to {threshold}",
+    "sought": "Looking for {name}",
+    "recall": "or find {box}% of them",
+    "ratio": "or a miss costs {box} false alarms",
+    "is": "{count} are {name}",
+    "called": "called {name}",
+    "found": "found",
+    "missed": "missed",
+    "falseAlarm": "false alarm",
+    "falseAlarms": "false alarms",
+    "cleared": "cleared",
+    "rates": "recall {recall} · precision {precision} · accuracy {accuracy}",
+    "reliability": "Are the probabilities right?",
+    "predicted": "predicted, 0 to 100%",
+    "observed": "observed",
+    "group": "{count} rows: {predicted} predicted, {observed} observed",
+}
 
 
 def judgement_panel(run: Run) -> Spec:
     """All but the parts that take work."""
     sliders = [getattr(run.resolved, name) for name in LIVE_SLIDERS]
-    threshold = {"threshold": "Misses against false alarms"} if len(run.dataset.classes) == 2 else {}
+    threshold = {"threshold": THRESHOLD_TITLE} if len(run.dataset.classes) == 2 else {}
     weights = column_weights(run)
     weighted = {"weights": "How the recipe weighted the columns"} if len(weights) > 1 else {}
     return {
-        "fit": [model_key(run), run.settings.regularizer, *sliders],
+        "fit": [model_key(run), run.settings.regularizer, *sliders, run.fitted.threshold],
         "verdict": verdict(run),
         "titles": {"importance": "Which columns matter"} | threshold | weighted,
         "weights": _weights_panel(weights),
@@ -63,9 +85,11 @@ def _weights_panel(weights: dict[str, float]) -> Spec:
     }
 
 
-def why_panel(model: Model, found: Contributions, background: Background, threshold: float = 0.0) -> Spec:
+def why_panel(model: Model, found: Contributions, background: Background) -> Spec:
+    """One row's answer, its probability if the model has any, and each column's part in its score."""
     names, inputs = [quoted(name, 24) for name in model.class_names], model.preparation.inputs
-    answer = int(winners(found.scores[None] - threshold)[0])
+    answer, calibration = int(model.fitted.answers(found.scores[None])[0]), model.fitted.calibration
+    chance = f" (probability {percent(calibration(found.scores[None])[0, answer])})" if calibration else ""
     lines: list[Spec] = [{"name": name} for name in found.names(model)]
     for line, column, cell in zip(lines, found.columns.tolist(), found.cells, strict=False):
         kind = inputs[column] if inputs else None
@@ -92,10 +116,11 @@ def why_panel(model: Model, found: Contributions, background: Background, thresh
         "image": _image(model, found, background),
         "sentence": found.sentence(),
         "words": {
-            "title": f"Why SLLC says {names[answer]}",
-            "editedTitle": f"As edited, SLLC says {names[answer]}",
+            "title": f"Why SLLC says {names[answer]}{chance}",
+            "editedTitle": f"As edited, SLLC says {names[answer]}{chance}",
             "scores": "Score {score}, against {average} "
             + ("on average" if background.rows.shape[0] > 1 else "for a reference row"),
+            "threshold": f"; the threshold is {model.threshold:g}".replace("-", "−") * bool(model.threshold),
             "reset": "Undo edits",
             "hint": "Change a value, and the score follows.",
             "missing": "missing",
@@ -137,46 +162,72 @@ def importance_panel(run: Run) -> Spec:
     }
 
 
-def threshold_panel(predictions: "Predictions", *, are_test_rows: bool) -> Spec:
-    """For two classes. All the rows are counted at each round threshold, so a drag's counts are exact."""
-    scores, labels, names = predictions.scores[:, 0], predictions.labels, predictions.model.class_names
-    groups = [] if labels is None else [np.sort(scores[labels.codes == at]) for at in (0, 1)]
-    is_labelled = bool(groups) and all(map(len, groups))
-    groups = groups if is_labelled else [np.sort(scores)]
-    stops = _round_stops(scores, predictions.threshold)
-    rows = counted(
-        sum(map(len, groups)), "test row" if are_test_rows else "labelled row" if is_labelled else "row"
-    )
-    caution = (
-        "Choosing the threshold on these rows flatters the figures: check it on others."
-        if is_labelled
-        else "Misses and false alarms need rows that are labelled with both classes."
-    )
+def threshold_panel(predictions: "Predictions", *, are_test_rows: bool, held: HeldOut | None = None) -> Spec:
+    """For two classes: a threshold is chosen on the `held` scores, and judged on the predictions' rows.
+
+    Without `held`, those rows serve for both. All are counted at each stop, so a drag's counts are exact.
+    """
+    model, scores, labels = predictions.model, predictions.scores[:, 0], predictions.labels
+    judged = _by_class(scores, None if labels is None else labels.codes)
+    chosen = _by_class(held.scores[:, 0], held.classes) if held else judged
+    stops = _round_stops(np.concatenate([scores, *chosen]), model.threshold)
+    is_labelled = len(judged) == 2
+    kind = "test row" if are_test_rows else "labelled row" if is_labelled else "row"
+    rows = counted(sum(map(len, judged)), kind)
+    if held:
+        choose = f"Choose on {counted(len(held.classes), 'training row')}"
+        notes = ["Each training row is scored by a fit that left it out."]
+    else:
+        choose = f"Choose on {rows}"
+        notes = ["Choosing on these rows flatters their figures: check on others."] * is_labelled
+    reliability = _reliability(model, judged)
+    if reliability:
+        notes.append("Probabilities are right where the dots lie on the diagonal.")
+        if model.settings.get("balanced") or model.settings.get("class_weight"):
+            notes.append("These are for weighted classes, so expect them to stray from it.")
+    if not is_labelled:
+        notes.append("To judge a threshold, the rows need labels of both classes.")
     return {
         "classes": [
-            {"name": quoted(name, 24), "colour": style.class_colour(at)} for at, name in enumerate(names)
+            {"name": quoted(name, 24), "colour": style.class_colour(at)}
+            for at, name in enumerate(model.class_names)
         ],
         "stops": stops.tolist(),
-        "threshold": predictions.threshold,
-        "above": [(len(group) - np.searchsorted(group, stops, side="right")).tolist() for group in groups],
-        "bins": [np.histogram(group, _BINS, (stops[0], stops[-1]))[0].tolist() for group in groups],
-        "rarer": int(len(groups[-1]) <= len(groups[0])),
-        "words": {
-            "sentence": f"SLLC's scores for {rows}. Drag the line. {caution}",
-            "area": f"ROC curve, area {_roc_area(*groups):.3f}" if is_labelled else "",
-            "threshold": "Threshold",
-            "reset": "Back to 0",
-            "sought": "Looking for {name}",
-            "is": "{count} are {name}",
-            "called": "called {name}",
-            "found": "found",
-            "missed": "missed",
-            "falseAlarm": "false alarm",
-            "falseAlarms": "false alarms",
-            "cleared": "cleared",
-            "rates": "recall {recall} · precision {precision} · accuracy {accuracy}",
+        "threshold": model.threshold,
+        "isHeldOut": held is not None,
+        "chosen": [count_above(group, stops).tolist() for group in chosen],
+        "judged": [count_above(group, stops).tolist() for group in judged],
+        "bins": [np.histogram(group, _BINS, (stops[0], stops[-1]))[0].tolist() for group in chosen],
+        "reliability": reliability,
+        "rarer": int(len(chosen[-1]) <= len(chosen[0])),
+        "words": _THRESHOLD_WORDS
+        | {
+            "choose": choose,
+            "judge": f"{'Judged on' if is_labelled else 'Applied to'} {rows}",
+            "area": f"ROC curve, area {_roc_area(*judged):.3f}" if is_labelled else "",
+            "sentence": " ".join(notes),
         },
     }
+
+
+def _by_class(scores: Vector, classes: Indices | None) -> list[Vector]:
+    """Each class's scores, sorted. They make a single group unless both classes are there."""
+    groups = [] if classes is None else [np.sort(scores[classes == at]) for at in (0, 1)]
+    return groups if groups and all(map(len, groups)) else [np.sort(scores)]
+
+
+def _reliability(model: Model, by_class: list[Vector]) -> list[Spec]:
+    """The second class's mean probability and its true share, in groups of rows of about equal size."""
+    if len(by_class) < 2 or not model.fitted.calibration:
+        return []
+    chances = model.fitted.probabilities(np.concatenate(by_class)[:, None])[:, 1]
+    is_second = np.arange(len(chances)) >= len(by_class[0])
+    count = int(np.clip(len(chances) // _ROWS_A_GROUP, 2, _MOST_GROUPS))
+    groups = np.searchsorted(np.quantile(chances, np.arange(1, count) / count), chances)
+    return [
+        {"count": int(among.sum()), "predicted": chances[among].mean(), "observed": is_second[among].mean()}
+        for among in groups == np.unique(groups)[:, None]
+    ]
 
 
 def _round_stops(scores: Vector, threshold: float) -> Vector:

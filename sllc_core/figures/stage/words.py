@@ -40,6 +40,8 @@ _FIXED = {
     "automatic": "auto",
     "isAutomatic": "The recipe chose this β. Moving any slider pins it.",
     "backToAutomatic": "Let the recipe choose β again.",
+    "threshold": "Threshold {threshold}: SLLC says “{name}” above this score. Cosine stays at 0.",
+    "backToZero": "Back to 0",
     "badNumber": "Type a number from {low} to {high}, such as {example}.",
     "noRow": "Row {row} is not in this page. Click a point instead.",
     "approximate": "≈ marks figures that are interpolated between exact fits.",

@@ -5,19 +5,21 @@ from sllc_core.figures.stage.judgement import importance_panel, judgement_panel,
 from sllc_core.model.model import as_model
 from sllc_core.run.fit import Run
 from sllc_ui.components import connection, panels
+from sllc_ui.session import state
 
 
-@connection.fragment()
+@connection.fragment(page_shows=lambda: state.settings().threshold)
 def show(run: Run) -> None:
     shown, asked = judgement_panel(run), panels.request("Judgement")
-    if asked.get("fit") == shown["fit"]:
+    fit = shown["fit"]
+    if asked.get("fit", [])[:-1] == fit[:-1]:  # the same scores, at any threshold
         if asked.get("row"):
             shown["why"] = _why(run, asked)
-        if asked.get("importance"):
-            shown["importance"] = run.stages.get(("importance", *shown["fit"]), lambda: importance_panel(run))
+        if asked.get("importance") and asked["fit"] == fit:
+            shown["importance"] = run.stages.get(("importance", *fit), lambda: importance_panel(run))
         if asked.get("threshold"):
-            shown["threshold"] = _threshold(run, shown["fit"])
-    panels.show("Judgement", shown)
+            shown["threshold"] = run.stages.get(("threshold", *fit), lambda: _threshold(run))
+    panels.show("Judgement", shown, run)
 
 
 def _why(run: Run, asked: Spec) -> Spec:
@@ -28,16 +30,9 @@ def _why(run: Run, asked: Spec) -> Spec:
     return panels.why(as_model(run), run, asked["row"], row, asked)
 
 
-def _threshold(run: Run, fit: list[str | float]) -> Spec:
+def _threshold(run: Run) -> Spec:
     from sllc_core.model.prediction import predict_test_rows  # with the readers, which are slow to import
 
-    model = as_model(run)
-    chosen = panels.threshold(model)
-    panel = run.stages.get(
-        ("threshold", *fit), lambda: threshold_panel(predict_test_rows(run), are_test_rows=True)
-    )
-    if chosen not in panel["stops"]:  # it was chosen on Predict, among other rows
-        panel = threshold_panel(predict_test_rows(run).at_threshold(chosen), are_test_rows=True)
-    sentence = f"{panel['words']['sentence']} Predict and its download will use it; the stage stays at 0."
-    words = panel["words"] | {"sentence": sentence}
-    return panel | {"model": panels.model_id(model), "threshold": chosen, "words": words}
+    predictions = predict_test_rows(run)
+    panel = threshold_panel(predictions, are_test_rows=True, held=run.held_out)
+    return panel | {"model": panels.model_id(predictions.model)}

@@ -105,7 +105,8 @@ def _take_request() -> None:
     browser.serial, browser.is_moving = request["serial"], not request["final"]
     if request["tunings"] < tuning.APPLIED.get():  # sent by Play, say, before it heard of the result
         changes = {name: value for name, value in changes.items() if name not in ("beta", "automatic")}
-    values: dict[str, float | None] = {name: float(changes[name]) for name in LIVE_SLIDERS if name in changes}
+    numbers = changes.keys() & {*LIVE_SLIDERS, "threshold"}
+    values: dict[str, float | None] = {name: float(changes[name]) for name in numbers}
     if values := values | ({"beta": None} if changes.get("automatic") else {}):
         state.update(**values)
     for name in OPTIONS:

@@ -12,21 +12,21 @@ from sllc_core.export.spreadsheet import csv_file
 from sllc_core.export.tables import prediction_table
 from sllc_core.figures.scores import score_chart
 from sllc_core.figures.stage.cast import digest
-from sllc_core.figures.stage.judgement import threshold_panel
-from sllc_core.messages import counted, named, quoted
+from sllc_core.figures.stage.judgement import THRESHOLD_TITLE, threshold_panel
+from sllc_core.messages import counted, named, percent, quoted
 from sllc_core.model.model import Model, model_cost
 from sllc_core.model.prediction import Predictions
 from sllc_core.run.fit import Run
 from sllc_ui.components import charts, connection, downloads, panels, shell, widgets
 from sllc_ui.components.text import plain
-from sllc_ui.session.own_data.prediction_files import ROW_TO_EXPLAIN, RowsFile
+from sllc_ui.session.own_data.prediction_files import ROW_TO_EXPLAIN, SAVED_MODEL, RowsFile
 
 _MOST_ROWS = 300
 _MOST_FEATURES = 6
 _MOST_WARNINGS = 4
 
 
-def headline(predictions: Predictions, file_name: str | None) -> None:
+def headline(predictions: Predictions, run: Run | None, file_name: str | None) -> None:
     """Without a file, the rows are the current run's test rows."""
     model, count = predictions.model, len(predictions.source_rows)
     with st.container(horizontal=True, gap="medium", vertical_alignment="center", key="headline"):
@@ -50,14 +50,16 @@ def headline(predictions: Predictions, file_name: str | None) -> None:
             "The points that a row is compared with, kernel PCA's basis included.",
         )
         if predictions.threshold:
-            help = "The second class wins above this score. Drag it under “Misses against false alarms”."
-            shell.metric("Threshold", f"{predictions.threshold:g}", "chosen by you", help)
+            help = "The second class wins above this score. Set it under “Misses against false alarms”."
+            detail = plain(f"{quoted(model.class_names[1], 24)} above it")
+            shell.metric("Threshold", f"{predictions.threshold:g}", detail, help)
+            st.button("Back to 0", key="back_to_zero", on_click=panels.set_threshold, args=(run, 0.0))
         downloads.button(
             "Download predictions",
             file_name or model.data_name or "",
             "-predictions.csv",
             lambda: csv_file(prediction_table(predictions)),
-            "Every row's prediction and score, as CSV.",
+            "Every row's prediction, score and probability, as CSV.",
         )
     notices = predictions.notices
     if len(notices) > _MOST_WARNINGS:
@@ -73,6 +75,9 @@ def _listing(predictions: Predictions, positions: Indices, chosen: int, title: s
         ("prediction", [names[answer] for answer in predictions.predicted[shown]]),
         ("score", [f"{score:.3f}" for score in predictions.scores[shown].max(axis=1)]),
     ]
+    if predictions.probabilities is not None:
+        chances = predictions.probabilities[shown, predictions.predicted[shown]]
+        columns.insert(2, ("its probability", [percent(chance) for chance in chances]))
     if labels is not None:
         marks = np.where(np.isin(shown, predictions.wrong), "✕ ", "")
         columns.append(
@@ -142,10 +147,12 @@ def explanation(predictions: Predictions, run: Run | None, file: RowsFile | None
         _reasons(predictions, position, run, digest((whose, model.feature_names[:100], row)))
     scores = predictions.scores[position]
     if len(scores) == 1:
-        st.markdown("**Misses against false alarms**")
+        st.markdown(f"**{THRESHOLD_TITLE}**")
         marked = {"name": f"row {row}", "score": scores[0]}
-        shown = threshold_panel(predictions, are_test_rows=not file)
-        panels.show("Threshold", shown | {"model": panels.model_id(model), "marked": marked})
+        shown = threshold_panel(predictions, are_test_rows=not file, held=run.held_out if run else None)
+        if (saved := SAVED_MODEL.get()) and saved.model:
+            shown["saved"] = saved.model.threshold
+        panels.show("Threshold", shown | {"model": panels.model_id(model), "marked": marked}, run)
     by_class = [score_chart(scores, row, model.class_names)] if len(scores) > 1 else []
     charts.grid("explanation", [_terms(predictions, position, row), *by_class], height=250, scope=str(row))
     st.caption(plain(model_cost(model).sentence()))
@@ -155,7 +162,7 @@ def explanation(predictions: Predictions, run: Run | None, file: RowsFile | None
 def _reasons(predictions: Predictions, position: int, run: Run | None, name: str) -> None:
     """An edit reruns this alone."""
     row, asked = predictions.features[position : position + 1], panels.request("Why")
-    panels.show("Why", panels.why(predictions.model, run, name, row, asked, predictions.threshold))
+    panels.show("Why", panels.why(predictions.model, run, name, row, asked))
 
 
 def _pick_row(source_rows: Indices, positions: Indices) -> int:

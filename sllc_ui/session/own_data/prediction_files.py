@@ -10,7 +10,7 @@ from sllc_core.datasets import limits
 from sllc_core.errors import ModelFileError, SLLCError
 from sllc_core.model.file import read_model
 from sllc_core.model.model import Model
-from sllc_core.model.prediction import Predictions, predict_rows, read_rows
+from sllc_core.model.prediction import Predictions, at_threshold, predict_rows, read_rows
 from sllc_core.reading.read import NewRows, Source
 from sllc_ui.session.own_data.upload import File, Upload
 from sllc_ui.session.slots import Slot
@@ -22,11 +22,13 @@ class SavedModel:
     model: Model | None
     refusal: str = ""
     """Beside a model, that of a later file, which did not take its place."""
+    threshold: float | None = None
+    """The visitor's, in place of the model's own."""
 
     def opened(self) -> Model:
         if self.model is None:
             raise ModelFileError(self.refusal)
-        return self.model
+        return self.model if self.threshold is None else at_threshold(self.model, self.threshold)
 
 
 @dataclass
@@ -77,6 +79,12 @@ def accept_model(source: Source) -> None:
         held = SAVED_MODEL.get()
         kept = held if held and held.model else SavedModel(source.name, None)
         SAVED_MODEL.set(replace(kept, refusal=str(error)))
+
+
+def set_threshold(threshold: float) -> None:
+    """Give the saved model another threshold, for as long as it is in use."""
+    if saved := SAVED_MODEL.get():
+        SAVED_MODEL.set(replace(saved, threshold=threshold))
 
 
 def accept_rows(source: Source) -> None:

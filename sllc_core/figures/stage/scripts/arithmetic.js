@@ -123,13 +123,17 @@ export function classScores(model, points) {
 }
 
 /** @type {(scores: Vector[], at: number, except?: number) => number} */
-export function winner(scores, at, except = -1) {
+function winner(scores, at, except = -1) {
   let best = except === 0 ? 1 : 0;
   for (let label = best + 1; label < scores.length; label++) {
     if (label !== except && scores[label][at] > scores[best][at]) best = label;
   }
   return best;
 }
+
+/** @type {(model: Model, scores: Vector[], at: number) => number} */
+export const answer = ({ threshold }, scores, at) =>
+  scores.length === 2 ? Number(scores[1][at] > threshold) : winner(scores, at);
 
 /**
  * How far a class's score is ahead of the best other.
@@ -140,7 +144,7 @@ export const lead = (scores, at, label) => scores[label][at] - scores[winner(sco
 /** The model's scores and answers for the scene's rows. */
 export const answers = remembered((/** @type {Model} */ model, /** @type {Scene} */ scene) => {
   const scores = classScores(model, scene.rows.embedded);
-  const predicted = scene.rows.label.map((_, row) => winner(scores, row));
+  const predicted = scene.rows.label.map((_, row) => answer(model, scores, row));
   const errors = drawn(scene).test.filter((row) => predicted[row] !== scene.rows.label[row]);
   return { scores, predicted, errors };
 });

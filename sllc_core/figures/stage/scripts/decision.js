@@ -1,6 +1,6 @@
 // Step 4: the answers. The plane has a surface; other data has only its test rows' scores.
 
-import { answers, classScores, drawn, lead, remembered, upTo, winner } from "./arithmetic.js";
+import { answer, answers, classScores, drawn, lead, remembered, upTo } from "./arithmetic.js";
 import { MUTED, pixel } from "./colours.js";
 import { say } from "./elements.js";
 import { drawRows } from "./marks.js";
@@ -29,7 +29,7 @@ const gridScores = remembered((/** @type {Model} */ model, /** @type {Plane} */ 
 /** @type {(plot: Plot, model: Model, plane: Plane) => string} */
 function boundary(plot, model, plane) {
   const scores = gridScores(model, plane);
-  if (scores.length === 2) return contour(plot, plane, scores[1]);
+  if (scores.length === 2) return contour(plot, plane, scores[1], model.threshold);
   return scores
     .map((own, label) =>
       contour(
@@ -51,7 +51,7 @@ function surface(plot, look, model, plane, ghost) {
   plot.frame(...plane.range);
   plot.inside(() => {
     shade(plot, plane, scores, (values, at) => {
-      const label = winner(values, at);
+      const label = answer(model, values, at);
       return tints[label][Number(values[label][at] >= margins[label])];
     });
     scores.forEach((own, label) => {
@@ -79,20 +79,21 @@ function lanes(plot, look, model, ghost) {
   const isTwo = classes.length === 2;
   const along = standings(model, scene);
   const { test } = drawn(scene);
-  const range = padded([0, ...[...test, ...look.selected].map((row) => along[row])]);
+  const range = padded([0, model.threshold, ...[...test, ...look.selected].map((row) => along[row])]);
   const { tallest, height } = piles(scene, test, along, range);
   const middle = (/** @type {number} */ label) => (isTwo ? label : classes.length - 1 - label) + 0.5;
   const upright = classes.length <= 4;
   const left = upright ? 1.4 : Math.min(0.55 * Math.max(...classes.map(({ brief }) => brief.length)) + 0.6, 5);
   plot.frame(range, [0, classes.length], [left, 1.3, 2.3]);
   plot.inside(() => {
-    const { margin } = model.problems[0];
+    const [{ margin }, { threshold }] = [model.problems[0], model];
     const sides = isTwo ? classes.map(({ colour }) => colour) : [MUTED];
     sides.forEach((fill, side) => {
-      const end = range[side];
+      const [end, sign] = [range[side], side ? 1 : -1];
+      const beyond = Math.max(margin, sign * threshold);
       const strip = (/** @type {number} */ from) => rectangle(plot.area(from, end, 0, classes.length));
-      pen.path(strip(0), { fill, opacity: isTwo ? 0.07 : 0.16 });
-      if (isTwo && Math.abs(end) > margin) pen.path(strip(Math.sign(end) * margin), { fill, opacity: 0.13 });
+      pen.path(strip(threshold), { fill, opacity: isTwo ? 0.07 : 0.16 });
+      if (isTwo && Math.abs(end) > beyond) pen.path(strip(sign * beyond), { fill, opacity: 0.13 });
     });
     const rules = upTo(classes.length).map((lane) => plot.through(range.map((x) => [x, lane])));
     pen.path(rules.join(""), { stroke: MUTED, opacity: 0.3 });
@@ -103,7 +104,7 @@ function lanes(plot, look, model, ghost) {
       );
       pen.path(outlines.join(""), { ...GHOST, width: 1.5 });
     }
-    pen.path(plot.through([0, classes.length].map((y) => [0, y])), { stroke: theme.ink, width: 1.8 });
+    pen.path(plot.through([0, classes.length].map((y) => [threshold, y])), { stroke: theme.ink, width: 1.8 });
     const place = (/** @type {number} */ row) => {
       const label = scene.rows.label[row];
       return [along[row], middle(label) - 0.42 + 0.84 * jitter(row) * (0.08 + (0.92 * height(row)) / tallest[label])];

@@ -27,15 +27,23 @@ interface ImportanceData {
   sentence: string;
 }
 
-/** `above` and `bins` have a list for each true class, or a single list for rows without labels. */
+/** `chosen`, `judged` and `bins` have a list for each true class, or a single list for rows without labels. */
 interface ThresholdData {
-  /** The model that a chosen threshold belongs to. */
+  /** Names the model, where a host can take a threshold for it. */
   model?: string;
+  /** The threshold in a saved model's file. */
+  saved?: number;
   classes: { name: string; colour: string }[];
   stops: number[];
   threshold: number;
-  above: number[][];
+  /** Whether the choice is made on out-of-fold scores, and not on the judged rows. */
+  isHeldOut: boolean;
+  /** How many rows lie above each stop: of those that the choice is made on, and of those that judge it. */
+  chosen: number[][];
+  judged: number[][];
   bins: number[][];
+  /** The second class's probability and true share, in groups of the judged rows. */
+  reliability: { count: number; predicted: number; observed: number }[];
   rarer: number;
   marked?: { name: string; score: number };
   words: Record<string, string>;
@@ -43,7 +51,7 @@ interface ThresholdData {
 
 /** The parts that take work come only when they were asked for, for this very `fit`. */
 interface JudgementData {
-  /** The scene's `modelId`, the regulariser and the sliders' values. */
+  /** The scene's `modelId`, the regulariser, the sliders' values and the threshold. */
   fit: (string | number)[];
   verdict: string;
   titles: { importance: string; threshold?: string; weights?: string };
@@ -54,5 +62,5 @@ interface JudgementData {
   threshold?: ThresholdData;
 }
 
-/** Sets one of the host's values, which it keeps until the next. */
+/** The host keeps a request until the next. It acts once on a threshold: a `value`, a `recall` or a cost `ratio`. */
 type Tell = (name: "request" | "threshold", value: object) => void;

@@ -14,7 +14,7 @@ export class Judgement {
     this.data = null;
     this.verdict = html("p", { class: "verdict" });
     this.panels = { importance: new Importance(), threshold: new Threshold(tell), weights: new Importance() };
-    this.folds = /** @type {const} */ (["importance", "threshold", "weights"]).map((name) => {
+    this.folds = /** @type {const} */ (["threshold", "importance", "weights"]).map((name) => {
       const body = html("div", { class: "awaits" }, this.panels[name].element);
       const title = html("summary");
       return { name, title, body, fold: html("details", { ontoggle: () => this.follow() }, title, body) };
@@ -60,6 +60,7 @@ export class Judgement {
     }
     const { row = "", fit } = place.dataset;
     const isSameFit = fit === data.fit.join();
+    const hasSameScores = Boolean(fit?.startsWith(`${data.fit.slice(0, -1)},`));
     if (whyBox.parentElement !== place) {
       place.append(whyBox);
       place.closest(".below")?.prepend(this.verdict);
@@ -72,7 +73,7 @@ export class Judgement {
     /** @type {Record<string, unknown>} */
     const wanted = row && (this.inView.has(whyBox) || data.why?.row === row) ? { row, edits: why.edits } : {};
     for (const { name, body, fold } of this.folds) {
-      body.ariaBusy = String(!isSameFit || !data[name]);
+      body.ariaBusy = String(!(name === "threshold" ? hasSameScores : isSameFit) || !data[name]);
       const isSeen = this.inView.has(/** @type {Element} */ (fold.parentElement));
       if (name !== "weights" && fold.open && !fold.hidden && (isSeen || data[name])) wanted[name] = true;
     }

@@ -79,7 +79,7 @@ function cloud(plot, look, model, places, names) {
 }
 
 /**
- * Draw where the least-squares fit of the score in this view is 0. Returns the share of rows that it gets alike.
+ * Draw where the least-squares fit of the score in this view meets the threshold. Returns the share that it gets alike.
  * @type {(plot: Plot, look: Look, model: Model, places: Vector[]) => number}
  */
 function separator(plot, { scene, problem }, model, places) {
@@ -93,13 +93,14 @@ function separator(plot, { scene, problem }, model, places) {
   const isFlat = determinant <= 1e-8 * xx * yy;
   const a = isFlat ? dot(x, score) / xx : (yy * dot(x, score) - xy * dot(y, score)) / determinant;
   const b = isFlat ? 0 : (xx * dot(y, score) - xy * dot(x, score)) / determinant;
-  const c = means[2] - a * means[0] - b * means[1];
+  const ahead = means[2] - model.threshold;
+  const c = ahead - a * means[0] - b * means[1];
   const [across, up] = plot.ranges;
   const isSteep = Math.abs(a * (across[1] - across[0])) > Math.abs(b * (up[1] - up[0]));
   const ends = isSteep ? up.map((at) => [-(c + b * at) / a, at]) : across.map((at) => [at, -(c + a * at) / b]);
   if (!ends.flat().every(Number.isFinite)) return 0;
   plot.pen.path(plot.through(ends), { stroke: plot.theme.ink, width: 1.8 });
-  const agreeing = upTo(train.length).filter((at) => a * x[at] + b * y[at] + means[2] > 0 === columns[2][at] > 0);
+  const agreeing = upTo(train.length).filter((at) => a * x[at] + b * y[at] + ahead > 0 === score[at] + ahead > 0);
   return agreeing.length / train.length;
 }
 

@@ -88,7 +88,7 @@ export class CloseUp {
 
   /** @param {Look} look */
   update({ scene, frame, fit, exact, selected, current: row }) {
-    const settings = [scene.modelId, fit.regularizer, ...Object.values(fit.values)];
+    const settings = [scene.modelId, fit.regularizer, ...Object.values(fit.values), fit.sllc.threshold];
     const shown = {
       row: row === null ? "" : `${scene.dataId} ${scene.rows.number[row]} ${scene.rows.isTest[row]}`,
       fit: exact && !this.state.isUncommitted ? settings.join() : "",

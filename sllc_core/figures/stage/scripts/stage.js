@@ -50,6 +50,9 @@ export class Stage {
     this.sentence = html("p", { class: "sentence" });
     this.reminder = html("p", { class: "reminder aside" });
     this.recipe = html("p", { class: "recipe aside" });
+    this.thresholdText = html("span");
+    this.backToZero = html("button", { onclick: () => state.commit({ threshold: 0 }) }, scene.words.backToZero);
+    this.threshold = html("p", { class: "in-force" }, this.thresholdText, this.backToZero);
     this.warnings = html("div", { class: "warnings", role: "status" });
     this.finePrint = html("p");
     // No event tells of a new theme or type size, but either ends a transition of this element.
@@ -98,6 +101,7 @@ export class Stage {
       "div",
       { class: "above" },
       html("div", { class: "sliders" }, actions, ...this.sliders.map(({ element }) => element)),
+      this.threshold,
       html("div", { class: "tabs" }, ...tabs),
       html("div", { class: "pictures" }, this.name, ...headings, ...rows, this.waiting, this.closeUp.link, ...footers),
       this.key,
@@ -165,6 +169,12 @@ export class Stage {
     write(this.sentence, frame.sllc.landmarkCount ? frame.sentences[problem] : words.noModel);
     write(this.reminder, exact || state.send ? words.majority : `${words.majority} ${words.approximate}`);
     write(this.recipe, fit.recipe);
+    const { threshold } = fit.sllc;
+    write(this.thresholdText, say(words.threshold, { threshold: short(threshold, 10), name: scene.classes[1].name }));
+    if (changed(this.threshold, [threshold, !state.send])) {
+      this.threshold.hidden = !threshold;
+      this.backToZero.hidden = !state.send;
+    }
     write(this.finePrint, `${say(words.cost, { cost: short(frame.costs[problem]) })} ${fit.finePrint[problem]}`);
     rebuild(this.key, [scene, look.colourBy, look.pin, Boolean(look.anchors)], () => keyElements(state, look));
     const isLive = Boolean(state.usablePath);

@@ -7,13 +7,13 @@ type Values = Record<SliderName, number>;
 /** Spelled as in a link. */
 type Options = Record<"class" | "anchors" | "colour_limit", string | null>;
 /** `automatic` asks for the recipe's β, or pins the one in the changes. */
-type Changes = Partial<Values & Options & { automatic: boolean }>;
+type Changes = Partial<Values & Options & { automatic: boolean; threshold: number }>;
 
 interface Scene {
   id: string;
   /** The same for every embedding of one split of one dataset. */
   dataId: string;
-  /** The same for scenes that differ only in the rows that they hold. */
+  /** The same for scenes that differ only in the rows that they hold, or in the threshold. */
   modelId: string;
   /** `brief` lacks the words that all the names begin with. */
   classes: { name: string; brief: string; colour: string; symbol: string }[];
@@ -86,6 +86,8 @@ interface Model {
   colour: string;
   /** Rows are scaled to length 1 before every product. */
   isCosine: boolean;
+  /** Of two classes, the second wins above this score. The margin band stays about 0. */
+  threshold: number;
   problems: Problem[];
   landmarkCount: number;
   /** Multiplications a prediction. */

@@ -71,7 +71,8 @@ export class Why {
     this.scorer.hidden = data.scorers.length < 2;
     this.reset.hidden = !Object.keys(edits).length;
     write(this.title, this.reset.hidden ? words.title : words.editedTitle);
-    write(this.scores, say(words.scores, { score: signed(score, decimals), average: signed(average, decimals) }));
+    const figures = { score: signed(score, decimals), average: signed(average, decimals) };
+    write(this.scores, say(words.scores, figures) + words.threshold);
     write(this.reset, words.reset);
     write(this.hint, refusal || words.hint);
     write(this.sentence, data.sentence);
