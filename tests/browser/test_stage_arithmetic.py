@@ -40,6 +40,7 @@ DRAWN_NUMBERS = """async ([texts, values, method]) => {
 CASES = {
     "moons": lambda: (load_builtin("moons"), Settings()),
     "ionosphere": lambda: (load_builtin("ionosphere"), Settings(balanced=True, normalization="global")),
+    "threshold": lambda: (load_builtin("pima"), Settings(threshold=-0.6)),
     "wine": lambda: (load_builtin("wine"), Settings()),
     "sampled": lambda: (load_builtin("moons", n_samples=6000, noise=0.5), Settings()),
     "wide": lambda: (wide_dataset(), Settings()),
@@ -106,7 +107,7 @@ def test_the_interpolated_fit_is_the_exact_one(drawn, case, knot, fraction, tole
     start = fit_run(dataset, settings)
     moved = fit_run(dataset, replace(settings, gamma=0.3, reasonable_fraction=fraction), start.stages.cache)
     cost = slider_path(start).classes[0].costs[0] * 10 ** (knot / 6)
-    beta = settings.beta * moved.similarities[0].cost_ / cost
+    beta = moved.resolved.beta * moved.similarities[0].cost_ / cost
     exact = fit_run(dataset, replace(moved.settings, beta=beta), start.stages.cache)
     cast, shown = drawn(start, {"beta": beta, "gamma": 0.3, "reasonable_fraction": fraction})
     assert_same_pictures(shown, cast, exact, exact.sllc, tolerance)

@@ -13,6 +13,7 @@ from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.view import View
+from sllc_core.figures.stills import STILLS
 from sllc_core.progress import Cancelled, watched
 from sllc_core.reading.source import Source
 from sllc_core.run.slider_path import has_path, reasonable_sets, slider_path
@@ -57,6 +58,28 @@ def test_a_knot_is_the_exact_fit_at_its_beta(name, balanced):
             scores = run.data.test @ each.weights[knot] * each.gains[knot]
             assert scores == pytest.approx(classifier.decision_function(run.data.test), abs=2e-3)
             assert [sets.landmarks[-1]] == classifier.landmark_indices_.tolist()
+
+
+def test_a_threshold_counts_the_path_again_without_refitting_it_and_leaves_cosine():
+    plain = run_on("pima")
+    run = run_on("pima", plain.stages.cache, threshold=-0.7)
+    before, path, first = slider_path(plain), slider_path(run), run.similarities[0]
+    assert path.classes is before.classes
+    exact = run_on("pima", threshold=-0.7, beta=first.beta * first.cost_ / path.classes[0].costs[30])
+    assert path.confusions[30].tolist() == exact.sllc.confusion.tolist() != before.confusions[30].tolist()
+    assert parts(plain)[2]["sllc"]["threshold"] == 0
+    _, scene, fit = parts(run)
+    assert (fit["sllc"]["threshold"], scene["cosine"]["threshold"]) == (-0.7, 0)
+    assert fit["sllc"]["confusion"] == run.sllc.confusion.tolist()
+
+
+def test_the_stills_draw_their_boundary_at_the_threshold():
+    plain, raised = (run_on("moons", threshold=each) for each in (0.0, 0.5))
+    before, after = (STILLS["decision"](run, 0).data[1]["z"] for run in (plain, raised))
+    assert after == pytest.approx(before - 0.5)
+    before, after = (STILLS["map"](run, 0).layout["shapes"][0]["x0"] for run in (plain, raised))
+    assert after > before
+    assert STILLS["decision"](run_on("pima", threshold=0.5), 0).layout["shapes"][0]["x0"] == 0.5
 
 
 def test_a_path_can_be_stopped_and_is_then_not_kept():

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from sllc_core import Settings, fit_run, load_builtin
 from sllc_core.model.file import model_bytes
 from sllc_ui.components.files import GUESS
 from tests.model.samples import as_source, hostile_source, mixed_frame
@@ -40,9 +41,9 @@ def explained_row(at):
 
 
 def test_with_no_file_the_test_rows_are_explained_and_stepped_through():
-    at = predict_page(dataset="moons", n_samples="100", noise="0.4")
+    at = predict_page(dataset="moons", n_samples="100", noise="0.4", recipe="paper")
     assert metrics(at)["Predicted"] == "30 test rows"
-    assert metrics(at)["Cost of a prediction"] == "1 landmark + 70 basis rows"
+    assert metrics(at)["Cost of a prediction"] == "1 landmark + 70 training rows"
     first = explained_row(at)
     second = explained_row(at.number_input("explained_row").increment().run())
     assert second > first
@@ -93,6 +94,33 @@ def test_a_bad_model_file_is_refused_until_it_is_removed(content, cause):
     at = upload(predict_page(), "model_upload", "m.sllc", content)
     assert cause in text(at.error)
     assert "Accuracy" in metrics(at.button("remove_model").click().run())
+
+
+def test_a_saved_model_starts_from_its_own_threshold_and_leaves_the_setting_alone():
+    saved = model_bytes(fit_run(load_builtin("moons"), Settings(threshold=50.0)))
+    at = upload(predict_page(threshold="0.25"), "model_upload", "m.sllc", saved)
+    upload(at, "rows_upload", "new.csv", b"x1,x2\n1,-0.5\n")
+    assert metrics(at)["Threshold"] == "50"
+    assert re.search("predicted “blue”.*probability of that class is", text(at.markdown))
+    assert "Threshold" not in metrics(checked(at.button("back_to_zero").click().run()))
+    assert "predicted “orange”" in text(at.markdown)
+    assert metrics(at.button("remove_model").click().run())["Threshold"] == "0.25"
+
+
+def test_more_than_two_classes_lose_the_threshold_and_are_not_refused():
+    at = predict_page(dataset="iris", threshold="0.5")
+    assert "A threshold needs two classes" in text(at.warning)
+    assert metrics(at)["Predicted"] == "45 test rows"
+    at = predict_page(dataset="iris", classes='["setosa","virginica"]', threshold="0.5")
+    assert metrics(at)["Threshold"] == "0.5"
+    assert metrics(at.multiselect("classes").select("versicolor").run())["Predicted"] == "45 test rows"
+
+
+def test_explore_fits_no_probabilities_until_a_panel_asks(monkeypatch):
+    monkeypatch.setattr("sllc_core.run.fit.Run.held_out", property(lambda run: 1 / 0))
+    at = AppTest.from_file(APP, default_timeout=60)
+    at.query_params.update(threshold="0.5")
+    assert not checked(at.run()).error
 
 
 def test_a_refused_model_leaves_the_one_in_use(trees):

@@ -49,9 +49,9 @@ _THRESHOLD_WORDS = {
     "cleared": "cleared",
     "rates": "recall {recall} · precision {precision} · accuracy {accuracy}",
     "reliability": "Are the probabilities right?",
-    "predicted": "predicted, 0 to 100%",
-    "observed": "observed",
-    "group": "{count} rows: {predicted} predicted, {observed} observed",
+    "predicted": "probability given",
+    "observed": "true share",
+    "group": "{count} rows: probability {predicted}, true share {observed}",
 }
 
 
@@ -120,7 +120,7 @@ def why_panel(model: Model, found: Contributions, background: Background) -> Spe
             "editedTitle": f"As edited, SLLC says {names[answer]}{chance}",
             "scores": "Score {score}, against {average} "
             + ("on average" if background.rows.shape[0] > 1 else "for a reference row"),
-            "threshold": f"; the threshold is {model.threshold:g}".replace("-", "−") * bool(model.threshold),
+            "threshold": f"; threshold {model.threshold:g}".replace("-", "−") * bool(model.threshold),
             "reset": "Undo edits",
             "hint": "Change a value, and the score follows.",
             "missing": "missing",
@@ -177,6 +177,7 @@ def threshold_panel(predictions: "Predictions", *, are_test_rows: bool, held: He
     if held:
         choose = f"Choose on {counted(len(held.classes), 'training row')}"
         notes = ["Each training row is scored by a fit that left it out."]
+        notes += ["The test rows give the fair figures."] * are_test_rows
     else:
         choose = f"Choose on {rows}"
         notes = ["Choosing on these rows flatters their figures: check on others."] * is_labelled

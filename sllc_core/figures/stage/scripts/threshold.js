@@ -56,11 +56,12 @@ export class Threshold {
     this.squares = [this.curve, this.dots].map((each) => html("div", {}, html("div", { class: "aside" }), each));
     this.sentence = html("p", { class: "aside" });
     this.judging = html("div", {}, this.titles[1], this.figures, html("div", { class: "squares" }, ...this.squares));
-    const head = html("div", { class: "boxes choice" }, this.sought, this.boxes, this.resets);
+    const head = html("div", { class: "boxes choice" }, this.sought, this.boxes);
     const choosing = html("div", {}, this.titles[0], this.lanes, this.range, this.ticks, this.rates);
     const pair = html("div", { class: "pair" }, choosing, this.judging);
     this.element = html("div", { class: "sllc-panel threshold" }, head, pair, this.sentence);
-    this.follow(this.lanes);
+    this.lanes.onpointerdown = this.lanes.onpointermove = (event) => this.drag(event);
+    this.lanes.onlostpointercapture = () => this.choose(this.value);
   }
 
   /** @param {number} at A stop, while the hand is still on the control. */
@@ -95,17 +96,14 @@ export class Threshold {
     for (const box of Object.values(this.rules)) if (box !== except) box.value = "";
   }
 
-  /** @param {HTMLElement} picture A drag on it takes the stop that is nearest the pointer. */
-  follow(picture) {
-    picture.onpointerdown = picture.onpointermove = (event) => {
-      if (event.type === "pointerdown") picture.setPointerCapture(event.pointerId);
-      const { data } = this;
-      if (!data || !picture.hasPointerCapture(event.pointerId)) return;
-      const { left, width } = picture.getBoundingClientRect();
-      const share = (event.clientX - left) / width;
-      this.moveTo(stopNear(data, data.stops[0] + share * (data.stops[data.stops.length - 1] - data.stops[0])));
-    };
-    picture.onlostpointercapture = () => this.choose(this.value);
+  /** @param {PointerEvent} event A drag over the scores takes the stop that is nearest the pointer. */
+  drag({ type, pointerId, clientX }) {
+    const { data, lanes } = this;
+    if (type === "pointerdown") lanes.setPointerCapture(pointerId);
+    if (!data || !lanes.hasPointerCapture(pointerId)) return;
+    const { left, width } = lanes.getBoundingClientRect();
+    const share = (clientX - left) / width;
+    this.moveTo(least(upTo(data.stops.length), (at) => Math.abs(place(data, data.stops[at]) - share)));
   }
 
   /** @param {ThresholdData} data */
@@ -123,6 +121,7 @@ export class Threshold {
     const hasRules = Boolean(data.model) && data.isHeldOut;
     rebuild(this.boxes, [hasRules], () => [
       html("label", {}, html("b", {}, words.threshold), " ", this.typed),
+      this.resets,
       ...Object.entries(hasRules ? this.rules : {}).map(([rule, box]) => {
         const [before, after] = words[rule].split("{box}");
         return html("label", {}, before, box, after);
@@ -148,12 +147,13 @@ export class Threshold {
     this.range.valueAsNumber = at;
     this.range.ariaValueText = short(value, 10);
     if (changed(this.typed, [value])) this.typed.value = String(value);
-    const homes = [...new Set([0, data.saved ?? 0])].filter((each) => each !== value);
+    const homes = [...new Set([0, data.saved ?? 0])];
     rebuild(this.resets, [homes.join()], () =>
       homes.map((home) =>
         html("button", { onclick: () => this.choose(home) }, say(words.backTo, { threshold: short(home, 10) })),
       ),
     );
+    homes.forEach((home, button) => this.resets.children[button].toggleAttribute("disabled", home === value));
     const rule = (/** @type {string} */ kind, /** @type {number} */ score, name = "") =>
       html("div", { class: kind, style: `left: ${100 * place(data, score)}%` }, name);
     this.lanes.replaceChildren(
@@ -223,7 +223,7 @@ export class Threshold {
    */
   drawSquares({ stops, judged, reliability, classes, words }, at) {
     const sought = this.sought.selectedIndex;
-    const { colour, name } = classes[sought];
+    const { colour } = classes[sought];
     const rates = stops.map((_, stop) =>
       [1 - sought, sought].map((label) => called(judged, label, stop)[sought] / judged[label][0]),
     );
@@ -235,7 +235,7 @@ export class Threshold {
       const [predicted, observed] = point.map(percent);
       return dot(point, colour, say(words.group, { count: whole(reliability[group].count), predicted, observed }));
     });
-    this.dots.replaceChildren(...square(groups, colour, [words.predicted, `${words.observed} ${name}`]), ...dots);
+    this.dots.replaceChildren(...square(groups, colour, [words.predicted, words.observed]), ...dots);
   }
 }
 
