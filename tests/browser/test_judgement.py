@@ -163,6 +163,12 @@ def test_a_saved_model_takes_another_threshold_and_goes_back_to_its_own(visit, t
     table = pd.read_csv(download(page, "Download predictions", tmp_path))
     assert np.array_equal(table["prediction"] == "pos", table["score"] > -1.25)
     assert float(linked(page)["threshold"]) == 0
+    page.get_by_label("Threshold", exact=True).scroll_into_view_if_needed()
+    drag_slider(page, "Threshold", 0.9)
+    page.mouse.up()
+    dragged = float(page.get_by_label(THRESHOLD).input_value())
+    assert dragged > 1
+    expect(page.get_by_test_id("stMetricValue").last).to_have_text(f"{dragged:g}")
     page.get_by_role("button", name="Back to 0.5").click()
     expect(page.get_by_test_id("stMetricValue").last).to_have_text("0.5")
 

@@ -35,6 +35,7 @@ export class Threshold {
       onchange: () => (this.timer = setTimeout(() => this.choose(this.value), byKey ? KEY_RUN_MS : 0)),
     });
     this.typed = numberBox("Value of the threshold", { min: -1e9, max: 1e9 }, (value) => this.choose(value));
+    this.typed.onblur = () => (this.typed.value = String(this.value)); // in place of text that was refused
     this.rules = {
       recall: numberBox("Wanted recall, in percent", { min: 1, max: 100 }, (value) => this.ask("recall", value / 100)),
       ratio: numberBox("Cost of a miss, in false alarms", { min: 1e-6, max: 1e6 }, (value) => this.ask("ratio", value)),
