@@ -1,6 +1,5 @@
 """One self-contained HTML page about a run. It loads nothing."""
 
-import json
 from pathlib import Path
 
 import jinja2
@@ -9,7 +8,7 @@ from sllc_core import __version__
 from sllc_core.figures.stage import SCRIPTS
 from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.judgement import importance_panel, judgement_panel, threshold_panel
-from sllc_core.figures.stage.standalone import _modules, stage_html
+from sllc_core.figures.stage.standalone import import_map, stage_html
 from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_core.messages import counted
 from sllc_core.model.model import as_model, model_cost
@@ -38,7 +37,7 @@ def report_html(run: Run, view: View = DEFAULT_VIEW, *, with_rows: bool = False)
     cast = cast_of(run, view) if with_rows or run.settings.dataset != UPLOAD else None
     judged = judgement_panel(run) | {"importance": importance_panel(run)}
     if "threshold" in judged["titles"]:
-        judged["threshold"] = threshold_panel(predict_test_rows(run), are_test_rows=True)
+        judged["threshold"] = threshold_panel(predict_test_rows(run), are_test_rows=True, held=run.held_out)
     return environment.get_template("report.html").render(
         run=run,
         version=__version__,
@@ -53,7 +52,3 @@ def report_html(run: Run, view: View = DEFAULT_VIEW, *, with_rows: bool = False)
         notices=run_notices(run) if cast else fit_warnings(run),
         settings={name: spelt(value) for name, value in run.record().items() if name not in unused},
     )
-
-
-def import_map() -> str:
-    return f'<script type="importmap">{json.dumps({"imports": _modules()})}</script>'

@@ -298,6 +298,8 @@ class Settings:
         if new.recipe != self.recipe:  # an old link or a lesson spells out what the paper's recipe would fill
             spelt_out = {"beta": PAPER_BETA, "scaling": "standard"}.items()
             new = new.reset([name for name, value in spelt_out if getattr(new, name) == value])
+        if new.classes != self.classes and "threshold" not in changes:  # it lay between two other classes
+            new = new.reset(["threshold"])
         rows = Stage.SOURCE | Stage.CLASSES | Stage.SPLIT
         return new if new.key(rows) == self.key(rows) else new.untuned()
 

@@ -10,9 +10,8 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
 from sllc_core.figures.stage.view import OPTIONS
-from sllc_core.run.link import LINK_VERSION, OpenedLink, from_query, to_query
+from sllc_core.run.link import LINK_VERSION, from_query, to_query
 from sllc_core.run.setting import spelt
 from sllc_core.run.settings import FIELDS, Settings
 from sllc_ui.session.slots import Slot
@@ -73,19 +72,14 @@ def set_settings(new: Settings) -> None:
 
 
 def update(**changes: Any) -> None:
-    set_settings(_changed(settings(), changes))
-
-
-def _changed(old: Settings, changes: dict[str, Any]) -> Settings:
-    """A threshold lies between two particular classes, so it does not outlast a change of them."""
-    return old.changed(**({"threshold": 0.0} if "classes" in changes else {}) | changes)
+    set_settings(settings().changed(**changes))
 
 
 def update_for(dataset: str, **changes: Any) -> None:
     """After the data itself has changed: for the visitor's settings and a lesson's, whichever use it."""
     state = _STATE.get()
     if state.own.dataset == dataset:
-        state.own = _changed(state.own, changes)
+        state.own = state.own.changed(**changes)
     if state.settings.dataset == dataset:
         update(**changes)
 
@@ -151,7 +145,7 @@ def read_url(page: str) -> None:
         state.views = {name: value for name, value in state.views.items() if name not in state.page_only}
         state.page = page
     if query and query != state.written and not state.changed:
-        opened = _without_idle_threshold(from_query(query, state.settings))
+        opened = from_query(query, state.settings)
         if "own" in query:
             state.own = from_query(
                 {"v": query.get("v", str(LINK_VERSION)), **dict(parse_qsl(query["own"]))}
@@ -164,18 +158,6 @@ def read_url(page: str) -> None:
         dropped = state.linked_views() if "v" in query else {}
         state.views = {name: text for name, text in state.views.items() if name not in dropped} | views
         state.written = query
-
-
-def _without_idle_threshold(link: OpenedLink) -> OpenedLink:
-    """Drop a threshold for more than two classes, which would be refused with no control to undo it."""
-    linked, entry = link.settings, CATALOGUE.get(link.settings.dataset)
-    classes = linked.classes
-    if linked.threshold and not classes and entry and not (entry.generated or entry.downloaded):
-        classes = load_builtin(linked.dataset).classes
-    if not linked.threshold or len(classes) <= 2:
-        return link
-    notice = f"A threshold needs two classes, and the link has {len(classes)}. Using 0 instead."
-    return OpenedLink(linked.reset(["threshold"]), (*link.notices, notice))
 
 
 def write_url() -> None:

@@ -26,7 +26,7 @@ def stage_html(cast: Cast, view: View, *, live: bool = True, reword: Callable[[s
     inert = parts.replace("<", r"\u003c")  # so that users' text cannot end the element
     return (
         f"<style>{(SCRIPTS / 'stage.css').read_text(encoding='utf-8')}</style>"
-        f'<script type="importmap">{json.dumps({"imports": _modules()})}</script>'
+        f"{import_map()}"
         f'<script type="application/json" id="sllc-stage-parts">{inert}</script>'
         '<script type="module">import "sllc/standalone.js";</script>'
     )
@@ -38,13 +38,14 @@ def _reworded(value: object, reword: Callable[[str], str]) -> object:
     return reword(value) if isinstance(value, str) else value
 
 
-def _modules() -> dict[str, str]:
-    """A module at a data: address can import another only by a name in the import map."""
+def import_map() -> str:
+    """The element that holds the stage's modules. One at a data: address can import another only by name."""
     sources = {
         f"sllc/{path.name}": path.read_bytes().replace(b'from "./', b'from "sllc/')
         for path in SCRIPTS.glob("*.js")
     }
-    return {
+    modules = {
         name: f"data:text/javascript;base64,{base64.b64encode(sources[name]).decode()}"
         for name in sorted(sources)
     }
+    return f'<script type="importmap">{json.dumps({"imports": modules})}</script>'
