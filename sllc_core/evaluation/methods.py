@@ -12,6 +12,10 @@ ON_PROTOTYPES = {"cosine-prototypes": "cosine", "sllc-prototypes": "sllc"}
 """Our extension, run only when asked for: the similarity that each method puts on learned prototypes."""
 TITLES = dict(zip(METHODS, ("Cosine", "SLLC", "LMNN", "ITML", "Linear SVM", "RBF SVM"), strict=True))
 TITLES |= {name: f"{TITLES[similarity]} on prototypes" for name, similarity in ON_PROTOTYPES.items()}
+TUNED_METHODS = tuple(TITLES)
+UNTUNED = {"logistic": "logistic regression", "boosting": "gradient boosting"}
+"""scikit-learn's, with their defaults. A run's verdict has them, and a comparison when asked."""
+TITLES |= {method: f"{name.capitalize()} (untuned)" for method, name in UNTUNED.items()}
 ALL_METHODS = tuple(TITLES)
 SIMILARITY_TITLES = tuple(TITLES[name] for name in SIMILARITIES)
 IN_EVERY_RUN = (TITLES["sllc"], TITLES["cosine"])
@@ -22,7 +26,7 @@ CLASSIFIER_TITLES = {"linear": "sparse linear", "knn": "k-NN"}
 
 @dataclass(frozen=True)
 class Entrant:
-    """A method under one classifier: `linear` or `knn` for a similarity, and `svm` for an SVM."""
+    """A method under one classifier: `linear` or `knn` for a similarity, or else `svm` or `untuned`."""
 
     method: str
     classifier: str
@@ -38,12 +42,11 @@ REFERENCE = Entrant("sllc", "linear")
 
 
 def entrants(methods: Iterable[str]) -> list[Entrant]:
-    """In the order of a table: the linear classifiers, k-NN, the SVMs, then our extension."""
+    """In the order of a table: the linear classifiers, k-NN, the SVMs, our extension, then the untuned."""
     chosen = list(methods)
     paired = [Entrant(name, kind) for kind in CLASSIFIER_TITLES for name in chosen if name in SIMILARITIES]
-    return paired + [
-        Entrant(name, "svm" if name in SVMS else "linear") for name in chosen if name not in SIMILARITIES
-    ]
+    kinds = dict.fromkeys(SVMS, "svm") | dict.fromkeys(UNTUNED, "untuned")
+    return paired + [Entrant(name, kinds.get(name, "linear")) for name in chosen if name not in SIMILARITIES]
 
 
 def chosen_from(names: Iterable[str], known: tuple[str, ...], noun: str) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from sllc_core.evaluation.methods import (
     REFERENCE,
     SIMILARITIES,
     TITLES,
+    UNTUNED,
     Entrant,
 )
 from sllc_core.evaluation.scores import Chosen, measure_name
@@ -142,7 +143,8 @@ def difference_figure(comparison: Comparison) -> Figure:
     xaxis = style.axis(
         "← worse · points · better →", zeroline=True, zerolinecolor=style.INK, rangemode="tozero"
     )
-    layout = style.layout(xaxis, style.axis(autorange="reversed", dtick=1), {"l": 132}, showlegend=False)
+    margin = {"l": 190 if UNTUNED.keys() & comparison.methods else 132}
+    layout = style.layout(xaxis, style.axis(autorange="reversed", dtick=1), margin, showlegend=False)
     caption = "Paired on the same test rows. A 95% interval that crosses zero leaves the order open."
     return Figure("Difference from SLLC's sparse linear classifier", traces, layout, caption)
 

@@ -21,6 +21,8 @@ _SHAPES = (
 
 METHOD_COLOURS = {"SLLC": "#009e73", "Cosine": "#8877dd", "LMNN": "#d55e00", "ITML": "#2f8fd6"}
 METHOD_SYMBOLS = {"SLLC": "circle", "Cosine": "square", "LMNN": "triangle-up", "ITML": "diamond"}
+METHOD_COLOURS |= {"Logistic regression (untuned)": "#cc79a7", "Gradient boosting (untuned)": "#e69f00"}
+METHOD_SYMBOLS |= {"Logistic regression (untuned)": "cross", "Gradient boosting (untuned)": "triangle-down"}
 
 
 def class_colour(position: int) -> str:

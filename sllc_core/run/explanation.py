@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from sllc_core.arrays import Vector
+from sllc_core.arrays import Indices, Vector
+from sllc_core.datasets.rules import is_imbalanced
+from sllc_core.estimators.one_against_rest import class_scores, winners
 from sllc_core.estimators.sllc import ZERO_MEAN
+from sllc_core.evaluation.scores import accuracy
 from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.messages import quoted
 from sllc_core.run.fit import Outcome, Run
@@ -87,10 +90,9 @@ def kept_features(run: Run, problem: int = 0) -> list[str]:
 
 
 def fit_warnings(run: Run) -> list[str]:
-    """Why the fitted models may not be what the user expects."""
+    """Why the fitted models may not be what the user expects. `fault_of` has what is graver."""
     found = [
         *_similarity_warnings(run),
-        *_chance_warning(run),
         *(text for each in run.ready_outcomes for text in _landmark_warnings(run, each)),
     ]
     return list(dict.fromkeys(found))
@@ -111,17 +113,108 @@ def _similarity_warnings(run: Run) -> Iterator[str]:
         yield from _gap_warning("The search for A", learner.duality_gap_)
 
 
-def _chance_warning(run: Run) -> Iterator[str]:
-    """Name the user's own σ or β where it leaves SLLC no better than guessing."""
-    one_answer = np.count_nonzero(run.sllc.confusion.sum(axis=0)) == 1
-    at_chance = not run.settings.balanced and run.sllc.interval[0] <= run.data.majority_rate
-    if not (one_answer or at_chance) or run.settings.threshold:
-        return
-    fault = "gives every test row the same class" if one_answer else "does no better than guessing one class"
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    """For a button."""
+    changes: dict[str, Any]
+    """To the settings."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A model that is no better than guessing one class, which is said before anything else."""
+
+    finding: str
+    advice: str
+    remedy: Remedy | None = None
+
+    @property
+    def text(self) -> str:
+        return f"{self.finding} {self.advice}".strip()
+
+
+def fault_of(run: Run) -> Fault | None:
+    """Find whether SLLC gives one answer, or loses to the commonest class, and what would help."""
+    settings, symptom = run.settings, _symptom(run, run.sllc.predictions)
+    if symptom == "one answer":
+        answer = quoted(run.dataset.classes[run.sllc.predictions[0]])
+        finding = f"SLLC answers {answer} for every test row"
+    elif symptom:
+        finding = f"SLLC does worse than {against_commonest(run)}"
+    elif not (settings.balanced or settings.threshold) and run.sllc.interval[0] <= run.data.majority_rate:
+        return _blame_sigma_or_beta(run, f"SLLC does not clearly beat {against_commonest(run)}")
+    else:
+        return None
+    if settings.threshold and _symptom(run, answers_at_zero(run)) != symptom:
+        finding += f", because the threshold is {settings.threshold:g}."
+        return Fault(finding, "Set it back to 0.", Remedy("Threshold back to 0", {"threshold": 0.0}))
+    if not len(run.sllc.landmarks):  # `fit_warnings` gives the cause and the advice
+        has_matrix = any(learner.matrix_.norm() for learner in run.similarities)
+        default = Remedy("λ back to its default", {"l1_penalty": Settings.l1_penalty})
+        if has_matrix and settings.l1_penalty > Settings.l1_penalty:
+            return Fault(f"{finding}.", "", default)
+        if settings.beta:
+            return Fault(f"{finding}.", "", _automatic("beta"))
+    return _blame_sigma_or_beta(run, finding) or _likeliest_remedy(run, f"{finding}.")
+
+
+def answers_at_zero(run: Run) -> Indices:
+    """Give SLLC's answers for the test rows as they are without a threshold."""
+    if not run.settings.threshold:
+        return run.sllc.predictions
+    return winners(class_scores(run.sllc.classifiers, run.data.test))
+
+
+def guessing_rate(run: Run) -> float:
+    """Score always answering the commonest class, by balanced accuracy if the classes are balanced."""
+    return 1 / len(np.unique(run.data.test_labels)) if run.settings.balanced else run.data.majority_rate
+
+
+def against_commonest(run: Run) -> str:
+    """Complete “SLLC beats …”, with both figures."""
+    commonest = quoted(run.dataset.classes[np.bincount(run.data.train_labels).argmax()])
+    balanced = run.settings.balanced
+    ours = accuracy(run.sllc.predictions, run.sllc.labels, balanced)
+    measure = ", balanced" * balanced
+    return f"always answering {commonest} ({ours:.1%} against {guessing_rate(run):.1%}{measure})"
+
+
+def _symptom(run: Run, answers: Indices) -> str:
+    labels = run.data.test_labels
+    if np.ptp(answers) == 0 and (answers != labels).any():
+        return "one answer"
+    return "below" if accuracy(answers, labels, run.settings.balanced) < guessing_rate(run) - 1e-12 else ""
+
+
+def _automatic(*names: str) -> Remedy:
+    symbols = " and ".join({"beta": "β", "sigma": "σ"}[name] for name in names)
+    return Remedy(f"{symbols} back to automatic", dict.fromkeys(names))
+
+
+def _blame_sigma_or_beta(run: Run, finding: str) -> Fault | None:
+    """Name the user's own σ or β where it is plainly the cause."""
     if run.settings.sigma and run.stages.get("narrow kernel", lambda: _is_kernel_too_narrow(run)):
-        yield f"SLLC {fault}, because σ is so small that new rows resemble no training row. Raise σ."
-    elif run.settings.beta and standing(run).regime is Regime.NEAREST_MEAN and len(run.sllc.landmarks):
-        yield f"SLLC {fault}, because β is so large. Lower it."
+        finding += ", because σ is so small that new rows resemble no training row."
+        return Fault(finding, "Raise σ, or leave it automatic.", _automatic("sigma"))
+    if run.settings.beta and standing(run).regime is Regime.NEAREST_MEAN:
+        finding += ", because β is so large."
+        return Fault(finding, "Lower β, or leave it automatic.", _automatic("beta"))
+    return None
+
+
+def _likeliest_remedy(run: Run, finding: str) -> Fault:
+    settings, counts = run.settings, np.bincount(run.dataset.labels)
+    own = [name for name in ("beta", "sigma") if getattr(settings, name)]
+    is_uneven = is_imbalanced(run.dataset) or (not own and counts.max() >= 1.5 * counts.min())
+    if is_uneven and not settings.balanced:
+        rarest = quoted(run.dataset.classes[counts.argmin()])
+        finding += f" Only {counts.min():,} of the {counts.sum():,} rows are {rarest}."
+        return Fault(finding, "Balance the classes.", Remedy("Balance the classes", {"balanced": True}))
+    if own:
+        remedy = _automatic(*own)
+        return Fault(finding, f"Set {remedy.label}.", remedy)
+    return Fault(finding, "With these settings, the columns say little about the label.")
 
 
 def _is_kernel_too_narrow(run: Run) -> bool:
@@ -154,6 +247,8 @@ def _no_landmark(run: Run, outcome: Outcome, problem: int) -> str:
         if len(classes) == 2
         else f" for the class “{classes[problem]}”"
     )
+    if outcome is run.sllc and len(classes) == 2:
+        effect = ""  # its fault says so
     learner = run.similarities[problem]
     if outcome is run.sllc and not learner.matrix_.norm():
         remedy = "A is 0; lower β." if learner.mean_.any() else "A is 0, because μ is."

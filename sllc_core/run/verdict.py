@@ -1,46 +1,79 @@
-"""Is it good? One sentence, from the test rows. "Clearly" means at the 5% level."""
+"""Should I use this? A few sentences, from the test rows. "Clearly" means at the 5% level."""
 
 import numpy as np
 
+from sllc_core.arrays import Indices
 from sllc_core.evaluation.intervals import TAIL, mcnemar, within_classes
-from sllc_core.messages import quoted
-from sllc_core.run.fit import Outcome, Run
+from sllc_core.evaluation.methods import UNTUNED
+from sllc_core.evaluation.scores import accuracy
+from sllc_core.messages import listed, quoted
+from sllc_core.run.baselines import Baseline, ready_baselines
+from sllc_core.run.explanation import against_commonest, answers_at_zero, fault_of, guessing_rate
+from sllc_core.run.fit import Run
 
 
 def verdict(run: Run) -> str:
-    """With balanced classes, by balanced accuracy, since that is what the fit aims at."""
-    clauses = [_against_guessing(run), *(_against(run, cosine) for cosine in run.ready_outcomes[1:])]
-    return f"SLLC {', '.join(clauses)}, and {_weakest_class(run)}."
+    """Say any fault first, then the `findings`. It waits for neither cosine nor the baselines."""
+    fault = fault_of(run)
+    return " ".join(filter(None, [fault and fault.text, findings(run)]))
+
+
+def findings(run: Run) -> str:
+    """Say how SLLC stands, less what its fault says. Balanced classes are judged by balanced accuracy."""
+    ours, cosine, baselines = answers_at_zero(run), run.ready_outcomes[1:], ready_baselines(run)
+    clauses = [] if fault_of(run) else [_against_guessing(run)]
+    for outcome in cosine:
+        side, p_value = _paired_test(run, ours, outcome.predictions)
+        standing = {1: "is ahead of", -1: "is behind", 0: "cannot be told apart from"}[side]
+        clauses.append(f"{standing} cosine on these rows ({p_value})")
+    if len(np.unique(run.sllc.predictions)) > 1:
+        clauses.append(_weakest_class(run))
+    joined = ", and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
+    sentences = [f"SLLC {joined}."] if clauses else []
+    if baselines:
+        sentences.append(_against_baselines(run, ours, baselines))
+    if run.settings.threshold and (cosine or baselines):
+        sentences.append(f"Other methods are compared with SLLC at threshold 0 ({_score(run, ours)}).")
+    return " ".join([*sentences, *(note for each in baselines for note in each.notes)])
 
 
 def _against_guessing(run: Run) -> str:
-    sllc, data = run.sllc, run.data
+    sllc, low = run.sllc, run.sllc.interval[0]
     if run.settings.balanced:
-        found = within_classes(1.0 * (sllc.predictions == sllc.labels), sllc.labels)
-        ours, low, high = found.value, found.low, found.high
-        guessed, measure = 1 / int(np.count_nonzero(sllc.confusion.sum(axis=1))), ", balanced"
-    else:
-        ours, (low, high), guessed, measure = sllc.accuracy, sllc.interval, data.majority_rate, ""
-    standing = (
-        "clearly beats"
-        if low > guessed
-        else "clearly loses to"
-        if high < guessed
-        else "does not clearly beat"
-    )
-    commonest = quoted(run.dataset.classes[np.bincount(data.train_labels).argmax()])
-    return f"{standing} always answering {commonest} ({ours:.1%} against {guessed:.1%}{measure})"
+        low = within_classes(1.0 * (sllc.predictions == sllc.labels), sllc.labels).low
+    standing = "clearly beats" if low > guessing_rate(run) else "does not clearly beat"
+    return f"{standing} {against_commonest(run)}"
 
 
-def _against(run: Run, cosine: Outcome) -> str:
+def _against_baselines(run: Run, ours: Indices, baselines: tuple[Baseline, ...]) -> str:
+    """Group them by their standing, the better first."""
+    standings = {-1: "{} clearly better than", 0: "cannot be told apart from", 1: "{} clearly worse than"}
+    groups: dict[int, list[str]] = {side: [] for side in standings}
+    for each in baselines:
+        side, p_value = _paired_test(run, ours, each.predictions)
+        figures = _score(run, each.predictions) + f", {p_value}" * (side < 0)
+        groups[side].append(f"{UNTUNED[each.method]} ({figures})")
+    clauses = [
+        f"{listed(names)} {standings[side].format('is' if len(names) == 1 else 'are')} SLLC"
+        for side, names in groups.items()
+        if names
+    ]
+    return " ".join(f"Untuned {clause}." for clause in clauses)
+
+
+def _paired_test(run: Run, ours: Indices, theirs: Indices) -> tuple[int, str]:
+    """Give 1 if our answers are clearly better, −1 if theirs are, or else 0; and the p-value, written out."""
     labels = run.data.test_labels
-    ours, theirs = run.sllc.predictions == labels, cosine.predictions == labels
-    gain = within_classes(1.0 * ours - theirs, labels) if run.settings.balanced else mcnemar(ours, theirs)
+    first, second = ours == labels, theirs == labels
+    gain = within_classes(1.0 * first - second, labels) if run.settings.balanced else mcnemar(first, second)
     assert gain.p_value is not None
-    p_value = "p < 0.001" if gain.p_value < 0.001 else f"p = {gain.p_value:.2g}"
-    side = "is ahead of" if gain.value > 0 else "is behind"
-    standing = side if gain.p_value < 2 * TAIL else "cannot be told apart from"
-    return f"{standing} cosine on these rows ({p_value})"
+    side = int(np.sign(gain.value)) if gain.p_value < 2 * TAIL else 0
+    return side, "p < 0.001" if gain.p_value < 0.001 else f"p = {gain.p_value:.2g}"
+
+
+def _score(run: Run, answers: Indices) -> str:
+    balanced = run.settings.balanced
+    return f"{accuracy(answers, run.data.test_labels, balanced):.1%}" + " balanced" * balanced
 
 
 def _weakest_class(run: Run) -> str:

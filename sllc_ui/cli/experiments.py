@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand
 
 from sllc_core.errors import DataError, SettingsError
-from sllc_core.evaluation.methods import ALL_METHODS, METHODS
+from sllc_core.evaluation.methods import ALL_METHODS, METHODS, TUNED_METHODS
 from sllc_core.reading.options import ReadOptions
 from sllc_core.run.setting import Panel
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS, paper_set
@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _LIST_FLAGS = ("--datasets", "--methods", "--components")
-MethodsFlag = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="NAME...", help=f"Any of {', '.join(ALL_METHODS)}. [the first six]", show_default=False
-    ),
-]
+
+
+def _methods_flag(names: Iterable[str]) -> Any:
+    return typer.Option(
+        metavar="NAME...", help=f"Any of {', '.join(names)}. [the first six]", show_default=False
+    )
 
 
 class ListCommand(TyperCommand):
@@ -114,7 +114,7 @@ def compare(
     reading: ReadOptions,
     fields: dict[str, Any],
     test: TestFlag = None,
-    methods: MethodsFlag = None,
+    methods: Annotated[list[str] | None, _methods_flag(ALL_METHODS)] = None,
     runs: Annotated[
         int | None, typer.Option(metavar="N", help="Random splits. [10; 3 with --overfitting]")
     ] = None,
@@ -137,7 +137,7 @@ def compare(
     if methods:
         options["methods"] = _words(methods)
     elif loaded.settings.n_prototypes and not overfitting:
-        options["methods"] = ALL_METHODS
+        options["methods"] = TUNED_METHODS
     if runs is not None:
         options["runs"] = runs
     if components:
@@ -157,7 +157,10 @@ def _comparison(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> Non
             record = comparison_record(comparison, name)
             print(json.dumps(record | {"notices": [*record["notices"], *notices]}, indent=2))
         else:
-            _print_tables([tables.comparison_table(comparison, name)], notices)
+            _print_tables(
+                [tables.comparison_table(comparison, name)],
+                [tables.recipe_note(comparison.protocol), *notices],
+            )
 
 
 def _overfitting(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> None:
@@ -168,7 +171,8 @@ def _overfitting(loaded: "Loaded", options: dict[str, Any], as_json: bool) -> No
         if as_json:
             print(json.dumps(overfitting_record(curves), indent=2))
         else:
-            _print_tables(tables.overfitting_tables(curves), loaded.dataset.notices)
+            notes = [tables.recipe_note(options["protocol"]), *loaded.dataset.notices]
+            _print_tables(tables.overfitting_tables(curves), notes)
 
 
 @with_flags(workers=_worker_flags)
@@ -177,7 +181,7 @@ def reproduce(
     datasets: Annotated[
         list[str] | None, typer.Option(metavar="NAME...", help=f"Any of {', '.join(PAPER_SETS)}. [all]")
     ] = None,
-    methods: MethodsFlag = None,
+    methods: Annotated[list[str] | None, _methods_flag(TUNED_METHODS)] = None,
     runs: Annotated[
         int, typer.Option(metavar="N", help="Random splits of each set that has none of its own.")
     ] = PUBLISHED_RUNS,

@@ -31,7 +31,8 @@ def fit(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Fit SLLC and the cosine baseline, and print their test accuracy."""
+    """Fit SLLC and its baselines, and print their test accuracy and a verdict."""
+    from sllc_core.run.baselines import fit_baselines
     from sllc_core.run.fit import fit_sllc
     from sllc_ui.cli.inputs import load, progress_bar
 
@@ -46,14 +47,17 @@ def fit(
 
             settings = tuning.tune(loaded.dataset, settings, progress, fewest_prototypes=fewest).settings
         run = fit_sllc(loaded.dataset, settings, progress=progress)
-        outputs.save_model(run)  # first, since the baseline may be slow enough to interrupt
+        outputs.save_model(run)  # first, since the baselines may be slow enough to interrupt
         run.fit_cosine(progress)
+        fit_baselines(run, progress)
     outputs.write_the_rest(run, data, reading, test, loaded)
     summary = _summary(run, loaded.table)
     print(json.dumps(summary, indent=2) if as_json else "\n".join(_lines(run, summary, tuned=tune)))
 
 
 def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
+    from sllc_core.evaluation.scores import accuracy
+    from sllc_core.run.baselines import fit_baselines
     from sllc_core.run.chosen import chosen_values
     from sllc_core.run.explanation import kept_features, run_notices
 
@@ -73,9 +77,13 @@ def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
         "balanced_accuracy": each(lambda outcome: outcome.balanced_accuracy),
         "landmarks": each(lambda outcome: len(outcome.landmarks)),
         "majority_rate": run.data.majority_rate,
+        "baselines": {
+            baseline.method: accuracy(baseline.predictions, run.data.test_labels)
+            for baseline in fit_baselines(run)
+        },
         "settings": run.record(),
         "chosen": chosen_values(run),
-        "notices": run_notices(run),
+        "notices": [*_fault(run), *run_notices(run)],
     }
     if table is not None:
         guesses = {name: value for name, value in asdict(table.guesses).items() if value is not None}
@@ -95,10 +103,11 @@ def _summary(run: "Run", table: "Table | None") -> dict[str, Any]:
 def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
     from sllc_core.messages import counted
     from sllc_core.run.chosen import recipe_sentence
-    from sllc_core.run.explanation import regime_sentence
+    from sllc_core.run.explanation import regime_sentence, run_notices
+    from sllc_core.run.verdict import findings
 
     classes = ", ".join(f"{name} ({count:,})" for name, count in summary["classes"].items())
-    lines = [
+    lines = [f"Warning: {text}\n" for text in _fault(run)] + [
         f"{summary['data']}: {summary['train_rows']:,} training and {summary['test_rows']:,} test rows, "
         f"{counted(summary['features'], 'feature')}",
         f"Label “{summary['label']}”: {classes}",
@@ -109,15 +118,7 @@ def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
         )
         categories = [name for name, kind in read_as["types"].items() if kind == "category"]
         lines.append(f"Read as {guesses}" + (f"; categories: {', '.join(categories)}" if categories else ""))
-    lines += ["", "method    accuracy   95% interval   balanced   landmarks"]
-    for outcome in run.outcomes:
-        low, high = outcome.interval
-        interval = f"{100 * low:.1f}–{high:.1%}"
-        lines.append(
-            f"{outcome.name:<8}{outcome.accuracy:>10.1%}{interval:>15}"
-            f"{outcome.balanced_accuracy:>11.1%}{len(outcome.landmarks):>12,}"
-        )
-    lines += [f"Majority{run.data.majority_rate:>10.1%}", ""]
+    lines += ["", *_table(run), "", findings(run)]
     if len(run.similarities) == 1:
         lines.append(regime_sentence(run))
     lines.append(recipe_sentence(run))
@@ -132,4 +133,38 @@ def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
         f"Features kept for “{name}”: {', '.join(kept)}"
         for name, kept in summary.get("features_kept", {}).items()
     ]
-    return lines + [f"Note: {notice}" for notice in summary["notices"]]
+    return lines + [f"Note: {notice}" for notice in run_notices(run)]
+
+
+def _fault(run: "Run") -> list[str]:
+    """Give the run's fault, if it has one, with the flags of its remedy."""
+    from sllc_core.run.explanation import fault_of
+
+    if not (fault := fault_of(run)):
+        return []
+    if not fault.remedy:
+        return [fault.text]
+    changes = fault.remedy.changes
+    flags = " and ".join(map(flag_of, changes))
+    if "balanced" in changes:
+        return [f"{fault.finding} Balance the classes with {flags}."]
+    return [f"{fault.text} Run it without {'--tune' if changes.keys() & run.settings.tuned else flags}."]
+
+
+def _table(run: "Run") -> list[str]:
+    from sllc_core.evaluation.intervals import accuracy_interval
+    from sllc_core.evaluation.scores import accuracy
+    from sllc_core.run.baselines import fit_baselines
+
+    labels = run.data.test_labels
+    rows = [(each.name, each.predictions, f"{len(each.landmarks):>12,}") for each in run.outcomes]
+    rows += [(each.method.capitalize(), each.predictions, "") for each in fit_baselines(run)]
+    lines = ["method    accuracy   95% interval   balanced   landmarks"]
+    for name, answers, landmarks in rows:
+        low, high = accuracy_interval(int((answers == labels).sum()), len(labels))
+        interval = f"{100 * low:.1f}–{high:.1%}"
+        lines.append(
+            f"{name:<8}{accuracy(answers, labels):>10.1%}{interval:>15}"
+            f"{accuracy(answers, labels, balanced=True):>11.1%}{landmarks}"
+        )
+    return [*lines, f"Majority{run.data.majority_rate:>10.1%}"]

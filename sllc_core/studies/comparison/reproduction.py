@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.errors import DataError
-from sllc_core.evaluation.methods import ALL_METHODS, METHODS, chosen_from
+from sllc_core.evaluation.methods import METHODS, TUNED_METHODS, chosen_from
 from sllc_core.progress import Progress, silent
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
@@ -44,7 +44,7 @@ def reproduce(
     """Yields the results so far. With a `store`, points that an earlier call finished are not run again."""
     names, methods = (
         chosen_from(datasets, PAPER_SETS, "dataset of the paper"),
-        chosen_from(methods, ALL_METHODS, "method"),
+        chosen_from(methods, TUNED_METHODS, "method"),
     )
     so_far = Reproduction(names, methods, {}, {})
     for place, name in enumerate(names):

@@ -212,9 +212,7 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
     kernel_map = steps.kernel_map
     if entrant.method in ON_PROTOTYPES:
         notes += ("Prototypes are our extension of the paper: a few learned points replace kernel PCA.",)
-    elif protocol.recipe == "auto":
-        notes += ("The similarities share the embedding of our automatic recipe, not the paper's.",)
-    elif kernel_map and (basis := kernel_map.basis.shape[0]) < len(on_train):
+    elif protocol.recipe == "paper" and kernel_map and (basis := kernel_map.basis.shape[0]) < len(on_train):
         notes += (f"Kernel PCA was fitted on {basis:,} of the {len(on_train):,} training rows.",)
     return Score(
         entrant,

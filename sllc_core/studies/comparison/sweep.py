@@ -21,6 +21,7 @@ from sllc_core.evaluation.methods import (
     SIMILARITIES,
     SVMS,
     TITLES,
+    UNTUNED,
     chosen_from,
 )
 from sllc_core.evaluation.scores import Attempt
@@ -30,6 +31,7 @@ from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
 from sllc_core.studies.comparison.search import score_similarity
 from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.svm_search import score_svm
+from sllc_core.studies.comparison.untuned import score_untuned
 from sllc_core.studies.comparison.workers import IN_PROCESS, Workers, run_tasks
 from sllc_core.studies.failures import Failure, attempt
 
@@ -61,7 +63,8 @@ class SplitTask:
 
     def _attempt(self, method: str, trial: Trial) -> Attempt:
         started = time.thread_time()
-        scores = attempt(score_svm if method in SVMS else score_similarity, method, trial)
+        score = score_untuned if method in UNTUNED else score_svm if method in SVMS else score_similarity
+        scores = attempt(score, method, trial)
         if isinstance(scores, Failure):
             return Attempt(method, self.run, problem=scores.reason)
         return Attempt(method, self.run, scores, time.thread_time() - started)

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from sllc_core.evaluation.intervals import Estimate
 from sllc_core.evaluation.methods import CLASSIFIER_TITLES, SIMILARITIES, TITLES, Entrant, entrants
 from sllc_core.evaluation.scores import measure_name
+from sllc_core.run.settings import RECIPE_NAMES
 from sllc_core.studies.comparison.overfitting import Overfitting
+from sllc_core.studies.comparison.protocol import Protocol
 from sllc_core.studies.comparison.published import Published, published
 from sllc_core.studies.comparison.reproduction import Reproduction
 from sllc_core.studies.comparison.results import Comparison, Summary
@@ -20,6 +22,12 @@ class TextTable:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     notes: tuple[str, ...] = ()
+
+
+def recipe_note(protocol: Protocol) -> str:
+    """Say whose embedding the figures come from."""
+    aside = ", not the paper's" * (protocol.recipe != "paper")
+    return f"The similarities share the embedding of {RECIPE_NAMES[protocol.recipe]}{aside}."
 
 
 def comparison_table(comparison: Comparison, published_as: str | None = None) -> TextTable:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.estimators.embedding import kernel_name
-from sllc_core.evaluation.methods import ALL_METHODS, METHODS
+from sllc_core.evaluation.methods import ALL_METHODS, METHODS, TUNED_METHODS
 from sllc_core.evaluation.scores import Attempt
 from sllc_core.figures import comparison as figures
 from sllc_core.run.settings import Settings
@@ -18,14 +18,13 @@ from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display, verdict
 from sllc_ui.pages.compare.runner import Request, Runner
 from sllc_ui.pages.compare.work import FIRST_SPLITS, all_splits, first_splits
-from sllc_ui.session import state
 
 _RUNS = Runner[Comparison]("accuracy", lambda comparison: len(comparison.outcomes))
 
 
 def section(dataset: Dataset, settings: Settings) -> None:
     with display.control_row():
-        default = ALL_METHODS if kernel_name(settings.kernel, dataset.features) == "gaussian" else METHODS
+        default = TUNED_METHODS if kernel_name(settings.kernel, dataset.features) == "gaussian" else METHODS
         methods = choices.methods("rivals", ALL_METHODS, default)
         runs = choices.splits("splits", DEFAULT_RUNS, dataset)
         request = Request.on(dataset, settings, methods=methods, runs=runs)
@@ -78,5 +77,4 @@ def _cautions(request: Request) -> Iterator[str]:
     protocol = request.protocol
     if protocol.n_prototypes:
         yield f"Only the methods on prototypes use the sidebar's {protocol.n_prototypes}."
-    if state.settings().tuned:
-        yield "What the search chose is not used here, since it saw rows that these splits test on."
+    yield from display.protocol_notes(protocol)

@@ -66,7 +66,7 @@ def methods(name: str, offered: Sequence[str], default: Sequence[str]) -> tuple[
         "Compare SLLC with",
         titles,
         [method for method in default if method in titles],
-        "Each method is tuned on validation rows, then tested on the same splits as SLLC.",
+        "Each is tuned on validation rows, unless marked untuned, and tested on the same splits as SLLC.",
     )
     if "sllc-prototypes" in rivals:
         rivals += ("cosine-prototypes",)

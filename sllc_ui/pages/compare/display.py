@@ -7,8 +7,9 @@ import streamlit as st
 
 from sllc_core.export.comparison import split_table, summary_table
 from sllc_core.export.spreadsheet import csv_file
+from sllc_core.studies.comparison.protocol import Protocol
 from sllc_core.studies.comparison.results import Comparison
-from sllc_core.studies.comparison.tables import TextTable
+from sllc_core.studies.comparison.tables import TextTable, recipe_note
 from sllc_ui.components import charts
 from sllc_ui.components.downloads import button
 from sllc_ui.components.text import bullets
@@ -39,13 +40,20 @@ def notes(messages: Iterable[str]) -> None:
             st.caption(lines)
 
 
+def protocol_notes(protocol: Protocol) -> Iterator[str]:
+    """Name the recipe, and say if some of the sidebar's values are passed over."""
+    yield recipe_note(protocol)
+    if state.settings().tuned:
+        yield "What the search chose is not used here, since it saw rows that these splits test on."
+
+
 @contextmanager
 def details() -> Iterator[None]:
     with st.expander("Details and protocol"):
         yield
         st.caption(
             "The sidebar gives the data, split, class balance and embedding. β, λ, the unit ball and each "
-            "rival's settings are tuned on training rows, so accuracies can differ from Explore's."
+            "tuned rival's settings are chosen on training rows, so accuracies can differ from Explore's."
         )
 
 

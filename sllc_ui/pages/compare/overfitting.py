@@ -59,7 +59,7 @@ def _show(request: Request, curves: Overfitting) -> None:
             st.markdown(f"**{_CLAIM} Does that happen on this data?**")
     figures = overfitting_figures(curves)
     charts.grid("overfitting-charts", figures, height=display.chart_height(8), scope=request.scope)
-    display.notes([*_unfinished(curves), *curves.notes])
+    display.notes([*_unfinished(curves), *curves.notes, *display.protocol_notes(request.protocol)])
     if any(comparison.summaries for comparison in curves.comparisons.values()):
         with display.details():
             display.tables("overfitting-tables", overfitting_tables(curves), columns=2)

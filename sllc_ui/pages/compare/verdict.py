@@ -1,7 +1,7 @@
 """In plain words, what a comparison's paired tests do and do not show."""
 
 from sllc_core.evaluation.intervals import Estimate
-from sllc_core.evaluation.methods import ON_PROTOTYPES, REFERENCE, SVMS, TITLES, Entrant
+from sllc_core.evaluation.methods import ON_PROTOTYPES, REFERENCE, SVMS, TITLES, UNTUNED, Entrant
 from sllc_core.messages import listed
 from sllc_core.studies.comparison.results import Comparison
 
@@ -108,7 +108,9 @@ def _passes(difference: Estimate, level: float) -> bool:
 
 def _names(entrants: list[Entrant]) -> str:
     names = [
-        f"{'the ' * (each.method in SVMS)}{TITLES[each.method]}{' with k-NN' * (each.classifier == 'knn')}"
+        f"untuned {UNTUNED[each.method]}"
+        if each.method in UNTUNED
+        else f"{'the ' * (each.method in SVMS)}{TITLES[each.method]}{' with k-NN' * (each.classifier == 'knn')}"
         for each in entrants
     ]
     return listed(names, most=len(names)).replace("Linear SVM", "linear SVM (no kernel)")
