@@ -115,3 +115,25 @@ def test_a_refusal_is_one_line(sllc, line, cause):
     assert printed.code != 0
     assert (printed.out, printed.err.count("\n")) == ("", 1)
     assert cause in printed.err
+
+
+def test_the_untuned_methods_are_labelled_and_only_for_compare(sllc):
+    line = "compare --methods sllc logistic boosting moons --n-samples 60 --runs 2"
+    printed = sllc(line).out
+    assert "Logistic regression (untuned)" in printed
+    assert "Gradient boosting (untuned)" in printed
+    record = json.loads(sllc(line, "--json").out, parse_constant=pytest.fail)
+    assert [row["classifier"] for row in record["results"]][-2:] == ["untuned", "untuned"]
+    assert "There is no method 'boosting'" in sllc("reproduce --methods boosting").err
+
+
+@pytest.mark.parametrize("study", ["", "--overfitting --components 2"])
+def test_compare_follows_the_recipe_and_says_which(sllc, study):
+    line = f"compare moons --n-samples 60 --methods sllc --runs 1 {study}"
+    assert "of our automatic recipe" in sllc(line).out
+    assert "of the paper's recipe" in sllc(line, "--recipe", "paper").out
+
+
+def test_reproduce_keeps_the_papers_recipe(sllc):
+    record = json.loads(sllc("reproduce --datasets pima --methods sllc --runs 1 --json").out)
+    assert record["datasets"]["pima"]["protocol"]["recipe"] == "paper"

@@ -1,21 +1,30 @@
+import json
+
+import numpy as np
 import pytest
 from scipy.stats import binomtest
 
 from sllc_core import Settings, fit_run, load_builtin
+from sllc_core.baselines import untuned
+from sllc_core.run.baselines import fit_baselines, ready_baselines
+from sllc_core.run.explanation import fault_of, run_notices
 from sllc_core.run.fit import fit_sllc
+from sllc_core.run.stage_cache import StageCache
 from sllc_core.run.verdict import verdict
+from sllc_ui.cli import main
 from tests.model.samples import run_on
+from tests.run.rare_class import RARE_CSV
 
 
 def test_on_credit_the_majority_lies_within_the_interval(shared):
-    sentence = verdict(run_on(shared / "inputs" / "credit-g.arff"))
+    sentence = verdict(run_on(shared / "inputs" / "credit-g.arff", recipe="paper"))
     assert "does not clearly beat always answering “good” (73.3% against 70.0%)" in sentence
     assert "cannot be told apart from cosine" in sentence
     assert sentence.endswith("does worst on “bad”, missing 44 of 90.")
 
 
 def test_a_real_gap_to_cosine_is_called_by_the_paired_test():
-    run = fit_run(load_builtin("moons"), Settings(beta=1.0))
+    run = fit_run(load_builtin("moons"), Settings(beta=1.0, recipe="paper"))
     ours, theirs = (each.predictions == each.labels for each in run.outcomes)
     assert binomtest(sum(ours & ~theirs), sum(ours != theirs)).pvalue < 0.001
     assert "clearly beats" in verdict(run)
@@ -32,3 +41,79 @@ def test_it_does_not_wait_for_cosine(fit):
     sentence = verdict(fit(load_builtin("rings"), Settings()))
     assert ("cosine" in sentence) == (fit is fit_run)
     assert sentence.endswith("and gets every test row right.")
+
+
+def test_the_baselines_join_it_once_fitted_and_the_better_comes_first():
+    run = fit_sllc(load_builtin("rings"), Settings(kernel="none"))
+    assert "Untuned" not in verdict(run)
+    logistic, boosting = (np.mean(each.predictions == run.data.test_labels) for each in fit_baselines(run))
+    better = f"Untuned gradient boosting ({boosting:.1%}, p < 0.001) is clearly better than SLLC."
+    assert f"{better} Untuned logistic regression ({logistic:.1%})" in verdict(run)
+
+
+def test_only_the_split_and_the_class_weights_refit_the_baselines():
+    data, cache = load_builtin("moons", n_samples=100), StageCache()
+    fitted = fit_baselines(fit_sllc(data, Settings(), cache))
+    moved = Settings(beta=1.0, gamma=0.5, reasonable_fraction=0.5, sigma=2.0, l1_penalty=1.0, threshold=0.2)
+    assert ready_baselines(fit_sllc(data, moved, cache)) is fitted
+    for other in (Settings(seed=1), Settings(test_share=0.5), Settings(balanced=True)):
+        assert ready_baselines(fit_sllc(data, other, cache)) == ()
+
+
+def test_a_threshold_does_not_count_against_sllc():
+    data, cache = load_builtin("moons"), StageCache()
+    plain, moved = (fit_run(data, Settings(threshold=threshold), cache) for threshold in (0.0, 3.0))
+    fit_baselines(plain)
+    assert moved.sllc.accuracy < plain.sllc.accuracy - 0.1
+    assert "clearly better" not in verdict(moved)
+    assert "behind cosine" not in verdict(moved)
+    assert verdict(moved).endswith(f"compared with SLLC at threshold 0 ({plain.sllc.accuracy:.1%}).")
+
+
+def test_it_says_when_the_baselines_had_a_sample(monkeypatch):
+    monkeypatch.setattr(untuned, "MOST_ROWS", 100)
+    fit_baselines(run := fit_sllc(load_builtin("moons"), Settings()))
+    assert verdict(run).endswith("Gradient boosting was fitted on 100 of the 350 training rows.")
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "opening", "changes"),
+    [
+        ("pima", {"threshold": 1e6}, "SLLC answers “neg” for every test row", {"threshold": 0}),
+        ("pima", {"threshold": -1.5}, "SLLC does worse than always answering “neg”", {"threshold": 0}),
+        ("pima", {"sigma": 0.01}, "SLLC answers", {"sigma": None}),
+        ("pima", {"beta": 100.0, "kernel": "none", "scaling": "none"}, "SLLC answers", {"beta": None}),
+        ("moons", {"beta": 100.0, "regularizer": "l21"}, "SLLC answers “blue” for", {"beta": None}),
+        ("moons", {"l1_penalty": 1000.0}, "SLLC answers “blue” for", {"l1_penalty": Settings.l1_penalty}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:No landmark")
+def test_a_fault_comes_first_and_once_and_its_remedy_ends_it(name, fields, opening, changes):
+    run = fit_sllc(load_builtin(name), Settings(**fields))
+    fault = fault_of(run)
+    assert verdict(run).startswith(fault.text)
+    assert fault.text.startswith(opening)
+    said = " ".join([verdict(run), *run_notices(run)])
+    assert said.count("always answering") + said.count("for every") == 1
+    assert fault.remedy.changes == changes
+    assert fault_of(fit_sllc(run.dataset, run.settings.changed(**changes))) is None
+
+
+def test_the_command_opens_with_one_answer_and_its_flag_helps(tmp_path, capsys):
+    def printed(*flags):
+        with pytest.raises(SystemExit):
+            main(["fit", str(tmp_path / "rare.csv"), *flags])
+        return capsys.readouterr().out
+
+    (tmp_path / "rare.csv").write_text(RARE_CSV)
+    first, *rest = printed().splitlines()
+    assert first.startswith("Warning: SLLC answers “stays” for every test row.")
+    assert first.endswith("with --balanced.")
+    assert {"Logistic", "Boosting"} <= {line.partition(" ")[0] for line in rest}
+    assert "Untuned" in " ".join(rest)
+    assert "every test row" not in " ".join(rest)
+    record = json.loads(printed("--json"))
+    assert record["notices"][0] == first.removeprefix("Warning: ")
+    assert record["baselines"].keys() == {"logistic", "boosting"}
+    assert all(0.85 < share < 1 for share in record["baselines"].values())
+    assert "\nSLLC clearly beats always answering “stays”" in printed("--balanced")

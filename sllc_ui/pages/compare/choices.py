@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.evaluation.methods import ALL_METHODS, REFERENCE, TITLES
+from sllc_core.evaluation.methods import ALL_METHODS, REFERENCE, TITLES, UNTUNED
 from sllc_ui.components import widgets
 from sllc_ui.session import state
 
@@ -61,6 +61,7 @@ def methods(name: str, offered: Sequence[str], default: Sequence[str]) -> tuple[
     }
     if "sllc-prototypes" in titles:
         titles["sllc-prototypes"] = "Prototypes (our extension)"
+    titles |= {method: f"{method.capitalize()} (untuned)" for method in UNTUNED if method in titles}
     rivals = several(
         name,
         "Compare SLLC with",

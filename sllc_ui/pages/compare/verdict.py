@@ -107,10 +107,14 @@ def _passes(difference: Estimate, level: float) -> bool:
 
 
 def _names(entrants: list[Entrant]) -> str:
-    names = [
-        f"untuned {UNTUNED[each.method]}"
-        if each.method in UNTUNED
-        else f"{'the ' * (each.method in SVMS)}{TITLES[each.method]}{' with k-NN' * (each.classifier == 'knn')}"
-        for each in entrants
-    ]
-    return listed(names, most=len(names)).replace("Linear SVM", "linear SVM (no kernel)")
+    return listed([*map(_name, entrants)], most=len(entrants)).replace("Linear SVM", "linear SVM (no kernel)")
+
+
+def _name(entrant: Entrant) -> str:
+    if entrant.method in UNTUNED:
+        return f"untuned {UNTUNED[entrant.method]}"
+    return (
+        "the " * (entrant.method in SVMS)
+        + TITLES[entrant.method]
+        + " with k-NN" * (entrant.classifier == "knn")
+    )

@@ -9,20 +9,24 @@ import streamlit as st
 import streamlit.components.v2
 
 from sllc_core.run import baselines
-from sllc_core.run.explanation import fault_of
+from sllc_core.run.explanation import Fault, fault_of
 from sllc_core.run.fit import Run
 from sllc_ui.components import connection
 from sllc_ui.components.text import plain
 from sllc_ui.pages.explore import judgement
 from sllc_ui.session import background, state
-from sllc_ui.session.slots import component_value
+from sllc_ui.session.slots import Slot, component_value
 from sllc_ui.streamlit_private import once_per_runtime
+
+_SHOWN = Slot[Fault | None]("shown_fault", lambda: None)
 
 
 def fault(run: Run) -> None:
     """Show a fault. The place is there even when empty, so that the stage keeps its own."""
     place = st.container(key="fault")
-    if not (found := fault_of(run)):
+    if (component_value("stage", "request") or {}).get("final", True):  # or a held slider would jump
+        _SHOWN.set(fault_of(run))
+    if not (found := _SHOWN.get()):
         return
     with place, st.container(horizontal=True, vertical_alignment="center"):
         st.warning(plain(found.finding if found.remedy else found.text), width="stretch")

@@ -1,9 +1,12 @@
+import csv
 import pickle
 import queue
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from sllc_core.export.comparison import split_table
+from sllc_core.export.spreadsheet import csv_file
 from sllc_core.progress import silent
 from sllc_core.studies.comparison import sweep
 from sllc_ui.cli.serve import APP
@@ -168,3 +171,25 @@ def test_the_overfitting_experiment_keeps_to_the_rows_that_there_are():
     assert app.selectbox(key="up_to").options == ["up to 2", "up to 5", "up to 10"]
     finished(app.button(key="run:overfitting").click())
     assert list(app.session_state["jobs:overfitting"][-1].result.comparisons) == [2, 5, 10]
+
+
+@pytest.mark.parametrize("section", ["accuracy", "maps", "overfitting"])
+@pytest.mark.parametrize(("recipe", "name"), [("auto", "our automatic"), ("paper", "the paper's")])
+def test_each_section_names_its_recipe(section, recipe, name):
+    assert f"embedding of {name} recipe" in text(opened(**SMALL, compare=section, recipe=recipe).caption)
+
+
+def test_it_says_that_what_a_search_chose_is_left_out():
+    said = "What the search chose is not used"
+    assert said in text(opened(**SMALL, sigma="0.5", tuned='["sigma"]').caption)
+    assert said not in text(opened(**SMALL, sigma="0.5").caption)
+
+
+def test_the_untuned_methods_can_be_added_and_reach_the_csv():
+    app = opened(**SMALL | {"rivals": "logistic,boosting"})
+    assert "comparisons are counted instead" in text(app.caption)
+    [job] = app.session_state["jobs:accuracy"]
+    rows = csv.DictReader(csv_file(split_table([job.result])).decode("utf-8-sig").splitlines())
+    untuned = [row for row in rows if row["classifier"] == "untuned"]
+    assert [row["method"] for row in untuned] == ["logistic", "boosting"] * 2
+    assert all(row["validation_accuracy"] == "" and float(row["multiplications"]) > 0 for row in untuned)

@@ -13,14 +13,18 @@ from sllc_core.errors import DataError, SettingsError, SolverError
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.evaluation.intervals import CORRECTED_T, MCNEMAR, WEIGHTED_Z
 from sllc_core.evaluation.methods import (
-    ALL_METHODS,
     METHODS,
     ON_PROTOTYPES,
     REFERENCE,
     SIMILARITIES,
+    TUNED_METHODS,
+    UNTUNED,
     Entrant,
     entrants,
 )
+from sllc_core.evaluation.scores import accuracy
+from sllc_core.run.baselines import fit_baselines
+from sllc_core.run.fit import fit_sllc
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison import search, sweep
 from sllc_core.studies.comparison.maps import fit_similarities
@@ -73,7 +77,7 @@ def test_changing_the_test_rows_changes_nothing_learned_or_chosen(quick):
     labels[90:] = np.roll(labels[90:], 1)
     changed = replace(data, features=features, labels=labels)
 
-    before, after = (last(compare(each, quick, methods=ALL_METHODS)).summaries for each in (data, changed))
+    before, after = (last(compare(each, quick, methods=TUNED_METHODS)).summaries for each in (data, changed))
     assert len(before) == 12
     for entrant in before:
         [first], [second] = before[entrant].scores, after[entrant].scores
@@ -100,7 +104,9 @@ def test_the_maps_and_the_classifier_give_the_scored_model(moons, quick):
         [score] = comparison.summaries[Entrant(method, "linear")].scores
         assert (maps[method].accuracy, maps[method].chosen) == (score.accuracy, score.chosen)
     sllc, X, y = maps["sllc"], moons.features.to_numpy(), moons.labels
-    model = SLLCClassifier(**{name: value for name, value in sllc.chosen.items() if name != "C"})
+    model = SLLCClassifier(
+        **{name: value for name, value in sllc.chosen.items() if name != "C"}, recipe="paper"
+    )
     model.fit(X[sllc.data.split.train], y[sllc.data.split.train])
     assert model.similarities_[0].cost_ == pytest.approx(sllc.chosen["C"])
     np.testing.assert_array_equal(model.predict(X[sllc.data.split.test]), sllc.outcome.predictions)
@@ -108,7 +114,7 @@ def test_the_maps_and_the_classifier_give_the_scored_model(moons, quick):
 
 def test_multiplications_follow_from_the_shapes(moons, quick):
     protocol = replace(quick, n_components=5, n_prototypes=4)
-    found = last(compare(moons, protocol, methods=ALL_METHODS, runs=1)).summaries
+    found = last(compare(moons, protocol, methods=TUNED_METHODS, runs=1)).summaries
     costs = {entrant.title: each.multiplications for entrant, each in found.items()}
     sizes = {entrant.title: each.size for entrant, each in found.items()}
     kernel_pca = 70 * 2 + 70 * 5
@@ -241,9 +247,27 @@ def test_overfitting_says_when_components_run_out(moons, quick):
 
 
 def test_the_protocol_follows_the_users_settings():
-    assert Protocol.from_settings(Settings()) == Protocol()
+    assert Protocol.from_settings(Settings(recipe="paper")) == Protocol()
     chosen = {"seed": 3, "kernel": "none", "balanced": True, "test_share": 0.5}
-    assert Protocol.from_settings(Settings(beta=5, **chosen)) == Protocol(**chosen)
+    assert Protocol.from_settings(Settings(beta=5, **chosen)) == Protocol(recipe="auto", **chosen)
+
+
+def test_what_a_search_chose_is_dropped_and_what_the_user_chose_stays():
+    settings = Settings(sigma=0.5, n_prototypes=4, n_components=7, tuned=("sigma", "n_prototypes"))
+    assert Protocol.from_settings(settings) == Protocol(recipe="auto", n_components=7)
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+def test_the_untuned_methods_score_as_in_a_runs_verdict(balanced):
+    data, settings = load_builtin("iris"), Settings(seed=3, balanced=balanced)
+    found = last(compare(data, Protocol.from_settings(settings), methods=UNTUNED, runs=1)).summaries
+    run = fit_sllc(data, settings)
+    for baseline in fit_baselines(run):
+        [score] = found[Entrant(baseline.method, "untuned")].scores
+        assert score.accuracy == accuracy(baseline.predictions, run.data.test_labels, balanced)
+        assert (score.chosen, score.size) == ({}, {"logistic": 3, "boosting": 300}[baseline.method])
+    assert found[Entrant("logistic", "untuned")].multiplications == 3 * 4
+    assert 300 <= found[Entrant("boosting", "untuned")].multiplications <= 300 * 5
 
 
 @pytest.mark.parametrize("arguments", [{"methods": ["svm"]}, {"methods": []}, {"runs": 0}])
