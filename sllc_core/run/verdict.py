@@ -15,7 +15,7 @@ from sllc_core.run.fit import Run
 def verdict(run: Run) -> str:
     """Say any fault first, then the `findings`. It waits for neither cosine nor the baselines."""
     fault = fault_of(run)
-    return " ".join(filter(None, [fault and fault.text, findings(run)]))
+    return f"{fault.text} {findings(run)}".strip() if fault else findings(run)
 
 
 def findings(run: Run) -> str:
