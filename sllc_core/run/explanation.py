@@ -9,6 +9,7 @@ import numpy as np
 
 from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets.rules import is_imbalanced
+from sllc_core.estimators.defaults import PAPER_BETA
 from sllc_core.estimators.one_against_rest import class_scores, winners
 from sllc_core.estimators.sllc import ZERO_MEAN
 from sllc_core.evaluation.scores import accuracy
@@ -154,7 +155,7 @@ def fault_of(run: Run) -> Fault | None:
         default = Remedy("λ back to its default", {"l1_penalty": Settings.l1_penalty})
         if has_matrix and settings.l1_penalty > Settings.l1_penalty:
             return Fault(f"{finding}.", "", default)
-        if settings.beta:
+        if "beta" in _own_values(settings):
             return Fault(f"{finding}.", "", _automatic("beta"))
     return _blame_sigma_or_beta(run, finding) or _likeliest_remedy(run, f"{finding}.")
 
@@ -193,23 +194,33 @@ def _automatic(*names: str) -> Remedy:
 
 
 def _blame_sigma_or_beta(run: Run, finding: str) -> Fault | None:
-    """Name the user's own σ or β where it is plainly the cause."""
+    """Name a σ or β that was not learned from the rows, where it is plainly the cause."""
     if run.settings.sigma and run.stages.get("narrow kernel", lambda: _is_kernel_too_narrow(run)):
         finding += ", because σ is so small that new rows resemble no training row."
         return Fault(finding, "Raise σ, or leave it automatic.", _automatic("sigma"))
-    if run.settings.beta and standing(run).regime is Regime.NEAREST_MEAN:
-        finding += ", because β is so large."
+    is_own = "beta" in _own_values(run.settings)
+    if not (is_own or run.settings.recipe == "paper") or standing(run).regime is not Regime.NEAREST_MEAN:
+        return None
+    finding += ", because β is so large."
+    if is_own:
         return Fault(finding, "Lower β, or leave it automatic.", _automatic("beta"))
-    return None
+    remedy = Remedy("Use the automatic recipe", {"recipe": "auto"})
+    return Fault(finding, "Lower β, or use the automatic recipe.", remedy)
+
+
+def _own_values(settings: Settings) -> list[str]:
+    """List which of β and σ the recipe would not fill in by itself."""
+    unset = {"beta": PAPER_BETA if settings.recipe == "paper" else None, "sigma": None}
+    return [name for name, value in unset.items() if getattr(settings, name) not in (None, value)]
 
 
 def _likeliest_remedy(run: Run, finding: str) -> Fault:
     settings, counts = run.settings, np.bincount(run.dataset.labels)
-    own = [name for name in ("beta", "sigma") if getattr(settings, name)]
+    own = _own_values(settings)
     is_uneven = is_imbalanced(run.dataset) or (not own and counts.max() >= 1.5 * counts.min())
     if is_uneven and not settings.balanced:
         rarest = quoted(run.dataset.classes[counts.argmin()])
-        finding += f" Only {counts.min():,} of the {counts.sum():,} rows are {rarest}."
+        finding += f" The class {rarest} has {counts.min():,} of the {counts.sum():,} rows."
         return Fault(finding, "Balance the classes.", Remedy("Balance the classes", {"balanced": True}))
     if own:
         remedy = _automatic(*own)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from sllc_core import Settings, fit_run, load_builtin
+from sllc_core import Settings, fit_run, load_builtin, read_dataset
 from sllc_core.baselines import untuned
 from sllc_core.run.baselines import fit_baselines, ready_baselines
 from sllc_core.run.explanation import fault_of, run_notices
@@ -84,6 +84,12 @@ def test_it_says_when_the_baselines_had_a_sample(monkeypatch):
         ("pima", {"sigma": 0.01}, "SLLC answers", {"sigma": None}),
         ("pima", {"beta": 100.0, "kernel": "none", "scaling": "none"}, "SLLC answers", {"beta": None}),
         ("moons", {"beta": 100.0, "regularizer": "l21"}, "SLLC answers “blue” for", {"beta": None}),
+        (
+            "pima",
+            {"recipe": "paper", "gamma": 10.0, "kernel": "none", "scaling": "none"},
+            "SLLC ",
+            {"recipe": "auto"},
+        ),
         ("moons", {"l1_penalty": 1000.0}, "SLLC answers “blue” for", {"l1_penalty": Settings.l1_penalty}),
     ],
 )
@@ -117,3 +123,17 @@ def test_the_command_opens_with_one_answer_and_its_flag_helps(tmp_path, capsys):
     assert record["baselines"].keys() == {"logistic", "boosting"}
     assert all(0.85 < share < 1 for share in record["baselines"].values())
     assert "\nSLLC clearly beats always answering “stays”" in printed("--balanced")
+
+
+@pytest.mark.parametrize("beta", [None, 0.001])
+def test_the_papers_own_beta_is_not_sent_back_to_automatic_which_would_change_nothing(tmp_path, beta):
+    random, labels = np.random.default_rng(0), np.arange(2000) % 5 < 2
+    words = [
+        np.r_[random.integers(400, 20_000, 60), random.integers(0, 200, 2) + 200 * each] for each in labels
+    ]
+    lines = (" ".join(f"{word + 1}:1" for word in np.unique(row)) for row in words)
+    path = tmp_path / "wide.svm"
+    path.write_text("\n".join(f"{int(label)} {line}" for label, line in zip(labels, lines, strict=True)))
+    run = fit_sllc(read_dataset(path), Settings(recipe="paper", beta=beta))
+    changes = fault_of(run).remedy.changes
+    assert fit_sllc(run.dataset, run.settings.changed(**changes)).sllc.accuracy > run.sllc.accuracy + 0.1
