@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.evaluation.methods import ALL_METHODS, REFERENCE, TITLES
+from sllc_core.evaluation.methods import ALL_METHODS, REFERENCE, TITLES, UNTUNED
 from sllc_ui.components import widgets
 from sllc_ui.session import state
 
@@ -61,12 +61,13 @@ def methods(name: str, offered: Sequence[str], default: Sequence[str]) -> tuple[
     }
     if "sllc-prototypes" in titles:
         titles["sllc-prototypes"] = "Prototypes (our extension)"
+    titles |= {method: f"{method.capitalize()} (untuned)" for method in UNTUNED if method in titles}
     rivals = several(
         name,
         "Compare SLLC with",
         titles,
         [method for method in default if method in titles],
-        "Each method is tuned on validation rows, then tested on the same splits as SLLC.",
+        "Each is tuned on validation rows, unless marked untuned, and tested on the same splits as SLLC.",
     )
     if "sllc-prototypes" in rivals:
         rivals += ("cosine-prototypes",)
