@@ -13,6 +13,7 @@ from sllc_core.figures.stage.view import DEFAULT_VIEW, View
 from sllc_core.messages import counted
 from sllc_core.model.model import as_model, model_cost
 from sllc_core.model.prediction import predict_test_rows
+from sllc_core.run.baselines import fit_baselines
 from sllc_core.run.chosen import recipe_sentence
 from sllc_core.run.explanation import fit_warnings, run_notices
 from sllc_core.run.fit import Run
@@ -34,6 +35,7 @@ def report_html(run: Run, view: View = DEFAULT_VIEW, *, with_rows: bool = False)
     unused += () if run.settings.n_prototypes else ("n_prototypes",)
     unused += () if run.settings.tuned else ("tuned",)
     run.fit_cosine()
+    fit_baselines(run)
     cast = cast_of(run, view) if with_rows or run.settings.dataset != UPLOAD else None
     judged = judgement_panel(run) | {"importance": importance_panel(run)}
     if "threshold" in judged["titles"]:

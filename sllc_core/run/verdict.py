@@ -8,7 +8,7 @@ from sllc_core.evaluation.methods import UNTUNED
 from sllc_core.evaluation.scores import accuracy
 from sllc_core.messages import listed, quoted
 from sllc_core.run.baselines import Baseline, ready_baselines
-from sllc_core.run.explanation import against_commonest, answers_at_zero, fault_of, guessing_rate
+from sllc_core.run.faults import against_commonest, answers_at_zero, fault_of, guessing_rate
 from sllc_core.run.fit import Run
 
 

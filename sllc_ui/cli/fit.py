@@ -138,7 +138,7 @@ def _lines(run: "Run", summary: dict[str, Any], *, tuned: bool) -> list[str]:
 
 def _fault(run: "Run") -> list[str]:
     """Give the run's fault, if it has one, with the flags of its remedy."""
-    from sllc_core.run.explanation import fault_of
+    from sllc_core.run.faults import fault_of
 
     if not (fault := fault_of(run)):
         return []

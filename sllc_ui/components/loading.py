@@ -36,7 +36,9 @@ def run(settings: Settings, *, with_cosine: bool = True) -> Run:
     with _Bar() as bar, _LINE.once_heavy(bar.tick):
         data = cache.dataset(settings, bar.show)
         if settings.threshold and len(data.classes) > 2:  # a refusal would leave no control to undo it
-            st.warning(f"A threshold needs two classes, and this data has {len(data.classes)}. Using 0 instead.")
+            st.warning(
+                f"A threshold needs two classes, and this data has {len(data.classes)}. Using 0 instead."
+            )
             state.update(threshold=0.0)
             settings = settings.reset(["threshold"])
         fitted = cache.run(data, settings, bar.announce)

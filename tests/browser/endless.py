@@ -13,7 +13,8 @@ from sllc_core.run import fit
 
 def repeated(step):
     def call(*arguments):
-        while Path(__file__).with_name(str(arguments[0]) if step is outcome else "embed").exists():
+        name = "embed" if step is not landmarks else "SLLC" if isinstance(arguments[0], tuple) else "Cosine"
+        while Path(__file__).with_name(name).exists():
             step(*arguments)
         return step(*arguments)
 
@@ -28,5 +29,5 @@ def late(files, *arguments, execute=MediaFileManager.execute_deferred):
 
 
 MediaFileManager.execute_deferred = late
-outcome = fit._outcome
-fit.embed, fit._outcome = repeated(fit.embed), repeated(outcome)
+landmarks = fit._landmarks
+fit.embed, fit._landmarks = repeated(fit.embed), repeated(landmarks)

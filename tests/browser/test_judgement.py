@@ -10,6 +10,7 @@ from sllc_core.evaluation.thresholds import for_costs, for_recall
 from sllc_core.export.report import report_html
 from sllc_core.model.file import model_bytes
 from sllc_core.model.model import as_model
+from sllc_core.run.baselines import fit_baselines
 from sllc_core.run.verdict import verdict
 from tests.browser.driving import download, drag_slider, go_to, linked, settle, type_value
 
@@ -41,6 +42,7 @@ def expect_score(page, run, row):
 def test_a_rows_reasons_follow_an_edit_and_a_new_fit(visit):
     page = visit("/?dataset=pima")
     run = fit_run(load_builtin("pima"), Settings())
+    fit_baselines(run)
     expect(page.locator(".verdict")).to_have_text(verdict(run))
     (right, alarms), (missed, found) = run.sllc.confusion
     rates = [
@@ -69,6 +71,7 @@ def test_a_rows_reasons_follow_an_edit_and_a_new_fit(visit):
     page.locator(".why").scroll_into_view_if_needed()
     refitted = fit_run(run.dataset, Settings(beta=float(linked(page)["beta"])))
     expect_score(page, refitted, row.assign(glucose=199.0))
+    fit_baselines(refitted)
     expect(page.locator(".verdict")).to_have_text(verdict(refitted))
 
 

@@ -38,7 +38,15 @@ def run_on(frame, **settings):
         lambda frame, rng: frame.assign(label=pd.qcut(frame["a"], 5, list("VWXYZ")), d=rng.normal(size=400)),
         lambda frame, rng: frame.assign(a=np.where(frame["label"] == "yes", np.nan, rng.normal(size=400))),
     ],
-    ids=["typos", "a sentinel", "a common sentinel", "a heavy tail", "many categories", "ordered classes", "telling gaps"],
+    ids=[
+        "typos",
+        "a sentinel",
+        "a common sentinel",
+        "a heavy tail",
+        "many categories",
+        "ordered classes",
+        "telling gaps",
+    ],
 )
 def test_dirt_costs_little(dirty):
     assert run_on(dirty(*table())).sllc.accuracy > 0.9

@@ -7,7 +7,8 @@ from scipy.stats import binomtest
 from sllc_core import Settings, fit_run, load_builtin, read_dataset
 from sllc_core.baselines import untuned
 from sllc_core.run.baselines import fit_baselines, ready_baselines
-from sllc_core.run.explanation import fault_of, run_notices
+from sllc_core.run.explanation import run_notices
+from sllc_core.run.faults import fault_of
 from sllc_core.run.fit import fit_sllc
 from sllc_core.run.stage_cache import StageCache
 from sllc_core.run.verdict import verdict

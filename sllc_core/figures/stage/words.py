@@ -8,6 +8,7 @@ from sllc_core.estimators.sllc import SLLC
 from sllc_core.figures.figure import Spec
 from sllc_core.figures.stage.cast import Cast, is_plane
 from sllc_core.messages import counted
+from sllc_core.run.faults import guessing_rate
 from sllc_core.run.settings import LIVE_SLIDERS, SETTINGS, span_of
 
 BETA_ENDS = {"l21": "keeps nothing", "identity": "stays at A = I"}
@@ -72,6 +73,7 @@ def words(cast: Cast, n_columns: int) -> Spec:
     many, sampled = len(dataset.classes) > 2, len(cast.sample) < len(dataset)
     hidden = len(dataset.feature_names) - n_columns
     built_in = CATALOGUE.get(dataset.name)
+    fairly = f", but only {guessing_rate(run):.1%} balanced, which this fit aims at" * run.settings.balanced
     return _FIXED | {
         "name": built_in.title.split(" (")[0] if built_in else dataset.name,
         "titles": ["The matrix A", "What counts as similar", "The similarity map", "The decision"],
@@ -85,7 +87,7 @@ def words(cast: Cast, n_columns: int) -> Spec:
         "heaviest": f"the {{count}} heaviest of {size:,} axes",
         "size": size,
         "majority": f"Always guessing the commonest class gets {run.data.majority_rate:.1%} of the "
-        f"{counted(len(run.data.test_labels), 'test row')}. Tuning by eye on them flatters the figures.",
+        f"{counted(len(run.data.test_labels), 'test row')}{fairly}. Tuning by eye on them flatters the figures.",
         "sample": f"{len(cast.sample):,} of {len(dataset):,} rows are drawn" if sampled else "",
         "neighbours": f"Nearest training rows in the embedding{', of those drawn' if sampled else ''}. "
         "A of rank one would give every row the same ones.",

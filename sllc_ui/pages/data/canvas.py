@@ -8,6 +8,7 @@ from sllc_core.figures import style
 from sllc_core.figures.canvas import bare_canvas, fitted_canvas
 from sllc_core.messages import counted
 from sllc_core.run.explanation import fit_warnings
+from sllc_core.run.faults import fault_of
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import Settings
 from sllc_ui.components import charts, downloads, loading, shell, widgets
@@ -100,7 +101,8 @@ def _fitted(settings: Settings) -> Run | None:
                 "Of the held-out points, which the model never sees; the test share sets their number.",
             )
     st.caption("These are the held-out points, drawn hollow with a dot.")
-    shell.warnings(fit_warnings(run), key="fit-warnings")
+    faults = [fault.text] if (fault := fault_of(run)) else []
+    shell.warnings([*faults, *fit_warnings(run)], key="fit-warnings")
     summary.explore_button()
     return run
 

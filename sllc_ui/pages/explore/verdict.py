@@ -9,7 +9,7 @@ import streamlit as st
 import streamlit.components.v2
 
 from sllc_core.run import baselines
-from sllc_core.run.explanation import Fault, fault_of
+from sllc_core.run.faults import Fault, fault_of
 from sllc_core.run.fit import Run
 from sllc_ui.components import connection
 from sllc_ui.components.text import plain
