@@ -70,7 +70,7 @@ def test_the_pictures_follow_a_drag_while_the_server_is_paused(page, server, nam
 
 
 def test_released_numbers_equal_the_command_and_the_link_and_back_undoes_them(page, visit):
-    before = figures(page)
+    before, chosen = figures(page), page.get_by_label("Value of Regularisation β").input_value()
     drag_slider(page, "β", 0.7)
     page.mouse.up()
     settle(page)
@@ -81,8 +81,23 @@ def test_released_numbers_equal_the_command_and_the_link_and_back_undoes_them(pa
     tab = opened(visit, page.url)
     assert (figures(tab), pixels(tab, "matrix")) == (figures(page), pixels(page, "matrix"))
     page.go_back()
-    expect(page.get_by_label("Value of Regularisation β")).to_have_value("0.001")
+    expect(page.get_by_label("Value of Regularisation β")).to_have_value(chosen)
     assert figures(page) == before
+
+
+def test_beta_is_automatic_until_a_slider_pins_it_and_one_click_frees_it(page):
+    button, box = page.locator("button.automatic"), page.get_by_label("Value of Regularisation β")
+    chosen = fit_run(load_builtin("moons"), Settings()).resolved.beta
+    expect(button).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".recipe")).to_contain_text(f"automatic recipe, which chose β = {chosen:g}")
+    assert (float(box.input_value()), "beta=auto&" in page.url) == (chosen, True)
+    slider(page, "γ").press("End")
+    page.wait_for_url(re.compile(rf"beta={chosen}&gamma=1\.0&"))
+    expect(button).to_have_attribute("aria-pressed", "false")
+    button.click()
+    page.wait_for_url(re.compile(r"beta=auto&gamma=1\.0&"))
+    settle(page)
+    assert float(box.input_value()) == pytest.approx(chosen / 100)
 
 
 def test_another_penalty_follows_by_exact_fits_and_the_last_value_wins(visit):
@@ -99,7 +114,8 @@ def test_another_penalty_follows_by_exact_fits_and_the_last_value_wins(visit):
     assert history(page) == entries + 1
 
 
-def test_a_run_of_key_presses_and_a_play_are_one_history_entry_each(page):
+def test_a_run_of_key_presses_and_a_play_are_one_history_entry_each(visit):
+    page = opened(visit, "/?beta=0.001")
     entries = history(page)
     slider(page, "β").focus()
     for _ in range(20):

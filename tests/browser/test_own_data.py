@@ -94,7 +94,7 @@ def test_a_files_settings_stay_with_it_and_pass_to_no_other(visit):
         settle(page)
         return [linked(page)[name] for name in ("classes", "sigma", "n_components", "balanced", "beta")]
 
-    fresh = ["all", "auto", "auto", "false", "0.02"]
+    fresh = ["all", "auto", "auto", "false", "auto"]
     page = visit("/Data?dataset=upload&sigma=2&n_components=3&balanced=true&beta=0.02")
     verdict = page.locator(".st-key-verdict")
     upload(page, "data_upload", trees("айва", "слива", "fig"), encoding="cp1251")

@@ -16,7 +16,7 @@ def in_link(page, name):
 
 
 def test_the_landscape_and_the_button_set_the_sliders(visit):
-    page = visit("/Tune?n_samples=100")
+    page = visit("/Tune?n_samples=100&recipe=paper")
     picker = page.get_by_role("combobox", name="Go to a cell")
     expect(picker).to_be_visible()  # the sweeps have run with no button pressed
     settle(page)
@@ -46,7 +46,7 @@ def test_the_landscape_and_the_button_set_the_sliders(visit):
 
 @pytest.fixture(scope="module")
 def tuned():
-    return tune(load_builtin("moons", n_samples=100), Settings(n_samples=100)).settings
+    return tune(load_builtin("moons", n_samples=100), Settings(n_samples=100, recipe="paper")).settings
 
 
 @contextmanager
@@ -63,7 +63,7 @@ def while_tuning(page, server):
 
 
 def test_tuning_keeps_what_was_changed_while_it_ran(visit, server, tuned):
-    page = visit("/?n_samples=100")
+    page = visit("/?n_samples=100&recipe=paper")
     page.get_by_text("More settings").click()
     settle(page)
     with while_tuning(page, server):
@@ -80,7 +80,7 @@ def test_tuning_keeps_what_was_changed_while_it_ran(visit, server, tuned):
 
 
 def test_tuning_arrives_in_presenter_mode(visit, server, tuned):
-    page = visit("/?n_samples=100")
+    page = visit("/?n_samples=100&recipe=paper")
     settle(page)
     with while_tuning(page, server):
         page.get_by_text("Presenter mode").click()
@@ -92,7 +92,7 @@ def test_tuning_arrives_in_presenter_mode(visit, server, tuned):
 @pytest.mark.parametrize("regularizer", ["frobenius", "symmetric"])
 def test_tuning_stops_play(visit, server, regularizer):
     """With a path Play sends nothing until it ends; without one it asks for fits all the time."""
-    page = visit(f"/?n_samples=60&kernel=none&regularizer={regularizer}")
+    page = visit(f"/?n_samples=60&recipe=paper&kernel=none&regularizer={regularizer}")
     settle(page)
     with while_tuning(page, server):
         # Play goes by this clock, so it now outlasts any search.

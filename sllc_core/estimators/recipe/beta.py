@@ -6,7 +6,9 @@ import numpy as np
 from sklearn.base import clone
 
 from sllc_core.arrays import Labels, Rows, Vector, rounded
+from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.defaults import DEFAULT_L1_PENALTY, PAPER_BETA
+from sllc_core.estimators.one_against_rest import two_class_problems
 from sllc_core.estimators.search.path import beta_at_unit_cost, held_scores, held_weights, signed_problems
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.evaluation.calibration import calibrated_loss, margins, smoothed
@@ -24,10 +26,17 @@ def choose_beta(
     """The β for this learner. `cost` is the embedding's C; where it has none, folds choose one."""
     if recipe == "paper":
         return PAPER_BETA
-    cost = cost or _cost_by_folds(points, y, learner, weights)
+    cost = cost / _unevenness(y, learner, weights) if cost else _cost_by_folds(points, y, learner, weights)
     if learner.regularizer == "l21":
         return rounded(_beta_for_l21(points, y, learner, cost))
     return rounded(beta_at_unit_cost(points, y, learner) / cost)
+
+
+def _unevenness(y: Labels, learner: SLLC, own: Vector | None) -> float:
+    """The mean squared weight of a row. Uneven weights leave fewer rows that count, so C must be lower."""
+    problems = two_class_problems(y, learner.class_weight)
+    weights = (hinge_weights(each.class_weight, each.labels, own) for each in problems)
+    return float(np.mean([1.0 if each is None else np.mean(each**2) / each.mean() for each in weights]))
 
 
 def _cost_by_folds(points: Rows, y: Labels, learner: SLLC, weights: Vector | None) -> float:

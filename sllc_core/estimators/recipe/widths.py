@@ -25,7 +25,7 @@ EVALUATIONS = 15
 _FIRST_WIDTHS = (1, 1 / 3, 1 / 9)
 """As shares of the mean distance between rows. The descent starts from the best."""
 _USUAL_RIDGE = 0.3
-_PULLS = (2.0, 1.0)
+_PULLS = (2.0, 0.3)
 """How strongly the prior draws log σ to the mean distance, and the ridge to the usual one."""
 _LEAST_RIDGE = 0.01
 _LEAST_LOSS = 0.03

@@ -87,7 +87,8 @@ def words(cast: Cast, n_columns: int) -> Spec:
         "heaviest": f"the {{count}} heaviest of {size:,} axes",
         "size": size,
         "majority": f"Always guessing the commonest class gets {run.data.majority_rate:.1%} of the "
-        f"{counted(len(run.data.test_labels), 'test row')}{fairly}. Tuning by eye on them flatters the figures.",
+        f"{counted(len(run.data.test_labels), 'test row')}{fairly}. "
+        "Tuning by eye on them flatters the figures.",
         "sample": f"{len(cast.sample):,} of {len(dataset):,} rows are drawn" if sampled else "",
         "neighbours": f"Nearest training rows in the embedding{', of those drawn' if sampled else ''}. "
         "A of rank one would give every row the same ones.",
