@@ -1,4 +1,4 @@
-"""Sixteen prototypes against the default model and a tuned RBF SVM: the time to predict, and the file."""
+"""Sixteen prototypes against the paper's kernel PCA and a tuned RBF SVM: the time to predict, and the file."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ from sllc_core.studies.comparison.svm_search import score_svm
 
 PROTOTYPES = 16
 MOST_TEST_ROWS = 10_000
-TARGETS = {"the default model": 25, "a tuned RBF SVM": 20}
+TARGETS = {"kernel PCA": 25, "a tuned RBF SVM": 20}
 
 
 def _trial(name: str) -> Trial:
@@ -38,7 +38,9 @@ def _trial(name: str) -> Trial:
 
 def _models(fold: Fold) -> Iterator[SLLCClassifier]:
     for count in (PROTOTYPES, None):
-        yield SLLCClassifier(n_prototypes=count, random_state=0).fit(fold.train, fold.train_labels)
+        yield SLLCClassifier(n_prototypes=count, random_state=0, recipe="paper").fit(
+            fold.train, fold.train_labels
+        )
 
 
 def _tuned_svm(trial: Trial) -> Callable[[Rows], Labels]:
@@ -63,8 +65,8 @@ def measure() -> Iterator[Row]:
     for name in ("svmguide1", "cod-rna"):
         trial = _trial(name)
         fold = trial.final
-        small, default = _models(fold)
-        (seconds, ours), *others = _timed([small.predict, default.predict, _tuned_svm(trial)], fold)
+        small, whole = _models(fold)
+        (seconds, ours), *others = _timed([small.predict, whole.predict, _tuned_svm(trial)], fold)
         for (slower, theirs), (rival, target) in zip(others, TARGETS.items(), strict=True):
             what = f"{PROTOTYPES} prototypes predict {len(fold.held):,} rows of {name}, against {rival}"
             ratio = slower / seconds
@@ -73,7 +75,7 @@ def measure() -> Iterator[Row]:
     files = [(len(model_bytes(model)), model.score(fold.held, fold.held_labels)) for model in _models(fold)]
     ours, theirs = (f"{size / 1000:,.1f} kB, {accuracy:.1%}" for size, accuracy in files)
     what, ratio = (
-        f"the file of {PROTOTYPES} prototypes on splice, against the default",
+        f"the file of {PROTOTYPES} prototypes on splice, against kernel PCA",
         files[1][0] / files[0][0],
     )
     yield Row(what, ours, theirs, f"{ratio:.0f}× smaller", "50×", ratio >= 50)

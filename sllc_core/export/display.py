@@ -12,6 +12,7 @@ import jinja2
 
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.checks import check_choice
+from sllc_core.export.display_rows import run_from_estimator
 from sllc_core.figures.figure import literal
 from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.standalone import stage_html
@@ -20,7 +21,6 @@ from sllc_core.figures.stills import STILLS
 from sllc_core.messages import counted, named, quoted
 from sllc_core.model.atomic_write import write_atomically
 from sllc_core.run.fit import Run
-from sllc_core.run.from_estimator import run_from_estimator
 from sllc_core.run.slider_path import has_path
 
 _FIXED_SLIDERS = (

@@ -1,4 +1,4 @@
-"""A run around an estimator that its user has fitted. SLLC is not fitted again."""
+"""Read the rows given to `SLLCDisplay.from_estimator`, and check that the estimator was fitted on them."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
