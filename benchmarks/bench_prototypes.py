@@ -1,4 +1,4 @@
-"""Sixteen prototypes against the paper's kernel PCA and a tuned RBF SVM: the time to predict, and the file."""
+"""Sixteen prototypes against the paper's kernel PCA and a tuned RBF SVM: time to predict, and the file."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace

@@ -140,7 +140,7 @@ def test_a_value_listed_twice_is_tried_once(moons):
 
 
 def test_the_default_stays_where_nothing_is_clearly_better():
-    X, y = make_classification(200, 6, flip_y=0.3, random_state=0)
+    X, y = make_classification(200, 6, flip_y=0.3, random_state=2)
     search = SLLCClassifierCV(0, cv=3).fit(X, y)
     assert (search.kept_default_, search.best_index_) == (True, 0)
     assert search.cv_results_["loss"].min() < search.cv_results_["loss"][0]

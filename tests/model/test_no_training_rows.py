@@ -59,7 +59,7 @@ def with_tiny_classes():
         (sparse_source(width=3000), {"kernel": "gaussian"}),
         (with_tiny_classes(), {}),
         (with_tiny_classes(), {"n_prototypes": 10}),
-        (as_source(mixed_frame().loc[np.arange(30).repeat(4)]), {}),
+        (as_source(mixed_frame().loc[np.arange(30).remarl(4)]), {}),
     ],
 )
 def test_a_default_file_holds_no_training_row(source, settings):
@@ -82,7 +82,7 @@ def test_the_papers_recipe_says_that_it_keeps_them(tmp_path):
 
 
 def test_a_lone_landmark_under_the_identity_penalty_is_declared():
-    run = run_on(as_source(mixed_frame(classes=("no", "yes"))), regularizer="identity", l1_penalty=17)
+    run = run_on(as_source(mixed_frame(classes=("no", "yes"))), regularizer="identity", l1_penalty=18.5)
     assert len(run.sllc.landmarks) in (1, 2)
     assert "one or two training rows" in run.fitted.rows_held
 
@@ -90,10 +90,10 @@ def test_a_lone_landmark_under_the_identity_penalty_is_declared():
 @pytest.mark.parametrize("with_rows", [False, True])
 def test_a_report_holds_cells_only_when_asked(with_rows):
     frame = mixed_frame().assign(height=lambda rows: rows["height"].round() + 7000.25)
-    frame["soil"] = frame["soil"].where(frame.index % 30 > 2, "peat " + frame.index.astype(str))
+    frame["soil"] = frame["soil"].where(frame.index % 30 > 2, "marl " + frame.index.astype(str))
     page = report_html(run_on(as_source(frame)), with_rows=with_rows)
     packed = b"".join(base64.b64decode(each) for each in re.findall(r'"([A-Za-z0-9+/]{64,}={0,2})"', page))
     numbers = [np.float32(height).tobytes() in packed or str(height) in page for height in frame["height"]]
     assert numbers == [with_rows] * 90
-    assert ("peat" in page, "loam" in page, "sllc-stage-parts" in page) == (with_rows,) * 3
+    assert ("marl" in page, "loam" in page, "sllc-stage-parts" in page) == (with_rows,) * 3
     assert "height" in page

@@ -43,7 +43,9 @@ def test_accuracy_over_twenty_splits(name, target):
 
 
 def test_beta_matters_on_moons():
-    assert run_on("moons").sllc.accuracy > run_on("moons", beta=10).sllc.accuracy + 0.02
+    assert run_on("moons").sllc.train_accuracy > run_on("moons", beta=10).sllc.train_accuracy + 0.02
+    paper, stiff = (run_on("moons", recipe="paper", beta=beta) for beta in (None, 10))
+    assert paper.sllc.accuracy > stiff.sllc.accuracy + 0.05
 
 
 @pytest.mark.parametrize("name", ["breast", "iris"])

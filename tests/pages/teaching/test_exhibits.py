@@ -65,7 +65,9 @@ def test_the_ends_of_the_controls(fitted, change):
 
 def test_classes_that_cancel_out():
     points, labels = np.ones((20, 2)), np.arange(20) % 2
-    problem = Problem(fit_run(dataset_from_points(points, labels, ("a", "b"), name="same"), Settings()))
+    problem = Problem(
+        fit_run(dataset_from_points(points, labels, ("a", "b"), name="same"), Settings(recipe="paper"))
+    )
     assert not problem.learner.mean_.any()
     said = {name: words(exhibit(problem)) for name, exhibit in EXHIBITS.items()}
     assert "No number of rows would help" in said["bound"]
