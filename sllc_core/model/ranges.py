@@ -9,8 +9,8 @@ from sllc_core.datasets.preparation import NumberInput, Preparation
 from sllc_core.estimators.scaling import RobustScaling, Scaling
 from sllc_core.messages import counted, quoted
 
-_FAR = 0.5
-"""Beyond the training range by this share of its width."""
+_FAR, _FAR_IF_SPARSE = 0.5, 5.0
+"""Beyond the training range by so many times its width. A sparse column's rests on a few values."""
 _FEWEST_ROWS = 5
 """With so many rows, a column is also far if most of them lie outside the range at all."""
 _MOST_NOTICES = 5
@@ -20,6 +20,7 @@ def far_values(features: pd.DataFrame | Rows, preparation: Preparation, scaling:
     """A notice for each such column, up to a few."""
     if scaling.limits is None:
         return []
+    far = _FAR_IF_SPARSE if sparse.issparse(features) else _FAR
     if sparse.issparse(features):
         places, columns = np.arange(features.shape[1]), sparse.csc_array(features)
         extremes = [dense(each).ravel() for each in (columns.min(axis=0), columns.max(axis=0))]
@@ -37,7 +38,7 @@ def far_values(features: pd.DataFrame | Rows, preparation: Preparation, scaling:
         values, low, high = dense(columns[:, [at]]).ravel(), lows[at], highs[at]
         beyond = np.fmax(low - values, values - high)[~np.isnan(values)]
         is_shifted = len(beyond) >= _FEWEST_ROWS and np.mean(beyond > 0) > 0.5
-        if count := int(np.sum(beyond > (0 if is_shifted else _FAR * (high - low)))):
+        if count := int(np.sum(beyond > (0 if is_shifted else far * (high - low)))):
             notices.append(
                 f"Column {quoted(preparation.output_names[places[at]])} lies far from its training range, "
                 f"{low:g} to {high:g}, in {counted(count, 'row')}. {effect}: check the values and their unit."

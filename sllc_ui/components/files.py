@@ -58,7 +58,8 @@ def uploader(key: str, label: str, accept: Callable[[Source], None], help: str =
     count = _TAKEN.get()
 
     def take() -> None:
-        if file := widget_value(f"{key}-{count}"):
+        # A request that crosses the next run resends the file, which by then is released and has no content.
+        if hasattr(file := widget_value(f"{key}-{count}"), "getvalue"):
             _TAKEN.set(count + 1)
             accept(Source(file.name, file.getvalue()))
             streamlit_private.release_upload(file.file_id)
