@@ -59,7 +59,7 @@ def with_tiny_classes():
         (sparse_source(width=3000), {"kernel": "gaussian"}),
         (with_tiny_classes(), {}),
         (with_tiny_classes(), {"n_prototypes": 10}),
-        (as_source(mixed_frame().loc[np.arange(30).remarl(4)]), {}),
+        (as_source(mixed_frame().loc[np.arange(30).repeat(4)]), {}),
     ],
 )
 def test_a_default_file_holds_no_training_row(source, settings):
