@@ -1,7 +1,7 @@
 """`SLLCClassifierCV`'s test accuracy on the paper's seven sets, beside the best published figure.
 
-Run it as `python -m benchmarks.tuned_accuracy [SET ...] [--splits N] [--prototypes | --untuned]`. It takes
-minutes, so it is not part of `make bench`.
+Run it as `python -m benchmarks.tuned_accuracy [SET ...] [--splits N] [--prototypes | --untuned | --paper]`.
+It takes minutes, so it is not part of `make bench`.
 """
 
 import argparse
@@ -30,6 +30,7 @@ VARIANTS: dict[str, Callable[..., Any]] = {
     "tuned": SLLCClassifierCV,
     "prototypes": partial(SLLCClassifierCV, n_prototypes="auto"),
     "untuned": SLLCClassifier,
+    "paper": partial(SLLCClassifierCV, recipe="paper"),
 }
 _HEADER = (
     "| set | splits | accuracy (%) | best published | difference | most landmarks | median prototypes "
@@ -49,7 +50,7 @@ class Result:
 def tuned_once(name: str, seed: int, variant: str) -> Result:
     dataset = load_builtin(name, seed=seed)
     split = split_rows(dataset, 0.3, seed)
-    preparation = Preparation.fit(dataset.take(split.train))
+    preparation = Preparation.fit(dataset.take(split.train), recipe="paper" if variant == "paper" else "auto")
     train, test = (preparation.transform(dataset.take(rows)) for rows in (split.train, split.test))
     started = time.process_time()
     model = VARIANTS[variant](random_state=seed).fit(train, dataset.labels[split.train])
@@ -80,7 +81,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", metavar="SET", help=f"any of {', '.join(CATALOGUE)}")
     parser.add_argument("--splits", type=int, default=20, help="for the sets that come without a split")
-    for variant, help in (("prototypes", 'with n_prototypes="auto"'), ("untuned", "SLLCClassifier instead")):
+    helps = {
+        "prototypes": 'n_prototypes="auto"',
+        "untuned": "SLLCClassifier instead",
+        "paper": 'recipe="paper"',
+    }
+    for variant, help in helps.items():
         parser.add_argument(f"--{variant}", dest="variant", action="store_const", const=variant, help=help)
     arguments = parser.parse_args()
     if arguments.splits < 1 or not set(arguments.sets) <= set(CATALOGUE):

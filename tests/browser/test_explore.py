@@ -238,7 +238,7 @@ def test_the_colour_lock_holds_until_a_reset_or_a_new_dataset(page):
 
 
 def test_an_anchor_outside_the_sample_is_fetched(visit):
-    page = opened(visit, "/?n_samples=20000&anchors=1,2")
+    page = opened(visit, "/?n_samples=20000&n_components=8&anchors=1,2")
     page.get_by_label("Row for the vertical axis").fill("19998")
     page.keyboard.press("Enter")
     expect(picture(page, "map", "Cosine")).to_contain_text("K(x, row 19998)")
