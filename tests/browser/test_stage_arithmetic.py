@@ -41,7 +41,7 @@ CASES = {
     "moons": lambda: (load_builtin("moons"), Settings()),
     "ionosphere": lambda: (load_builtin("ionosphere"), Settings(balanced=True, normalization="global")),
     "threshold": lambda: (load_builtin("pima"), Settings(threshold=-0.6)),
-    "wine": lambda: (load_builtin("wine"), Settings()),
+    "wine": lambda: (load_builtin("wine"), Settings(recipe="paper")),
     "sampled": lambda: (load_builtin("moons", n_samples=6000, noise=0.5), Settings()),
     "wide": lambda: (wide_dataset(), Settings()),
 }
@@ -72,7 +72,7 @@ def assert_same_pictures(shown, cast, run, outcome, tolerance):
         # The landmark's α jumps about between knots. It sets the scores' size, but not their pattern.
         expected = classifier.decision_function(rows)
         assert_close(scores / np.linalg.norm(scores), expected / np.linalg.norm(expected), tolerance)
-        assert_close(scores, expected, 7 * tolerance)
+        assert_close(scores, expected, 5 * tolerance)
     assert_close(
         shown["similarities"], first.similarity_.similarity(rows, rows[[3]]) / first.scale_, tolerance
     )
@@ -83,7 +83,7 @@ def assert_same_pictures(shown, cast, run, outcome, tolerance):
     if len(outcome.classifiers) == 1:
         assert_close(shown["map"], map_view(run, outcome)(rows).T, tolerance)
     assert shown["landmarks"] == cast.places(first.landmark_indices_).tolist()
-    assert_close(shown["alphas"], first.alpha_[first.landmark_indices_], 7 * tolerance)
+    assert_close(shown["alphas"], first.alpha_[first.landmark_indices_], 5 * tolerance)
 
 
 @pytest.mark.parametrize("regularizer", ["frobenius", "l21", "symmetric", "identity"])
