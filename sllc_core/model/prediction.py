@@ -91,6 +91,8 @@ class Predictions:
     def position(self, source_row: int) -> int:
         if not len(found := np.flatnonzero(self.source_rows == source_row)):
             first, last = self.source_rows[[0, -1]]
+            if first < source_row < last:
+                raise SettingsError(f"Row {source_row} holds no data. Choose another.")
             raise SettingsError(f"There is no row {source_row}. Choose one from {first:,} to {last:,}.")
         return int(found[0])
 

@@ -61,8 +61,10 @@ _VALUE_MARKS = MISSING - {"", "?"}
 """Marks for a missing cell that may also be a category."""
 ABSENT = "(absent)"
 """The category of the gaps in a column that holds one mark or nothing."""
-_TRUTHS = {value_key(word): False for word in ("0", "false", "no", ABSENT)}
-_TRUTHS |= {value_key(word): True for word in ("1", "true", "yes")}
+_FALSE = ("0", "false", "no", ABSENT, "falsch", "faux", "falso", "onwaar")
+_TRUE = ("1", "true", "yes", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar")
+"""A spreadsheet writes its booleans to CSV in its own language."""
+_TRUTHS = {value_key(word): word in _TRUE for word in (*_FALSE, *_TRUE)}
 
 
 def in_usual_cases(marks: frozenset[str]) -> frozenset[str]:
@@ -146,7 +148,9 @@ def _bare(text: str) -> str:
         if re.search("[²³¹⁰-⁹]", text):
             return ""
         text = unicodedata.normalize("NFKC", text).translate(str.maketrans("−–’", "--'", "\u200b\ufeff"))
-    text = _SIGNS.sub(r"\1\2", text.strip()[:400].removeprefix("'"))
+    text, n_signs = _SIGNS.subn(r"\1\2", written := text.strip()[:400].removeprefix("'"))
+    if n_signs and text == "-" and PERCENT not in written:  # “$ -” is how the accounting format shows 0
+        return "0"
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1].strip()
     elif text.endswith("-"):

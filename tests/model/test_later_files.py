@@ -10,7 +10,7 @@ from odf import opendocument, table, text
 
 from sllc_core import ReadOptions, Settings, fit_run, load_model, read_dataset, save_model, select_classes
 from sllc_core.datasets.preparation import Preparation
-from sllc_core.errors import DataError, SLLCWarning
+from sllc_core.errors import DataError, SettingsError, SLLCWarning
 from sllc_core.export.tables import prediction_table
 from sllc_core.model.contents import describe_preparation, read_preparation
 from sllc_core.model.model import as_model
@@ -195,6 +195,14 @@ def test_a_rare_cell_in_another_currency_counts_as_missing():
     assert "row 1 (“€5”)" in notices
 
 
+@pytest.mark.parametrize(("form", "zero"), [(" ${} ", " $-   "), ("£ {}", "£ -"), (" {} € ", " -   € ")])
+def test_the_accounting_formats_dash_is_zero(form, zero):
+    amounts = POINTS * (POINTS % 3 > 0)
+    book, text = as_xlsx(amounts, "General"), written("{}", [form.format(x) if x else zero for x in amounts])
+    assert assert_read_as_in_training(book, text) == ""
+    assert_read_as_in_training(text, book)
+
+
 def in_words(false, true):
     return as_source(BASE.assign(x=np.where(POINTS % 2, true, false), label=np.where(IS_HIGH, true, false)))
 
@@ -206,6 +214,8 @@ BOOLEANS = {
     "1": in_words("0", "1"),
     "1.0": in_words("0.0", "1.0"),
     "yes": in_words("no", "Yes"),
+    "WAHR": in_words("FALSCH", "WAHR"),
+    "VRAI": in_words("FAUX", "VRAI"),
     "xlsx": saved(FLAGS.to_excel, index=False),
     "parquet": saved(FLAGS.to_parquet),
     "frame": FLAGS,
@@ -214,7 +224,7 @@ BOOLEANS = {
 
 
 @pytest.mark.parametrize("second", BOOLEANS)
-@pytest.mark.parametrize("first", ["True", "1", "yes", "parquet"])
+@pytest.mark.parametrize("first", ["True", "1", "yes", "WAHR", "parquet"])
 def test_booleans_mean_the_same_however_they_are_written(first, second):
     assert assert_read_as_in_training(BOOLEANS[first], BOOLEANS[second]) == ""
 
@@ -301,6 +311,11 @@ def test_answers_stay_with_their_person_below_an_empty_row(has_test_file):
     run = fit_run(read_dataset(rows, test=rows if has_test_file else None), Settings("upload"))
     answers = prediction_table(predict_test_rows(run, read_table(rows), read_table(rows)))
     assert answers["name"].tolist() == [f"p{row}" for row in answers["row"]]
+
+
+def test_an_empty_row_cannot_be_explained():
+    with pytest.raises(SettingsError, match="Row 3 holds no data"):
+        predicted(as_model(run_on(BASE)), source(TEXT)).position(3)
 
 
 def test_notices_name_the_rows_of_the_file():
