@@ -3,7 +3,7 @@
 import reprlib
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -120,7 +120,9 @@ def as_model(source: Any, *, probabilities: bool = True) -> Model:
     if isinstance(source, Run):
         fitted, dataset = source.calibrated() if probabilities else source.fitted, source.dataset
         about = _recorded(source.record()), dataset.name, source.sllc.accuracy
-        return Model(source.data.preparation, fitted, dataset.class_values, True, *about)
+        layout = replace(dataset.layout, classes=dataset.classes)  # a class that was left out goes unnamed
+        preparation = replace(source.data.preparation, layout=layout)
+        return Model(preparation, fitted, dataset.class_values, True, *about)
     estimator = getattr(source, "best_estimator_", source)
     if not isinstance(getattr(estimator, "fitted_", None), Fitted):
         raise SettingsError(
