@@ -25,7 +25,7 @@ def save_model(fitted: Any, path: str | PathLike[str]) -> None:
     """Write a run, a fitted `SLLCClassifier` or `SLLCClassifierCV`, or a loaded model, to one file.
 
     The file is replaced atomically. It holds no training row, unless a choice such as `recipe="paper"` forces
-    some in, and then an `SLLCWarning` says so.
+    some in, and then an `SLLCWarning` says so. It also does for categories that single out rows, as names do.
 
     >>> from sklearn.datasets import load_iris
     >>> from sllc_core import SLLCClassifier, save_model

@@ -8,12 +8,15 @@ import numpy as np
 from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.limits import check_embedding
-from sllc_core.datasets.preparation import Preparation
+from sllc_core.datasets.preparation import CategoryInput, Preparation
 from sllc_core.datasets.split import Split, split_rows
 from sllc_core.estimators.embedding import EmbeddingSteps
+from sllc_core.estimators.recipe.basis import SMALLEST_GROUP
 from sllc_core.evaluation.folds import MOST_ROWS
-from sllc_core.messages import counted
+from sllc_core.messages import counted, named
 from sllc_core.run.settings import Settings
+
+_FEWEST_RARE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,18 @@ class Embedded:
     def majority_rate(self) -> float:
         """The test accuracy of always answering the commonest training class."""
         return float(np.mean(self.test_labels == np.bincount(self.train_labels).argmax()))
+
+    @cached_property
+    def rare_values(self) -> str:
+        """Which categories would single out rows in a model file, as names and remarks do. Empty if none."""
+        columns = []
+        for column in self.preparation.inputs:
+            if isinstance(column, CategoryInput):
+                counts = self.dataset.features[column.name].iloc[self.split.train].value_counts()
+                n_rare = counts.between(1, SMALLEST_GROUP - 1).sum()
+                if n_rare >= max(_FEWEST_RARE, len(column.categories) / 2):
+                    columns.append(column.name)
+        return f"values of {named(columns)} that only one or two rows have" if columns else ""
 
     def prepared(self, rows: Indices) -> Rows:
         """Some of the dataset's rows as numbers, before scaling."""

@@ -178,7 +178,8 @@ class Run:
 
     def calibrated(self) -> Fitted:
         """`fitted`, with probabilities."""
-        return replace(self.fitted, calibration=self.fitted.calibration or Calibration.fit(self.held_out))
+        key = "slopes", self.resolved.key(Stage.LEARNER | Stage.LANDMARKS)
+        return replace(self.fitted, calibration=self.stages.get(key, lambda: Calibration.fit(self.held_out)))
 
     def record(self) -> dict[str, Any]:
         """Every setting, and `data_seed` if the data was generated from another seed than theirs."""
@@ -221,7 +222,7 @@ def fit_sllc(
     dataset = chosen_classes(dataset, settings, cache)
     settings = describing(dataset, settings)
     stages = Stages(cache, (dataset.fingerprint, settings.key(Stage.SPLIT | Stage.EMBEDDING)))
-    check_threshold(settings.threshold, 1 if len(dataset.classes) == 2 else len(dataset.classes))
+    check_settings(dataset, settings)
 
     def stage(key: Hashable, share: float, message: str, compute: Callable[[], T]) -> T:
         def announced() -> T:
@@ -252,7 +253,13 @@ def fit_sllc(
     )
     numbers, is_sparse = dataset.source_rows[data.split.train], sparse.issparse(dataset.features)
     fitted = Fitted.of(data.steps, learned, classifiers, numbers, labels, is_sparse=is_sparse)
-    return Run(settings, data, learned, sllc, replace(fitted, threshold=settings.threshold), stages)
+    fitted = replace(fitted, threshold=settings.threshold, rows_held=fitted.rows_held or data.rare_values)
+    return Run(settings, data, learned, sllc, fitted, stages)
+
+
+def check_settings(dataset: Dataset, settings: Settings) -> None:
+    """Refuse a threshold that the dataset's classes cannot take."""
+    check_threshold(settings.threshold, 1 if len(dataset.classes) == 2 else len(dataset.classes))
 
 
 def _landmarks(

@@ -33,7 +33,7 @@ def fit(
 ) -> None:
     """Fit SLLC and its baselines, and print their test accuracy and a verdict."""
     from sllc_core.run.baselines import fit_baselines
-    from sllc_core.run.fit import fit_sllc
+    from sllc_core.run.fit import check_settings, fit_sllc
     from sllc_ui.cli.inputs import load, progress_bar
 
     outputs.check(inputs=[Path(data), test])
@@ -45,6 +45,7 @@ def fit(
         if tune:
             from sllc_core.studies import tuning
 
+            check_settings(loaded.dataset, settings)  # before the search, which may be long
             settings = tuning.tune(loaded.dataset, settings, progress, fewest_prototypes=fewest).settings
         run = fit_sllc(loaded.dataset, settings, progress=progress)
         outputs.save_model(run)  # first, since the baselines may be slow enough to interrupt

@@ -166,3 +166,10 @@ def test_what_the_recipe_chose_gives_the_same_model_when_typed(sllc):
 
 def test_a_search_that_finds_nothing_better_says_so(sllc):
     assert "nothing that was tried clearly beat" in sllc("fit", "blobs", "--n-samples", 100, "--tune")[1]
+
+
+def test_a_threshold_for_many_classes_is_refused_before_the_search(sllc, monkeypatch):
+    monkeypatch.delattr("sllc_core.studies.tuning.tune")
+    code, _, error = sllc("fit", "iris", "--tune", "--threshold", 0.5)
+    assert (code, error.count("\n")) == (1, 1)
+    assert "two classes" in error

@@ -97,3 +97,28 @@ def test_a_report_holds_cells_only_when_asked(with_rows):
     assert numbers == [with_rows] * 90
     assert ("marl" in page, "loam" in page, "sllc-stage-parts" in page) == (with_rows,) * 3
     assert "height" in page
+
+
+def test_a_class_that_was_left_out_is_not_named():
+    frame = mixed_frame()
+    frame.loc[0, "label"] = "ask Ann"
+    described = np.load(io.BytesIO(model_bytes(run_on(as_source(frame), classes=("ash", "oak")))))
+    assert [name in described["model.json"] for name in (b"ask Ann", b"elm", b"oak")] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"Person {row // 2}" for row in range(90)],
+        ["fine" if row % 4 else f"rang about bill {row}" for row in range(90)],
+    ],
+)
+def test_names_and_remarks_that_are_read_as_categories_are_declared(cells, tmp_path):
+    with pytest.warns(SLLCWarning, match="values of “note” that only one or two rows have"):
+        save_model(run_on(as_source(mixed_frame().assign(note=cells))), tmp_path / "m.sllc")
+
+
+def test_a_few_rare_categories_are_not_taken_for_names():
+    frame = mixed_frame()
+    frame.loc[:3, "soil"] = ["marl", "peat", "silt", "chalk"]
+    assert not run_on(as_source(frame)).fitted.rows_held

@@ -21,6 +21,17 @@ def run_on(name, cache=None, **settings):
     return fit_run(load_builtin(name), Settings(dataset=name, **settings), cache)
 
 
+def test_probabilities_are_fitted_once_for_every_threshold_and_again_for_another_beta():
+    cache = StageCache()
+    first, moved, other = (
+        run_on("moons", cache, **settings).calibrated()
+        for settings in ({}, {"threshold": 0.5}, {"beta": 0.1})
+    )
+    assert first.calibration is moved.calibration
+    assert first.calibration != other.calibration
+    assert moved.threshold == 0.5
+
+
 def test_rings_is_solved_with_one_landmark():
     run = run_on("rings")
     assert run.sllc.accuracy >= 0.99
