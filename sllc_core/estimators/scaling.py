@@ -38,7 +38,7 @@ class Scaling:
 
     def undo(self, points: Rows) -> Rows:
         """Scaled points in the features' own units."""
-        return Scaling(-self.offset * self.factor, 1 / self.factor)(points)
+        return Scaling(-self.offset * self.factor, 1 / np.where(self.factor, self.factor, 1))(points)
 
     @property
     def column_weights(self) -> Vector:

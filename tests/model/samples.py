@@ -26,13 +26,13 @@ def as_source(frame, name="trees.csv", **options):
     return Source(name, frame.to_csv(index=False, **options).encode())
 
 
-def sparse_source(n_rows=90, width=120, n_classes=2, seed=0):
+def sparse_source(n_rows=90, width=120, n_classes=2, seed=0, words=None):
     rng = np.random.default_rng(seed)
     lines = []
     for row in range(n_rows):
         label = row % n_classes
         indices = np.unique(
-            [1 + (label if row % 5 else 3), *rng.integers(5, width, 3), *[width] * (row == 0)]
+            [1 + (label if row % 5 else 3), *rng.integers(5, words or width, 3), *[width] * (row == 0)]
         )
         lines.append(" ".join([str(2 * label - 1), *(f"{at}:{rng.uniform(0.5, 2):.2f}" for at in indices)]))
     return Source("words.libsvm", "\n".join(lines).encode())

@@ -10,7 +10,7 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from sllc_core import SLLCWarning, load_model, read_dataset, save_model
+from sllc_core import SLLCClassifier, SLLCWarning, load_model, read_dataset, save_model
 from sllc_core.arrays import dense, unit_rows
 from sllc_core.export.report import report_html
 from sllc_core.model.file import model_bytes, read_model
@@ -56,7 +56,7 @@ def with_tiny_classes():
         (TABLE, {"n_prototypes": 63}),
         (sparse_source(), {}),
         (sparse_source(width=3000), {}),
-        (sparse_source(width=3000), {"kernel": "gaussian"}),
+        (sparse_source(width=3000, words=60), {"kernel": "gaussian"}),
         (with_tiny_classes(), {}),
         (with_tiny_classes(), {"n_prototypes": 10}),
         (as_source(mixed_frame().loc[np.arange(30).repeat(4)]), {}),
@@ -66,6 +66,20 @@ def test_a_default_file_holds_no_training_row(source, settings):
     run = run_on(source, **settings)
     assert rows_found(model_bytes(run), training_rows(run)) == 0
     assert not run.fitted.rows_held
+
+
+@pytest.mark.parametrize("kernel", ["auto", "gaussian"])
+def test_words_of_a_single_document_leave_no_trace(kernel, tmp_path):
+    rng, y = np.random.default_rng(0), np.arange(40) % 2
+    shared, own = rng.poisson(1 + y[:, None], (40, 20)), np.eye(40).repeat(30, axis=1)
+    rows = np.r_[0:40, 0]  # a copy makes no word common
+    files = []
+    for words in (own, own[:, ::-1] * 3):
+        X = sparse.csr_array(np.c_[shared, words][rows])
+        save_model(SLLCClassifier(kernel=kernel).fit(X, y[rows]), tmp_path / "m.sllc")
+        files.append(dict(np.load(tmp_path / "m.sllc")))
+    assert files[0]["sums"].any()
+    assert all(np.array_equal(array, files[1][name]) for name, array in files[0].items())
 
 
 def test_the_same_search_finds_them_in_format_1():

@@ -5,14 +5,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from sllc_core.arrays import Indices, Labels, Rows, finite, rounded
+from sllc_core.arrays import Indices, Labels, Rows, Vector, finite, rounded
 from sllc_core.estimators.kernel_map import Kernel, KernelMap, mean_distance
 from sllc_core.estimators.recipe import widths
 from sllc_core.estimators.recipe.basis import FEWEST_POINTS, MOST_GROUPS, group_means
 from sllc_core.estimators.recipe.components import choose_components
 from sllc_core.estimators.recipe.paper import KernelWish
-from sllc_core.estimators.scaling import RobustScaling, Scaling, fit_scaling
-from sllc_core.evaluation.copies import first_copies
+from sllc_core.estimators.scaling import RobustScaling, Scaling, fit_scaling, is_wide_and_sparse
+from sllc_core.evaluation.copies import first_copies, row_keys
 from sllc_core.evaluation.folds import MOST_ROWS, stratified_sample
 
 MANY_ROWS = 2500
@@ -47,6 +47,8 @@ class AutomaticRecipe:
             few = _few(y, sample, seed)
             found = widths.learn_widths(finite(scaling(X[few])), y[few], weigh=True)
             scaling = replace(scaling, weights=found.weights)
+        elif is_wide_and_sparse(X):
+            scaling = replace(scaling, factor=scaling.factor * _is_shared(X))
         return cls(scaling, finite(scaling(X)), y, seed, sample, found)
 
     def kernel_pca(self, wish: KernelWish) -> tuple[KernelMap, float | None]:
@@ -82,6 +84,12 @@ class AutomaticRecipe:
         if sizes not in self._bases:
             self._bases[sizes] = group_means(self.rows[self.sample], self.labels[self.sample], *sizes)
         return self._bases[sizes]
+
+
+def _is_shared(X: Rows) -> Vector:
+    """1 for each feature that two different rows have. The rest would spell out a row in the weights."""
+    distinct = X[np.unique(row_keys(X), return_index=True)[1]]
+    return 1.0 * ((distinct != 0).sum(axis=0) > 1)
 
 
 def _few(y: Labels, sample: Indices, seed: Any) -> Indices:
