@@ -13,9 +13,6 @@ from sllc_core.estimators.sllc import SLLC
 from sllc_core.evaluation.folds import Fold, Folds, make_folds
 from sllc_core.evaluation.probabilities import HeldOut
 
-REFIT_ROWS = 400
-"""Up to here each fold learns its own column weights, since on few rows they would flatter."""
-
 
 def held_out_scores(
     X: Rows,
@@ -38,13 +35,11 @@ def held_out_scores(
         folds = make_folds(X, y, 2 if embedding.n_prototypes else 3, seed, weights=weights)
 
     def answer(fold: Fold) -> Matrix:
-        again = clone(embedding)
-        if len(y) > REFIT_ROWS or embedding.recipe == "paper":
-            fold, count = fold.mapped(steps.scaling), steps.n_components
-            if count and embedding.recipe == "auto":
-                count = min(count, max(len(fold.train_labels) // SMALLEST_GROUP, FEWEST_POINTS))
-            sigma = embedding.sigma if embedding.n_prototypes else steps.sigma
-            again.set_params(scaling="none", sigma=sigma, n_components=count)
+        fold, count = fold.mapped(steps.scaling), steps.n_components
+        if count and embedding.recipe == "auto":
+            count = min(count, max(len(fold.train_labels) // SMALLEST_GROUP, FEWEST_POINTS))
+        sigma = embedding.sigma if embedding.n_prototypes else steps.sigma
+        again = clone(embedding).set_params(scaling="none", sigma=sigma, n_components=count)
         train = again.fit_transform(fold.train, fold.train_labels)
         return held_scores(fold.with_rows(train, again.steps_(fold.held)), learner, l1_penalty, [cost])[0]
 
