@@ -284,6 +284,12 @@ def test_both_rows_and_the_sliders_fit_the_screen(visit, address, width, height)
         expect(part).to_be_in_viewport(ratio=0.99)
 
 
+def test_nothing_beside_beta_is_cut_short_on_a_small_screen(visit):
+    page = opened(visit, "/?beta=0.000387", viewport={"width": 1280, "height": 720})
+    parts = page.locator('[data-name="beta"] .slider-head > *')
+    assert parts.evaluate_all("(all) => all.map((each) => each.scrollWidth - each.clientWidth)") == [0] * 4
+
+
 def test_on_a_phone_a_slider_and_a_picture_show_together_and_touch_works(visit):
     page = opened(visit, viewport={"width": 390, "height": 740}, has_touch=True, is_mobile=True)
     for part in (slider(page, "β"), picture(page, "decision")):

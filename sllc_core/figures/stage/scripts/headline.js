@@ -9,7 +9,7 @@ export class Headline {
    * @param {Scene["methods"][number]} method
    */
   constructor({ words }, { name, colour }) {
-    const kinds = ["accuracy", "caption aside", "interval aside", "landmark-count", "cost aside", "balanced aside"];
+    const kinds = ["accuracy", "caption aside", "interval aside", "balanced", "landmark-count", "cost aside"];
     this.lines = [...kinds, "pinned"].map((kind) => html("div", { class: kind }));
     this.lines[kinds.indexOf("cost aside")].title = words.aboutCost;
     const title = html("div", {}, html("b", {}, name), html("span", { class: "aside" }, ` ${words[name]}`));
@@ -30,9 +30,9 @@ export class Headline {
       (exact || model.isCosine ? "" : "≈") + percent(accuracy(model, scene)),
       words.accuracy,
       say(words.interval, { low: percent(interval[0]).slice(0, -1), high: percent(interval[1]) }),
+      say(words.balanced, { share: percent(recalls.reduce((sum, each) => sum + each) / recalls.length) }),
       `★ ${whole(landmarkCount)} landmark${landmarkCount === 1 ? "" : "s"}`,
       say(words.multiplications, { count: whole(model.cost) }),
-      say(words.balanced, { share: percent(recalls.reduce((sum, each) => sum + each) / recalls.length) }),
       pinned && pinnedScene && pinned !== scene.cosine
         ? say(words.pinned, { accuracy: percent(accuracy(pinned, pinnedScene)) })
         : "",
