@@ -30,6 +30,8 @@ def findings(run: Run) -> str:
         clauses.append(_weakest_class(run))
     joined = ", and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
     sentences = [f"SLLC {joined}."] if clauses else []
+    if run.settings.threshold:
+        sentences.append(_thresholds_gain(run, ours))
     if baselines:
         sentences.append(_against_baselines(run, ours, baselines))
     if run.settings.threshold and (cosine or baselines):
@@ -43,6 +45,15 @@ def _against_guessing(run: Run) -> str:
         low = within_classes(1.0 * (sllc.predictions == sllc.labels), sllc.labels).low
     standing = "clearly beats" if low > guessing_rate(run) else "does not clearly beat"
     return f"{standing} {against_commonest(run)}"
+
+
+def _thresholds_gain(run: Run, at_zero: Indices) -> str:
+    """Say what the threshold buys, since accuracy shows only what it costs."""
+    favoured = int(run.settings.threshold < 0)
+    rows = run.data.test_labels == favoured
+    now, before = (np.sum(answers[rows] == favoured) for answers in (run.sllc.predictions, at_zero))
+    name = quoted(run.dataset.classes[favoured])
+    return f"With this threshold it finds {now:,} of {rows.sum():,} {name}, against {before:,} at 0."
 
 
 def _against_baselines(run: Run, ours: Indices, baselines: tuple[Baseline, ...]) -> str:
@@ -65,14 +76,20 @@ def _paired_test(run: Run, ours: Indices, theirs: Indices) -> tuple[int, str]:
     """Give 1 if our answers are clearly better, −1 if theirs are, or else 0; and the p-value, written out."""
     labels = run.data.test_labels
     first, second = ours == labels, theirs == labels
-    gain = within_classes(1.0 * first - second, labels) if run.settings.balanced else mcnemar(first, second)
+    gain = within_classes(1.0 * first - second, labels) if _is_balanced(run) else mcnemar(first, second)
     assert gain.p_value is not None
     side = int(np.sign(gain.value)) if gain.p_value < 2 * TAIL else 0
     return side, "p < 0.001" if gain.p_value < 0.001 else f"p = {gain.p_value:.2g}"
 
 
+def _is_balanced(run: Run) -> bool:
+    """By plain accuracy, a single answer would beat a rival that finds some of the rare class."""
+    is_uneven = np.ptp(np.bincount(run.data.test_labels)) > 1
+    return run.settings.balanced or bool(is_uneven and np.ptp(answers_at_zero(run)) == 0)
+
+
 def _score(run: Run, answers: Indices) -> str:
-    balanced = run.settings.balanced
+    balanced = _is_balanced(run)
     return f"{accuracy(answers, run.data.test_labels, balanced):.1%}" + " balanced" * balanced
 
 

@@ -71,6 +71,25 @@ def test_a_threshold_does_not_count_against_sllc():
     assert verdict(moved).endswith(f"compared with SLLC at threshold 0 ({plain.sllc.accuracy:.1%}).")
 
 
+@pytest.mark.parametrize(("threshold", "favoured", "name"), [(-1.0, 1, "pos"), (1.0, 0, "neg")])
+def test_it_says_what_a_threshold_buys(threshold, favoured, name):
+    data, cache = load_builtin("pima"), StageCache()
+    runs = [fit_sllc(data, Settings(threshold=each), cache) for each in (0.0, threshold)]
+    before, now = (run.sllc.confusion[favoured] for run in runs)
+    assert now[favoured] > before[favoured]
+    assert f"finds {now[favoured]} of {now.sum()} “{name}”, against {before[favoured]} at 0." in verdict(
+        runs[1]
+    )
+
+
+def test_one_answer_is_never_called_better_than_a_rival(tmp_path):
+    (tmp_path / "rare.csv").write_text(RARE_CSV)
+    fit_baselines(run := fit_sllc(read_dataset(tmp_path / "rare.csv"), Settings()))
+    assert "for every test row" in verdict(run)
+    assert "clearly worse" not in verdict(run)
+    assert verdict(run).count("% balanced") == 2
+
+
 def test_it_says_when_the_baselines_had_a_sample(monkeypatch):
     monkeypatch.setattr(untuned, "MOST_ROWS", 100)
     fit_baselines(run := fit_sllc(load_builtin("moons"), Settings()))
