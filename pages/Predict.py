@@ -18,7 +18,7 @@ with shell.refusals():
     with st.spinner("Fitting the probabilities", show_time=True):
         model = saved.opened() if saved else as_model(run)
     inputs.describe(model)
-    inputs.warn_of_training_rows()
+    inputs.warn(run)
     if file:
         with st.spinner("Predicting", show_time=True):
             predictions = inputs.predictions_of(file, model)

@@ -12,7 +12,7 @@ from sllc_core.evaluation.methods import FULL_MATRIX, IN_EVERY_RUN
 from sllc_core.evaluation.scores import PooledScore
 from sllc_core.figures import tuning as figures
 from sllc_core.messages import counted
-from sllc_core.run.settings import Settings, span_of
+from sllc_core.run.settings import RECIPE_NAMES, Settings, span_of
 from sllc_core.studies.failures import Failure
 from sllc_core.studies.sweeps import Plan, Results, describe_folds
 from sllc_ui.components import charts, job_progress, shell, widgets
@@ -24,7 +24,8 @@ def heading(dataset: Dataset, settings: Settings) -> Plan:
     """The page's first line, with the choice of baselines that completes the plan."""
     chosen = [method for method in FULL_MATRIX if method in state.view("methods").split(",")]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**How the settings matter.** {describe_folds(dataset, settings)}", width="stretch")
+        title = f"Tuning {RECIPE_NAMES[settings.recipe]}."
+        st.markdown(f"**{title}** {describe_folds(dataset, settings)}", width="stretch")
         st.pills(
             "Also sweep λ for",
             FULL_MATRIX,

@@ -8,6 +8,7 @@ from sllc_core import Settings, fit_run, load_builtin
 from sllc_core.model.file import model_bytes
 from sllc_ui.components.files import GUESS
 from tests.model.samples import as_source, hostile_source, mixed_frame
+from tests.run.rare_class import RARE_CSV
 
 APP = str(Path(__file__).parents[2] / "app.py")
 
@@ -176,3 +177,10 @@ def test_the_rows_of_a_test_file_keep_their_identifiers():
     checked(at.switch_page("pages/Predict.py").run())
     shown = " ".join(str(each.proto) for each in at.get("bidi_component"))
     assert re.findall(r"T\dx\d+", shown)[:3] == ["T1x0", "T1x1", "T1x2"]
+
+
+def test_the_recipe_is_named_and_one_answer_is_warned_of():
+    assert "by the paper's recipe" in text(predict_page(recipe="paper").caption)
+    at = upload(predict_page(dataset="upload"), "upload", "rare.csv", RARE_CSV.encode())
+    assert "by our automatic recipe" in text(at.caption)
+    assert text(at.warning).startswith("SLLC answers “stays” for every test row.")

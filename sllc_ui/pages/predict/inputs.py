@@ -6,8 +6,9 @@ from sllc_core.errors import SLLCError
 from sllc_core.messages import counted, named, quoted
 from sllc_core.model.model import Model
 from sllc_core.model.prediction import Predictions
+from sllc_core.run.faults import fault_of
 from sllc_core.run.fit import Run
-from sllc_core.run.settings import UPLOAD
+from sllc_core.run.settings import RECIPE_NAMES, UPLOAD
 from sllc_ui.components import files, loading, shell
 from sllc_ui.components.text import plain
 from sllc_ui.session import state
@@ -68,19 +69,25 @@ def describe(model: Model) -> None:
     saved = SAVED_MODEL.get()
     whose = "The saved model, which the sidebar does not change," if saved else "The current model"
     data = f" was fitted on {quoted(model.data_name)}" if model.data_name else " was fitted in Python"
+    if recipe := RECIPE_NAMES.get(str(model.settings.get("recipe"))):
+        data += f" by {recipe}"
     score = "" if model.test_accuracy is None else f", with a test accuracy of {model.test_accuracy:.1%}"
+    if score and saved and saved.model and saved.model.threshold != model.threshold:
+        score += " at its own threshold"
     width = model.preparation.sparse_width
     needs = f"{counted(width, 'feature')} in LIBSVM format" if width else named(model.feature_names)
     st.caption(plain(f"{whose}{data}{score}. It predicts {named(model.class_names)} from {needs}."))
 
 
-def warn_of_training_rows() -> None:
+def warn(run: Run | None) -> None:
+    """Of what makes the accuracy flatter. A threshold's price is plain from this page's own counts."""
+    fault = fault_of(run) if run and not run.settings.threshold else None
     file = ROWS_FILE.get()
     fitted_on = (
         training_file.current() if state.settings().dataset == UPLOAD and not SAVED_MODEL.get() else None
     )
     same = file and fitted_on and file.upload.file.source.content == fitted_on.file.source.content
-    shell.warnings([_TRAINING_FILE] if same else [], key="training-rows")
+    shell.warnings(([fault.text] if fault else []) + ([_TRAINING_FILE] if same else []), key="flattery")
 
 
 def _overrides(file: prediction_files.RowsFile) -> None:

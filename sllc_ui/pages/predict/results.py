@@ -53,7 +53,9 @@ def headline(predictions: Predictions, run: Run | None, file_name: str | None) -
             help = "The second class wins above this score. Set it under “Misses against false alarms”."
             detail = plain(f"{quoted(model.class_names[1], 24)} above it")
             shell.metric("Threshold", f"{predictions.threshold:g}", detail, help)
-            st.button("Back to 0", key="back_to_zero", on_click=panels.set_threshold, args=(run, 0.0))
+            st.button(
+                "Threshold back to 0", key="back_to_zero", on_click=panels.set_threshold, args=(run, 0.0)
+            )
         downloads.button(
             "Download predictions",
             file_name or model.data_name or "",
