@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
+from sklearn.datasets import load_breast_cancer
 
 from sllc_core import Settings, fit_run, load_builtin
 from sllc_core.evaluation.thresholds import for_costs, for_recall
@@ -13,6 +14,7 @@ from sllc_core.model.model import as_model
 from sllc_core.run.baselines import fit_baselines
 from sllc_core.run.verdict import verdict
 from tests.browser.driving import download, drag_slider, go_to, linked, settle, type_value
+from tests.model.samples import as_source, run_on
 
 THRESHOLD = "Value of the threshold"
 
@@ -163,6 +165,7 @@ def test_a_saved_model_takes_another_threshold_and_goes_back_to_its_own(visit, t
     expect(page.get_by_label("Wanted recall")).to_have_count(0)
     enter(page, THRESHOLD, "-1.25")
     expect(page.get_by_test_id("stMetricValue").last).to_have_text("-1.25")
+    expect(page.get_by_text(f"{run.sllc.accuracy:.1%} at its own threshold")).to_be_visible()
     table = pd.read_csv(download(page, "Download predictions", tmp_path))
     assert np.array_equal(table["prediction"] == "pos", table["score"] > -1.25)
     assert float(linked(page)["threshold"]) == 0
@@ -185,3 +188,14 @@ def test_one_false_alarm_is_in_the_singular(browser):
             seen.append(alarms.inner_text())
             page.keyboard.press("ArrowLeft")
         assert set(seen) == {"0 false alarms", "1 false alarm", "2 false alarms"}
+
+
+def test_a_report_without_rows_shows_every_column_and_speaks_of_no_stage(browser):
+    run = run_on(as_source(load_breast_cancer(as_frame=True).frame))
+    with browser.new_page() as page:
+        page.set_content(report_html(run))
+        for name in ("importance", "weights"):
+            expect(page.locator(f"#{name} .column")).to_have_count(30)
+            lines = page.locator(f"#{name} .lines")
+            assert lines.evaluate("(list) => list.offsetHeight / list.scrollHeight") > 0.98
+        assert "exact fit" not in page.locator("body").inner_text()

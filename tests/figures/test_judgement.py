@@ -7,7 +7,8 @@ from sklearn.datasets import load_digits
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 from sllc_core import Settings, fit_run, load_builtin
-from sllc_core.figures.stage.judgement import threshold_panel, why_panel
+from sllc_core.estimators.recipe import widths
+from sllc_core.figures.stage.judgement import judgement_panel, threshold_panel, why_panel
 from sllc_core.messages import percent
 from sllc_core.model.model import as_model
 from sllc_core.model.prediction import predict_test_rows
@@ -91,3 +92,10 @@ def test_a_computed_value_is_shortened_and_a_typed_one_is_not():
     model, background = as_model(run), Background.of_run(run)
     found = contributions(model, run.dataset.take([0]), background, {0: 1 / 3, 1: 48.856614})
     assert [line["cell"] for line in why_panel(model, found, background)["lines"]] == [0.333333, 48.856614]
+
+
+@pytest.mark.parametrize(("most_weighted", "is_offered"), [(4, True), (3, False)])
+def test_the_weights_are_offered_only_when_they_differ(monkeypatch, most_weighted, is_offered):
+    monkeypatch.setattr(widths, "MOST_WEIGHTED", most_weighted)
+    titles = judgement_panel(fit_run(load_builtin("iris"), Settings()))["titles"]
+    assert ("weights" in titles) == is_offered

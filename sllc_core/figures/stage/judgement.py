@@ -60,7 +60,7 @@ def judgement_panel(run: Run) -> Spec:
     sliders = [getattr(run.resolved, name) for name in LIVE_SLIDERS]
     threshold = {"threshold": THRESHOLD_TITLE} if len(run.dataset.classes) == 2 else {}
     weights = column_weights(run)
-    weighted = {"weights": "How the recipe weighted the columns"} if len(weights) > 1 else {}
+    weighted = {"weights": "How the recipe weighted the columns"} if len(set(weights.values())) > 1 else {}
     return {
         "fit": [model_key(run), run.settings.regularizer, *sliders, run.fitted.threshold],
         "verdict": verdict(run),

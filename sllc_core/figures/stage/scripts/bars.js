@@ -47,9 +47,6 @@ export class Importance {
     const drawn = bars(values, errors, (at) => (isFaint(at) ? MUTED : colour), 1);
     if (!errors.some(Boolean)) drawn.forEach(([, figure], at) => figure.replaceChildren(values[at].toFixed(0)));
     const shown = lines.map(({ name }, at) => html("div", {}, nameCell(name), ...drawn[at]));
-    this.element.replaceChildren(
-      html("div", { class: "lines", tabindex: 0 }, ...shown),
-      html("p", { class: "aside" }, sentence),
-    );
+    this.element.replaceChildren(html("p", { class: "aside" }, sentence), html("div", { class: "lines" }, ...shown));
   }
 }
