@@ -35,8 +35,10 @@ def start(title: str) -> None:
     before = state.settings()
     state.read_url(title)
     training_file.follow_link(before)
+    untuned = state.settings()
     if tuning.apply_finished():
-        st.toast("Tuning has finished, and has set the controls.")
+        effect = "changed nothing" if state.settings() == untuned else "set the controls"
+        st.toast(f"Tuning has finished, and has {effect}.")
     st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")
     with st.container(horizontal=True, gap="xxsmall", key="menu"):
         for name, path in ({"Explore": "app.py"} | PAGES).items():

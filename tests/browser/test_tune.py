@@ -122,3 +122,10 @@ def test_a_click_on_large_data_moves_no_chart(visit):
     expect(page.get_by_text("These charts are for earlier settings.")).to_be_visible()
     settle(page)
     assert [plot.bounding_box() for plot in page.locator(".sllc-plot").all()] == places
+
+
+def test_a_search_that_keeps_the_default_does_not_claim_to_have_set_anything(visit):
+    page = visit("/?dataset=rings&n_samples=200&noise=0")
+    settle(page)
+    page.get_by_role("button", name="Tune for me").click()
+    expect(page.get_by_text("Tuning has finished, and has changed nothing.")).to_be_visible()
