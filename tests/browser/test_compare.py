@@ -55,11 +55,13 @@ def test_resuming_and_a_quick_second_cancel_keep_the_finished_splits(visit, sect
         return set(download.value.path().read_text(encoding="utf-8-sig").splitlines())
 
     run.click()
+    expect(run).to_be_disabled()  # until then, Cancel may be that of the first splits
     kept = save.or_(page.get_by_text("Details and protocol")).first
     expect(kept).to_be_visible()
     finished = cancelled_splits()
     run.click()
     expect(cancel).to_be_visible()
-    settle(page)
+    # Not `settle`: a running job redraws the page so often that a slow browser never rests.
+    page.wait_for_function("""document.querySelector('[data-test-script-state="notRunning"]')""")
     assert kept.is_visible()
     assert cancelled_splits() >= finished
