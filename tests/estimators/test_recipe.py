@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, sparse
 from scipy.spatial.distance import cdist
-from sklearn.datasets import load_wine, make_classification
+from sklearn.datasets import load_wine, make_circles, make_classification
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut as EachRow
@@ -76,6 +76,13 @@ def test_four_different_rows_are_enough_and_none_is_in_the_basis():
     steps = model.fitted_.steps
     assert model.score(rows, labels) == 1
     assert cdist(steps.kernel_map.basis, steps.scaling(rows)).min() > 0.01
+
+
+@pytest.mark.parametrize(("n_rows", "noise"), [(700, 0.04), (700, 0.07), (3000, 0.04)])
+def test_the_hole_in_two_rings_belongs_to_the_inner_one(n_rows, noise):
+    model = SLLCClassifier().fit(*make_circles(n_rows, noise=noise, factor=0.5, random_state=0))
+    assert model.predict([[0, 0]]) == 1
+    assert model.sigma_ > 0.5
 
 
 def test_useless_columns_are_weighted_down():

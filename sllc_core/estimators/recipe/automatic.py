@@ -54,6 +54,7 @@ class AutomaticRecipe:
     def kernel_pca(self, wish: KernelWish) -> tuple[KernelMap, float | None]:
         """Kernel PCA with σ and the components chosen unless given; and the C that suits it, if known."""
         basis, is_small, found = self._basis(wish), len(self.sample) < MANY_ROWS, self.found
+        labels = self.labels[self.sample]
         if wish.sigma or wish.name == "polynomial":
             sigmas = [float(wish.sigma or rounded(mean_distance(basis)))]
         else:
@@ -70,13 +71,13 @@ class AutomaticRecipe:
             kernel_map = replace(KernelMap.fit(basis, kernel, wish.components), of_rows=False)
             if wish.is_count_given and len(sigmas) == 1:
                 return 0.0, kernel_map
-            components, labels = finite(kernel_map(self.rows[self.sample])), self.labels[self.sample]
+            components = finite(kernel_map(self.rows[self.sample]))
             count, loss = choose_components(components, labels, cost, keep_all=wish.is_count_given)
             return loss, kernel_map.leading(count)
 
         scored = [tried(sigma) for sigma in sigmas]
-        lowest = min(loss for loss, _ in scored)
-        return next(kernel_map for loss, kernel_map in scored if loss <= _NEAR_BEST * lowest), cost
+        most = max(_NEAR_BEST * min(loss for loss, _ in scored), widths.low_enough(labels))
+        return next(kernel_map for loss, kernel_map in scored if loss <= most), cost
 
     def _basis(self, wish: KernelWish) -> Rows:
         needed = wish.components + 1 if wish.is_count_given else 0

@@ -30,6 +30,8 @@ _PULLS = (2.0, 0.3)
 _LEAST_RIDGE = 0.01
 _LEAST_LOSS = 0.03
 """Added to the loss, so that nothing is gained by fitting separable rows ever more closely."""
+_CLEAR = 0.03
+"""As a share of the loss of a constant answer."""
 _COST_TIMES_RIDGE = 1.5
 
 
@@ -40,6 +42,11 @@ class Widths:
     sigma: float
     cost: float
     """The SVM's C that suits this σ."""
+
+
+def low_enough(labels: Labels) -> float:
+    """Below this loss the classes lie apart, and a narrower kernel would only fray the boundary."""
+    return _CLEAR * float(class_signs(labels).var(axis=0).mean())
 
 
 def learn_widths(rows: Rows, labels: Labels, *, weigh: bool) -> Widths:
@@ -58,6 +65,9 @@ def learn_widths(rows: Rows, labels: Labels, *, weigh: bool) -> Widths:
         bounds=[(-3, 5), (-9, 3.5), *[(-30, 30)] * free],
         options={"maxfun": EVALUATIONS, "ftol": 1e-4},
     ).x
+    doubling = np.r_[np.log(2), np.zeros(free + 1)]
+    while found[0] > doubling[0] and loss.hinge(found - doubling) < low_enough(labels):
+        found -= doubling
     weights = np.exp(PRIOR * found[2:]) if weigh else np.ones(width)
     stretch = mean_distance(rows * weights) / distance if weigh else 1.0
     return Widths(
@@ -79,6 +89,10 @@ class LeaveOneOut:
 
     def value(self, point: Vector) -> float:
         return self._value(point, self._fit(point)[-1])
+
+    def hinge(self, point: Vector) -> float:
+        """The mean squared hinge loss alone."""
+        return float(np.mean(self._fit(point)[-1] ** 2))
 
     def __call__(self, point: Vector) -> tuple[float, Vector]:
         """The value and its gradient."""
