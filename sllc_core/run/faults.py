@@ -51,7 +51,10 @@ def fault_of(run: Run) -> Fault | None:
         return None
     if settings.threshold and _symptom(run, answers_at_zero(run)) != symptom:
         finding += f", because the threshold is {settings.threshold:g}."
-        return Fault(finding, "Set it back to 0.", Remedy("Threshold back to 0", {"threshold": 0.0}))
+        advice = (
+            "That pays only if one kind of error costs more." if symptom == "below" else "Set it back to 0."
+        )
+        return Fault(finding, advice, Remedy("Threshold back to 0", {"threshold": 0.0}))
     if not len(run.sllc.landmarks):  # `fit_warnings` gives the cause and the advice
         has_matrix = any(learner.matrix_.norm() for learner in run.similarities)
         default = Remedy("λ back to its default", {"l1_penalty": Settings.l1_penalty})
@@ -127,6 +130,9 @@ def _likeliest_remedy(run: Run, finding: str) -> Fault:
     if own:
         remedy = _automatic(*own)
         return Fault(finding, f"Set {remedy.label}.", remedy)
+    if settings.kernel == "none":
+        advice = "Without a kernel the boundary is straight. Try one."
+        return Fault(finding, advice, Remedy("Use a kernel", {"kernel": "gaussian"}))
     return Fault(finding, "With these settings, the columns say little about the label.")
 
 

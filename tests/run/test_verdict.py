@@ -101,6 +101,7 @@ def test_it_says_when_the_baselines_had_a_sample(monkeypatch):
     [
         ("pima", {"threshold": 1e6}, "SLLC answers “neg” for every test row", {"threshold": 0}),
         ("pima", {"threshold": -1.5}, "SLLC does worse than always answering “neg”", {"threshold": 0}),
+        ("rings", {"kernel": "none"}, "SLLC ", {"kernel": "gaussian"}),
         ("pima", {"sigma": 0.01}, "SLLC answers", {"sigma": None}),
         ("pima", {"beta": 100.0, "kernel": "none", "scaling": "none"}, "SLLC answers", {"beta": None}),
         ("moons", {"beta": 100.0, "regularizer": "l21"}, "SLLC answers “blue” for", {"beta": None}),
