@@ -116,15 +116,19 @@ class Switch(Kind):
         return "true or false"
 
 
+@dataclass(frozen=True)
 class Names(Kind):
-    """Some of the user's own names. None at all stands for all."""
+    """Some names."""
+
+    empty: str = "all"
+    """What no name at all stands for."""
 
     def accepts(self, value: Any) -> bool:
         return isinstance(value, tuple | list) and all(isinstance(name, str) for name in value)
 
     def parse(self, text: str) -> Any:
         try:
-            names = [] if text in ("", "all") else json.loads(text)
+            names = [] if text in ("", self.empty) else json.loads(text)
         except (ValueError, RecursionError):
             names = None
         return tuple(names) if isinstance(names, list) and self.accepts(names) else text[:60]
@@ -175,5 +179,6 @@ def spelt(value: Any, kind: Kind | None = None) -> str:
     if value is None:
         return (kind or Kind).unset
     if isinstance(value, tuple | list):
-        return json.dumps(value, separators=(",", ":"), ensure_ascii=False) if value else "all"
+        empty = (kind if isinstance(kind, Names) else Names).empty
+        return json.dumps(value, separators=(",", ":"), ensure_ascii=False) if value else empty
     return str(value).lower()

@@ -264,7 +264,7 @@ class Settings:
     )
     tuned: tuple[str, ...] = setting(
         (),
-        Names(),
+        Names(empty="none"),
         Stage.NONE,
         None,
         "Tuned",
