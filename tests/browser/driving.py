@@ -30,6 +30,14 @@ def choose(page, key, option):
     settle(page)
 
 
+def unfold(page, title):
+    """A fold slides open after a pause, and a press on a sliding button can be released beside it."""
+    summary = page.locator("summary").filter(has_text=title)
+    summary.click()
+    expect(summary.locator("..")).to_have_attribute("open", "")
+    expect(summary.locator("..")).not_to_have_css("overflow", "hidden")
+
+
 def download(page, label, folder):
     with page.expect_download() as started:
         page.get_by_role("button", name=label, exact=True).click()

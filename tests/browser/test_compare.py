@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import cell, settle
+from tests.browser.driving import cell, settle, unfold
 
 
 def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
@@ -18,7 +18,7 @@ def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
     expect(page.locator(".accuracy").first).to_be_visible()
     page.get_by_role("link", name="Compare").click()
     expect(page.get_by_text(re.compile(r"Provisional, with [1-9]\d? of 100 splits"))).to_be_visible()
-    page.get_by_text("Details and protocol").click()
+    unfold(page, "Details and protocol")
     expect(cell(page, "in percent").locator("tbody tr")).to_have_count(8)
     expect(page.locator(".st-key-splits").get_by_role("combobox")).to_have_value("100")
 
@@ -49,7 +49,7 @@ def test_resuming_and_a_quick_second_cancel_keep_the_finished_splits(visit, sect
         expect(page.get_by_text("Cancelled. These are the results so far.")).to_be_visible()
         settle(page)
         if not save.is_visible():
-            page.get_by_text("Details and protocol").click()
+            unfold(page, "Details and protocol")
         with page.expect_download() as download:
             save.click()
         return set(download.value.path().read_text(encoding="utf-8-sig").splitlines())

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from sllc_core import Settings, fit_run, load_builtin
 from sllc_ui.cli import app as command
-from tests.browser.driving import choose, drag_slider, figures, next_frames, picture, settle, slider
+from tests.browser.driving import choose, drag_slider, figures, next_frames, picture, settle, slider, unfold
 
 STEPS = ("matrix", "similarity", "map", "decision")
 
@@ -232,7 +232,7 @@ def test_the_colour_lock_holds_until_a_reset_or_a_new_dataset(page):
     expect(lock).to_have_attribute("aria-pressed", "false")
     lock.click()
     page.wait_for_url(re.compile("colour_limit="))
-    page.get_by_text("More settings").click()
+    unfold(page, "More settings")
     page.get_by_role("button", name="Reset all settings").click()
     expect(lock).to_have_attribute("aria-pressed", "false")
 

@@ -17,6 +17,7 @@ from tests.browser.driving import (
     picture,
     settle,
     type_value,
+    unfold,
 )
 from tests.model.samples import HOSTILE_COLUMNS, hostile_source, mixed_frame, run_on
 
@@ -47,7 +48,7 @@ def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
     page.mouse.up()
     settle(page)
     accuracy = figures(page)[0].split()[0]
-    page.get_by_text("Download the model").click()
+    unfold(page, "Download the model")
     model_path = download(page, "Model", tmp_path)
     model = load_model(model_path)
     assert model.classes == ("chêne", "frêne", "orme")
@@ -73,7 +74,7 @@ def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
 @pytest.mark.parametrize(("name", "value"), [("beta", 0.5), ("dataset", "rings")])
 def test_a_download_pressed_during_a_slow_refit_holds_the_new_model(visit, server, tmp_path, name, value):
     page = visit("/?regularizer=l21")
-    page.get_by_text("Download the model").click()
+    unfold(page, "Download the model")
     settle(page)
     process = psutil.Process(server.pid)
     with page.expect_download() as started:

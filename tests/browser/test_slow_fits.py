@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from benchmarks import app_server
 from sllc_core import load_model
-from tests.browser.driving import download, figures, picture, settle, type_value
+from tests.browser.driving import download, figures, picture, settle, type_value, unfold
 
 
 @pytest.fixture(scope="module")
@@ -108,5 +108,5 @@ def test_a_download_outlasts_the_stages_requests_for_cosine(visit, hold, tmp_pat
     hold("Cosine")
     page = visit("/?seed=9")
     expect(page.locator(".waiting")).to_be_visible()
-    page.get_by_text("Download the model").click()
+    unfold(page, "Download the model")
     assert load_model(download(page, "Model", tmp_path)).settings["seed"] == 9
