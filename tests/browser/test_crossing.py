@@ -94,7 +94,8 @@ def test_a_lessons_reasons_stay_open_until_they_are_closed(visit):
     page.evaluate(ASK)
     settle(page)
     assert page.get_by_role("dialog").is_visible()
-    page.keyboard.press("Escape")
+    # Not Escape: a request that crosses the opening can take the focus out of the dialog.
+    page.get_by_role("dialog").get_by_role("button", name="Close", exact=True).click()
     settle(page)
     page.evaluate(ASK)
     settle(page)
