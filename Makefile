@@ -3,7 +3,8 @@ BIN := .venv/bin
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 # Between them, these use every direct dependency.
 QUICK_TESTS := $(addprefix tests/,cli datasets estimators export model reading solvers \
-	pages/test_explore.py studies/comparison/test_workers.py)
+	pages/test_explore.py studies/test_workers.py::test_processes_started_from_a_thread_give_the_same_results \
+	studies/test_workers.py::test_a_dask_cluster_gives_the_same_results_though_its_only_worker_dies)
 
 .PHONY: run test test-lowest lint bench
 

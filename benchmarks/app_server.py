@@ -1,4 +1,4 @@
-"""A Streamlit server on loopback and a headless Chromium, for the browser tests and benchmarks."""
+"""The app's server on loopback and a headless Chromium, for the browser tests and benchmarks."""
 
 import os
 import shutil
@@ -26,14 +26,21 @@ class Server:
 
 
 @contextmanager
-def serving(script: Path = ROOT / "app.py", port: int = 0, **environment: str) -> Iterator[Server]:
-    """Runs from the checkout, so that the project's configuration applies to any script."""
+def serving(
+    script: Path = ROOT / "app.py", port: int = 0, *, streamlit_run: bool = False, **environment: str
+) -> Iterator[Server]:
+    """Start the app with `sllc`. Any other script, or `streamlit_run`, takes `streamlit run`.
+
+    Both run from the checkout, so that the project's configuration applies to any script.
+    """
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # a restart takes its port again
         probe.bind(("127.0.0.1", port))
         port = probe.getsockname()[1]
-    flags = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
-    command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}", *flags]
+    command = [sys.executable, "-m", "sllc_ui.cli", f"--port={port}", "--no-browser"]
+    if streamlit_run or script != ROOT / "app.py":
+        flags = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+        command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}", *flags]
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "server.log").open("w") as log:
         process = subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=log, stderr=log)
         try:

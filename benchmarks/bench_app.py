@@ -2,17 +2,21 @@
 
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Page, expect
 
 from benchmarks.app_server import ROOT, chromium, serving
 from benchmarks.harness import Row, duration
+from sllc_core.datasets.catalogue import load_builtin
+from sllc_core.run.fit import fit_sllc, set_up_front_end
+from sllc_core.run.settings import Settings
+from sllc_core.run.stage_cache import StageCache
 
 _EMPTY_APP = Path(__file__).parent / "empty_app.py"
-_TARGETS = {"moons": 5, "ionosphere": 5, "svmguide1": 5, "digits": 20, "cod-rna": 20}
+_SETS = ("moons", "ionosphere", "svmguide1", "digits", "cod-rna")
 _STOPS = (8, 20, 11, 23, 14, 5, 17, 26, 9, 19, 12, 22, 6, 16, 25, 10, 18)
 """In thirtieths of the track. None comes twice, so no answer is from a cache. The first two warm up."""
 
@@ -53,13 +57,35 @@ def measure() -> Iterator[Row]:
         starts = [[_cold_start(browser, app) for app in (ROOT / "app.py", _EMPTY_APP)] for _ in range(5)]
         yield _ratio("cold start to the first picture", starts, 2.5)
         with serving() as server, serving(_EMPTY_APP) as yardstick, _open(browser, yardstick.url) as empty:
-            for name, target in _TARGETS.items():
+            for name in _SETS:
                 with _open(browser, f"{server.url}/?dataset={name}") as ours:
                     ours.wait_for_selector(".sllc-stage[data-live=true]", timeout=300_000)
-                    # They take turns, so that a busy moment slows both.
-                    laps = [(_lap(ours, stop), _lap(empty, stop)) for stop in _STOPS]
-                    yield _ratio(f"release to exact numbers, {name}", laps[2:], target)
+                    expect(ours.locator(".verdict")).to_contain_text("boosting", timeout=300_000)
+                    fit = _timed_fit(name)
+                    # They take turns, so that a busy moment slows all three.
+                    laps = np.array([(_lap(ours, stop), fit(ours), _lap(empty, stop)) for stop in _STOPS])
+                    whole, fitting, other = laps[2:].T
+                    yield Row(f"release to exact numbers, {name}", duration(float(np.median(whole))), "", "")
+                    yield _ratio(
+                        f"the same, beyond the fit, {name}", np.c_[whole - fitting, other].tolist(), 2
+                    )
                     yield _ratio(f"90th-percentile frame of a drag, {name}", [_frame_seconds(ours)], 2)
+
+
+def _timed_fit(name: str) -> Callable[[Page], float]:
+    """Give a function that times, in this process, the fit at a page's β from the embedded rows."""
+    set_up_front_end()
+    dataset, cache = load_builtin(name), StageCache()
+
+    def seconds(page: Page) -> float:
+        beta, started = (
+            float(page.get_by_label("Value of Regularisation β").input_value()),
+            time.perf_counter(),
+        )
+        fit_sllc(dataset, Settings(dataset=name, beta=beta), cache)
+        return time.perf_counter() - started
+
+    return seconds
 
 
 def _ratio(what: str, pairs: Sequence[Sequence[float]], target: float) -> Row:

@@ -103,7 +103,7 @@ def _cost(shape: Shape, count: int) -> Cost:
         )
 
         def fit_cosine() -> None:
-            gap = select_landmarks(CosineSimilarity().fit(rows), rows, labels, penalty)[0].duality_gap_
+            gap = select_landmarks([CosineSimilarity().fit(rows)], rows, labels, penalty)[0].duality_gap_
             if gap > 1e-8:
                 raise AssertionError(f"Cosine stopped at a gap of {gap:.1e}.")
 

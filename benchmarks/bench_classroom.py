@@ -1,107 +1,115 @@
 """A class and a hall on loopback, each visitor moving β every two seconds for a minute, against one alone.
 
-A visitor speaks Streamlit's websocket protocol, so the figure is the server's reply alone.
-Each has a seed of their own and never repeats a β, so no reply comes from another's cached result.
+A visitor opens the page and makes the requests that a browser makes at a release, so the figure is the
+server's reply alone. Each has a seed of their own and never repeats a β, so no fit comes from a cache.
 """
 
-import asyncio
 import json
 import random
+import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from http.client import HTTPConnection
+from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 import psutil
-from streamlit.components.v2.bidi_component.main import _make_trigger_id
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.sync.client import connect
 from websockets.typing import Subprotocol
 
 from benchmarks.app_server import Server, serving
 from benchmarks.harness import Row, duration
-from sllc_core.run.settings import span_of
+from sllc_core.run.link import to_query
+from sllc_core.run.settings import Settings, span_of
 
 _CLASS, _HALL = 30, 100
 _MOVES = 30
 _PERIOD = 2.0
+_KEPT_SECONDS = 5
+"""In place of the two minutes for which a visitor's data waits for them."""
 
 
-@dataclass
 class Visitor:
-    socket: ClientConnection
-    query: str
-    page: str = ""
-    stage: str = ""
-    fragment: str = ""
-    scene: str = ""
-    errors: int = 0
-    replies: list[float] = field(default_factory=list)
-
-    async def rerun(self, beta: float | None = None) -> float:
-        request = BackMsg()
-        request.rerun_script.query_string, request.rerun_script.page_script_hash = self.query, self.page
-        if beta is not None:
-            request.rerun_script.fragment_id = self.fragment
-            asked = {"serial": str(beta), "changes": {"beta": beta}, "final": True, "tunings": 0}
-            event = {"event": "request", "value": asked | {"scene": self.scene, "path": self.scene}}
-            widgets = request.rerun_script.widget_states.widgets
-            widgets.add(id=self.stage, json_value="{}")
-            widgets.add(id=_make_trigger_id(self.stage, "events"), json_trigger_value=json.dumps([event]))
-        started = time.perf_counter()
-        await self.socket.send(request.SerializeToString())
-        while not self._is_last(ForwardMsg.FromString(await self.socket.recv(decode=False))):
+    def __init__(self, server: Server, seed: int, sockets: ExitStack) -> None:
+        self.seed, self.link, self.errors, self.scene = seed, to_query(Settings(seed=seed)), 0, ""
+        self.host = server.url.removeprefix("http://")
+        self.page = sockets.enter_context(
+            connect(
+                f"ws://{self.host}/_stcore/stream",
+                subprotocols=[Subprotocol("streamlit")],
+                max_queue=None,
+                proxy=None,
+            )
+        )
+        self.draw_page()
+        while not (named := re.search(rb'"visitor": "([\w-]+)"', self.page.recv(60, decode=False))):
             pass
-        self.errors += beta is not None and f"beta={beta}&" not in self.query
-        return time.perf_counter() - started
+        self.key = named[1].decode()
+        self.scene = self.fit({})["fit"]["scene"]
 
-    def _is_last(self, message: ForwardMsg) -> bool:
-        kind, element = message.WhichOneof("type"), message.delta.new_element
-        if kind == "navigation":
-            self.page = message.navigation.page_script_hash
-        if kind == "page_info_changed":
-            self.query = message.page_info_changed.query_string
-        self.errors += element.WhichOneof("type") in ("exception", "alert")
-        if element.bidi_component.id.endswith("-stage"):
-            self.stage = element.bidi_component.id
-            self.fragment = message.delta.fragment_id
-            self.scene = json.loads(element.bidi_component.bytes)["sceneId"]
-        return kind == "script_finished"
+    def draw_page(self) -> None:
+        """Send what a browser sends for a rerun: protocol buffer field 11, holding the query as field 1."""
+        query = f"seed={self.seed}".encode()
+        self.page.send(bytes([11 << 3 | 2, len(query) + 2, 1 << 3 | 2, len(query)]) + query)
 
-    async def move_slider(self, seed: int, moves: int) -> None:
-        """Each move falls at a random moment of its two seconds, so visitors collide as real ones would."""
-        chance, started = random.Random(seed), time.perf_counter()
-        stops = [beta for beta in span_of("beta").stops if beta != 1e-3]
-        for move, beta in enumerate(chance.sample(stops, moves)):
-            await asyncio.sleep(started + _PERIOD * (move + chance.random()) - time.perf_counter())
-            self.replies.append(await self.rerun(beta))
+    def ask(self, method: str, route: str, query: dict[str, Any]) -> HTTPConnection:
+        connection = HTTPConnection(self.host)
+        connection.request(method, f"/api/{route}?{urlencode(query)}")
+        return connection
+
+    def fit(self, changes: dict[str, float]) -> Any:
+        query = self.link | {"changes": json.dumps(changes), "with": "cosine", "scene": self.scene}
+        while (response := self.ask("GET", "answer/fit", query).getresponse()).status == 202:
+            response.close()
+        return json.load(response)
+
+    def release(self, serial: int, beta: float) -> float:
+        started, changes = time.perf_counter(), {"beta": beta}
+        told = self.ask(
+            "POST", "release", {"visitor": self.key, "serial": serial, "changes": json.dumps(changes)}
+        )
+        answer, taken = self.fit(changes), json.load(told.getresponse())
+        seconds = time.perf_counter() - started
+        self.errors += answer["fit"]["values"]["beta"] != beta or f"beta={beta}&" not in taken["link"]
+        if taken["rerun"] or answer["hasFault"]:
+            self.draw_page()
+        return seconds
+
+    def move_slider(self, moves: int) -> list[float]:
+        """Time each move, at a random moment of its two seconds, so that visitors collide."""
+        chance, started, replies = random.Random(self.seed), time.perf_counter(), []
+        for move, beta in enumerate(chance.sample(span_of("beta").stops, moves)):
+            time.sleep(max(started + _PERIOD * (move + chance.random()) - time.perf_counter(), 0))
+            replies.append(self.release(move + 1, beta))
+        return replies
 
 
-async def _lesson(server: Server, seeds: range, moves: int) -> list[Visitor]:
-    address = server.url.replace("http", "ws") + "/_stcore/stream"
-    visitors = []
-    for seed in seeds:
-        socket = await connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None)
-        visitors.append(Visitor(socket, f"seed={seed}"))
-        await visitors[-1].rerun()
-    await asyncio.gather(*(each.move_slider(seed, moves) for each, seed in zip(visitors, seeds, strict=True)))
-    await asyncio.gather(*(each.socket.close() for each in visitors))
-    return visitors
+def _lesson(server: Server, seeds: range, moves: int) -> tuple[list[float], int, float]:
+    """Give the replies' times, the count of wrong replies, and the server's megabytes at the end."""
+    with ExitStack() as sockets, ThreadPoolExecutor(len(seeds)) as hands:
+        visitors = [Visitor(server, seed, sockets) for seed in seeds]
+        replies = np.concatenate(list(hands.map(lambda each: each.move_slider(moves), visitors)))
+        return replies.tolist(), sum(each.errors for each in visitors), _megabytes(server)
+
+
+def _megabytes(server: Server) -> float:
+    return psutil.Process(server.pid).memory_info().rss / 1e6
 
 
 def measure() -> Iterator[Row]:
-    with serving() as server:
-        (alone,) = asyncio.run(_lesson(server, range(1), 15))
-        small = asyncio.run(_lesson(server, range(1, 1 + _CLASS), _MOVES))
-        large, megabytes = [], []
-        for minute in range(1, 4):
-            large += asyncio.run(_lesson(server, range(minute * _HALL, (minute + 1) * _HALL), _MOVES))
-            megabytes.append(psutil.Process(server.pid).memory_info().rss / 1e6)
-        errors = sum(each.errors for each in small + large) + server.log.read_text().count("Traceback")
-    lone = float(np.median(alone.replies))
-    for count, visitors, most in ((_CLASS, small, 5), (_HALL, large, 10)):
-        median, slow = np.percentile([reply for each in visitors for reply in each.replies], [50, 95])
+    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL=str(_KEPT_SECONDS)) as server:
+        alone, _, at_first = _lesson(server, range(1), 15)
+        small = _lesson(server, range(1, 1 + _CLASS), _MOVES)
+        halls = [_lesson(server, range(each * _HALL, (each + 1) * _HALL), _MOVES) for each in (1, 2, 3)]
+        time.sleep(3 * _KEPT_SECONDS)
+        at_last = _megabytes(server)
+        errors = sum(wrong for _, wrong, _ in (small, *halls)) + server.log.read_text().count("Traceback")
+    lone, large = float(np.median(alone)), [reply for replies, _, _ in halls for reply in replies]
+    for count, replies, most in ((_CLASS, small[0], 5), (_HALL, large, 10)):
+        median, slow = np.percentile(replies, [50, 95])
         yield Row(f"{count} visitors, median reply", *_against(median, lone))
         yield Row(
             f"{count} visitors, 95th percentile",
@@ -109,17 +117,15 @@ def measure() -> Iterator[Row]:
             f"at most {most}×",
             slow <= most * lone,
         )
-    yield Row(f"errors in {len(small + large) * _MOVES:,} replies", str(errors), "", "", "none", errors == 0)
-    growth = megabytes[-1] / megabytes[-2]
-    memory = ", ".join(f"{each:.0f}" for each in megabytes) + " MB"
+    yield Row(f"errors in {len(small[0] + large):,} replies", str(errors), "", "", "none", errors == 0)
+    megabytes = [used for _, _, used in halls]
+    growth, memory = megabytes[-1] / megabytes[-2], ", ".join(f"{each:.0f}" for each in megabytes) + " MB"
     yield Row(
-        "memory after each of three halls",
-        memory,
-        "",
-        f"{growth:.2f}× in the last",
-        "levels off",
-        growth < 1.05,
+        "memory in each of three halls", memory, "", f"{growth:.2f}× in the last", "levels off", growth < 1.05
     )
+    share = (at_last - at_first) / (max(megabytes) - at_first)
+    left = f"{at_last:.0f} MB", f"{at_first:.0f} MB with one visitor", f"{share:.0%} of the growth stays"
+    yield Row("memory after they have left", *left, "under half", share < 0.5)
 
 
 def _against(seconds: float, lone: float) -> tuple[str, str, str]:

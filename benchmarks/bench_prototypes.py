@@ -18,22 +18,22 @@ from sllc_core.estimators.recipe.paper import sample_basis
 from sllc_core.estimators.scaling import fit_scaling
 from sllc_core.evaluation.folds import Fold, stratified_sample
 from sllc_core.model.file import model_bytes
-from sllc_core.studies.comparison.protocol import PAPER, Trial
-from sllc_core.studies.comparison.svm_search import score_svm
+from sllc_core.studies.comparison.protocol import PAPER, Repetition
+from sllc_core.studies.comparison.rivals import score_svm
 
 PROTOTYPES = 16
 MOST_TEST_ROWS = 10_000
 TARGETS = {"kernel PCA": 25, "a tuned RBF SVM": 20}
 
 
-def _trial(name: str) -> Trial:
+def _repeat(name: str) -> Repetition:
     """The set's own split, with an even sample of its test rows."""
     dataset = load_builtin(name)
     assert dataset.n_train
     test = np.arange(dataset.n_train, len(dataset))
     rows = np.concatenate([np.arange(dataset.n_train), test[:: len(test) // MOST_TEST_ROWS + 1]])
     kept = {"labels": dataset.labels[rows], "source_rows": dataset.source_rows[rows]}
-    return Trial(replace(dataset, features=dataset.take(rows), **kept), PAPER, 0)
+    return Repetition(replace(dataset, features=dataset.take(rows), **kept), PAPER, 0)
 
 
 def _models(fold: Fold) -> Iterator[SLLCClassifier]:
@@ -43,13 +43,13 @@ def _models(fold: Fold) -> Iterator[SLLCClassifier]:
         )
 
 
-def _tuned_svm(trial: Trial) -> Callable[[Rows], Labels]:
+def _tuned_svm(repeat: Repetition) -> Callable[[Rows], Labels]:
     """scikit-learn's, with the settings that Compare chooses on validation rows."""
-    chosen, fold = score_svm("rbf-svm", trial)[0].chosen, trial.final
+    chosen, fold = score_svm("rbf-svm", repeat)[0].chosen, repeat.final
     scaling = fit_scaling(fold.train, str(chosen["scaling"]))
     rows, used = scaling(fold.train), stratified_sample(fold.train_labels, PAPER.rbf_svm_rows, 0)
     sigma = float(chosen["width"]) * mean_distance(sample_basis(rows, PAPER.max_basis, 0))
-    svm = fit_svm(rows[used], fold.train_labels[used], float(chosen["C"]), sigma, None, 0)
+    svm = fit_svm(rows[used], fold.train_labels[used], float(chosen["C"]), sigma, None, 0).model
     return lambda X: svm.predict(scaling(X))
 
 
@@ -63,15 +63,15 @@ def _timed(predictors: Sequence[Callable[[Rows], Labels]], fold: Fold) -> Iterat
 
 def measure() -> Iterator[Row]:
     for name in ("svmguide1", "cod-rna"):
-        trial = _trial(name)
-        fold = trial.final
+        repeat = _repeat(name)
+        fold = repeat.final
         small, whole = _models(fold)
-        (seconds, ours), *others = _timed([small.predict, whole.predict, _tuned_svm(trial)], fold)
+        (seconds, ours), *others = _timed([small.predict, whole.predict, _tuned_svm(repeat)], fold)
         for (slower, theirs), (rival, target) in zip(others, TARGETS.items(), strict=True):
             what = f"{PROTOTYPES} prototypes predict {len(fold.held):,} rows of {name}, against {rival}"
             ratio = slower / seconds
             yield Row(what, ours, theirs, f"{ratio:.0f}× faster", f"{target}×", ratio >= target)
-    fold = _trial("splice").final
+    fold = _repeat("splice").final
     files = [(len(model_bytes(model)), model.score(fold.held, fold.held_labels)) for model in _models(fold)]
     ours, theirs = (f"{size / 1000:,.1f} kB, {accuracy:.1%}" for size, accuracy in files)
     what, ratio = (

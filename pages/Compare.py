@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import streamlit as st
+
 from sllc_ui.components import controls, loading, shell, widgets
 from sllc_ui.pages.compare import accuracy, maps, overfitting, paper
 from sllc_ui.session import state
@@ -9,18 +11,24 @@ from sllc_ui.session import state
 SECTIONS = {"accuracy": "Accuracy", "maps": "Maps", "overfitting": "Overfitting", "paper": "The paper"}
 ON_THE_CHOSEN_DATA = {"accuracy": accuracy.section, "maps": maps.section, "overfitting": overfitting.section}
 
-shell.start("Compare")
 controls.sidebar(model=False, embedding=True)
 settings = state.settings()
-section = widgets.tabs(SECTIONS, "Experiment", "compare")
-with shell.refusals():
-    if section == "paper":
-        paper.section()
-    else:
-        dataset = loading.dataset(settings)
-        if section != "accuracy":  # only it has methods on prototypes
-            settings = replace(settings, n_prototypes=None)
-        ON_THE_CHOSEN_DATA[section](dataset, settings)
-        if not state.presenting():
-            shell.notes(dataset.notices)
-widgets.catch_up()
+section = state.view("compare") if state.view("compare") in SECTIONS else "accuracy"
+st.segmented_control(
+    "Experiment",
+    list(SECTIONS),
+    format_func=SECTIONS.__getitem__,
+    default=section,
+    required=True,
+    label_visibility="collapsed",
+    **widgets.linked("compare", section),
+)
+if section == "paper":
+    paper.section()
+else:
+    dataset = loading.dataset(settings)
+    if section != "accuracy":  # only it has methods on prototypes
+        settings = replace(settings, n_prototypes=None)
+    ON_THE_CHOSEN_DATA[section](dataset, settings)
+    if not state.presenting():
+        shell.notes(dataset.notices)

@@ -1,11 +1,10 @@
 """Data: a built-in set, a file of your own, or points that you draw."""
 
 from sllc_core.run.settings import DRAWN, UPLOAD
-from sllc_ui.components import controls, shell, widgets
+from sllc_ui.components import controls
 from sllc_ui.pages.data import canvas, own_file, source
 from sllc_ui.session import state
 
-shell.start("Data")
 controls.sidebar(model=state.settings().dataset == DRAWN)
 settings = state.settings()
 source.picker(settings)
@@ -14,6 +13,4 @@ if settings.dataset == UPLOAD:
 elif settings.dataset == DRAWN:
     canvas.panel(settings)
 else:
-    with shell.refusals():
-        source.built_in_panel(settings)
-widgets.catch_up()
+    source.built_in_panel(settings)

@@ -4,31 +4,28 @@ import streamlit as st
 
 from sllc_core.model.model import as_model
 from sllc_core.model.prediction import predict_test_rows
-from sllc_ui.components import controls, downloads, shell, widgets
+from sllc_ui.components import controls, downloads
 from sllc_ui.pages.predict import inputs, results
 from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.prediction_files import ROWS_FILE, SAVED_MODEL
 
-shell.start("Predict")
 controls.sidebar()
 inputs.uploaders()
-with shell.refusals():
-    saved, file = SAVED_MODEL.get(), ROWS_FILE.get()
-    run = None if saved else inputs.current_run()
-    with st.spinner("Fitting the probabilities", show_time=True):
-        model = saved.opened() if saved else as_model(run)
-    inputs.describe(model)
-    inputs.warn(run)
-    if file:
-        with st.spinner("Predicting", show_time=True):
-            predictions = inputs.predictions_of(file, model)
-    elif run:
-        predictions = predict_test_rows(run, *training_file.tables())
-    else:
-        results.needs(model)
-        st.stop()
+saved, file = SAVED_MODEL.get(), ROWS_FILE.get()
+run = None if saved else inputs.current_run()
+with st.spinner("Fitting the probabilities", show_time=True):
+    model = saved.opened() if saved else as_model(run)
+inputs.describe(model)
+inputs.warn(run)
+if file:
+    with st.spinner("Predicting", show_time=True):
+        predictions = inputs.predictions_of(file, model)
+elif run:
+    predictions = predict_test_rows(run, *training_file.tables(run.settings))
+if file or run:
     results.headline(predictions, run, file.upload.name if file else None)
     results.explanation(predictions, run, file)
-    if run:
-        downloads.panel(run, folded=False)
-widgets.catch_up()
+else:
+    results.needs(model)
+if run:
+    downloads.panel(run, folded=False)

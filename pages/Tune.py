@@ -1,16 +1,13 @@
 """Tune: how validation accuracy answers to β, γ, the reasonable fraction and λ."""
 
-from sllc_ui.components import controls, loading, shell, widgets
+from sllc_ui.components import controls, loading
 from sllc_ui.pages import tune
 from sllc_ui.session import state
 
-shell.start("Tune")
 actions = controls.sidebar()
 settings = state.settings()
-with shell.refusals():
-    dataset = loading.dataset(settings)
-    with actions:
-        controls.tune_button(dataset, settings)
-    numbers = settings if settings.beta else loading.run(settings, with_cosine=False).resolved
-    tune.sweep_panel(dataset, tune.heading(dataset, numbers))
-widgets.catch_up()
+dataset = loading.dataset(settings)
+with actions:
+    controls.tune_button(dataset, settings)
+numbers = settings if settings.beta else loading.run(settings, with_cosine=False).resolved
+tune.sweep_panel(dataset, tune.heading(dataset, numbers))

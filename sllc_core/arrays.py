@@ -1,6 +1,6 @@
 """Array types, and the few operations that must treat dense and sparse rows alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,7 +17,7 @@ Labels: TypeAlias = NDArray[Any]
 Rows: TypeAlias = Any
 """One point a row: a dense `Matrix` or a SciPy CSR array."""
 CHUNK_CELLS = 200_000
-"""About as many as the processor's cache holds."""
+"""The cells in one chunk of rows: about as many as the processor's cache holds."""
 
 
 def dense(rows: Rows) -> Matrix:
@@ -35,7 +35,7 @@ def row_norms(rows: Rows) -> Vector:
 
 
 def finite(rows: Rows) -> Rows:
-    """The rows, unless their lengths overflow."""
+    """Return the rows, or refuse them if their lengths overflow."""
     if not np.isfinite(squared_norms(rows)).all():
         raise DataError(
             "Some values are so large that they overflow. Scale the features, or remove those rows."
@@ -62,8 +62,12 @@ def append_columns(rows: Rows, columns: Matrix) -> Rows:
     return np.hstack([rows, columns])
 
 
+def stack_rows(parts: Sequence[Rows]) -> Rows:
+    return sparse.csr_array(sparse.vstack(parts)) if sparse.issparse(parts[0]) else np.vstack(parts)
+
+
 def in_chunks(transform: Callable[[Rows], Matrix], rows: Rows, width: int, step: int | None = None) -> Matrix:
-    """`transform(rows)`, of `width` columns, `step` rows at a time, to save memory and be stoppable."""
+    """Apply `transform`, which gives `width` columns, `step` rows at a time, with checkpoints between."""
     step = max(CHUNK_CELLS // width if step is None else step, 1)
     if 0 < rows.shape[0] <= step:  # on narrow rows, a copy costs as much as the work
         checkpoint()
@@ -76,5 +80,5 @@ def in_chunks(transform: Callable[[Rows], Matrix], rows: Rows, width: int, step:
 
 
 def rounded(value: float) -> float:
-    """To three significant digits, so that a chosen setting can be read out and typed in."""
+    """Round to three significant digits, so that a chosen setting can be read out and typed in."""
     return float(f"{value:.3g}")

@@ -35,7 +35,7 @@ class StabilityBound:
 
     @property
     def is_vacuous(self) -> bool:
-        """A = 0 has ε = 1, so a bound of 1 or more says nothing."""
+        """Whether the bound is 1 or more, which says nothing, since A = 0 has ε = 1."""
         return self.value >= 1
 
     def rows_needed(self) -> int | None:

@@ -9,7 +9,7 @@ from sllc_core.arrays import Rows, Vector
 from sllc_core.similarity import Similarity
 
 ON_THE_MARGIN = 1e-4
-"""SLLC puts some rows exactly at γ. A margin this close to γ, relatively, counts as reaching it."""
+"""The relative tolerance within which a margin reaches γ. SLLC puts some rows exactly there."""
 
 
 def mean_similarity(similarity: Similarity, rows: Rows, reasonable: Rows, reasonable_signs: Vector) -> Vector:

@@ -30,7 +30,7 @@ def checkpoint(share: float | None = None) -> None:
 
 @contextmanager
 def watched(watcher: Callable[[float | None], None]) -> Iterator[None]:
-    """This thread's checkpoints call `watcher`, which raises `Cancelled` to stop the work."""
+    """Have this thread's checkpoints call `watcher`, which raises `Cancelled` to stop the work."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -53,7 +53,7 @@ def portion(start: float, end: float) -> Iterator[None]:
 
 
 def in_parts(count: int, do: Callable[[int], T]) -> list[T]:
-    """`do` for each part, whose checkpoints then give the share of the whole."""
+    """Call `do` for each part, whose checkpoints then give the share of the whole."""
     results = []
     for part in range(count):
         with portion(part / count, (part + 1) / count):

@@ -7,9 +7,9 @@ from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Matrix, Vector, squared_norms
 from sllc_core.baselines.itml_dual import ItmlProgram, solve_itml
-from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_positive
+from sllc_core.baselines.mahalanobis import MahalanobisSimilarity
 from sllc_core.errors import SettingsError
-from sllc_core.estimators.checks import check_count
+from sllc_core.estimators.checks import check_count, check_positive
 
 MAX_PAIRS = 10_000
 
@@ -62,38 +62,38 @@ class ITML(MahalanobisSimilarity):
     def _learn(self, rows: Matrix, codes: Indices) -> Matrix:
         self._check_settings()
         generator = check_random_state(self.random_state)
-        self.n_pairs_drawn_ = self.n_pairs or _usual_pairs(*rows.shape)
+        self.n_pairs_drawn_ = self.n_pairs or _default_pairs(*rows.shape)
         pairs = _draw_pairs(codes, self.n_pairs_drawn_, generator)
-        self.pairs_ = pairs[_apart(rows, pairs)]
-        self.bounds_ = np.array(_usual_bounds(rows, generator) if self.bounds is None else self.bounds, float)
+        self.pairs_ = pairs[_distinct_pairs(rows, pairs)]
+        self.bounds_ = np.array(
+            _default_bounds(rows, generator) if self.bounds is None else self.bounds, float
+        )
         first, second = self.pairs_.T
         alike = codes[first] == codes[second]
         differences = (rows[first] - rows[second]) / np.sqrt(np.where(alike, *self.bounds_))[:, None]
-        solution = solve_itml(
-            ItmlProgram(differences, np.where(alike, 1.0, -1.0), self.slack_cost), tol=self.tol
-        )
+        solution = solve_itml(ItmlProgram(differences, np.where(alike, 1.0, -1.0), self.slack_cost), self.tol)
         self.objective_, self.duality_gap_, self.n_iter_ = solution.objective, solution.gap, solution.steps
         return solution.linear_map
 
     def _check_settings(self) -> None:
-        require_positive("slack_cost", self.slack_cost)
-        require_positive("tol", self.tol)
+        check_positive("slack_cost", self.slack_cost)
+        check_positive("tol", self.tol)
         if self.n_pairs is not None:
             check_count("n_pairs", self.n_pairs, lowest=2, highest=MAX_PAIRS)
         if self.bounds is not None:
             if np.shape(self.bounds) != (2,):
                 raise SettingsError(f"bounds must be two squared distances, not {self.bounds!r}.")
             for bound in self.bounds:
-                require_positive("Each of the bounds", bound)
+                check_positive("Each of the bounds", bound)
 
 
-def _usual_pairs(n_rows: int, n_features: int) -> int:
-    """One a row. A larger matrix needs more to pin it down: 20 a feature, but at most three a row."""
+def _default_pairs(n_rows: int, n_features: int) -> int:
+    """Count the pairs to draw: one a row, or for a large matrix 20 a feature, up to three a row."""
     return max(200, min(n_rows, 1_000), min(20 * n_features, 3 * n_rows, 3_000))
 
 
 def _draw_pairs(codes: Indices, count: int, generator: np.random.RandomState) -> Indices:
-    """Half of the pairs within a class and half across classes. A class of one row has no like pair."""
+    """Draw half of the pairs within a class and half across classes. A class of one row has no like pair."""
     order = np.argsort(codes, kind="stable")
     sizes = np.bincount(codes)
     # For each place in `order`, the size of its class and the place where that class starts.
@@ -110,13 +110,13 @@ def _squared_distances(rows: Matrix, pairs: Indices) -> Vector:
     return squared_norms(rows[pairs[:, 0]] - rows[pairs[:, 1]])
 
 
-def _apart(rows: Matrix, pairs: Indices) -> Indices:
+def _distinct_pairs(rows: Matrix, pairs: Indices) -> Indices:
     """The pairs whose rows differ by more than rounding. No matrix can move the others."""
     distances = _squared_distances(rows, pairs)
     return np.flatnonzero(distances > 1e-16 * distances.max())
 
 
-def _usual_bounds(rows: Matrix, generator: np.random.RandomState) -> Vector:
+def _default_bounds(rows: Matrix, generator: np.random.RandomState) -> Vector:
     pairs = generator.randint(len(rows), size=(2_000, 2))
-    distances = _squared_distances(rows, pairs[_apart(rows, pairs)])
+    distances = _squared_distances(rows, pairs[_distinct_pairs(rows, pairs)])
     return np.percentile(distances, [5, 95]) if len(distances) else np.ones(2)

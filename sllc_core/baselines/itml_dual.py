@@ -21,6 +21,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from sllc_core.arrays import Matrix, Vector, squared_norms
 
+MAX_STEPS = 200
 MATRIX_WEIGHT = 100
 """The log-determinant weighs this many times the barrier on λ, and never less than 1."""
 
@@ -31,7 +32,7 @@ class ItmlSolution:
     """L, with M = LᵀL."""
     objective: float
     gap: float
-    """Relative; certifies how far `objective` can be from the optimum."""
+    """The relative duality gap: how far `objective` can be from the optimum."""
     steps: int
 
 
@@ -96,8 +97,8 @@ class ItmlProgram:
         return -self.signs * cho_solve(factor, self.signs * slope, check_finite=False) / weight
 
 
-def solve_itml(program: ItmlProgram, *, tol: float = 1e-8, max_steps: int = 200) -> ItmlSolution:
-    """Each step solves one system with as many unknowns as there are pairs."""
+def solve_itml(program: ItmlProgram, tol: float) -> ItmlSolution:
+    """Solve the dual by Newton steps, each a system with as many unknowns as there are pairs."""
     signs, norms = program.signs, squared_norms(program.differences)
     if np.all(signs * (norms - 1) <= 1e-12):
         return ItmlSolution(np.eye(program.differences.shape[1]), 0.0, 0.0, 0)
@@ -107,7 +108,7 @@ def solve_itml(program: ItmlProgram, *, tol: float = 1e-8, max_steps: int = 200)
     while True:
         objective = program.primal_objective(point)
         gap = (objective + point.value()) / max(objective, 1e-4)
-        if gap <= tol or steps == max_steps:
+        if gap <= tol or steps == MAX_STEPS:
             break
         point, prices, centred = _step(program, point, prices, barrier)
         if centred:
@@ -120,7 +121,7 @@ def solve_itml(program: ItmlProgram, *, tol: float = 1e-8, max_steps: int = 200)
 
 
 def _starting_point(program: ItmlProgram) -> DualPoint:
-    """Like pairs start halfway through their range; unlike ones as high as keeps M⁻¹ definite."""
+    """Start like pairs halfway through their range, and unlike ones as high as keeps M⁻¹ definite."""
     like = np.full(len(program.signs), program.slack_cost / 2)
     share = 1.0
     while program.at(np.where(program.signs > 0, like, 2 * share * like)) is None:
@@ -138,7 +139,7 @@ def _step(
     slope = program.gradient(point, weight) - barrier / multipliers
     direction = program.newton_direction(point, weight, prices / multipliers, slope)
     length = _longest_step(multipliers, direction)
-    while (trial := program.at(multipliers + length * direction)) is None or _lurches(point, trial):
+    while (trial := program.at(multipliers + length * direction)) is None or _nears_boundary(point, trial):
         length /= 2
     allowed = point.value(weight) + 1e-11 * (1 + abs(weight * point.matrix_term) + abs(point.slack_term))
     while trial is None or (
@@ -151,7 +152,7 @@ def _step(
     return trial, prices + _longest_step(prices, change) * change, length > 0.7
 
 
-def _lurches(point: DualPoint, trial: DualPoint) -> bool:
+def _nears_boundary(point: DualPoint, trial: DualPoint) -> bool:
     """Whether a step ends so near the edge of the domain that the next ones could only creep along it."""
     distances = squared_norms(trial.mapped) / squared_norms(point.mapped)
     return bool(max(distances.max(), (trial.slacks / point.slacks).max()) > 3)

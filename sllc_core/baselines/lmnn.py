@@ -15,8 +15,8 @@ from scipy.optimize import minimize
 from sklearn.neighbors import NearestNeighbors
 
 from sllc_core.arrays import Indices, Matrix, Vector, squared_norms
-from sllc_core.baselines.mahalanobis import MahalanobisSimilarity, require_positive
-from sllc_core.estimators.checks import check_count
+from sllc_core.baselines.mahalanobis import MahalanobisSimilarity
+from sllc_core.estimators.checks import check_count, check_positive
 from sllc_core.evaluation.folds import stratified_sample
 
 RIDGE = 1e-2
@@ -73,10 +73,10 @@ def lmnn_loss(
             value += push_weight * violations.sum()
             weights -= active
             target_weights[:, place] += np.bincount(anchors, active, len(points))
-        forces += _forces(points, anchors, impostors, weights)
+        forces += _laplacian_product(points, anchors, impostors, weights)
 
     every = np.repeat(np.arange(len(points)), targets.neighbours.shape[1])
-    forces += _forces(points, every, targets.neighbours.ravel(), target_weights.ravel())
+    forces += _laplacian_product(points, every, targets.neighbours.ravel(), target_weights.ravel())
     return float(value), 2 * forces.T @ rows
 
 
@@ -112,7 +112,7 @@ def _joined(batch: list[tuple[Indices, Indices, Vector]]) -> tuple[Indices, Indi
     return anchors, impostors, distances
 
 
-def _forces(points: Matrix, first: Indices, second: Indices, weights: Vector) -> Matrix:
+def _laplacian_product(points: Matrix, first: Indices, second: Indices, weights: Vector) -> Matrix:
     """Half the gradient, in the points, of Σ weight · ‖first − second‖²: a graph Laplacian times them."""
     size = len(points)
     graph = sparse.coo_array((weights, (first, second)), shape=(size, size))
@@ -191,8 +191,8 @@ class LMNN(MahalanobisSimilarity):
     def _check_settings(self) -> None:
         check_count("n_neighbors", self.n_neighbors)
         check_count("max_iter", self.max_iter)
-        require_positive("pull_weight", self.pull_weight, below=1)
-        require_positive("tol", self.tol)
+        check_positive("pull_weight", self.pull_weight, below=1)
+        check_positive("tol", self.tol)
         if self.max_rows is not None:
             check_count("max_rows", self.max_rows, lowest=2)
 

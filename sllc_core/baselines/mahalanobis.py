@@ -1,7 +1,6 @@
 """What LMNN and ITML share: a learned linear map, and the similarity that its distance gives."""
 
-from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
@@ -10,11 +9,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sllc_core.arrays import Indices, Labels, Matrix, Rows, squared_norms
-from sllc_core.errors import DataError, SettingsError
+from sllc_core.errors import DataError
 from sllc_core.similarity import Similarity
 
 MAX_FEATURES = 1_000
-"""M is a full d × d matrix, and L-BFGS keeps twenty more of that size."""
+"""The most features. M is a full d × d matrix, and L-BFGS keeps twenty more of that size."""
 
 
 class MahalanobisSimilarity(Similarity, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -80,9 +79,3 @@ class MahalanobisSimilarity(Similarity, ClassNamePrefixFeaturesOutMixin, Transfo
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
-
-
-def require_positive(name: str, value: Any, below: float = np.inf) -> None:
-    if not isinstance(value, Real) or not 0 < float(value) < below:
-        limit = "" if below == np.inf else f" and below {below:g}"
-        raise SettingsError(f"{name} must be a finite number above 0{limit}, not {value!r}.")

@@ -25,7 +25,7 @@ class Neighbours:
     similarities: Matrix
 
     def without_self(self) -> "Neighbours":
-        """For queries that are the stored rows: drop each row's match with itself, or else its last one."""
+        """Drop each row's match with itself, or else its last one, when the queries are the stored rows."""
         own = self.indices == np.arange(len(self.indices))[:, None]
         own[~own.any(axis=1), -1] = True
         shape = (len(own), own.shape[1] - 1)
@@ -49,19 +49,19 @@ def most_similar(similarity: Similarity, queries: Rows, stored: Rows, count: int
     count = min(count, stored.shape[0])
     left, right = similarity.query_factor(queries), similarity.landmark_factor(stored)
     if right.shape[1] == 1:
-        return _on_a_line(dense(left), dense(right), count)
+        return _rank_one_neighbours(dense(left), dense(right), count)
     if sparse.issparse(right) or len(right) < TREE_ROWS or right.shape[1] > TREE_WIDTH:
         return _in_blocks(left, right, count)
     if isinstance(similarity, MahalanobisSimilarity):
         indices = _nearest(similarity.scaled_points(queries), similarity.scaled_points(stored), count)
     else:
-        indices = _nearest(*_on_a_sphere(dense(left), right), count)
+        indices = _nearest(*_lift_to_sphere(dense(left), right), count)
     scores = [np.einsum("ij,ij->i", dense(left), right[column]) for column in indices.T]
     return Neighbours(indices, np.column_stack(scores))
 
 
-def _on_a_line(left: Matrix, right: Matrix, count: int) -> Neighbours:
-    """With rank one, a query's sign alone decides which end of the line its neighbours come from."""
+def _rank_one_neighbours(left: Matrix, right: Matrix, count: int) -> Neighbours:
+    """Find neighbours under rank one, where a query's sign decides which end of the line they are at."""
     values = right[:, 0]
     highest, lowest = (np.argsort(sign * values, kind="stable")[:count] for sign in (-1, 1))
     indices = np.where(left >= 0, highest, lowest)
@@ -84,15 +84,15 @@ def _in_blocks(left: Rows, right: Rows, count: int) -> Neighbours:
     return Neighbours(indices, similarities)
 
 
-def _on_a_sphere(left: Matrix, right: Matrix) -> tuple[Matrix, Matrix]:
-    """One more coordinate gives all stored rows one length. The largest product is then the nearest row."""
+def _lift_to_sphere(left: Matrix, right: Matrix) -> tuple[Matrix, Matrix]:
+    """Add a coordinate that gives all stored rows one length, so the largest product is the nearest row."""
     radius = row_norms(right).max()
     lift = np.sqrt(np.maximum(radius**2 - squared_norms(right), 0.0))
     return np.column_stack([radius * unit_rows(left), np.zeros(len(left))]), np.column_stack([right, lift])
 
 
 def _nearest(queries: Matrix, stored: Matrix, count: int) -> Indices:
-    """A tree on the principal axes, along which its cuts separate the most."""
+    """Find the nearest rows with a k-d tree on the principal axes, along which its cuts separate the most."""
     centred = stored - stored.mean(axis=0)
     axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1]
     tree = KDTree(stored @ axes, leafsize=32, balanced_tree=False)

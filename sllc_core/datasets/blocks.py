@@ -10,13 +10,8 @@ from sllc_core.arrays import Matrix
 BLOCK_CELLS = 2**18
 
 
-def joined(columns: dict[str, Matrix | pd.Categorical]) -> pd.DataFrame:
-    """Many columns are copied into one array, so that pandas treats them at once. A few are shared."""
-    return pd.DataFrame(columns, copy=len(columns) > 100)
-
-
 def blocks(frame: pd.DataFrame) -> Iterator[tuple[slice, Matrix]]:
-    """Which columns, and their values as numbers. A category is its code, and a missing cell NaN."""
+    """Yield slices of columns with their values as numbers. A category is its code, and a gap NaN."""
     step = 1 + BLOCK_CELLS // max(len(frame), 1)
     for start in range(0, frame.shape[1], step):
         part = frame.iloc[:, start : start + step]

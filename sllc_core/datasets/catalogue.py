@@ -9,9 +9,10 @@ import pandas as pd
 from sllc_core.arrays import Indices, Matrix, Vector
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Dataset, Provenance
+from sllc_core.datasets.downloads import load_downloaded
 from sllc_core.datasets.entries import CATALOGUE
-from sllc_core.datasets.names import in_order
-from sllc_core.datasets.rules import dataset_from_points, labelled_frame, screened
+from sllc_core.datasets.names import sort_naturally
+from sllc_core.datasets.rules import dataset_from_points, labelled_frame, screen_dataset
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import quoted
 from sllc_core.progress import Progress, silent
@@ -41,46 +42,38 @@ def load_builtin(
         size = entry.default_samples if n_samples is None else n_samples
         noise = entry.default_noise if noise is None else noise
         return replace(_generate(name, size, noise, seed), provenance=Provenance(name, size, noise, seed))
-    return replace(_stored(name, progress), provenance=Provenance(name))
+    if entry.downloaded:
+        return replace(load_downloaded(name, progress), provenance=Provenance(name))
+    return replace(_stored(name), provenance=Provenance(name))
 
 
-def _stored(name: str, progress: Progress) -> Dataset:
-    if CATALOGUE[name].downloaded:
-        from sllc_core.datasets.downloads import load_downloaded
-
-        return load_downloaded(name, progress)
-    if (path := BUNDLED / f"{name}.csv").exists():
-        return _from_frame(name, pd.read_csv(path))
-    return _from_scikit_learn(name)
-
-
-def _generate(name: str, n_samples: int | None, noise: float | None, seed: int) -> Dataset:
-    if n_samples is None or not FEWEST_SAMPLES <= n_samples <= limits.MAX_ROWS:
+def _generate(name: str, n_samples: int, noise: float, seed: int) -> Dataset:
+    if not FEWEST_SAMPLES <= n_samples <= limits.MAX_ROWS:
         raise SettingsError(
             f"The size must be from {FEWEST_SAMPLES} to {limits.MAX_ROWS:,}, not {n_samples}."
         )
-    if noise is None or not 0 <= noise <= 1:
+    if not 0 <= noise <= 1:
         raise SettingsError(f"The noise must be from 0 to 1, not {noise}.")
     labels = np.arange(n_samples) % 2
     points = _GENERATORS[name](labels, noise, np.random.default_rng(seed))
     return dataset_from_points(points, labels, ("blue", "orange"), name=name)
 
 
-def _from_scikit_learn(name: str) -> Dataset:
-    from sklearn import datasets
+def _stored(name: str) -> Dataset:
+    """Load a bundled set, or else scikit-learn's: numbers, with the label last."""
+    if (path := BUNDLED / f"{name}.csv").exists():
+        frame = pd.read_csv(path)
+    else:
+        from sklearn import datasets
 
-    bunch = getattr(datasets, f"load_{name.replace('-', '_')}")()
-    frame = pd.DataFrame(bunch.data, columns=list(map(str, bunch.feature_names)))
-    return _from_frame(name, frame.assign(**{"class": bunch.target_names[bunch.target]}))
-
-
-def _from_frame(name: str, frame: pd.DataFrame) -> Dataset:
-    """From a frame of numbers whose last column is the label."""
+        bunch = getattr(datasets, f"load_{name.replace('-', '_')}")()
+        frame = pd.DataFrame(bunch.data, columns=list(map(str, bunch.feature_names)))
+        frame["class"] = bunch.target_names[bunch.target]
     *feature_names, label_name = frame.columns
     labels = frame[label_name].astype(str)
-    classes = in_order(labels.unique())
+    classes = sort_naturally(labels.unique())
     features, codes = frame[feature_names].astype(np.float64), pd.Index(classes).get_indexer(labels)
-    return screened(labelled_frame(name, features, label_name, classes, codes))
+    return screen_dataset(labelled_frame(name, features, label_name, classes, codes))
 
 
 def moons(labels: Indices, noise: float, rng: np.random.Generator) -> Matrix:

@@ -23,7 +23,7 @@ BINARY = "0 or 1"
 """The unit of a column that may stand for false and true."""
 
 
-class Measure(NamedTuple):
+class ColumnUnit(NamedTuple):
     """How a column of numbers was written in the training file."""
 
     name: str
@@ -44,7 +44,7 @@ class Layout:
     """The index of the first feature in a LIBSVM file."""
     decimal: str = "."
     """Settles numbers such as 1,234 in a later file that gives no hint of its own."""
-    measures: tuple[Measure, ...] = ()
+    measures: tuple[ColumnUnit, ...] = ()
     """One for each column of numbers. Empty if they were not recorded."""
     classes: tuple[str, ...] = ()
     """The labels as they were spelled. Empty if they were not recorded."""
@@ -123,7 +123,7 @@ class Dataset:
 
     @cached_property
     def copies(self) -> Indices:
-        """For each row, the position of the first of its copies. Only the user's own data is searched."""
+        """The position of each row's first copy. Only the user's own data is searched."""
         if self.provenance.source != UPLOAD:
             return np.arange(len(self))
         if sparse.issparse(self.features):

@@ -1,20 +1,20 @@
 """The paper's three larger sets: found in SLLC_DATA_DIR or the cache, or else downloaded into the cache."""
 
-import gzip
 import os
 import tempfile
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import platformdirs
 
 from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.datasets.libsvm import parse_libsvm
 from sllc_core.datasets.preparation import indexed_names
-from sllc_core.datasets.rules import labelled_frame, screened
+from sllc_core.datasets.rules import labelled_frame, screen_dataset
 from sllc_core.errors import DownloadError
 from sllc_core.progress import Progress
 
@@ -24,8 +24,7 @@ _CLASSES = {"splice": ("-1", "1"), "svmguide1": ("0", "1"), "cod-rna": ("-1", "1
 _LABEL = "label"
 
 
-@dataclass(frozen=True)
-class Shape:
+class ExpectedShape(NamedTuple):
     """What a file must hold. Mirrors differ in their bytes, so a hash would refuse good copies."""
 
     rows: int
@@ -34,12 +33,12 @@ class Shape:
 
 
 SHAPES = {
-    "splice": Shape(1_000, 60, 517),
-    "splice.t": Shape(2_175, 60, 1_131),
-    "svmguide1": Shape(3_089, 4, 2_000),
-    "svmguide1.t": Shape(4_000, 4, 2_000),
-    "cod-rna": Shape(59_535, 8, 19_845),
-    "cod-rna.t": Shape(271_617, 8, 90_539),
+    "splice": ExpectedShape(1_000, 60, 517),
+    "splice.t": ExpectedShape(2_175, 60, 1_131),
+    "svmguide1": ExpectedShape(3_089, 4, 2_000),
+    "svmguide1.t": ExpectedShape(4_000, 4, 2_000),
+    "cod-rna": ExpectedShape(59_535, 8, 19_845),
+    "cod-rna.t": ExpectedShape(271_617, 8, 90_539),
 }
 
 
@@ -51,21 +50,18 @@ def load_downloaded(name: str, progress: Progress) -> Dataset:
     dataset = labelled_frame(name, rows, _LABEL, _CLASSES[name], labels)
     source_rows = np.r_[1 : len(training) + 1, 1 : len(test) + 1]
     progress(1.0, f"Read {name}")
-    return screened(replace(dataset, source_rows=source_rows, n_train=len(training)))
+    return screen_dataset(replace(dataset, source_rows=source_rows, n_train=len(training)))
 
 
 def cache_folder() -> Path:
-    if folder := os.environ.get("SLLC_CACHE_DIR"):
-        return Path(folder).expanduser()
-    import pooch
-
-    return Path(pooch.os_cache("sllc-explorer"))
+    folder = os.environ.get("SLLC_CACHE_DIR") or platformdirs.user_cache_dir("sllc-explorer")
+    return Path(folder).expanduser()
 
 
 def _table(file: str, progress: Progress) -> pd.DataFrame:
-    given = os.environ.get("SLLC_DATA_DIR")
-    path = (_find(Path(given).expanduser(), file) if given else None) or _find(cache_folder(), file)
-    if path is None:
+    folders = filter(None, [os.environ.get("SLLC_DATA_DIR"), cache_folder()])
+    paths = (Path(folder).expanduser() / name for folder in folders for name in (file, f"{file}.gz"))
+    if (path := next(filter(Path.is_file, paths), None)) is None:
         return _download(file, progress)
     progress(0.0, f"Reading {file}")
     if (table := _checked(path, file)) is None:
@@ -73,19 +69,15 @@ def _table(file: str, progress: Progress) -> pd.DataFrame:
     return table
 
 
-def _find(folder: Path, file: str) -> Path | None:
-    return next((path for path in (folder / file, folder / f"{file}.gz") if path.is_file()), None)
-
-
 def _checked(path: Path, file: str) -> pd.DataFrame | None:
-    """The features, then whether each label is 1."""
+    """Read a file as its features, then whether each label is 1. None if it is not the published one."""
+    from sklearn.datasets import load_svmlight_file
+
     try:
-        content = path.read_bytes()
-        written, indexed = parse_libsvm(gzip.decompress(content) if path.suffix == ".gz" else content)
-        rows, labels = indexed[:, 1:], written.cast("float64").to_numpy()
-    except (ValueError, OSError, EOFError, zlib.error):
+        rows, labels = load_svmlight_file(path, zero_based=False)
+    except (ValueError, OverflowError, OSError, EOFError, zlib.error):
         return None
-    shape = Shape(rows.shape[0], rows.shape[1], int((labels == 1).sum()))
+    shape = ExpectedShape(rows.shape[0], rows.shape[1], int((labels == 1).sum()))
     if shape != SHAPES[file] or len(np.unique(labels)) != 2 or not np.isfinite(rows.data).all():
         return None
     frame = pd.DataFrame(rows.toarray(), columns=indexed_names(shape.features, 1))
@@ -98,8 +90,7 @@ def _expected(file: str) -> str:
 
 
 def _download(file: str, progress: Progress) -> pd.DataFrame:
-    """The file enters the cache only once it is whole and checked."""
-    import pooch
+    """Download and read a file, which enters the cache only once it is whole and checked."""
     import requests
 
     url = f"{(os.environ.get('SLLC_DATA_URL') or PUBLISHER).rstrip('/')}/{file}"
@@ -109,14 +100,19 @@ def _download(file: str, progress: Progress) -> pd.DataFrame:
         "or in a folder named by SLLC_DATA_DIR."
     )
     progress(0.0, f"Downloading {file}")
-    downloader = pooch.HTTPDownloader(
-        progressbar=_Bar(file, progress), chunk_size=2**16, timeout=TIMEOUT_SECONDS
-    )
     try:
         cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as scratch:
-            path = Path(scratch) / file
-            downloader(url, str(path), None)
+        with (
+            tempfile.TemporaryDirectory(dir=cache) as scratch,
+            requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response,
+        ):
+            response.raise_for_status()
+            path, size = Path(scratch) / file, int(response.headers.get("content-length", 0))
+            with path.open("wb") as stream:
+                for chunk in response.iter_content(2**16):
+                    stream.write(chunk)
+                    limits.check_bytes(stream.tell())
+                    progress(min(stream.tell() / size, 1.0) if size else 0.0, f"Downloading {file}")
             if (table := _checked(path, file)) is None:
                 raise DownloadError(
                     f"The download of {file} is incomplete or wrong: {_expected(file)}. {by_hand}"
@@ -134,24 +130,3 @@ def _download(file: str, progress: Progress) -> pd.DataFrame:
     except OSError as error:
         cause = f"the cache cannot be written ({error.strerror}); SLLC_CACHE_DIR moves it"
     raise DownloadError(f"Cannot download {file}: {cause}. {by_hand}")
-
-
-@dataclass
-class _Bar:
-    """Passes pooch's progress on, through the methods of a tqdm bar."""
-
-    file: str
-    progress: Progress
-    total: int = 0
-    done: int = 0
-
-    def update(self, size: int) -> None:
-        self.done += size
-        limits.check_bytes(self.done)
-        self.progress(min(self.done / self.total, 1.0) if self.total else 0.0, f"Downloading {self.file}")
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        """There is nothing to release."""

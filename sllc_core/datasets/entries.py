@@ -13,17 +13,18 @@ class Entry:
     title: str
     description: str
     credit: str
-    generated: bool = False
     downloaded: bool = False
-    default_samples: int | None = None
-    default_noise: float | None = None
+    default_samples: int = 0
+    default_noise: float = 0.0
     """From 0 to 1. Like `default_samples`, set for generated data only."""
+
+    @property
+    def generated(self) -> bool:
+        return self.default_samples > 0
 
 
 def _generated(title: str, description: str, samples: int, noise: float) -> Entry:
-    return Entry(
-        title, description, "Generated", generated=True, default_samples=samples, default_noise=noise
-    )
+    return Entry(title, description, "Generated", default_samples=samples, default_noise=noise)
 
 
 CATALOGUE: dict[str, Entry] = {

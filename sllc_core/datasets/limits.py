@@ -16,10 +16,11 @@ LARGEST_VALUE = 1e150
 
 def check_bytes(size: int, *, unpacked: bool = False) -> None:
     if size > MAX_BYTES:
-        state = " once unpacked" if unpacked else ""
-        raise DataError(
-            f"The file is over the limit of {MAX_BYTES / 2**20:.0f} MB{state}. Keep fewer rows or columns."
-        )
+        raise DataError(too_many_bytes(" once unpacked" * unpacked))
+
+
+def too_many_bytes(state: str = "") -> str:
+    return f"The file is over the limit of {MAX_BYTES / 2**20:.0f} MB{state}. Keep fewer rows or columns."
 
 
 def check_rows(n_rows: int) -> None:

@@ -25,7 +25,7 @@ def _folded(text: str) -> str:
 
 
 def value_key(text: str) -> Decimal | str:
-    """Equal for values that differ in case, spacing or a final full stop, and for “1”, “+1” and “1.0”."""
+    """A key that ignores case, spacing and a final full stop, and is one for “1”, “+1” and “1.0”."""
     folded = _folded(text).replace("−", "-")
     if _NUMBER.fullmatch(folded):
         return Decimal(folded.replace(",", "."))
@@ -33,13 +33,13 @@ def value_key(text: str) -> Decimal | str:
 
 
 def by_value_key(names: Sequence[str]) -> dict[Decimal | str, str]:
-    """Finds a name by another spelling of it. Empty if spelling is all that tells two of them apart."""
+    """Index the names by `value_key`. Empty if spelling is all that tells two of them apart."""
     found = {value_key(name): name for name in names}
     return found if len(found) == len(names) else {}
 
 
 def typed_labels(names: Sequence[str]) -> tuple[Label, ...]:
-    """Whole numbers or booleans if all the names are, and no two are equal. A code like “007” stays text."""
+    """Convert the names to whole numbers or booleans, if all are and no two are equal. “007” stays text."""
     keys = list(by_value_key(names))
     if keys and all(map(_WHOLE.fullmatch, names)):
         return tuple(map(int, keys))
@@ -49,12 +49,12 @@ def typed_labels(names: Sequence[str]) -> tuple[Label, ...]:
 
 
 def name_key(name: str) -> str:
-    """Equal for column names that differ only in case, spacing or the mark between words."""
+    """A key for column names that ignores case, spacing and the mark between words."""
     return re.sub(r"[\s_.-]+", "", _folded(name)) or name
 
 
-def in_order(values: Iterable[str]) -> list[str]:
-    """Numbers by value, then words by the alphabet."""
+def sort_naturally(values: Iterable[str]) -> list[str]:
+    """Sort numbers by value, then words by the alphabet."""
 
     def position(value: str) -> tuple[bool, Decimal | str, str]:
         key = value_key(value)

@@ -11,7 +11,7 @@ from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets import limits
 from sllc_core.datasets.blocks import blocks
 from sllc_core.datasets.dataset import Layout
-from sllc_core.datasets.names import by_value_key, in_order, value_key
+from sllc_core.datasets.names import by_value_key, sort_naturally, value_key
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
 
@@ -42,7 +42,7 @@ class CategoryInput:
     @classmethod
     def fit(cls, name: str, cells: pd.Series) -> "CategoryInput":
         counts = {str(value): count for value, count in cells.value_counts().items() if count}
-        categories = tuple(in_order(counts)) or ("",)
+        categories = tuple(sort_naturally(counts)) or ("",)
         return cls(name, categories, int(np.argmax([counts.get(value, 0) for value in categories])))
 
     @property
@@ -105,12 +105,12 @@ class Preparation:
 
     @property
     def n_filled(self) -> int:
-        """The outputs that hold values. Those that mark gaps follow them."""
+        """The number of outputs that hold values. Those that mark gaps follow them."""
         return len(self.output_names) - len(self.gappy)
 
     @cached_property
     def sources(self) -> Indices:
-        """For each output, the position of the column that it came from."""
+        """The position of the column that each output came from."""
         if self.sparse_width is not None:
             return np.arange(self.sparse_width)
         widths = [len(column.output_names) for column in self.inputs]
@@ -119,13 +119,11 @@ class Preparation:
 
     def transform(self, features: pd.DataFrame | Rows) -> Rows:
         if self.sparse_width is not None:
-            if features.shape[1] != self.sparse_width:
-                raise DataError(f"The model needs {self.sparse_width:,} features, not {features.shape[1]:,}.")
             return sparse.csr_array(features, dtype=np.float64)
         self._check_size(len(features))
         rows = np.zeros((len(features), len(self.output_names)))
         numbers, start = dict[int, NumberInput](), 0
-        for column in self._needed(features):
+        for column in self.inputs:
             stop = start + len(column.output_names)
             if isinstance(column, CategoryInput):
                 column.write(features[column.name], rows[:, start:stop])
@@ -142,7 +140,7 @@ class Preparation:
     def unseen(self, features: pd.DataFrame | Rows) -> list[str]:
         """A notice for each column that holds categories which no training row had."""
         notices = []
-        for column in self._needed(features):
+        for column in self.inputs:
             if not isinstance(column, CategoryInput):
                 continue
             cells = features[column.name]
@@ -152,11 +150,6 @@ class Preparation:
                     f"{counted(len(new), 'row')}: {named(new.unique())}. They match no known category."
                 )
         return notices
-
-    def _needed(self, features: pd.DataFrame) -> tuple[NumberInput | CategoryInput, ...]:
-        if missing := [column.name for column in self.inputs if column.name not in features.columns]:
-            raise DataError(f"Columns that the model needs are missing: {named(missing)}. Add them.")
-        return self.inputs
 
     def _check_size(self, n_rows: int) -> None:
         if n_rows * len(self.output_names) > limits.MAX_CELLS:

@@ -11,7 +11,7 @@ from sllc_core.arrays import Indices, Matrix, Rows
 from sllc_core.datasets.blocks import blocks
 from sllc_core.datasets.dataset import Dataset, Layout, Provenance
 from sllc_core.datasets.entries import DRAWN
-from sllc_core.datasets.names import in_order
+from sllc_core.datasets.names import sort_naturally
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
 
@@ -24,14 +24,14 @@ ERRORS_LEFT = 0.02
 """A column gives the label away if, alone, it leaves at most this share of the majority rule's errors."""
 
 
-def screened(dataset: Dataset) -> Dataset:
-    """The dataset without its constant columns, and with the warnings that it deserves."""
+def screen_dataset(dataset: Dataset) -> Dataset:
+    """Drop the dataset's constant columns, and add the warnings that it deserves."""
     dataset = without_constant_columns(dataset)
     return replace(dataset, notices=(*dataset.notices, *cautions(dataset)))
 
 
 def select_classes(dataset: Dataset, classes: Sequence[str]) -> Dataset:
-    """Only the rows of some classes.
+    """Keep only the rows of some classes.
 
     >>> from sllc_core import load_builtin, select_classes
     >>> len(select_classes(load_builtin("iris"), ["setosa", "virginica"]))
@@ -55,7 +55,7 @@ def select_classes(dataset: Dataset, classes: Sequence[str]) -> Dataset:
     )
     if chosen.n_train == len(chosen):
         raise DataError(f"The test file has no row of {named(chosen.classes)}. Choose other classes.")
-    return screened(chosen)
+    return screen_dataset(chosen)
 
 
 def keep_rows(dataset: Dataset, rows: Indices) -> Dataset:
@@ -87,7 +87,7 @@ def dataset_from_points(
         raise DataError("Each point needs two finite coordinates.")
     if empty := [label for position, label in enumerate(classes) if position not in positions]:
         raise DataError(f"Class {quoted(empty[0])} has no points. Add at least two of each class.")
-    ordered = in_order(classes)
+    ordered = sort_naturally(classes)
     codes = np.array([ordered.index(label) for label in classes], dtype=np.intp)[positions]
     dataset = labelled_frame(name, pd.DataFrame(coordinates, columns=["x1", "x2"]), "class", ordered, codes)
     return replace(dataset, provenance=Provenance(DRAWN))
@@ -96,7 +96,7 @@ def dataset_from_points(
 def labelled_frame(
     name: str, features: pd.DataFrame, label_name: str, classes: Sequence[str], labels: Indices
 ) -> Dataset:
-    """As if read from a file whose last column is the label."""
+    """Make a dataset, as if read from a file whose last column is the label."""
     return Dataset(
         name=name,
         features=features,
@@ -155,7 +155,7 @@ def cautions(dataset: Dataset) -> list[str]:
         "Leave it out if it would not be known when predicting."
         for name in _give_away_columns(dataset)
     ]
-    notices += gaps(dataset.features)
+    notices += gap_notices(dataset.features)
     if is_imbalanced(dataset):
         counts = _training_counts(dataset)
         largest, smallest = (quoted(dataset.classes[at]) for at in (counts.argmax(), counts.argmin()))
@@ -166,7 +166,7 @@ def cautions(dataset: Dataset) -> list[str]:
     return notices
 
 
-def gaps(features: pd.DataFrame | Rows) -> list[str]:
+def gap_notices(features: pd.DataFrame | Rows) -> list[str]:
     """A notice of the missing cells, if there are any."""
     if not isinstance(features, pd.DataFrame):
         return []

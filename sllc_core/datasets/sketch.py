@@ -52,7 +52,7 @@ class Sketch:
 
     @property
     def code(self) -> str:
-        """For a link: “b150-725” is a blue point at (1.5, 7.25)."""
+        """The points as text for a link: “b150-725” is a blue point at (1.5, 7.25)."""
         return "".join(point.code for point in self.points) or "none"
 
     @property
@@ -66,7 +66,7 @@ class Sketch:
         return {name: FEWEST_OF_A_CLASS - count for name, count in counts if count < FEWEST_OF_A_CLASS}
 
     def adding(self, point: Point) -> Self:
-        """The same sketch if it is full, or has that very point."""
+        """Add a point, unless the sketch is full or has that very point."""
         if point in self.points or len(self.points) >= MOST_POINTS:
             return self
         return type(self)((*self.points, point))
@@ -101,7 +101,7 @@ class Sketch:
 
 
 def first_sketch() -> Sketch:
-    """Something to start from: an orange arc round a blue cluster."""
+    """The sketch to start from: an orange arc round a blue cluster."""
     turns = np.linspace(0, 1, 12)
     cluster = 4.2 + 4j + 1.5 * np.sqrt(turns) * np.exp(26.4j * turns)
     arc = 4.2 + 4j + (3.7 + 0.4 * np.cos(30 * turns)) * np.exp(1j * (3.4 * turns - 0.7))

@@ -14,7 +14,7 @@ from sllc_core.messages import counted, quoted
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Positions in the dataset, each in increasing order."""
+    """The positions of the training and test rows in the dataset, each in increasing order."""
 
     train: Indices
     test: Indices

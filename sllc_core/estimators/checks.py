@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
@@ -28,11 +28,14 @@ class SparseInputEstimator(BaseEstimator):
         return tags
 
 
-def check_positive(name: str, value: Any, *, at_most: float = math.inf, allow_zero: bool = False) -> None:
-    is_number = isinstance(value, Real) and math.isfinite(value)
+def check_positive(
+    name: str, value: Any, *, at_most: float = math.inf, below: float = math.inf, allow_zero: bool = False
+) -> None:
+    is_number = isinstance(value, Real) and -math.inf < float(value) < below
     if not is_number or not (0 < value <= at_most or (allow_zero and value == 0)):
         lowest = "0 or more" if allow_zero else "above 0"
         highest = f" and at most {at_most:g}" if math.isfinite(at_most) else ""
+        highest += f" and below {below:g}" if math.isfinite(below) else ""
         raise SettingsError(f"{name} must be a number {lowest}{highest}, not {value!r}.")
 
 
@@ -78,13 +81,8 @@ def query_rows(estimator: BaseEstimator, X: Any) -> Rows:
     return as_rows(validate_data(estimator, X, accept_sparse="csr", dtype=np.float64, reset=False))
 
 
-def check_input_features(estimator: BaseEstimator, input_features: Any) -> None:
-    """The check that `get_feature_names_out` owes its argument, by scikit-learn's one public way to it."""
-    OneToOneFeatureMixin.get_feature_names_out(estimator, input_features)
-
-
 def _is_finite_matrix(X: Any) -> bool:
-    """Such rows skip scikit-learn's conversion, which costs more than a small fit or prediction."""
+    """Whether X can skip scikit-learn's conversion, which costs more than a small fit or prediction."""
     return (
         type(X) is np.ndarray
         and X.dtype == np.float64

@@ -3,23 +3,21 @@
 from dataclasses import replace
 from typing import Any, Self
 
-import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
-from sllc_core.arrays import Labels, Matrix, Rows
 from sllc_core.estimators import checks, one_against_rest
+from sllc_core.estimators.base_classifier import BaseSLLCClassifier
 from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.estimators.fitted import Fitted
 from sllc_core.estimators.held_out import held_out_scores
+from sllc_core.estimators.parameters import from_attributes
 from sllc_core.estimators.recipe.beta import choose_beta
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.evaluation.probabilities import Calibration
 
 
-class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstimator):
+class SLLCClassifier(BaseSLLCClassifier):
     """Scaling → kernel PCA → unit ball → SLLC → landmarks.
 
     More than two classes are fitted one against the rest, over one shared embedding.
@@ -136,11 +134,11 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
         self.threshold = threshold
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """`sample_weight` weighs each row's losses, relative to the others. A row of weight 0 is left out."""
+        """Fit every step. `sample_weight` weighs the rows' losses, and a row of weight 0 is left out."""
         X, y, weights, kept = checks.weighted_rows(*checks.training_data(self, X, y), sample_weight)
-        learner = self._configured(SLLC()).set_params(beta=1.0 if self.beta is None else self.beta)
+        learner = from_attributes(SLLC, self, beta=1.0 if self.beta is None else self.beta)
         learner._check_parameters()
-        self.embedding_ = self._configured(Embedding())
+        self.embedding_ = from_attributes(Embedding, self)
         points, steps = self.embedding_.fit_transform(X, y), self.embedding_.steps_
         if self.beta is None:
             learner.beta = choose_beta(points, y, learner, self.recipe, self.embedding_.cost_, weights)
@@ -158,62 +156,3 @@ class SLLCClassifier(ClassifierMixin, TransformerMixin, checks.SparseInputEstima
         self.beta_, self.sigma_, self.n_components_ = learner.beta, steps.sigma, steps.n_components
         self.column_weights_, self._is_weighted = steps.scaling.column_weights, weights is not None
         return self
-
-    def decision_function(self, X: Any) -> Matrix:
-        """For two classes one score a row, above 0 for `classes_[1]`; for more, one column a class."""
-        scores = self._scores(X)
-        return scores[:, 0] if scores.shape[1] == 1 else scores
-
-    def predict(self, X: Any) -> Labels:
-        scores = self._scores(X)
-        return self.classes_[self.fitted_.answers(scores)]
-
-    def predict_proba(self, X: Any) -> Matrix:
-        """One column a class. The map from scores was fitted on out-of-fold scores of the training rows."""
-        scores = self._scores(X)
-        return self.fitted_.probabilities(scores)
-
-    def similarity(self, X: Any, Z: Any) -> Matrix:
-        """K_A(x, z) for each raw row x of X and z of Z. More than two classes give one matrix a class."""
-        queries, others = self._embedded(X), self._embedded(Z)
-        matrices = [learner.similarity(queries, others) for learner in self.similarities_]
-        return matrices[0] if len(matrices) == 1 else np.array(matrices)
-
-    def transform(self, X: Any) -> Matrix:
-        """K_A between each row and each landmark. More than two classes give their landmarks in turn."""
-        return self._landmark_similarities(X)
-
-    def get_feature_names_out(self, input_features: Any = None) -> Labels:
-        """`landmark7` is training row 7. With more than two classes, its model's class follows."""
-        checks.check_input_features(self, input_features)
-        endings = [""] if len(self.classes_) == 2 else [f"_{label}" for label in self.classes_]
-        pairs = zip(self.fitted_.landmarks, endings, strict=True)
-        names = [f"landmark{number - 1}{ending}" for each, ending in pairs for number in each.numbers]
-        return np.array(names, dtype=object)
-
-    @property
-    def prototypes_(self) -> Matrix | None:
-        check_is_fitted(self)
-        return self.embedding_.steps_.prototypes
-
-    def _landmark_similarities(self, X: Any) -> Matrix:
-        points = self._embedded(X)
-        return np.hstack(
-            [
-                learner.similarity(points, each.landmarks_)
-                if len(each.landmark_indices_)
-                else np.empty((points.shape[0], 0))
-                for learner, each in zip(self.similarities_, self.classifiers_, strict=True)
-            ]
-        )
-
-    def _embedded(self, X: Any) -> Rows:
-        rows = checks.query_rows(self, X)
-        return self.embedding_.steps_(rows)
-
-    def _scores(self, X: Any) -> Matrix:
-        rows = checks.query_rows(self, X)
-        return self.fitted_.scores(rows)
-
-    def _configured(self, step: BaseEstimator) -> Any:
-        return step.set_params(**{name: getattr(self, name) for name in step.get_params()})

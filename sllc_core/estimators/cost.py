@@ -9,18 +9,18 @@ from sllc_core.similarity import FactoredMatrix
 
 
 def embedding_cost(steps: EmbeddingSteps) -> int:
-    """A row is compared with every basis point, and those kernel values are projected."""
+    """Count the multiplications that compare a row with the basis and project those kernel values."""
     kernel_map = steps.kernel_map
     return int(kernel_map.basis.size + kernel_map.projection.size) if kernel_map else 0
 
 
 def comparing_cost(n_points: int, n_coordinates: int) -> int:
-    """A product with each support vector or stored row, times its weight."""
+    """Count the multiplications of a weighted product with each support vector or stored row."""
     return n_points * (n_coordinates + 1)
 
 
 def scoring_cost(weights: Vector, matrix: FactoredMatrix | None) -> int:
-    """The landmarks are summed into `weights` beforehand, so their number does not count."""
+    """Count the multiplications of one score. The landmarks are already summed into `weights`."""
     if matrix is None:
         return len(weights)
     products = 2 if matrix.identity and len(weights) == matrix.size else 1

@@ -3,4 +3,4 @@
 PAPER_BETA = 1e-3
 DEFAULT_GAMMA = 0.1
 DEFAULT_L1_PENALTY = 0.1
-"""SLLC hardly feels λ, so the default suits cosine, which loses several points at λ = 1 on curved data."""
+"""The default λ. SLLC hardly feels it, so it suits cosine, which loses points at λ = 1 on curved data."""

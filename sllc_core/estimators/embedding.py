@@ -36,7 +36,7 @@ from sllc_core.estimators.kernel_map import KernelMap, default_components
 from sllc_core.estimators.prototypes import learn_prototypes
 from sllc_core.estimators.recipe.automatic import AutomaticRecipe
 from sllc_core.estimators.recipe.components import affordable_components
-from sllc_core.estimators.recipe.paper import KernelWish, PaperRecipe
+from sllc_core.estimators.recipe.paper import KernelOptions, PaperRecipe
 from sllc_core.estimators.scaling import SCALINGS, Scaling, is_wide_and_sparse
 
 Recipe: TypeAlias = AutomaticRecipe | PaperRecipe
@@ -56,7 +56,7 @@ class Ball:
 
     @classmethod
     def fit(cls, X: Rows, normalization: str, intercept: bool) -> Self:
-        """`unit` gives every row length 1. `global` shrinks all rows alike, until the longest has length 1.
+        """Fit a normalisation: `unit` gives every row length 1, and `global` the longest, by one factor.
 
         `box` is `global` after giving every column the same largest magnitude.
         """
@@ -115,7 +115,7 @@ class EmbeddingSteps:
 
     @property
     def prototypes(self) -> Matrix | None:
-        """In the features' own units."""
+        """The prototypes in the features' own units, or None if there are none."""
         if not self.kernel_map or not self.kernel_map.learned:
             return None
         return dense(self.scaling.undo(self.kernel_map.basis))
@@ -238,7 +238,7 @@ class Embedding(TransformerMixin, SparseInputEstimator):
             return None, None
         count, is_given = self.most_components(recipe.rows), self.n_components is not None
         return recipe.kernel_pca(
-            KernelWish(name, self.sigma, int(self.degree), count, is_given, self.max_basis)
+            KernelOptions(name, self.sigma, int(self.degree), count, is_given, self.max_basis)
         )
 
     def _check_parameters(self) -> None:

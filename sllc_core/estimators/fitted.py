@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector, dense
+from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector, dense, in_chunks
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.embedding import EmbeddingSteps
 from sllc_core.estimators.one_against_rest import all_landmarks, winners
@@ -33,11 +33,11 @@ class Landmarks:
     alpha: Vector
     scale: float
 
-    def similarities(self, points: Rows) -> Matrix:
-        """xᵀAzⱼ / scale, with one column a landmark."""
+    def similarity(self, X: Rows, Z: Rows) -> Matrix:
+        """xᵀAz for each embedded row x of X and z of Z."""
         keep = sparse.issparse(self.points)
-        queries = self.matrix.query_factor(points, keep_sparse=keep)
-        return dense(queries @ self.matrix.landmark_factor(self.points, keep_sparse=keep).T) / self.scale
+        queries = self.matrix.query_factor(X, keep_sparse=keep)
+        return dense(queries @ self.matrix.landmark_factor(Z, keep_sparse=keep).T)
 
     def summed(self) -> Vector:
         """The vector whose product with an embedded row is its score."""
@@ -53,9 +53,9 @@ class Fitted:
     """A column for each score: its landmarks, summed."""
     n_landmarks: int
     is_sparse: bool
-    """Whether the training rows were."""
+    """Whether the training rows were sparse."""
     landmarks: tuple[Landmarks, ...] = ()
-    """One by one. A model file keeps only their sums."""
+    """Each score's landmarks, one by one. A model file keeps only their sums."""
     threshold: float = 0.0
     calibration: Calibration | None = None
     rows_held: str = ""
@@ -75,7 +75,7 @@ class Fitted:
         *,
         is_sparse: bool,
     ) -> Self:
-        """From the fitted parts. `numbers` and `y` are the training rows' numbers and labels."""
+        """Build the record from the fitted parts. `numbers` and `y` are those of the training rows."""
         classes, landmarks = np.unique(y, return_inverse=True)[1], []
         for learner, each in zip(learners, classifiers, strict=True):
             at = each.landmark_indices_
@@ -91,9 +91,8 @@ class Fitted:
         )
 
     def scores(self, rows: Rows) -> Matrix:
-        """One column a score. In batches, the embedded rows never take more than a few megabytes."""
-        starts = range(0, rows.shape[0], _BATCH_ROWS)
-        return np.vstack([self.steps(rows[start : start + _BATCH_ROWS]) @ self.sums for start in starts])
+        """Score the rows, one column a score, in batches that keep the embedded rows to a few megabytes."""
+        return in_chunks(lambda part: self.steps(part) @ self.sums, rows, self.sums.shape[1], _BATCH_ROWS)
 
     def answers(self, scores: Matrix) -> Indices:
         """Each row's class, as a position."""

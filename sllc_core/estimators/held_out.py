@@ -34,7 +34,7 @@ def held_out_scores(
     else:
         folds = make_folds(X, y, 2 if embedding.n_prototypes else 3, seed, weights=weights)
 
-    def answer(fold: Fold) -> Matrix:
+    def predict(fold: Fold) -> Matrix:
         fold, count = fold.mapped(steps.scaling), steps.n_components
         if count and embedding.recipe == "auto":
             count = min(count, max(len(fold.train_labels) // SMALLEST_GROUP, FEWEST_POINTS))
@@ -43,4 +43,4 @@ def held_out_scores(
         train = again.fit_transform(fold.train, fold.train_labels)
         return held_scores(fold.with_rows(train, again.steps_(fold.held)), learner, l1_penalty, [cost])[0]
 
-    return HeldOut(folds.answers(answer), folds.held_classes, held_weights(folds, learner))
+    return HeldOut(folds.predict(predict), folds.held_classes, held_weights(folds, learner))

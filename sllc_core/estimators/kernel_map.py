@@ -14,7 +14,7 @@ _NULL_EIGENVALUE = 1e-11
 
 
 def default_components(n_features: int) -> int:
-    """The paper's protocol: 3d components, or 4d when d < 8. Capped, since time grows with their square."""
+    """Count the paper's components: 3d, or 4d when d < 8. Capped, since time grows with their square."""
     return min((4 if n_features < 8 else 3) * n_features, 300)
 
 
@@ -62,7 +62,7 @@ class KernelMap:
 
     @classmethod
     def fit(cls, basis: Rows, kernel: Kernel, n_components: int) -> Self:
-        """Keep up to `n_components`: null ones are dropped. Equal rows give a single component of zeros."""
+        """Fit kernel PCA with up to `n_components`, less null ones. Equal rows give one of zeros."""
         with np.errstate(over="ignore", invalid="ignore"):
             gram = kernel(basis, basis)
         if not np.isfinite(gram).all():

@@ -22,7 +22,7 @@ class TwoClassProblem:
 
 
 def two_class_problems(y: Labels, class_weight: ClassWeight = None) -> list[TwoClassProblem]:
-    """As in LIBLINEAR, a class's weight from a dict applies in its own problem, where the rest weigh 1."""
+    """Make the two-class problems. As in LIBLINEAR, a class weight from a dict applies only in its own."""
     classes = np.unique(y)
     if len(classes) == 2:
         return [TwoClassProblem(y, class_weight)]
@@ -52,7 +52,7 @@ def learn_similarities(learner: SLLC, X: Rows, y: Labels, weights: Vector | None
 
 
 def select_landmarks(
-    similarities: Similarity | Sequence[Similarity],
+    similarities: Sequence[Similarity],
     X: Rows,
     y: Labels,
     l1_penalty: float,
@@ -61,8 +61,8 @@ def select_landmarks(
 ) -> list[SparseSimilarityClassifier]:
     """A sparse classifier for each two-class problem, over its own fitted similarity or one shared by all."""
     problems = two_class_problems(y, class_weight)
-    if not isinstance(similarities, Sequence):
-        similarities = [similarities] * len(problems)
+    if len(similarities) == 1:
+        similarities = [*similarities] * len(problems)
 
     def fit(at: int) -> SparseSimilarityClassifier:
         labels = problems[at].labels
@@ -75,7 +75,7 @@ def select_landmarks(
 
 
 def class_scores(classifiers: Sequence[SparseSimilarityClassifier], X: Rows) -> Matrix:
-    """One column for each two-class problem."""
+    """Score the rows, with one column for each two-class problem."""
     return np.column_stack([classifier.decision_function(X) for classifier in classifiers])
 
 

@@ -14,7 +14,7 @@ from sllc_core.estimators import checks
 from sllc_core.estimators.defaults import DEFAULT_GAMMA, PAPER_BETA
 from sllc_core.estimators.sllc import BilinearSimilarity, draw_reasonable
 from sllc_core.solvers.learn_matrix import factor_matrix
-from sllc_core.solvers.online import Stream
+from sllc_core.solvers.online import OnlineState
 
 
 class OnlineSLLC(ClassifierMixin, BilinearSimilarity):
@@ -82,8 +82,8 @@ class OnlineSLLC(ClassifierMixin, BilinearSimilarity):
         signed_rows = scale_rows(X, signs)
         for _ in range(self.n_passes):
             order = self._generator.permutation(len(y))
-            self._stream.learn(signed_rows[order], reasonable[order], self.beta, self.gamma)
-        return self._publish()
+            self._state.learn(signed_rows[order], reasonable[order], self.beta, self.gamma)
+        return self._set_fitted_attributes()
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Learn from one more batch. The first call needs `classes`, unless its batch holds both."""
@@ -98,12 +98,12 @@ class OnlineSLLC(ClassifierMixin, BilinearSimilarity):
             self._begin()
         reasonable = self._generator.random(len(y)) < self.reasonable_fraction
         reasonable[0] |= first  # μ needs a point from the start
-        self._stream.learn(scale_rows(checks.as_rows(X), signs), reasonable, self.beta, self.gamma)
-        return self._publish()
+        self._state.learn(scale_rows(checks.as_rows(X), signs), reasonable, self.beta, self.gamma)
+        return self._set_fitted_attributes()
 
     def decision_function(self, X: Any) -> Vector:
         """xᵀAμ/γ: positive for `classes_[1]`, and ±1 on the margin."""
-        return checks.query_rows(self, X) @ self._stream.average
+        return checks.query_rows(self, X) @ self._state.average
 
     def predict(self, X: Any) -> Labels:
         positive = self.decision_function(X) > 0
@@ -124,12 +124,12 @@ class OnlineSLLC(ClassifierMixin, BilinearSimilarity):
         return known
 
     def _begin(self) -> None:
-        self._stream = Stream.empty(self.n_features_in_)
+        self._state = OnlineState.empty(self.n_features_in_)
         self._generator = check_random_state(self.random_state)
 
-    def _publish(self) -> Self:
-        self.mean_, self.n_samples_seen_ = self._stream.mean, self._stream.n_rows
-        self.matrix_ = factor_matrix(self.gamma * self._stream.average, self.mean_)
+    def _set_fitted_attributes(self) -> Self:
+        self.mean_, self.n_samples_seen_ = self._state.mean, self._state.n_rows
+        self.matrix_ = factor_matrix(self.gamma * self._state.average, self.mean_)
         return self
 
     def _check_parameters(self) -> None:

@@ -25,7 +25,7 @@ STEPS = 200
 PENALTY = 0.1
 """λ, times the number of rows."""
 _PACE = 0.2
-"""B and σ move more slowly than W and b, which otherwise have no time to tell them where to go."""
+"""The speed of B and σ against that of W and b, which need time to tell them where to go."""
 _LOG_SIGMA_LIMIT = 7.0
 _RIDGE = 1e-8
 """Keeps k(B, B) invertible when two prototypes meet."""
@@ -41,7 +41,7 @@ def learn_prototypes(
     *,
     off_rows: bool = False,
 ) -> KernelMap:
-    """x ↦ k(x, B) k(B, B)^(−1/2), less its mean: one coordinate a prototype. A given σ is held fixed.
+    """Learn the map x ↦ k(x, B) k(B, B)^(−1/2), less its mean. A given σ is held fixed.
 
     There are never more prototypes than different rows. With `off_rows`, none stays on a training row.
     """
@@ -52,9 +52,11 @@ def learn_prototypes(
     # Measured from their centre in units of the first σ, all tables look alike to the optimiser.
     centre = rows.mean(axis=0)
     unit = sigma or mean_distance(rows[:: len(rows) // 500 + 1] - centre) / 2
-    loss = Loss((rows - centre) / unit, labels, np.ones(len(rows)) if weights is None else weights, not sigma)
+    loss = PrototypeLoss(
+        (rows - centre) / unit, labels, np.ones(len(rows)) if weights is None else weights, not sigma
+    )
     points, width = loss.minimise(_cluster_centres(loss.rows, labels, count, generator))
-    moved = _off_the_rows(points, loss.rows)
+    moved = _move_off_rows(points, loss.rows)
     points = moved if off_rows else points
     prototypes, kernel = points * unit + centre, Kernel("gaussian", width * unit)
     # Centring on B, as kernel PCA would, loses the direction that tells the near from the far.
@@ -67,8 +69,8 @@ def learn_prototypes(
     )
 
 
-def _off_the_rows(points: Matrix, rows: Matrix) -> Matrix:
-    """A point that is ten times nearer one row than its third nearest moves to the mean of those three."""
+def _move_off_rows(points: Matrix, rows: Matrix) -> Matrix:
+    """Move a point that is ten times nearer one row than its third nearest to the mean of those three."""
     distinct, moved = np.unique(rows, axis=0), points.copy()
     for point, distances in zip(moved, squared_distances(points, distinct), strict=True):
         nearest = np.argsort(distances)[:3]
@@ -98,8 +100,8 @@ def _cluster_centres(rows: Matrix, labels: Indices, count: int, generator: np.ra
 
 
 @dataclass(frozen=True, eq=False)
-class Loss:
-    """Takes B, log σ, W and b as one vector. Arrays have a column for each row, which is the faster way."""
+class PrototypeLoss:
+    """The loss of B, log σ, W and b, given as one vector. Arrays have a column a row, which is faster."""
 
     rows: Matrix
     labels: Indices
@@ -122,7 +124,6 @@ class Loss:
         return points, float(np.exp(log_sigma))
 
     def __call__(self, vector: Vector) -> tuple[float, Vector]:
-        """The loss and its gradient."""
         checkpoint()
         points, log_sigma, W, b = self._parts(vector)
         precision, penalty = np.exp(-2 * log_sigma), PENALTY / len(self.rows)
@@ -178,5 +179,5 @@ def _extended(rows: Matrix) -> Matrix:
 
 
 def _exp(exponents: Matrix) -> Matrix:
-    """In place. The floor avoids subnormal numbers, which are many times slower."""
+    """Exponentiate in place, with a floor that avoids subnormal numbers, which are many times slower."""
     return np.exp(exponents.clip(-100, 0, out=exponents), out=exponents)

@@ -11,14 +11,14 @@ from sllc_core.arrays import Matrix, Rows, Vector, dense, in_chunks
 
 SCALINGS = ("auto", "standard", "range", "none")
 TAIL = 3.0
-"""No tamed value gets further than this from its column's centre."""
+"""No scaled value gets further than this from its column's centre."""
 _DECILES_APART = 2.563
 """A normal distribution's 10th and 90th percentiles, in standard deviations."""
 _MOST_CELLS = 2_000_000
 
 
 def is_wide_and_sparse(X: Rows) -> bool:
-    """Such as word counts."""
+    """Whether the rows are sparse with over 1,000 features, as word counts are."""
     return sparse.issparse(X) and X.shape[1] > 1000
 
 
@@ -66,7 +66,7 @@ class RobustScaling(Scaling):
         spread = (last - first) / _DECILES_APART
         is_binary = ((rows == low) | (rows == high)).all(axis=0)
         for column in np.flatnonzero(((first == low) | (last == high) | (spread == 0)) & ~is_binary):
-            median[column], spread[column] = _beside_a_mode(rows[:, column], median[column], spread[column])
+            median[column], spread[column] = _ignoring_mode(rows[:, column], median[column], spread[column])
         spread = np.where(is_binary | (spread == 0), high - low, spread)
         factor = 1 / np.where(spread < np.finfo(float).tiny, 1, spread)
         offset, weights = np.where(is_binary, low, median), np.ones(len(factor))
@@ -74,13 +74,13 @@ class RobustScaling(Scaling):
 
     def __call__(self, X: Rows) -> Rows:
         if sparse.issparse(X) and self.keeps_zeros:
-            values = self._tamed(X.data, X.indices) - self._shift[X.indices]
+            values = self._soft_clip(X.data, X.indices) - self._shift[X.indices]
             return sparse.csr_array((values, X.indices.copy(), X.indptr.copy()), X.shape)
-        return in_chunks(lambda rows: self._tamed(dense(rows), slice(None)) - self._shift, X, X.shape[1])
+        return in_chunks(lambda rows: self._soft_clip(dense(rows), slice(None)) - self._shift, X, X.shape[1])
 
     def undo(self, points: Rows) -> Rows:
-        tamed = ((dense(points) + self._shift) / self.weights / TAIL).clip(1e-9 - 1, 1 - 1e-9)
-        rows = (TAIL * tamed / np.sqrt(1 - tamed**2) / self.factor + self.offset).clip(*self.limits)
+        clipped = ((dense(points) + self._shift) / self.weights / TAIL).clip(1e-9 - 1, 1 - 1e-9)
+        rows = (TAIL * clipped / np.sqrt(1 - clipped**2) / self.factor + self.offset).clip(*self.limits)
         return sparse.csr_array(rows) if sparse.issparse(points) else rows
 
     @property
@@ -89,16 +89,16 @@ class RobustScaling(Scaling):
 
     @property
     def _shift(self) -> Vector:
-        return self._tamed(np.zeros(len(self.factor)), slice(None)) * self.keeps_zeros
+        return self._soft_clip(np.zeros(len(self.factor)), slice(None)) * self.keeps_zeros
 
-    def _tamed(self, values: Matrix, columns: Any) -> Matrix:
+    def _soft_clip(self, values: Matrix, columns: Any) -> Matrix:
         with np.errstate(over="ignore"):
             z = (values.clip(*self.limits[:, columns]) - self.offset[columns]) * self.factor[columns]
         z = z.clip(-1e9, 1e9)
         return z / np.sqrt(1 + (z / TAIL) ** 2) * self.weights[columns]
 
 
-def _beside_a_mode(values: Vector, median: float, spread: float) -> tuple[float, float]:
+def _ignoring_mode(values: Vector, median: float, spread: float) -> tuple[float, float]:
     """The centre and spread of a column in which one value, such as 0 or −999, is very common."""
     first, middle, last = np.percentile(distinct := np.unique(values), [25, 50, 75])
     if spread == 0 and len(distinct) > 1:
@@ -108,7 +108,7 @@ def _beside_a_mode(values: Vector, median: float, spread: float) -> tuple[float,
 
 
 def fit_scaling(X: Rows, method: str) -> Scaling:
-    """`auto` is robust, `standard` gives mean 0 and variance 1, and `range` maps onto [−1, 1].
+    """Fit a scaling: `auto` is robust, `standard` gives mean 0 and variance 1, and `range` [−1, 1].
 
     Wide sparse rows get `range` for all three: unit variance would let the rarest features drown the rest.
     """

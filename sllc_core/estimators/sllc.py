@@ -126,7 +126,7 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
         self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any, *, hinge_weights: Vector | None = None) -> Self:
-        """`hinge_weights` multiply the rows' hinge losses, beside `class_weight`."""
+        """Learn A. `hinge_weights` multiply the rows' hinge losses, beside `class_weight`."""
         self._check_parameters()
         X, y = checks.training_data(self, X, y)
         signs = checks.two_class_signs(y, self.classes_)
@@ -138,7 +138,12 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
             warnings.warn(ZERO_MEAN, SLLCWarning, stacklevel=2)
         self.cost_ = effective_cost(float(self.mean_ @ self.mean_), len(y), self.beta, self.gamma)
         own = None if hinge_weights is None else checks.positive_weights(hinge_weights, len(y))
-        self._solve(signed_rows, checks.hinge_weights(self.class_weight, y, own))
+        weights = checks.hinge_weights(self.class_weight, y, own)
+        solve = solve_reference if self.solver == "cvxpy" else learn_matrix
+        solution = solve(
+            signed_rows, self.mean_, self.beta, self.gamma, self.regularizer, row_weights=weights
+        )
+        self.matrix_, self.objective_, self.duality_gap_ = solution.matrix, solution.objective, solution.gap
         self.goodness_ = hinge_goodness(signed_rows @ self.matrix_.times(self.mean_), self.gamma)
         return self
 
@@ -159,20 +164,6 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
     def _n_features_out(self) -> int:
         return self.matrix_.size if self.matrix_.identity else max(self.matrix_.rank(), 1)
 
-    def _solve(self, signed_rows: Rows, weights: Vector | None) -> None:
-        problem = (signed_rows, self.mean_, self.beta, self.gamma, self.regularizer)
-        if self.solver == "cvxpy":
-            reference = solve_reference(*problem, row_weights=weights)
-            self.matrix_ = FactoredMatrix(reference.matrix, np.eye(len(self.mean_)))
-            self.objective_, self.duality_gap_ = reference.objective, reference.gap
-        else:
-            solution = learn_matrix(*problem, row_weights=weights)
-            self.matrix_, self.objective_, self.duality_gap_ = (
-                solution.matrix,
-                solution.objective,
-                solution.gap,
-            )
-
     def _check_parameters(self) -> None:
         super()._check_parameters()
         checks.check_choice("regularizer", self.regularizer, REGULARIZERS)
@@ -186,7 +177,7 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
 
 
 def draw_reasonable(signs: Vector, fraction: float, random_state: Any) -> Indices:
-    """A stratified sample of at least one row. With one seed, a larger one holds every smaller one."""
+    """Draw R, a stratified sample of at least one row. With one seed, a larger R holds every smaller one."""
     count = reasonable_count(fraction, len(signs))
     return np.arange(count) if count == len(signs) else np.sort(reasonable_order(signs, random_state)[:count])
 

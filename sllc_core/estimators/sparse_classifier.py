@@ -84,7 +84,7 @@ class SparseSimilarityClassifier(ClassifierMixin, BaseEstimator):
         self.l1_penalty = l1_penalty
 
     def fit(self, X: Any, y: Any, *, hinge_weights: Vector | None = None) -> Self:
-        """`hinge_weights` multiply the rows' hinge losses. They do not reach the similarity learner."""
+        """Choose the landmarks. `hinge_weights` multiply the rows' losses, but not a learner's."""
         checks.check_positive("l1_penalty", self.l1_penalty, allow_zero=True)
         X, y = checks.training_data(self, X, y)
         signs = checks.two_class_signs(y, self.classes_)

@@ -1,29 +1,28 @@
 """`SLLCClassifier`, tuned by cross-validation on its training rows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from functools import partial
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted
 
-from sllc_core.arrays import Indices, Labels, Matrix, Rows, Vector, rounded
+from sllc_core.arrays import Indices, Labels, Rows, Vector, rounded
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.estimators import checks
+from sllc_core.estimators.base_classifier import BaseSLLCClassifier
 from sllc_core.estimators.classifier import SLLCClassifier
 from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY
 from sllc_core.estimators.embedding import NORMALIZATIONS, Embedding, check_prototypes
+from sllc_core.estimators.parameters import from_attributes
 from sllc_core.estimators.recipe.basis import SMALLEST_GROUP
 from sllc_core.estimators.scaling import SCALINGS
 from sllc_core.estimators.search.path import beta_at_unit_cost
 from sllc_core.estimators.search.prototypes import automatic_counts, search_prototypes
-from sllc_core.estimators.search.search import Search, Trial, best_trial
-from sllc_core.estimators.search.space import Candidate, Embedder, Space, configured
+from sllc_core.estimators.search.search import CVResult, Search, best_result
+from sllc_core.estimators.search.space import Candidate, Embedder, SearchSpace, configured
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.evaluation.folds import Fold, Folds, make_folds
 from sllc_core.progress import Progress, silent
@@ -37,10 +36,10 @@ _SCALINGS = {"auto": ("auto",), "paper": ("standard", "range")}
 _FINALISTS = {"auto": 3, "paper": 4}
 _SIGMA_FACTORS = (2.0, 1.0, 0.5, 0.25, 0.125)
 _CLEAR_GAIN = 2.0
-"""In standard errors. The best of many candidates is ahead by one through luck alone."""
+"""The gain that beats the default, in standard errors. The best of many is ahead by one through luck."""
 
 
-class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEstimator):
+class SLLCClassifierCV(BaseSLLCClassifier):
     """Choose C, σ, the number of components, the normalisation and the scaling, then refit on all rows.
 
     Every embedding is screened by cross-validated least squares. On the best few, SLLC is cross-validated
@@ -149,19 +148,27 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
         self._check_parameters()
         given = checks.training_data(self, X, y)
         X, y, weights, kept = checks.weighted_rows(*given, sample_weight)
-        folds = partial(self._folds, *given, groups, kept, weights)
-        search = self._search(folds, lambda share, message: progress(_SEARCH_SHARE * share, message))
-        trials, best, self.kept_default_ = self._trials(search, X, y)
-        self.cv_results_, self.best_index_, self.best_score_ = (
-            _results(trials),
-            trials.index(best),
-            best.accuracy,
+        seed = self._seed()
+        embedding = from_attributes(Embedding, self, random_state=seed, n_prototypes=None)
+        learner = from_attributes(SLLC, self, random_state=seed)
+        learner._check_parameters()
+        embedding._check_parameters()
+        search = Search(
+            self._folds(*given, groups, kept, weights, seed),
+            Embedder(embedding),
+            learner,
+            self.l1_penalty,
+            lambda share, message: progress(_SEARCH_SHARE * share, message),
         )
+        results, best, self.kept_default_ = self._run_search(search, X, y)
+        self.cv_results_ = _results_table(results)
+        self.best_index_, self.best_score_ = results.index(best), best.accuracy
         progress(_SEARCH_SHARE, "Fitting the chosen settings on all training rows")
-        self.best_params_ = {"beta": None, **vars(best.candidate), **self._values(FIXED)}
+        fixed = {name: getattr(self, name) for name in FIXED}
+        self.best_params_: dict[str, Any] = {"beta": None, **vars(best.candidate), **fixed}
         if not self.kept_default_:
-            points = configured(search.embedder.embedding, best.candidate).fit_transform(X, y)
-            self.best_params_["beta"] = rounded(beta_at_unit_cost(points, y, search.learner) / best.cost)
+            points = configured(embedding, best.candidate).fit_transform(X, y)
+            self.best_params_["beta"] = rounded(beta_at_unit_cost(points, y, learner) / best.cost)
         self.best_estimator_ = SLLCClassifier(**self.best_params_, random_state=self.random_state).fit(
             *given, sample_weight
         )
@@ -173,53 +180,15 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
             }
         return self
 
-    def decision_function(self, X: Any) -> Matrix:
-        rows = checks.query_rows(self, X)
-        return self.best_estimator_.decision_function(rows)
-
-    def predict(self, X: Any) -> Labels:
-        rows = checks.query_rows(self, X)
-        return self.best_estimator_.predict(rows)
-
-    def predict_proba(self, X: Any) -> Matrix:
-        rows = checks.query_rows(self, X)
-        return self.best_estimator_.predict_proba(rows)
-
-    def similarity(self, X: Any, Z: Any) -> Matrix:
-        """As in `SLLCClassifier`."""
-        queries, others = checks.query_rows(self, X), checks.query_rows(self, Z)
-        return self.best_estimator_.similarity(queries, others)
-
-    def transform(self, X: Any) -> Matrix:
-        """As in `SLLCClassifier`."""
-        rows = checks.query_rows(self, X)
-        return self.best_estimator_._landmark_similarities(rows)
-
-    def get_feature_names_out(self, input_features: Any = None) -> Labels:
-        checks.check_input_features(self, input_features)
-        return self.best_estimator_.get_feature_names_out()
-
-    @property
-    def prototypes_(self) -> Matrix | None:
-        check_is_fitted(self)
-        return self.best_estimator_.prototypes_
-
-    def _search(self, folds: Callable[[Any], Folds], progress: Progress) -> Search:
-        seed = self.random_state
-        if seed is None and self.recipe == "auto":
-            seed = 0
-        if not isinstance(seed, Integral):  # one number, so that every candidate meets the same draws
-            seed = check_random_state(deepcopy(seed)).randint(2**31 - 1)
-        embedding = Embedding(
-            **self._values(_EMBEDDING_FIXED), random_state=seed, class_weight=self.class_weight
-        )
-        learner = SLLC(**self._values(_LEARNER_FIXED), random_state=seed)
-        return Search(folds(seed), Embedder(embedding), learner, self.l1_penalty, progress)
+    def _seed(self) -> Any:
+        """Turn `random_state` into one number, so that every candidate meets the same draws."""
+        seed = 0 if self.random_state is None and self.recipe == "auto" else self.random_state
+        return seed if isinstance(seed, Integral) else check_random_state(deepcopy(seed)).randint(2**31 - 1)
 
     def _folds(
         self, X: Rows, y: Labels, groups: Any, kept: Indices, weights: Vector | None, seed: Any
     ) -> Folds:
-        """Of the `kept` rows. A splitter counts in all the rows."""
+        """Make folds of the `kept` rows. A splitter's positions count all the rows."""
         if isinstance(self.cv, Integral):
             if groups is not None:
                 raise SettingsError("groups needs a splitter that uses them. Give cv=GroupKFold(), for one.")
@@ -237,8 +206,8 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
             )
         return folds
 
-    def _trials(self, search: Search, X: Rows, y: Labels) -> tuple[list[Trial], Trial, bool]:
-        """All of them, the winner, and whether that is the recipe's own choice."""
+    def _run_search(self, search: Search, X: Rows, y: Labels) -> tuple[list[CVResult], CVResult, bool]:
+        """Search, and give every result, the winner, and whether that is the recipe's own choice."""
         fold = search.folds.parts[0]
         scalings = _listed("scalings", self.scalings) or _SCALINGS[self.recipe]
         if self.n_prototypes is not None:
@@ -250,28 +219,25 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
         default = (
             search.default(Candidate(scalings[0], None, None, self.normalizations[0])) if is_open else None
         )
-        space = Space(
+        space = SearchSpace(
             scalings,
             _listed("sigma_factors", self.sigma_factors) or _SIGMA_FACTORS,
             _listed("components", self.components) or self._components(fold),
             self.normalizations,
         )
-        trials = search.run(space.candidates(X, y, search.embedder.embedding), _FINALISTS[self.recipe])
-        best = best_trial(trials)
+        results = search.run(space.candidates(X, y, search.embedder.embedding), _FINALISTS[self.recipe])
+        best = best_result(results)
         if default and (default.accuracy >= best.accuracy or default.is_as_good_as(best, _CLEAR_GAIN)):
             best = default
-        return [default, *trials] if default else trials, best, best is default
+        return [default, *results] if default else results, best, best is default
 
     def _components(self, fold: Fold) -> list[int]:
-        """Time grows with the square of the components, so 512 are tried only where rows are few."""
+        """List the component counts to try. Time grows with their square, so 512 needs few rows."""
         rows = len(fold.train_labels)
         problems = 1 if len(self.classes_) == 2 else len(self.classes_)
         basis = rows if self.recipe == "paper" else min(max(rows // SMALLEST_GROUP, min(rows, 16)), 256)
         most = min(512 if rows * problems <= 1500 else 256, basis, self.max_basis)
         return [2**power for power in range(2, 10) if 2**power <= max(most, 4)]
-
-    def _values(self, names: Sequence[str]) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in names}
 
     def _check_parameters(self) -> None:
         if isinstance(self.cv, str) or not (hasattr(self.cv, "split") or isinstance(self.cv, Iterable)):
@@ -287,8 +253,6 @@ class SLLCClassifierCV(ClassifierMixin, TransformerMixin, checks.SparseInputEsti
         if self.n_prototypes not in (None, "auto"):
             checks.check_count('n_prototypes, unless it is "auto" or None,', self.n_prototypes)
         checks.check_positive("l1_penalty", self.l1_penalty, allow_zero=True)
-        SLLC(**self._values(_LEARNER_FIXED))._check_parameters()
-        Embedding(**self._values(_EMBEDDING_FIXED))._check_parameters()
 
 
 def _listed(name: str, values: Any) -> Sequence[Any]:
@@ -299,13 +263,13 @@ def _listed(name: str, values: Any) -> Sequence[Any]:
     return list(values)
 
 
-def _results(trials: Sequence[Trial]) -> dict[str, Any]:
-    losses = np.array([trial.loss for trial in trials])
-    searched = vars(trials[0].candidate)
+def _results_table(results: Sequence[CVResult]) -> dict[str, Any]:
+    losses = np.array([result.loss for result in results])
+    searched = vars(results[0].candidate)
     return {
-        "param_C": np.array([trial.cost for trial in trials]),
-        **{f"param_{name}": np.array([vars(trial.candidate)[name] for trial in trials]) for name in searched},
-        "mean_test_score": np.array([trial.accuracy for trial in trials]),
+        "param_C": np.array([result.cost for result in results]),
+        **{f"param_{name}": np.array([vars(each.candidate)[name] for each in results]) for name in searched},
+        "mean_test_score": np.array([result.accuracy for result in results]),
         "loss": losses,
         "rank_loss": losses.argsort(kind="stable").argsort() + 1,
     }

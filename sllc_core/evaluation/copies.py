@@ -18,7 +18,7 @@ CHANCE = 0.001
 
 
 def first_copies(X: Rows, labels: Labels) -> Indices:
-    """For each row, the position of the first of its copies, which may be itself.
+    """Find the position of each row's first copy, which may be itself.
 
     Zeros are not counted as values, so that a category counts once, however many columns encode it.
     """
@@ -46,6 +46,11 @@ def row_keys(X: Rows) -> NDArray[np.uint64]:
         return sparse.csr_array((_hashes(X.data), X.indices, X.indptr), X.shape) @ salts
     step = CHUNK_CELLS // X.shape[1] + 1
     return np.concatenate([_hashes(X[at : at + step]) @ salts for at in range(0, len(X), step)])
+
+
+def distinct_rows(keys: NDArray[np.uint64], positions: Indices) -> Indices:
+    """Keep the first of each set of equal rows among `positions`, given every row's key."""
+    return np.sort(positions[np.unique(keys[positions], return_index=True)[1]])
 
 
 def _expected_repeats(distinct: Rows, sizes: Indices) -> NDArray[np.float64]:

@@ -87,7 +87,7 @@ class Folds:
     def of(
         cls, X: Rows, y: Labels, splits: Iterable[tuple[Indices, ...]], weights: Vector | None = None
     ) -> Self:
-        """From the positions of each fold's training and held-out rows."""
+        """Make folds from the positions of each one's training and held-out rows."""
 
         def fold(train: Indices, held: Indices) -> Fold:
             own = () if weights is None else (weights[train], weights[held])
@@ -102,17 +102,17 @@ class Folds:
 
         return in_parts(len(self.parts), do)
 
-    def through(self, step: Callable[[Fold], Fold]) -> Self:
-        """The folds after a step that is fitted again in each."""
+    def transformed(self, step: Callable[[Fold], Fold]) -> Self:
+        """Transform each fold by a step that is fitted again in each."""
         return replace(self, parts=self.each(step))
 
-    def answers(self, fit_and_answer: Callable[[Fold], NDArray[Any]], axis: int = 0) -> NDArray[Any]:
-        """The answers for all held-out rows, joined along `axis` in the order of `held_labels`."""
-        return np.concatenate(self.each(fit_and_answer), axis=axis)
+    def predict(self, fit_and_predict: Callable[[Fold], NDArray[Any]], axis: int = 0) -> NDArray[Any]:
+        """Fit on each fold, and join its held-out predictions along `axis` in the order of `held_labels`."""
+        return np.concatenate(self.each(fit_and_predict), axis=axis)
 
     @cached_property
     def held_labels(self) -> Labels:
-        return self.answers(lambda fold: fold.held_labels)
+        return self.predict(lambda fold: fold.held_labels)
 
     @cached_property
     def held_classes(self) -> Indices:

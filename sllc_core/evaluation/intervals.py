@@ -56,7 +56,7 @@ def binomial(right: int, rows: int) -> Estimate:
 
 
 def mcnemar(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> Estimate:
-    """`first` minus `second`, on the same test rows. The interval is Agresti and Min's."""
+    """Test `first` minus `second` on the same rows, by McNemar's test with Agresti and Min's interval."""
     gains, losses, rows = int(np.sum(first & ~second)), int(np.sum(second & ~first)), len(first)
     p_value = 2 * float(special.bdtr(min(gains, losses), gains + losses, 0.5))
     centre = (gains - losses) / (rows + 2)

@@ -14,13 +14,13 @@ TITLES = dict(zip(METHODS, ("Cosine", "SLLC", "LMNN", "ITML", "Linear SVM", "RBF
 TITLES |= {name: f"{TITLES[similarity]} on prototypes" for name, similarity in ON_PROTOTYPES.items()}
 TUNED_METHODS = tuple(TITLES)
 UNTUNED = {"logistic": "logistic regression", "boosting": "gradient boosting"}
-"""scikit-learn's, with their defaults. A run's verdict has them, and a comparison when asked."""
+"""scikit-learn's models with their defaults. A run's verdict has them, and a comparison when asked."""
 TITLES |= {method: f"{name.capitalize()} (untuned)" for method, name in UNTUNED.items()}
 ALL_METHODS = tuple(TITLES)
 SIMILARITY_TITLES = tuple(TITLES[name] for name in SIMILARITIES)
 IN_EVERY_RUN = (TITLES["sllc"], TITLES["cosine"])
 FULL_MATRIX = (TITLES["lmnn"], TITLES["itml"])
-"""These are slow, and need dense rows of few columns."""
+"""The methods that learn a full matrix. They are slow, and need dense rows of few columns."""
 CLASSIFIER_TITLES = {"linear": "sparse linear", "knn": "k-NN"}
 
 
@@ -38,11 +38,11 @@ class Entrant:
 
 
 REFERENCE = Entrant("sllc", "linear")
-"""Every paired difference is taken from this one."""
+"""The entrant from which every paired difference is taken."""
 
 
 def entrants(methods: Iterable[str]) -> list[Entrant]:
-    """In the order of a table: the linear classifiers, k-NN, the SVMs, our extension, then the untuned."""
+    """List the methods' entrants in a table's order: linear, k-NN, the SVMs, prototypes, the untuned."""
     chosen = list(methods)
     paired = [Entrant(name, kind) for kind in CLASSIFIER_TITLES for name in chosen if name in SIMILARITIES]
     kinds = dict.fromkeys(SVMS, "svm") | dict.fromkeys(UNTUNED, "untuned")

@@ -47,7 +47,6 @@ class Calibration:
         return cls(*found.x.tolist())
 
     def __call__(self, scores: Matrix) -> Matrix:
-        """One column a class."""
         return special.softmax(np.tensordot([self.below, self.above], _signed_parts(scores), 1), axis=1)
 
 

@@ -61,34 +61,32 @@ class Score:
     """One fit of the similarity with the chosen settings, which is what the slides time."""
     fit_seconds: float
     """That fit and the classifier's."""
-    n_test: int
     hits: str
     """Which test rows were right, one bit each, in order of class and in base 64."""
+    class_sizes: tuple[int, ...]
+    """The test rows of each class. They differ between splits where copied rows stay together."""
+    multiplications: int
+    """For one prediction, the embedding included."""
+    notes: tuple[str, ...]
+    """Any subsampling, in plain text."""
     n_components: int | None = None
     """The kernel PCA components that were really kept."""
-    notes: tuple[str, ...] = ()
-    """Any subsampling, in plain text."""
-    multiplications: int = 0
-    """For one prediction, the embedding included."""
-    class_sizes: tuple[int, ...] = ()
-    """Of the test rows. They differ between splits where copied rows stay together."""
 
     def labels(self) -> Indices:
-        """The class of each of `right`."""
+        """The class of each test row, in the order of `right`."""
         return np.repeat(np.arange(len(self.class_sizes)), self.class_sizes)
 
     def right(self) -> NDArray[np.bool_]:
         packed = np.frombuffer(base64.b64decode(self.hits), dtype=np.uint8)
-        return np.unpackbits(packed, count=self.n_test).astype(bool)
+        return np.unpackbits(packed, count=sum(self.class_sizes)).astype(bool)
 
 
-def measured(fold: Fold, on_train: Labels, on_test: Labels, balanced: bool) -> dict[str, Any]:
+def score_fields(fold: Fold, on_train: Labels, on_test: Labels, balanced: bool) -> dict[str, Any]:
     """The fields of a `Score` that follow from its predictions."""
     right = (on_test == fold.held_labels)[fold.held_labels.argsort(kind="stable")]
     return {
         "accuracy": accuracy(on_test, fold.held_labels, balanced),
         "train_accuracy": accuracy(on_train, fold.train_labels, balanced),
-        "n_test": len(on_test),
         "class_sizes": tuple(np.unique(fold.held_labels, return_counts=True)[1].tolist()),
         "hits": base64.b64encode(np.packbits(right).tobytes()).decode(),
     }

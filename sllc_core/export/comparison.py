@@ -18,7 +18,7 @@ _MEASURES = ("train_accuracy", "size", "learn_seconds", "fit_seconds", "multipli
 
 
 def comparison_record(comparison: Comparison, published_as: str | None = None) -> dict[str, Any]:
-    """`published_as` names the paper's set that this is, so that its figures stand beside ours."""
+    """Describe a comparison for JSON, with the figures of the paper's set `published_as` beside ours."""
     return {
         "dataset": comparison.dataset,
         "runs": comparison.runs,

@@ -1,23 +1,19 @@
 """The live stage in a notebook's cell."""
 
 import html
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
-
-import jinja2
 
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.checks import check_choice
+from sllc_core.export.display_figures import FIGURES
 from sllc_core.export.display_rows import run_from_estimator
-from sllc_core.figures.figure import literal
-from sllc_core.figures.stage.cast import cast_of
+from sllc_core.export.templates import TEMPLATES
 from sllc_core.figures.stage.standalone import stage_html
+from sllc_core.figures.stage.subset import subset_of
 from sllc_core.figures.stage.view import DEFAULT_VIEW
-from sllc_core.figures.stills import STILLS
 from sllc_core.messages import counted, named, quoted
 from sllc_core.model.atomic_write import write_atomically
 from sllc_core.run.fit import Run
@@ -51,7 +47,6 @@ class SLLCDisplay:
                 "SLLCDisplay.from_estimator(model, X, y)."
             )
         self._run = run
-        self._held_out = run.data.test is not run.data.train
 
     @classmethod
     def from_run(cls, run: Run) -> Self:
@@ -83,25 +78,21 @@ class SLLCDisplay:
 
         More than two classes have an A each. `label` is the class whose A is drawn; by default, the first.
         """
-        check_choice("name", name, STILLS)
+        check_choice("name", name, FIGURES)
         classes = self._run.dataset.classes
         if label is not None and str(label) not in classes:
             raise SettingsError(f"There is no class {quoted(label)}. Choose from {named(classes)}.")
-        still = STILLS[name](
-            self._run, 0 if label is None or len(classes) == 2 else classes.index(str(label))
-        )
-        figure = still.to_plotly().update_layout(title_subtitle_text=literal(still.caption), margin_t=110)
-        figure.update_traces(name=self._worded("test error"), selector={"name": "test error"})
-        return figure.update_yaxes(title_text=self._worded("test rows"), selector={"title_text": "test rows"})
+        problem = 0 if label is None or len(classes) == 2 else classes.index(str(label))
+        return FIGURES[name](self._run, problem).to_plotly()
 
     def __repr__(self) -> str:
         outcome = self._run.sllc
-        rows = counted(len(outcome.labels), self._worded("test row"))
+        rows = counted(len(outcome.labels), f"{self._run.data.scored_rows} row")
         landmarks = counted(len(outcome.landmarks), "landmark")
         return f"<SLLCDisplay: {outcome.accuracy:.1%} of {rows} right, {landmarks}>"
 
     def _repr_html_(self) -> str:
-        """A frame gives each stage its own import map, and keeps the notebook's styles and keys out."""
+        """Wrap the page in a frame, which has its own import map and keeps the notebook's styles out."""
         style = "display: block; width: 100%; height: 900px; border: 0"
         return f'<iframe title="SLLC" style="{style}" srcdoc="{html.escape(self._page)}"></iframe>'
 
@@ -109,22 +100,9 @@ class SLLCDisplay:
     def _page(self) -> str:
         run = self._run
         run.fit_cosine()
-        cast = cast_of(run, DEFAULT_VIEW)
-        environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(Path(__file__).parent / "display_page"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
+        is_live = has_path(run) and not isinstance(run.settings.class_weight, Mapping)
+        return TEMPLATES.get_template("display.html").render(
+            held_out=run.data.is_held_out,
+            notes=run.data.notices if is_live else (*run.data.notices, _FIXED_SLIDERS),
+            stage=stage_html(subset_of(run, DEFAULT_VIEW), DEFAULT_VIEW, live=is_live),
         )
-        return environment.get_template("display.html").render(
-            held_out=self._held_out,
-            notes=run.data.notices if self._is_live else (*run.data.notices, _FIXED_SLIDERS),
-            stage=stage_html(cast, DEFAULT_VIEW, live=self._is_live, reword=self._worded),
-        )
-
-    @property
-    def _is_live(self) -> bool:
-        return has_path(self._run) and not isinstance(self._run.settings.class_weight, Mapping)
-
-    def _worded(self, text: str) -> str:
-        """With nothing held out, the rows that are scored are the training rows."""
-        return text if self._held_out else re.sub(r"\btest (?=row|error)", "training ", text)

@@ -34,7 +34,7 @@ _REMEDY = "Give its training rows as X and y, in the same order, and held-out ro
 
 @dataclass(frozen=True)
 class _Settings(Settings):
-    """An estimator may weigh its classes in any way."""
+    """Settings with any class weights, as an estimator may have."""
 
     weights: Any = None
 
@@ -45,16 +45,13 @@ class _Settings(Settings):
 
 @dataclass(frozen=True)
 class _NamedSparse(Preparation):
-    """A pipeline knows what its sparse columns stand for, such as words."""
+    """Sparse columns with the names that a pipeline gave them, such as words."""
 
     output_names: tuple[str, ...] = ()
 
 
-def run_from_estimator(model: Any, X: Any, y: Any, X_test: Any = None, y_test: Any = None) -> Run:
-    """The dataset is the rows as the classifier gets them, after a pipeline's earlier steps.
-
-    With no test rows, `data.test` is `data.train` itself.
-    """
+def run_from_estimator(model: Any, X: Any, y: Any, X_test: Any, y_test: Any) -> Run:
+    """Make a run of a fitted model, on the rows as its classifier gets them after any earlier steps."""
     if (X_test is None) != (y_test is None):
         raise SettingsError("Give both X_test and y_test, or neither.")
     earlier, last = _steps(model)
@@ -90,7 +87,7 @@ def run_from_estimator(model: Any, X: Any, y: Any, X_test: Any = None, y_test: A
         *(() if X_test is None else _overlap_notice(rows, test_rows)),
     )
     split = split_rows(dataset, settings.test_share, settings.seed)
-    data = Embedded(dataset, split, preparation, steps, train, test, notices)
+    data = Embedded(dataset, split, preparation, steps, train, test, notices, is_held_out=X_test is not None)
     outcome = evaluate("SLLC", fitted.classifiers_, data, fitted.fitted_.threshold)
     run = Run(
         settings, data, tuple(fitted.similarities_), outcome, fitted.fitted_, Stages(StageCache(), None)
@@ -152,7 +149,7 @@ def _column_names(earlier: list[Any], last: Any) -> tuple[str, ...]:
 
 
 def _settings(fitted: SLLCClassifier) -> Settings:
-    """Those that the baseline and the sliders need. The embedding is the estimator's own."""
+    """Read from the estimator the settings that the baseline and the sliders need."""
     learner, weights = fitted.similarities_[0], fitted.class_weight
     by_position: ClassWeight = {} if fitted._is_weighted else weights
     if isinstance(weights, Mapping):
@@ -171,7 +168,7 @@ def _settings(fitted: SLLCClassifier) -> Settings:
 
 
 def _check_training_rows(run: Run, *, after_steps: bool) -> None:
-    """An estimator keeps no training rows, but their number, μ, ε_T and the landmarks tell them apart."""
+    """Refuse rows that are not the training rows, going by their number, μ, ε_T and the landmarks."""
     given, count = len(run.data.train_labels), len(run.sllc.classifiers[0].alpha_)
     if given != count:
         raise DataError(f"The model was fitted on {count:,} rows, but X has {given:,}. {_REMEDY}")

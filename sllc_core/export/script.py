@@ -52,7 +52,7 @@ class Origin:
 
 
 def script_text(run: Run, origin: Origin | None = None) -> str:
-    """A run on the user's own file needs its `origin`."""
+    """Write the script. A run on the user's own file needs its `origin`."""
     kind, usage = run.settings.dataset, ""
     if kind == DRAWN:
         reader, loading = "dataset_from_points", _drawn(run)

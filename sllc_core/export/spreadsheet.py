@@ -18,7 +18,7 @@ def inert(text: str) -> str:
 
 
 def csv_text(*tables: pd.DataFrame) -> str:
-    """Numbers keep every digit. An empty line parts the tables."""
+    """Write tables as CSV, with every digit, and an empty line between them."""
     return "\n".join(map(_written, tables))
 
 
@@ -32,6 +32,6 @@ def _written(table: pd.DataFrame) -> str:
 
 
 def csv_file(*tables: pd.DataFrame) -> bytes:
-    """UTF-8. Text beyond ASCII gets a byte order mark, without which Excel garbles it."""
+    """Encode tables as UTF-8 CSV. Text beyond ASCII gets a byte order mark, or Excel would garble it."""
     text = csv_text(*tables)
     return text.encode() if text.isascii() else codecs.BOM_UTF8 + text.encode()

@@ -5,13 +5,13 @@ import pandas as pd
 from scipy import sparse
 
 from sllc_core.arrays import Indices
-from sllc_core.figures.maps import map_view
 from sllc_core.model.model import Model
 from sllc_core.model.prediction import Predictions, predict_test_rows
 from sllc_core.model.reasons.contributions import Contributions
 from sllc_core.reading.read import Table
 from sllc_core.run.fit import Run
 from sllc_core.run.landmarks import describe_landmarks
+from sllc_core.run.similarity_map import map_view
 from sllc_core.similarity import FactoredMatrix
 
 _MOST_MATRIX_CELLS = 1_100_000
@@ -78,7 +78,7 @@ def landmark_table(run: Run) -> pd.DataFrame:
 
 
 def prediction_table(predictions: Predictions) -> pd.DataFrame:
-    """With the rows' own labels and identifiers, where they have any."""
+    """List the predictions, with the rows' own labels and identifiers where they have any."""
     model = predictions.model
     table = pd.DataFrame(
         {"row": predictions.source_rows, "prediction": _named(predictions.predicted, model.class_names)}
@@ -106,7 +106,7 @@ def term_table(predictions: Predictions, position: int) -> pd.DataFrame:
 
 
 def contribution_table(model: Model, found: Contributions) -> pd.DataFrame:
-    """The highest score comes first, and its largest contribution. `error` is half a 95% interval."""
+    """List the contributions, by score and then by size. `error` is half a 95% interval."""
     names, cells, classes = found.names(model), [*found.cells, None], model.scored_classes
     # A column that changes nothing gets 0, not rounding noise.
     values, errors = (np.where(np.abs(each) < 1e-13, 0, each) for each in (found.values, found.errors))
@@ -133,6 +133,6 @@ def _named(positions: Indices, classes: tuple[str, ...]) -> pd.Categorical:
 
 
 def _beside(own: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
-    """A column of the user's that has the name of one of ours is told apart."""
+    """Join two tables, and rename any column of the user's that has the name of one of ours."""
     clashing = {name: f"{name} (data)" for name in own.columns}
     return pd.concat([own, theirs.rename(columns=clashing)], axis=1)

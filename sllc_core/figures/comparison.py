@@ -30,7 +30,7 @@ from sllc_core.figures.curves import (
     with_legend,
 )
 from sllc_core.figures.figure import Figure, Spec, literal
-from sllc_core.figures.maps import map_figure
+from sllc_core.figures.stage.pictures import Picture, map_picture, message
 from sllc_core.messages import counted
 from sllc_core.studies.comparison.maps import FittedSimilarity
 from sllc_core.studies.comparison.overfitting import Overfitting
@@ -216,7 +216,7 @@ def _line(method: str, counts: list[int], values: Vector, part: str) -> Spec:
 
 
 def _on_one_scale(counts: list[int], traces: dict[str, list[Spec]], unit: str, caption: str) -> list[Figure]:
-    """`traces` are by title."""
+    """Make a figure for each title in `traces`, all with the same axes."""
     extent = [np.log10(counts[0]) - 0.08, np.log10(counts[-1]) + 0.08]
     xaxis = style.axis("kernel PCA components", type="log", tickvals=counts, range=extent)
     values = [value for lines in traces.values() for line in lines for value in line["y"]] or [0.0]
@@ -232,18 +232,18 @@ def _on_one_scale(counts: list[int], traces: dict[str, list[Spec]], unit: str, c
 
 @dataclass(frozen=True, eq=False)
 class TunedMaps:
-    """Each map is of the very model that the comparison scores on its first split."""
+    """The maps of the very models that the comparison scores on its first split."""
 
-    drawn: dict[str, Figure] = field(default_factory=dict)
+    drawn: dict[str, Picture] = field(default_factory=dict)
     chosen: dict[str, Chosen] = field(default_factory=dict)
     """What validation chose for each method that has a map."""
     notes: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
 
     @property
-    def figures(self) -> list[Figure]:
+    def pictures(self) -> list[Picture]:
         """One for each similarity, with an empty frame for any that is skipped or still to come."""
-        return [self.drawn.get(method) or _frame(method, "Not drawn yet") for method in SIMILARITIES]
+        return [self.drawn.get(method) or message(TITLES[method], "Not drawn yet") for method in SIMILARITIES]
 
     @property
     def complete(self) -> bool:
@@ -252,18 +252,15 @@ class TunedMaps:
     def adding(self, method: str, fitted: FittedSimilarity | Failure, balanced: bool) -> Self:
         if isinstance(fitted, Failure):
             problems = (*self.problems, f"{TITLES[method]} was skipped. {fitted.reason}")
-            return replace(self, drawn=self.drawn | {method: _frame(method, "Skipped")}, problems=problems)
+            return replace(
+                self, drawn=self.drawn | {method: message(TITLES[method], "Skipped")}, problems=problems
+            )
         drawn, chosen = self.drawn | {method: _map(fitted, balanced)}, self.chosen | {method: fitted.chosen}
         return replace(self, drawn=drawn, chosen=chosen, notes=self.notes + fitted.notes)
 
 
-def _map(fitted: FittedSimilarity, balanced: bool) -> Figure:
+def _map(fitted: FittedSimilarity, balanced: bool) -> Picture:
     outcome, every_row = fitted.outcome, np.arange(len(fitted.data.train_labels))
     score = f"{fitted.accuracy:.1%} test {measure_name(balanced)}"
     title = f"{outcome.name}: {score}, {counted(len(outcome.landmarks), 'landmark')}"
-    return replace(map_figure(fitted.data, outcome, every_row), title=title)
-
-
-def _frame(method: str, text: str) -> Figure:
-    layout = style.layout(style.axis("PC1"), style.axis("PC2"))
-    return Figure(TITLES[method], [], awaiting(layout, text))
+    return map_picture(title, fitted.data, outcome, every_row)

@@ -24,7 +24,7 @@ def lines(x: object, y: object, line: Spec, **options: object) -> Spec:
 
 
 def curve(name: str, x: Numbers, y: Numbers, colour: str, *, dash: str = "solid", symbol: str = "") -> Spec:
-    """A curve of one point gets a marker, since a line would not show."""
+    """A line through points. A lone point gets a marker, since a line would not show."""
     return lines(
         np.asarray(x, dtype=float),
         np.asarray(y, dtype=float),
@@ -61,7 +61,7 @@ def level(y: float, label: str, colour: str = style.INK, *, end: str = "end") ->
 
 
 def log_axis(title: str, values: Numbers, *, headroom: float = 0.0) -> Spec:
-    """Spans `values`, with `headroom` more of its length at the top. Ticks suit the number of decades."""
+    """A logarithmic axis over `values`, with `headroom` more of its length at the top."""
     low, high = np.log10([np.min(values), np.max(values)])
     span = max(high - low, 0.5)
     if span > 2.7:
@@ -87,7 +87,7 @@ def _rule(ends: Spec, label: str, place: Spec, colour: str) -> Spec:
 
 
 def method_colour(method: str) -> str:
-    """On prototypes a similarity keeps its colour."""
+    """A method's colour, which a similarity keeps on prototypes."""
     return style.METHOD_COLOURS.get(TITLES[ON_PROTOTYPES.get(method, method)], style.MUTED)
 
 
@@ -99,7 +99,7 @@ def method_marker(method: str, size: int, *, hollow: bool = False) -> Spec:
 
 
 def whiskers(method: str, estimates: Sequence[Estimate]) -> Spec:
-    """In percent."""
+    """Error bars for the estimates' intervals, in percent."""
     return {
         "array": [100 * (each.high - each.value) for each in estimates],
         "arrayminus": [100 * (each.value - each.low) for each in estimates],
@@ -109,10 +109,10 @@ def whiskers(method: str, estimates: Sequence[Estimate]) -> Spec:
     }
 
 
-def awaiting(layout: Spec, text: str = "No results yet") -> Spec:
+def awaiting(layout: Spec) -> Spec:
     """The layout with a message in the middle, and no scale on an axis that has nothing to measure."""
     place = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
     blank = {"showticklabels": False, "showgrid": False, "zeroline": False}
     axes = {name: layout[name] | blank for name in ("xaxis", "yaxis") if "tickvals" not in layout[name]}
-    note = place | {"text": text, "bgcolor": style.PAPER, "borderpad": 6}
+    note = place | {"text": "No results yet", "bgcolor": style.PAPER, "borderpad": 6}
     return layout | axes | {"annotations": [note], "plot_bgcolor": style.faded(style.MUTED, 0.08)}

@@ -21,23 +21,14 @@ def literal(text: object, longest: int | None = None) -> str:
     return html.escape(shown, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
-@dataclass(frozen=True)
-class KeyEntry:
-    glyph: str
-    colour: str
-    label: str
-
-
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """`title`, `caption` and `key` are plain text. Users' text in `data` and `layout` needs `literal`."""
+    """A chart. `title` and `caption` are plain text; users' text in `data` and `layout` needs `literal`."""
 
     title: str
     data: list[Spec]
     layout: Spec
     caption: str = ""
-    key: tuple[KeyEntry, ...] = ()
-    """What the markers mean. Neighbouring figures in the app share one key in place of their legends."""
 
     @cached_property
     def json(self) -> str:
@@ -45,15 +36,12 @@ class Figure:
         return packed_json({"data": self.data, "layout": self.layout})
 
     def to_plotly(self) -> Any:
-        """A `plotly.graph_objects.Figure`, with its own title and legend."""
+        """Make a `plotly.graph_objects.Figure`, with the title and the caption above it."""
         import plotly.graph_objects as go
 
+        title = {"text": literal(self.title), "subtitle": {"text": literal(self.caption)}}
         figure = go.Figure(self.data, self.layout)
-        figure.update_layout(title_text=literal(self.title), margin_t=60, template="plotly_white")
-        return figure.update_layout(showlegend=True) if self.key else figure
-
-    def _ipython_display_(self) -> None:
-        self.to_plotly().show()
+        return figure.update_layout(title=title, margin_t=110, template="plotly_white")
 
 
 def packed_json(value: Spec) -> str:

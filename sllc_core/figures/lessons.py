@@ -11,27 +11,28 @@ from sllc_core.figures import style
 from sllc_core.figures.comparison import SizePoint, size_chart
 from sllc_core.figures.curves import GREEN, curve, log_axis, mean_curve, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.figures.surface import Backdrop
+from sllc_core.figures.stage.pictures import Picture, boundary, marked_rows, plane_picture
+from sllc_core.figures.stage.scene import plane_of
 from sllc_core.messages import counted
 from sllc_core.studies.comparison.published import paper_set, published
-from sllc_core.studies.lessons import DRAWS, GAMMAS, PRODUCTS, Consulting, Draws, Entry, Growth, Spectra
+from sllc_core.studies.lessons import DRAWS, GAMMAS, PRODUCTS, Draws, Growth, Result, RowModel, Spectra
 from sllc_core.studies.theory.problem import Problem
 
 _GAMMA_LOOKS = (("#2f8fd6", "square-open", 16), ("#d55e00", "circle-open", 11), (GREEN, "diamond", 6))
 
 
-def similarity_fields(problem: Problem, spectra: Spectra) -> list[Figure]:
+def similarity_fields(problem: Problem, spectra: Spectra) -> list[Picture]:
     """How similar each place is to one row, under LMNN's distance and under K_A."""
-    backdrop = Backdrop.of(problem.run)
-    probes, anchor = dense(backdrop.plane.probes), dense(problem.train.rows[spectra.anchor])
-    fields = {
-        name: backdrop.shading(similarity.similarity(probes, anchor)[:, 0], style.METHOD_COLOURS[name])
-        for name, similarity in (("LMNN", spectra.lmnn), ("SLLC", problem.learner))
-    }
-    return [
-        backdrop.figure(f"{name}: similarity to ☆", [field], "", star=spectra.anchor)
-        for name, field in fields.items()
-    ]
+    plane, marked, pictures = plane_of(problem.run), marked_rows(problem.run.data, spectra.anchor), []
+    probes, anchor = dense(plane.probes), dense(problem.train.rows[spectra.anchor])
+    for name, similarity in (("LMNN", spectra.lmnn), ("SLLC", problem.learner)):
+        values = similarity.similarity(probes, anchor)[:, 0]
+        field = {
+            "heights": (values - values.min()) / (np.ptp(values) or 1.0),
+            "colour": style.METHOD_COLOURS[name],
+        }
+        pictures.append(plane_picture(f"{name}: similarity to ★", problem.run, marked, field=field))
+    return pictures
 
 
 def _bars(name: str, x: object, y: object, colour: str, *, hatch: str = "") -> Spec:
@@ -54,32 +55,33 @@ def eigenvalue_bars(spectra: Spectra) -> Figure:
     )
 
 
-def consulted_rows(problem: Problem, models: Sequence[Consulting]) -> list[Figure]:
+def consulted_rows(problem: Problem, models: Sequence[RowModel]) -> list[Picture]:
     """Each model's boundary, with a star on every row that its predictions consult."""
-    backdrop = Backdrop.of(problem.run)
+    plane = plane_of(problem.run)
     return [
-        backdrop.figure(
-            f"{model.name}: {counted(len(model.rows), model.noun)} ☆",
-            [backdrop.boundary("", model.scores(backdrop.plane.nodes), {"color": style.INK, "width": 2.5})],
+        plane_picture(
+            f"{model.name}: {counted(len(model.rows), model.noun)} ★",
+            problem.run,
+            marked_rows(problem.run.data, model.rows),
             f"{model.accuracy:.1%} of test rows right.",
-            star=model.rows,
+            boundaries=[boundary(model.scores(plane.nodes))],
         )
         for model in models
     ]
 
 
-def cost_bars(models: Sequence[Consulting]) -> Figure:
+def cost_bars(models: Sequence[RowModel]) -> Figure:
     names = [model.name for model in models]
     traces = [
-        _bars("comparing with ☆", names, [model.comparing for model in models], GREEN),
+        _bars("comparing with ★", names, [model.comparing for model in models], GREEN),
         _bars("making the coordinates", names, [model.embedding for model in models], style.MUTED),
     ]
     layout = with_legend(style.axis(), style.axis("multiplications")) | {"barmode": "stack"}
     return Figure("What one prediction costs", traces, layout)
 
 
-def accuracy_by_size(problem: Problem, entries: Sequence[Entry]) -> Figure:
-    """Beside the published figures, which count size only in landmarks."""
+def accuracy_by_size(problem: Problem, entries: Sequence[Result]) -> Figure:
+    """Accuracy against the number of landmarks, beside the published figures."""
     rows, dataset, points = len(problem.few_test), paper_set(problem.settings) or "", []
     for method, entry in zip(SIMILARITIES, entries, strict=True):
         points.append(
@@ -117,7 +119,7 @@ def knob_curves(accuracy: Matrix, beta: float, gamma: float) -> list[Figure]:
 
 
 def reasonable_curves(draws: Draws, count: int) -> list[Figure]:
-    """Accuracy is drawn from chance upwards, and the angle up to a right angle, so neither is magnified."""
+    """Accuracy and μ's angle against the number of reasonable points, on scales that magnify neither."""
     across = log_axis("reasonable points", [*draws.counts, count])
     caption = f"The mean of {DRAWS} draws; bars span the least to the greatest."
     return [

@@ -9,14 +9,15 @@ INK = "#1f2430"
 """Lines and marks that must stand out. The app swaps it, and `PAPER`, for the theme's own."""
 PAPER = "#fefefd"
 MUTED = "#8a8f99"
+POSITIVE, NEGATIVE = "#1b9e62", "#9a4fb5"
 
 CLASS_COLOURS = (
     "#2f8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00",
     "#56c4e9", "#999933", "#aa4499", "#8877dd", "#8a8f99",
 )  # fmt: skip
 _SHAPES = (
-    ("circle", "●"), ("triangle-up", "▲"), ("square", "■"), ("diamond", "◆"), ("triangle-down", "▼"),
-    ("cross", "✚"), ("triangle-left", "◀"), ("triangle-right", "▶"), ("hourglass", "⧗"),
+    "circle", "triangle-up", "square", "diamond", "triangle-down", "cross", "triangle-left", "triangle-right",
+    "hourglass",
 )  # fmt: skip
 
 METHOD_COLOURS = {"SLLC": "#009e73", "Cosine": "#8877dd", "LMNN": "#d55e00", "ITML": "#2f8fd6"}
@@ -30,12 +31,8 @@ def class_colour(position: int) -> str:
 
 
 def class_symbol(position: int) -> str:
-    """Nine shapes against ten colours give ninety classes a pair of their own."""
-    return _SHAPES[position % len(_SHAPES)][0]
-
-
-def class_glyph(position: int) -> str:
-    return _SHAPES[position % len(_SHAPES)][1]
+    """A class's shape. Nine shapes against ten colours give ninety classes a pair of their own."""
+    return _SHAPES[position % len(_SHAPES)]
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -43,20 +40,13 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def diverging() -> list[tuple[float, str]]:
-    """Purple below zero, clear at zero, green above. Colour rises fast near zero, so small entries show."""
-    strengths = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
-    below = [(0.5 - strength**2 / 2, faded("#9a4fb5", strength)) for strength in reversed(strengths)]
-    return below + [(0.5 + strength**2 / 2, faded("#1b9e62", strength)) for strength in strengths]
-
-
 def axis(title: str = "", **options: object) -> Spec:
-    """`title` is plain text."""
+    """An axis, whose `title` is plain text."""
     return {"title": {"text": literal(title, 48), "standoff": 4}, "zeroline": False, **options}
 
 
 def layout(xaxis: Spec, yaxis: Spec, margin: Spec | None = None, **options: object) -> Spec:
-    """Margins are fixed, because Plotly's automatic ones draw every chart twice."""
+    """A layout with fixed margins, because Plotly's automatic ones draw every chart twice."""
     return {
         "xaxis": xaxis,
         "yaxis": yaxis,

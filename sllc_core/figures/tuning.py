@@ -32,7 +32,7 @@ _WIDEST_COLOUR_SPAN = 15
 
 
 def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
-    """The axes hold log₁₀ β and log₁₀ γ."""
+    """Validation accuracy over log₁₀ β and log₁₀ γ."""
     accuracy = _percent(plan.landscape.values(), results).reshape(len(plan.gammas), len(plan.betas))
     known = accuracy[np.isfinite(accuracy)]
     lowest, best = (known.min(), known.max()) if known.size else (50.0, 100.0)
@@ -46,9 +46,11 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
         "zmax": best,
         "colorscale": "Viridis",
         "colorbar": {"thickness": 10, "ticksuffix": "%", "outlinewidth": 0},
-        "text": [[f"β = {beta:.3g}, γ = {gamma:.3g}" for beta in plan.betas] for gamma in plan.gammas],
-        "hovertemplate": "%{text}<br>validation: %{z:.1f}%<extra></extra>",
-        "hoverongaps": False,
+        "text": [
+            [_cell_text(beta, gamma, value) for beta, value in zip(plan.betas, line, strict=True)]
+            for gamma, line in zip(plan.gammas, accuracy, strict=True)
+        ],
+        "hoverinfo": "text",
     }
     here = markers(
         [float(np.clip(np.log10(present.learner().beta), x[0], x[-1]))],
@@ -63,10 +65,15 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
     )
 
 
+def _cell_text(beta: float, gamma: float, percent: float) -> str:
+    return f"β = {beta:.3g}, γ = {gamma:.3g}" + f"<br>validation: {percent:.1f}%" * bool(np.isfinite(percent))
+
+
 def beta_curves(plan: Plan, results: Results, present: Settings) -> Figure:
     points = plan.along_beta.values()
     traces = _both_curves(plan.betas, _percent(points, results, "training"), _percent(points, results))
     layout = _curve_layout(plan, traces, log_axis("β", plan.betas), present.learner().beta)
+    layout |= {"hovermode": "x", "hoverdistance": -1}  # so that a click anywhere finds the nearest β
     caption = "Curves that part show overfitting; two low ones, underfitting. The dotted line is the slider."
     return Figure(f"Along β, at γ = {plan.settings.gamma:g}", traces, layout, caption)
 

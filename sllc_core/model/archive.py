@@ -20,12 +20,12 @@ _REAL, _WHOLE = np.dtype("<f8"), np.dtype("<i8")
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 
-class Flaw(Exception):
-    """What is wrong with a model file, as a clause."""
+class DamageError(Exception):
+    """Raised for a damaged model file, with a clause that says what is wrong."""
 
 
 def pack(manifest: Mapping[str, Any], arrays: Mapping[str, Rows]) -> bytes:
-    """Equal models give equal bytes, because the members carry no date."""
+    """Zip the manifest and the arrays. The members carry no date, so equal models give equal bytes."""
     members = {MANIFEST: json.dumps(manifest, indent=1).encode()}
     for name, array in arrays.items():
         if sparse.issparse(array):
@@ -40,7 +40,7 @@ def pack(manifest: Mapping[str, Any], arrays: Mapping[str, Rows]) -> bytes:
 
 
 def _as_npy(array: NDArray[Any]) -> bytes:
-    """The order in memory is kept, since the last bit of a product depends on it."""
+    """Serialise an array in its order in memory, on which the last bit of a product depends."""
     buffer = io.BytesIO()
     stored = array.astype(_REAL if array.dtype.kind == "f" else _WHOLE, order="K", copy=False)
     npy.write_array(buffer, stored, version=(1, 0), allow_pickle=False)
@@ -57,16 +57,16 @@ class Archive:
 
     def manifest(self) -> Any:
         if self._zip.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
-            raise Flaw(f"{MANIFEST} is too large")
+            raise DamageError(f"{MANIFEST} is too large")
         try:
             return json.loads(self._content(MANIFEST))
         except (ValueError, RecursionError):
-            raise Flaw(f"{MANIFEST} is not valid JSON") from None
+            raise DamageError(f"{MANIFEST} is not valid JSON") from None
 
     def reals(self, name: str, *shape: int | None) -> NDArray[Any]:
         array = self._array(name, _REAL, shape)
         if not np.isfinite(array).all():
-            raise Flaw(f"{name} holds a value that is not finite")
+            raise DamageError(f"{name} holds a value that is not finite")
         return array
 
     def whole_numbers(self, name: str, *shape: int | None) -> NDArray[Any]:
@@ -80,7 +80,7 @@ class Archive:
         starts = self.whole_numbers(f"{name}.indptr", count + 1)
         in_order = starts[0] == 0 and starts[-1] == len(data) and (starts[:-1] <= starts[1:]).all()
         if not in_order or ((indices < 0) | (indices >= width)).any():
-            raise Flaw(f"the indices of {name} are not valid")
+            raise DamageError(f"the indices of {name} are not valid")
         return sparse.csr_array((data, indices, starts), shape=(count, width))
 
     def _array(self, name: str, dtype: np.dtype[Any], wanted: tuple[int | None, ...]) -> NDArray[Any]:
@@ -90,26 +90,26 @@ class Archive:
             npy.read_magic(stream)
             shape, fortran, found = npy.read_array_header_1_0(stream)
         except Exception:  # NumPy's parser lets errors of many kinds through
-            raise Flaw(f"{name} is not an array") from None
+            raise DamageError(f"{name} is not an array") from None
         if found != dtype or math.prod(shape) * dtype.itemsize != len(content) - stream.tell():
-            raise Flaw(f"{name} has the wrong type or length")
+            raise DamageError(f"{name} has the wrong type or length")
         if len(shape) != len(wanted) or any(
             size < 0 or needed not in (None, size) for size, needed in zip(shape, wanted, strict=True)
         ):
-            raise Flaw(f"the shape of {name} does not fit the rest")
+            raise DamageError(f"the shape of {name} does not fit the rest")
         flat = np.frombuffer(content, dtype, offset=stream.tell())
         return flat.reshape(shape, order="F" if fortran else "C").astype(dtype.newbyteorder("="))
 
     def _content(self, name: str) -> bytes:
         if name not in self.names:
-            raise Flaw(f"{name} is missing")
+            raise DamageError(f"{name} is missing")
         member = self._zip.getinfo(name)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Flaw(f"{name} is compressed in an unknown way")
+            raise DamageError(f"{name} is compressed in an unknown way")
         try:
             with self._zip.open(member) as stream:
                 return stream.read(member.file_size)  # bounded, even if the declared size is false
         except MemoryError:
             raise
         except Exception:  # so does zipfile
-            raise Flaw(f"{name} cannot be unpacked") from None
+            raise DamageError(f"{name} cannot be unpacked") from None

@@ -12,7 +12,7 @@ from sllc_core.messages import quoted
 
 
 def check_destination(path: str | PathLike[str]) -> Path:
-    """The path with `~` expanded, if a file could go there."""
+    """Refuse a path where no file could go, and return it with `~` expanded."""
     try:
         file = Path(path).expanduser()
         is_folder, has_folder = file.is_dir(), file.parent.is_dir()

@@ -12,24 +12,35 @@ import numpy as np
 
 from sllc_core.arrays import Rows
 from sllc_core.datasets import limits
-from sllc_core.datasets.dataset import Layout, Measure
+from sllc_core.datasets.dataset import ColumnUnit, Layout
 from sllc_core.datasets.preparation import CategoryInput, NumberInput, Preparation
 from sllc_core.estimators.embedding import Ball, EmbeddingSteps
 from sllc_core.estimators.fitted import Fitted, Landmarks, rows_held
 from sllc_core.estimators.kernel_map import Kernel, KernelMap
 from sllc_core.estimators.scaling import RobustScaling, Scaling
 from sllc_core.evaluation.probabilities import Calibration
-from sllc_core.model.archive import Archive, Flaw
+from sllc_core.model.archive import Archive, DamageError
 from sllc_core.model.model import Model
 from sllc_core.similarity import FactoredMatrix
 
 _BAD_COLUMNS = "its description of the columns is not valid"
-_MIGRATIONS: dict[int, dict[str, Any]] = {
-    1: {"robust": False, "threshold": 0.0, "probabilities": None, "rows_held": ""},
-}
-"""By an older version, the keys that its files lack. Version 1 also holds its landmarks one by one."""
-_OPTIONAL: dict[str, object] = {"gappy": [], "measures": [], "classes": [], "text_labels": False}
-"""The keys of the preparation and its layout that may be absent, and what that means."""
+
+
+def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:
+    """Add the keys that version 1 lacks. Its `scorers` stay, and take the place of the sums."""
+    added: dict[str, Any] = {"robust": False, "threshold": 0.0, "probabilities": None}
+    match saved.get("preparation"):
+        case {"layout": dict(layout), **rest}:
+            layout = {"measures": [], "classes": [], "text_labels": False} | layout
+            added["preparation"] = rest | {"gappy": [], "layout": layout}
+    if isinstance(kernel := saved.get("kernel"), dict):
+        learned = kernel.get("prototypes") is True
+        added["kernel"] = kernel | {"prototypes": learned, "of_rows": not learned}
+    return saved | added
+
+
+_MIGRATIONS = {1: _from_version_1}
+"""By version, the step that brings a file's manifest to the next one."""
 
 
 def describe(model: Model) -> dict[str, Any]:
@@ -87,8 +98,10 @@ def arrays(model: Model) -> dict[str, Rows]:
 
 
 def read(saved: dict[str, Any], archive: Archive) -> Model:
-    """Keys and members that are not named here are passed over."""
-    saved = saved | _MIGRATIONS.get(saved["version"], {})
+    """Build the model from a manifest of any version. Unknown keys and members are passed over."""
+    for version, migrate in _MIGRATIONS.items():
+        if saved["version"] <= version:
+            saved = migrate(saved)
     classes, preparation = _classes(saved), read_preparation(saved.get("preparation"))
     steps = _steps(saved, archive, preparation)
     shape = (
@@ -97,9 +110,9 @@ def read(saved: dict[str, Any], archive: Archive) -> Model:
     )
     is_sparse, threshold = preparation.sparse_width is not None, _number(saved, "threshold", -1e308)
     if threshold and len(classes) > 2:
-        raise Flaw("it has a threshold, but more than two classes")
+        raise DamageError("it has a threshold, but more than two classes")
     if saved["version"] == 1:
-        fitted = _one_by_one(saved, archive, steps, shape, len(classes), is_sparse=is_sparse)
+        fitted = _fitted_from_scorers(saved, archive, steps, shape, len(classes), is_sparse=is_sparse)
     else:
         slopes = _field(saved, "probabilities", dict | None)
         fitted = Fitted(
@@ -128,24 +141,24 @@ def _classes(saved: dict[str, Any]) -> tuple[Any, ...]:
     if not all(isinstance(each, str | int | float) for each in classes) or not (
         2 <= len(set(map(str, classes))) == len(classes)
     ):
-        raise Flaw("“classes” is not a list of two or more different labels")
+        raise DamageError("“classes” is not a list of two or more different labels")
     return tuple(classes)
 
 
 def read_preparation(saved: object) -> Preparation:
     match saved:
-        case {"inputs": [_, *_] as inputs, "sparse_width": None, "layout": layout, **rest}:
-            gappy = tuple(map(str, _field(_OPTIONAL | rest, "gappy", list)))
-            preparation = Preparation(tuple(map(_input, inputs)), None, _layout(layout), gappy)
-            if not set(gappy) <= set(preparation.input_names):
-                raise Flaw(_BAD_COLUMNS)
+        case {"inputs": [_, *_] as inputs, "sparse_width": None, "layout": layout, "gappy": list(gappy)}:
+            marked = tuple(map(str, gappy))
+            preparation = Preparation(tuple(map(_input, inputs)), None, _layout(layout), marked)
+            if not set(marked) <= set(preparation.input_names):
+                raise DamageError(_BAD_COLUMNS)
             if len(set(preparation.input_names)) < len(inputs):
-                raise Flaw("two columns have the same name")
+                raise DamageError("two columns have the same name")
             return preparation
         case {"inputs": [], "sparse_width": int(width), "layout": layout}:
             if 0 < width <= limits.MAX_SPARSE_FEATURES:
                 return Preparation((), width, _layout(layout))
-    raise Flaw(_BAD_COLUMNS)
+    raise DamageError(_BAD_COLUMNS)
 
 
 def _input(saved: object) -> NumberInput | CategoryInput:
@@ -155,7 +168,7 @@ def _input(saved: object) -> NumberInput | CategoryInput:
                 return CategoryInput(name, tuple(categories), position)
         case {"name": str(name), "fill": float(median), **rest} if math.isfinite(median) and not rest:
             return NumberInput(name, median)
-    raise Flaw(_BAD_COLUMNS)
+    raise DamageError(_BAD_COLUMNS)
 
 
 def _layout(saved: object) -> Layout:
@@ -165,20 +178,20 @@ def _layout(saved: object) -> Layout:
             "label": str() | None as label,
             "index_base": 0 | 1 as base,
             "decimal": "." | "," as decimal,
-            **rest,
+            "measures": list(measures),
+            "classes": list(classes),
+            "text_labels": bool(as_text),
         } if all(isinstance(column, str) for column in columns):
-            match _OPTIONAL | rest:
-                case {"measures": list(measures), "classes": list(classes), "text_labels": bool(as_text)}:
-                    written = tuple(map(_measure, measures)), tuple(map(str, classes)), as_text
-                    return Layout(tuple(columns), label, int(base), decimal, *written)
-    raise Flaw(_BAD_COLUMNS)
+            written = tuple(map(_measure, measures)), tuple(map(str, classes)), as_text
+            return Layout(tuple(columns), label, int(base), decimal, *written)
+    raise DamageError(_BAD_COLUMNS)
 
 
-def _measure(saved: object) -> Measure:
+def _measure(saved: object) -> ColumnUnit:
     match saved:
         case [str(name), str(unit), float(size)]:
-            return Measure(name, unit, size)
-    raise Flaw(_BAD_COLUMNS)
+            return ColumnUnit(name, unit, size)
+    raise DamageError(_BAD_COLUMNS)
 
 
 def _steps(saved: dict[str, Any], archive: Archive, preparation: Preparation) -> EmbeddingSteps:
@@ -187,7 +200,7 @@ def _steps(saved: dict[str, Any], archive: Archive, preparation: Preparation) ->
     scaling = _scaling(saved, archive, width, is_sparse=is_sparse)
     kernel, ball = _field(saved, "kernel", dict | None), _field(saved, "ball", dict)
     if kernel is None and "kernel/projection.npy" in archive.names:
-        raise Flaw("it has a kernel's arrays, but no kernel")
+        raise DamageError("it has a kernel's arrays, but no kernel")
     kernel_map = None if kernel is None else _kernel_map(kernel, archive, width, is_sparse=is_sparse)
     factor = archive.reals("ball/factor", len(kernel_map.shift) if kernel_map else width)
     return EmbeddingSteps(
@@ -201,7 +214,7 @@ def _scaling(saved: dict[str, Any], archive: Archive, width: int, *, is_sparse: 
         limits, weights = archive.reals("scaling/limits", 2, width), archive.reals("scaling/weights", width)
         return RobustScaling(offset, factor, limits=limits, weights=weights, keeps_zeros=is_sparse)
     if is_sparse and offset.any():
-        raise Flaw("sparse data has an offset")
+        raise DamageError("sparse data has an offset")
     has_limits = "scaling/limits.npy" in archive.names
     return Scaling(offset, factor, archive.reals("scaling/limits", 2, width) if has_limits else None)
 
@@ -209,21 +222,21 @@ def _scaling(saved: dict[str, Any], archive: Archive, width: int, *, is_sparse: 
 def _kernel_map(saved: dict[str, Any], archive: Archive, width: int, *, is_sparse: bool) -> KernelMap:
     name, degree = _field(saved, "name", str), _field(saved, "degree", int)
     if name not in ("gaussian", "polynomial") or not 0 < degree < 2**31:
-        raise Flaw("its kernel is not known")
+        raise DamageError("its kernel is not known")
     projection = archive.reals("kernel/projection", None, None)
     if not projection.size:
-        raise Flaw("kernel/projection is empty")
+        raise DamageError("kernel/projection is empty")
     return KernelMap(
         Kernel(name, _number(saved, "sigma", 1e-160, 1e154), degree),
         archive.rows("kernel/basis", len(projection), width, is_sparse=is_sparse),
         projection,
         archive.reals("kernel/shift", projection.shape[1]),
-        learned=saved.get("prototypes") is True,
-        of_rows=saved.get("of_rows", saved.get("prototypes") is not True) is True,
+        learned=_field(saved, "prototypes", bool),
+        of_rows=_field(saved, "of_rows", bool),
     )
 
 
-def _one_by_one(
+def _fitted_from_scorers(
     saved: dict[str, Any],
     archive: Archive,
     steps: EmbeddingSteps,
@@ -232,20 +245,20 @@ def _one_by_one(
     *,
     is_sparse: bool,
 ) -> Fitted:
-    """Version 1's scorers, which hold A and each landmark."""
+    """Build the fitted record from version 1's scorers, which hold A and each landmark."""
     described = _field(saved, "scorers", list)
     if len(described) != shape[1]:
-        raise Flaw("the number of scorers does not fit the classes")
+        raise DamageError("the number of scorers does not fit the classes")
     landmarks = tuple(
         _landmarks(each, archive, f"scorers/{number}", shape[0], is_sparse=is_sparse and not steps.kernel_map)
         for number, each in enumerate(described)
     )
     if any(((each.classes < -1) | (each.classes >= n_classes)).any() for each in landmarks):
-        raise Flaw("a landmark has a class that the model lacks")
+        raise DamageError("a landmark has a class that the model lacks")
     with np.errstate(all="ignore"):
         sums = np.column_stack([each.summed() for each in landmarks])
     if not np.isfinite(sums).all():
-        raise Flaw("its landmarks overflow")
+        raise DamageError("its landmarks overflow")
     count = len(np.unique(np.concatenate([each.numbers for each in landmarks])))
     return Fitted(steps, sums, count, is_sparse, landmarks, rows_held=rows_held(steps, landmarks))
 
@@ -264,14 +277,14 @@ def _landmarks(saved: Any, archive: Archive, folder: str, size: int, *, is_spars
 
 def _field(saved: Any, key: str, kind: Any) -> Any:
     if not isinstance(saved, dict) or key not in saved or not isinstance(saved[key], kind):
-        raise Flaw(f"“{key}” is missing or of the wrong type")
+        raise DamageError(f"“{key}” is missing or of the wrong type")
     return saved[key]
 
 
 def _number(saved: Any, key: str, low: float = 0, high: float = 1e308) -> float:
     value = _field(saved, key, int | float)
     if not low <= value <= high:
-        raise Flaw(f"“{key}” is out of range")
+        raise DamageError(f"“{key}” is out of range")
     return float(value)
 
 

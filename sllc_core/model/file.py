@@ -12,7 +12,7 @@ from sllc_core.errors import ModelFileError, SLLCWarning
 from sllc_core.estimators.fitted import Fitted
 from sllc_core.messages import quoted
 from sllc_core.model import contents
-from sllc_core.model.archive import MANIFEST, Archive, Flaw, pack
+from sllc_core.model.archive import MANIFEST, Archive, DamageError, pack
 from sllc_core.model.atomic_write import write_atomically
 from sllc_core.model.model import Model, as_model
 
@@ -80,7 +80,7 @@ def model_bytes(fitted: Any) -> bytes:
 
 
 def read_model(stream: IO[bytes], name: str, most_bytes: int = MAX_UNPACKED_BYTES) -> Model:
-    """`most_bytes` bounds the unpacked size, and is checked before anything is unpacked."""
+    """Read a model from a stream. `most_bytes` bounds the unpacked size, and is checked first."""
     try:
         archive = _opened(stream, name)
         if archive.unpacked_bytes > most_bytes:
@@ -89,7 +89,7 @@ def read_model(stream: IO[bytes], name: str, most_bytes: int = MAX_UNPACKED_BYTE
                 "unpacked. Save a model with fewer features or a smaller basis."
             )
         return contents.read(_manifest(archive, name), archive)
-    except Flaw as flaw:
+    except DamageError as flaw:
         raise ModelFileError(
             f"The model file {quoted(name)} is damaged: {flaw}. Copy it again, or save the model again."
         ) from None
@@ -98,13 +98,13 @@ def read_model(stream: IO[bytes], name: str, most_bytes: int = MAX_UNPACKED_BYTE
 def _opened(stream: IO[bytes], name: str) -> Archive:
     start = stream.read(4)
     if not start:
-        raise Flaw("it is empty")
+        raise DamageError("it is empty")
     if start != b"PK\x03\x04"[: len(start)]:
         raise _foreign(name)
     try:
         archive = Archive(zipfile.ZipFile(stream))
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
-        raise Flaw("it is truncated, or its table of contents is broken") from None
+        raise DamageError("it is truncated, or its table of contents is broken") from None
     if MANIFEST not in archive.names:
         raise _foreign(name)
     return archive
@@ -116,7 +116,7 @@ def _manifest(archive: Archive, name: str) -> dict[str, Any]:
         raise _foreign(name)
     version = saved.get("version")
     if type(version) is not int or version < 1:
-        raise Flaw("it has no format version")
+        raise DamageError("it has no format version")
     if version > VERSION:
         raise ModelFileError(
             f"The model file {quoted(name)} comes from a newer SLLC Explorer: its format is version "

@@ -47,11 +47,11 @@ class Model:
         return np.array(self.classes)[self.fitted.answers(self.scores(self._features(X)))]
 
     def predict_proba(self, X: Any) -> Matrix:
-        """One column a class, in the order of `classes`. The threshold plays no part."""
+        """Each row's probabilities, in the order of `classes`. The threshold plays no part."""
         return self.fitted.probabilities(self.scores(self._features(X)))
 
     def decision_function(self, X: Any) -> Matrix:
-        """For two classes one score a row, above `threshold` for `classes[1]`; else one column a class."""
+        """Score each row: once for two classes, above `threshold` for `classes[1]`; else once a class."""
         scores = self.scores(self._features(X))
         return scores[:, 0] if self.n_scores == 1 else scores
 
@@ -81,7 +81,7 @@ class Model:
         return self.class_names[-self.n_scores :]
 
     def scores(self, features: pd.DataFrame | Rows) -> Matrix:
-        """One column a score, for features in the preparation's own columns and types."""
+        """Score features in the preparation's own columns and types, with one column a score."""
         count = features.shape[0]
         step = count if self.preparation.sparse_width else _CHUNK_CELLS // len(self.steps.scaling.factor) + 1
         parts = (features[at : at + step] for at in range(0, count, step))
@@ -119,7 +119,7 @@ def as_model(source: Any, *, probabilities: bool = True) -> Model:
         return source
     if isinstance(source, Run):
         fitted, dataset = source.calibrated() if probabilities else source.fitted, source.dataset
-        about = _recorded(source.record()), dataset.name, source.sllc.accuracy
+        about = _as_json(source.record()), dataset.name, source.sllc.accuracy
         layout = replace(dataset.layout, classes=dataset.classes)  # a class that was left out goes unnamed
         preparation = replace(source.data.preparation, layout=layout)
         return Model(preparation, fitted, dataset.class_values, True, *about)
@@ -136,18 +136,18 @@ def as_model(source: Any, *, probabilities: bool = True) -> Model:
             map(str, getattr(source, "feature_names_in_", [f"column {at + 1}" for at in range(width)]))
         )
         preparation = Preparation(tuple(NumberInput(name, 0.0) for name in names), None, Layout(names))
-    classes = tuple(map(_recorded, estimator.classes_))
-    return Model(preparation, estimator.fitted_, classes, False, _recorded(estimator.get_params()))
+    classes = tuple(map(_as_json, estimator.classes_))
+    return Model(preparation, estimator.fitted_, classes, False, _as_json(estimator.get_params()))
 
 
-def _recorded(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
     """The value in JSON's own types, or else as text."""
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, dict):
-        return {str(key): _recorded(each) for key, each in value.items()}
+        return {str(key): _as_json(each) for key, each in value.items()}
     if isinstance(value, tuple | list):
-        return [_recorded(each) for each in value]
+        return [_as_json(each) for each in value]
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 

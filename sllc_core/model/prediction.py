@@ -60,7 +60,7 @@ class Predictions:
 
     @cached_property
     def probabilities(self) -> Matrix | None:
-        """One column a class. None for a model that was saved without them."""
+        """Each row's probability of each class. None for a model that was saved without them."""
         calibration = self.model.fitted.calibration
         return calibration(self.scores) if calibration else None
 
@@ -77,7 +77,7 @@ class Predictions:
 
     @property
     def accuracy(self) -> float | None:
-        """On the rows that have a label. None when no label is one of the model's classes."""
+        """The share of labelled rows that are right. None when no label is one of the model's classes."""
         if self.labels is None or not np.isin(self.labels.codes, range(len(self.model.classes))).any():
             return None
         return (self.n_labelled - len(self.wrong)) / self.n_labelled
@@ -122,10 +122,10 @@ class Predictions:
         point = model.steps(model.prepared(self.features[position : position + 1]))
         names = (*model.class_names, None)
         terms = [
-            Term(name, int(row), names[label], float(similarity), float(alpha))
+            Term(name, int(row), names[label], float(similarity / each.scale), float(alpha))
             for name, each in zip(scores, model.fitted.landmarks, strict=False)
             for row, label, similarity, alpha in zip(
-                each.numbers, each.classes, each.similarities(point)[0], each.alpha, strict=True
+                each.numbers, each.classes, each.similarity(point, each.points)[0], each.alpha, strict=True
             )
         ]
         if not model.fitted.landmarks:
@@ -139,7 +139,7 @@ def at_threshold(model: Model, threshold: float) -> Model:
 
 
 def predict_test_rows(run: Run, table: Table | None = None, test_table: Table | None = None) -> Predictions:
-    """The tables are the run's files, whose unused columns say whose they are."""
+    """Predict a run's test rows. The tables are its files, whose unused columns say whose rows they are."""
     model, test = as_model(run), run.data.split.test
     scores = run.data.test @ model.fitted.sums
     labels = pd.Categorical.from_codes(run.data.test_labels, pd.Index(model.class_names))
@@ -152,7 +152,7 @@ def predict_test_rows(run: Run, table: Table | None = None, test_table: Table | 
 
 
 def read_rows(model: Model, source: Source, options: ReadOptions) -> NewRows:
-    """`options.label` names the column of true classes, when it is not called as in training."""
+    """Read rows for a model. `options.label` names the true classes, if not called as in training."""
     return read_features(source, model.preparation, options, model.class_names)
 
 
@@ -163,7 +163,7 @@ def predict_rows(model: Model, rows: NewRows) -> Predictions:
         *rows.notices,
         *model.far_values(rows.features),
         *_blank_rows(rows),
-        *_strange_labels(labels, model.class_names),
+        *_unknown_label_notices(labels, model.class_names),
     )
     scores = model.scores(rows.features)
     return Predictions(
@@ -188,7 +188,7 @@ def _in_model_terms(labels: pd.Categorical, classes: tuple[str, ...]) -> pd.Cate
     return pd.Categorical.from_codes(codes, pd.Index(list(position)))
 
 
-def _strange_labels(labels: pd.Categorical | None, classes: tuple[str, ...]) -> list[str]:
+def _unknown_label_notices(labels: pd.Categorical | None, classes: tuple[str, ...]) -> list[str]:
     if labels is None or not len(strange := labels.categories[len(classes) :]):
         return []
     count = int((labels.codes >= len(classes)).sum())

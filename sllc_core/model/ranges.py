@@ -17,7 +17,7 @@ _MOST_NOTICES = 5
 
 
 def far_values(features: pd.DataFrame | Rows, preparation: Preparation, scaling: Scaling) -> list[str]:
-    """A notice for each such column, up to a few."""
+    """A notice for each column with values far from the training range, up to a few."""
     if scaling.limits is None:
         return []
     far = _FAR_IF_SPARSE if sparse.issparse(features) else _FAR

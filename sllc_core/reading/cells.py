@@ -39,8 +39,6 @@ class RawColumn:
     under_header: bool = True
     declared: str | None = None
     """Its kind, if the format states it."""
-    is_first: bool = False
-    """Whether only empty columns lie to its left."""
     exact: bool = False
     """Whether the user has said that each spelling is a value of its own."""
     rows: Indices | None = None
@@ -57,7 +55,7 @@ class RawColumn:
 
     @property
     def is_padding(self) -> bool:
-        """No name and no content, as a spreadsheet's margin or a trailing separator leaves."""
+        """Whether it has no name and no content, as a margin or a trailing separator leaves."""
         return not self.named and not any(
             pc.any(pc.not_equal(pc.utf8_trim_whitespace(as_text(cells)), "")).as_py()
             for cells in (self.cells[:1], self.cells)
@@ -72,11 +70,16 @@ class Grid:
     notices: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     first_lines: tuple[str, ...] = ()
+    """The start of the file as it is written, titles too."""
     indexed: sparse.csr_array | None = None
     """Features known by index, each in the column of that number. `columns` then holds only the label."""
 
     def __len__(self) -> int:
         return len(self.columns[0].cells) if self.columns else 0
+
+    @property
+    def index_base(self) -> int:
+        return 0 if self.indexed is not None and (self.indexed.indices == 0).any() else 1
 
 
 def as_text(cells: Cells) -> Cells:
@@ -115,12 +118,14 @@ def raw_columns(
     kinds = dict(enumerate(declared or (), start=1))
     return tuple(
         RawColumn(name, number, cells, bool(tidy(written)), names is not None, kinds.get(number), rows=rows)
-        for number, (name, written, cells) in enumerate(zip(distinct(given), given, columns, strict=True), 1)
+        for number, (name, written, cells) in enumerate(
+            zip(unique_names(given), given, columns, strict=True), 1
+        )
     )
 
 
-def distinct(names: Sequence[str]) -> list[str]:
-    """Tidy names, of which a repeated “x” becomes “x (2)”."""
+def unique_names(names: Sequence[str]) -> list[str]:
+    """Tidy the names and make them unique: a repeated “x” becomes “x (2)”."""
     given = list(map(tidy, names))
     reserved, repeats, result = set(given), dict[str, int](), []
     for number, written in enumerate(given, start=1):
@@ -133,18 +138,7 @@ def distinct(names: Sequence[str]) -> list[str]:
     return result
 
 
-def index_base(indexed: sparse.csr_array) -> int:
-    return 0 if (indexed.indices == 0).any() else 1
-
-
-def is_dense(indexed: sparse.csr_array) -> bool:
-    """Whether enough is filled in for the features to be treated as an ordinary table."""
-    n_rows, width = indexed.shape[0], indexed.shape[1] - index_base(indexed)
-    fits = n_rows * width <= limits.MAX_CELLS and width <= limits.MAX_COLUMNS
-    return fits and indexed.count_nonzero() > DENSE_SHARE * n_rows * width
-
-
-def window(indexed: sparse.csr_array, base: int, width: int) -> tuple[sparse.csr_array, list[str]]:
+def feature_range(indexed: sparse.csr_array, base: int, width: int) -> tuple[sparse.csr_array, list[str]]:
     """The `width` features from index `base` on, and a notice of any values outside them."""
     rows = sparse.csr_array(indexed[:, base : base + width])
     rows.resize(indexed.shape[0], width)
@@ -158,8 +152,8 @@ def window(indexed: sparse.csr_array, base: int, width: int) -> tuple[sparse.csr
     return rows, [notice] * bool(len(outside))
 
 
-def complete(rows: sparse.csr_array) -> sparse.csr_array:
-    """The same rows, if none has a missing value: sparse data is never imputed."""
+def require_complete(rows: sparse.csr_array) -> sparse.csr_array:
+    """Return the rows, or refuse them if one has a missing value: sparse data is never imputed."""
     if len(missing := np.flatnonzero(np.isnan(rows.data))):
         row = np.searchsorted(rows.indptr, missing[0], side="right")
         raise DataError(f"Row {row:,} has a missing value, which sparse data cannot have. Fill or remove it.")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sllc_core.arrays import Vector
-from sllc_core.datasets.dataset import BINARY, FRACTION, Measure
+from sllc_core.datasets.dataset import BINARY, FRACTION, ColumnUnit
 from sllc_core.errors import DataError
 from sllc_core.messages import quoted
 from sllc_core.reading.cells import RawColumn
@@ -20,11 +20,11 @@ _WHOLE = {PERCENT: 100, FRACTION: 1}
 """The number that stands for 100%."""
 
 
-def measure_of(name: str, values: Vector, unit: str) -> Measure:
+def column_unit(name: str, values: Vector, unit: str) -> ColumnUnit:
     """What a model must remember of a training column."""
     size = _size(values)
     is_binary = not unit and size == 1 and bool(((values == 0) | (values == 1) | np.isnan(values)).all())
-    return Measure(name, BINARY if is_binary else unit, size)
+    return ColumnUnit(name, BINARY if is_binary else unit, size)
 
 
 def _size(values: Vector) -> float:
@@ -34,8 +34,8 @@ def _size(values: Vector) -> float:
     return float(f"{sizes[int(0.9 * len(sizes))]:.2g}") if len(sizes) else 0.0
 
 
-def later_numbers(
-    name: str, raw: RawColumn, trained: Measure | None, decimal: DecimalMark, where: str
+def read_in_training_unit(
+    name: str, raw: RawColumn, trained: ColumnUnit | None, decimal: DecimalMark, where: str
 ) -> tuple[Vector, list[str]]:
     """A column's numbers as the training file would have had them, and notices."""
     unit = {FRACTION: PERCENT, BINARY: ""}.get(trained.unit, trained.unit) if trained else ""
@@ -66,7 +66,7 @@ def _other_unit(name: str, trained: str, found: str, where: str) -> DataError:
     )
 
 
-def _rescaled(name: str, numbers: Numbers, trained: Measure | None) -> tuple[Vector, list[str]]:
+def _rescaled(name: str, numbers: Numbers, trained: ColumnUnit | None) -> tuple[Vector, list[str]]:
     """Percentages on the training file's scale.
 
     Where only one of the files marks them, two readings are possible. The larger is taken, unless it is

@@ -8,13 +8,13 @@ from sllc_core.datasets.names import find_name, name_key
 from sllc_core.errors import DataError
 from sllc_core.reading.cells import PREVIEW_ROWS, as_text
 from sllc_core.reading.formats.frame import Frame
-from sllc_core.reading.options import NO_OPTIONS, ReadOptions
+from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.reading.table import Table, read_table
 from sllc_core.reading.values import evident_decimal
 
 
-def read_test_table(source: Source | Frame, training: Table, options: ReadOptions = NO_OPTIONS) -> Table:
+def read_test_table(source: Source | Frame, training: Table, options: ReadOptions) -> Table:
     """The test file's table. An override applies to it only where the file does not speak for itself."""
     like = Layout(training.column_names, decimal=training.decimal.mark)
     options = replace(options, label=None, drop=(), types=())
@@ -32,13 +32,13 @@ def read_test_table(source: Source | Frame, training: Table, options: ReadOption
 
 
 def _inherited(options: ReadOptions, training: Table, own: Table) -> ReadOptions:
-    """`own` is the test file as the reader guesses it."""
+    """The overrides that fit the test file. `own` is that file as the reader guesses it."""
     found, names = own.guesses, set(map(name_key, training.column_names))
     is_named = bool(found.header) and len(names & set(map(name_key, own.column_names))) > 1
     lines_up = is_named or len(own.columns) == len(training.columns) or own.grid.indexed is not None
     cells = [as_text(column.raw.cells[:PREVIEW_ROWS]).to_pylist() for column in own.columns]
     above = slice(options.skip_rows)
-    starts_alike = own.first_lines[above] == training.first_lines[above]
+    starts_alike = own.grid.first_lines[above] == training.grid.first_lines[above]
     lacks_table = not lines_up and not (options.format or options.separator)
     evident = evident_decimal([cell for column in cells[:200] for cell in column])
     is_written_alike = found.separator == training.guesses.separator or not lines_up
@@ -51,5 +51,5 @@ def _inherited(options: ReadOptions, training: Table, own: Table) -> ReadOptions
         decimal=options.decimal if is_written_alike and evident in (None, options.decimal) else None,
         header=options.header if not lines_up or {name_key(column[0]) for column in cells} == names else None,
         skip_rows=options.skip_rows if lacks_table or (options.skip_rows and starts_alike) else None,
-        sheet=None if find_name(options.sheet or "", own.sheets) is None else options.sheet,
+        sheet=None if find_name(options.sheet or "", own.grid.sheets) is None else options.sheet,
     )

@@ -22,7 +22,7 @@ FEW_CLASSES = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Chosen:
+class LabelChoice:
     label: Column
     others: list[Column]
     """Those that are not dropped, and so may be features."""
@@ -30,7 +30,7 @@ class Chosen:
     """Says so if the label is a doubtful guess."""
 
 
-def choose_columns(table: Table, options: ReadOptions) -> Chosen:
+def choose_columns(table: Table, options: ReadOptions) -> LabelChoice:
     """Apply the types, drops and label of `options`, and guess the label if nothing names it."""
     if table.sparse_features is not None and (options.drop or options.types):
         raise DataError("The columns of sparse data cannot be dropped or given a type. Remove those options.")
@@ -53,11 +53,11 @@ def choose_columns(table: Table, options: ReadOptions) -> Chosen:
         raise DataError(
             f"Column {quoted(label.name)} is the label, so it cannot be dropped. Choose another label."
         )
-    return Chosen(label, [column for column in kept if column is not label], notices)
+    return LabelChoice(label, [column for column in kept if column is not label], notices)
 
 
 def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
-    """By name, then by place. Failing both, the last column, so that its refusal names the cause."""
+    """Guess the label by name, then by place; else take the last column, whose refusal names the cause."""
     usable = [column for column in columns if column.values is not None] or list(columns)
     keys = {column: name_key(column.name) for column in columns}
     by_name, any_by_name = ({keys[column]: column for column in among} for among in (usable, columns))
@@ -67,7 +67,9 @@ def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     last = next((column for column in reversed(usable) if not _holds_remarks(column)), usable[-1])
     last_would_do = last.kind == "category" or (_n_values(last) <= FEW_CLASSES and not _is_continuous(last))
     if by_word := [*surely, *filter(_may_be_label, likely)]:
-        return by_word[0], _doubt(by_word[0], [*by_word, last] if last_would_do and not surely else by_word)
+        return by_word[0], _rival_notices(
+            by_word[0], [*by_word, last] if last_would_do and not surely else by_word
+        )
     others = [by_name[word] for word in _POSSIBLE_WORDS if word in by_name]
     is_named = last in others
     if first.kind == "category" or not first.raw.named or _n_values(first) == 2:
@@ -75,7 +77,7 @@ def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     if len(categorical := [column for column in usable if column.kind == "category"]) == 1:
         others += categorical
     if last_would_do:
-        return last, [] if is_named else _doubt(last, others)
+        return last, [] if is_named else _rival_notices(last, others)
     for column in filter(_may_be_label, others):
         return column, [
             f"The label is taken to be {quoted(column.name)}, because the last column, {quoted(last.name)}, "
@@ -85,12 +87,12 @@ def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
 
 
 def _holds_remarks(column: Column) -> bool:
-    """Such a column is often the last, and is not the label."""
+    """Whether the column is nearly empty or one repeated remark, and so is not the label."""
     is_named = name_key(column.name).removesuffix("s") in ("remark", "comment", "note")
     return column.n_missing > 0.75 * len(column.raw.cells) or (is_named and _n_values(column) == 1)
 
 
-def _doubt(label: Column, candidates: Sequence[Column]) -> list[str]:
+def _rival_notices(label: Column, candidates: Sequence[Column]) -> list[str]:
     """A notice, if another column has a claim to be the label."""
     rivals = dict.fromkeys(other.name for other in candidates if other is not label and _may_be_label(other))
     notice = f"The label is taken to be {quoted(label.name)}. Choose another if that is wrong"
@@ -120,7 +122,9 @@ def read_label(column: Column, others: Sequence[Column]) -> tuple[pd.Categorical
     if len(classes) == 0:
         raise refusal("is empty")
     if len(classes) == 1:
-        problem = f"has only one class, {quoted(classes[0])}{marks_in(column.raw.cells, labels.codes < 0)}"
+        problem = (
+            f"has only one class, {quoted(classes[0])}{marks_remark(column.raw.cells, labels.codes < 0)}"
+        )
         raise refusal(problem, "Add rows of a second class, or choose another label column")
     if len(classes) > limits.MAX_CLASSES:
         problem = f"has {len(classes):,} classes, over the limit of {limits.MAX_CLASSES}"
@@ -128,7 +132,7 @@ def read_label(column: Column, others: Sequence[Column]) -> tuple[pd.Categorical
     return labels, typed.notices
 
 
-def marks_in(cells: Cells, is_missing: NDArray[np.bool_]) -> str:
+def marks_remark(cells: Cells, is_missing: NDArray[np.bool_]) -> str:
     """A remark in brackets on the marks that made labels missing, in case one was meant as a class."""
     marks = sorted({text.strip() for text in as_text(cells.filter(is_missing)).unique().to_pylist()} - {""})
     return f" ({named(marks)} {'counts' if len(marks) == 1 else 'count'} as missing)" if marks else ""

@@ -17,13 +17,20 @@ from sllc_core.datasets.names import name_key
 from sllc_core.datasets.preparation import CategoryInput, Preparation
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, named, quoted
-from sllc_core.reading.cells import Cells, RawColumn, as_columns, complete, distinct, window
-from sllc_core.reading.conversion import later_numbers
+from sllc_core.reading.cells import (
+    Cells,
+    RawColumn,
+    as_columns,
+    feature_range,
+    require_complete,
+    unique_names,
+)
+from sllc_core.reading.conversion import read_in_training_unit
 from sllc_core.reading.formats.frame import cells_of, flattened, in_pandas
 from sllc_core.reading.table import Table
 from sllc_core.reading.values import DecimalMark, read_categories, read_numbers
 
-Wanted: TypeAlias = Mapping[str, Sequence[str] | None]
+NeededColumns: TypeAlias = Mapping[str, Sequence[str] | None]
 """The columns that are needed: each name with its known categories, or None for numbers."""
 
 
@@ -34,7 +41,7 @@ class Matched:
     notices: list[str]
 
 
-def wanted_by(preparation: Preparation) -> Wanted:
+def needed_columns(preparation: Preparation) -> NeededColumns:
     return {c.name: c.categories if isinstance(c, CategoryInput) else None for c in preparation.inputs}
 
 
@@ -44,11 +51,11 @@ def match_sparse(table: Table, width: int, layout: Layout) -> Matched:
             # Lines that hold only a label are rows of zeros.
             return Matched(sparse.csr_array((len(table), width)), table.grid.columns[0], [])
         raise DataError(f"The training data is sparse, so {quoted(table.name)} must be in LIBSVM format too.")
-    rows, notices = window(table.grid.indexed, layout.index_base, width)
-    return Matched(complete(rows), table.grid.columns[0], notices)
+    rows, notices = feature_range(table.grid.indexed, layout.index_base, width)
+    return Matched(require_complete(rows), table.grid.columns[0], notices)
 
 
-def match_columns(table: Table, wanted: Wanted, layout: Layout) -> Matched:
+def match_columns(table: Table, wanted: NeededColumns, layout: Layout) -> Matched:
     found, notices = _locate(table, wanted, layout)
     features, oddities = _typed(
         [found[name] for name in wanted], wanted, layout, table.decimal, quoted(table.name)
@@ -57,10 +64,10 @@ def match_columns(table: Table, wanted: Wanted, layout: Layout) -> Matched:
 
 
 def unused_columns(table: Table, preparation: Preparation, label: RawColumn | None = None) -> list[RawColumn]:
-    """Those that are neither features nor the label, which is the training file's unless it is given."""
+    """The columns that are neither features nor the label, which is training's unless it is given."""
     if table.grid.indexed is not None or preparation.sparse_width is not None:
         return []
-    wanted, layout = wanted_by(preparation), preparation.layout
+    wanted, layout = needed_columns(preparation), preparation.layout
     found, _ = _locate(table, wanted, layout)
     label = label or found.get(layout.label or "")
     used = {found[name].number for name in wanted} | {label.number if label else None}
@@ -73,7 +80,7 @@ def in_training_order(X: Any, names: tuple[str, ...], layout: Layout) -> Any:
     if isinstance(X, pd.DataFrame) and _has_names(X, names):
         X, trained = flattened(X), set(layout.columns)
         # A name may be repeated only as it was in training.
-        present = [new if new in trained else old for old, new in zip(X, distinct(list(X)), strict=True)]
+        present = [new if new in trained else old for old, new in zip(X, unique_names(list(X)), strict=True)]
         found = _by_name(present, names)
         _require(found, names, present, "The frame")
         X = X.iloc[:, [found[name][0] for name in names]]
@@ -89,8 +96,8 @@ def in_training_order(X: Any, names: tuple[str, ...], layout: Layout) -> Any:
     return X
 
 
-def match_array(X: Any, wanted: Wanted, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
-    """From what `in_training_order` gives. Text is read as it would be in a file."""
+def match_array(X: Any, wanted: NeededColumns, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
+    """Give the training types to what `in_training_order` returns. Text is read as in a file."""
     frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X).infer_objects()
     columns = [
         RawColumn(name, number, _as_cells(name, values, numeric=wanted[name] is None))
@@ -119,7 +126,7 @@ def _as_cells(name: str, values: pd.Series, *, numeric: bool) -> Cells:
 
 
 def _typed(
-    columns: Sequence[RawColumn], wanted: Wanted, layout: Layout, decimal: DecimalMark, where: str
+    columns: Sequence[RawColumn], wanted: NeededColumns, layout: Layout, decimal: DecimalMark, where: str
 ) -> tuple[pd.DataFrame, list[str]]:
     values, notices = {}, []
     measures = {measure.name: measure for measure in layout.measures}
@@ -127,16 +134,16 @@ def _typed(
         if categories is not None:
             values[name] = read_categories(raw.cells, categories).values
         else:
-            values[name], oddities = later_numbers(name, raw, measures.get(name), decimal, where)
+            values[name], oddities = read_in_training_unit(name, raw, measures.get(name), decimal, where)
             notices += oddities
     return pd.DataFrame(values), notices
 
 
-def _locate(table: Table, wanted: Wanted, layout: Layout) -> tuple[dict[str, RawColumn], list[str]]:
+def _locate(table: Table, wanted: NeededColumns, layout: Layout) -> tuple[dict[str, RawColumn], list[str]]:
     every = layout.columns or tuple(wanted)
     features = [name for name in every if name != layout.label]
     if table.grid.indexed is not None:
-        rows, notices = window(table.grid.indexed, layout.index_base, len(features))
+        rows, notices = feature_range(table.grid.indexed, layout.index_base, len(features))
         columns = dict(zip(features, as_columns(rows, layout.index_base), strict=True))
         return columns | {layout.label or "": table.grid.columns[0]}, notices
     if table.columns[0].raw.under_header:
@@ -149,7 +156,7 @@ def _locate(table: Table, wanted: Wanted, layout: Layout) -> tuple[dict[str, Raw
 
 
 def _has_names(frame: pd.DataFrame, names: tuple[str, ...]) -> bool:
-    """False when the frame's columns are only numbered, or when the model's are and the frame lacks them."""
+    """Whether to match the frame by name: not if its columns, or the model's, are only numbered."""
     if set(names) <= set(flattened(frame)):
         return True
     numbered = all(name == f"column {number}" for number, name in enumerate(names, 1))
@@ -176,9 +183,9 @@ def _require(found: dict[str, list[int]], names: Sequence[str], present: Sequenc
 
 
 def _by_position(
-    table: Table, orders: Sequence[Sequence[str]], wanted: Wanted
+    table: Table, orders: Sequence[Sequence[str]], wanted: NeededColumns
 ) -> tuple[dict[str, RawColumn], list[str]]:
-    """Of the ways to line the columns up, the one that leaves the fewest needed cells unreadable."""
+    """Match the columns by position, in the order that leaves the fewest needed cells unreadable."""
     filled = [column.raw for column in table.columns]
     options = [
         dict(zip(names, raws, strict=True))

@@ -13,49 +13,35 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, Rows
 from sllc_core.datasets import limits
-from sllc_core.datasets.blocks import joined
 from sllc_core.datasets.dataset import Dataset, Layout
 from sllc_core.datasets.preparation import Preparation, indexed_names
 from sllc_core.datasets.rules import (
-    gaps,
+    gap_notices,
     keep_rows,
-    screened,
+    screen_dataset,
     without_constant_columns,
 )
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import counted, listed, named, quoted
-from sllc_core.reading.cells import RawColumn, complete, index_base
-from sllc_core.reading.conversion import measure_of
+from sllc_core.reading.cells import RawColumn, require_complete
+from sllc_core.reading.conversion import column_unit
 from sllc_core.reading.formats.frame import ArrowTable, Frame, in_pandas
 from sllc_core.reading.inheritance import read_test_table
-from sllc_core.reading.label import choose_columns, marks_in, read_label
+from sllc_core.reading.label import choose_columns, marks_remark, read_label
 from sllc_core.reading.matching import (
-    Wanted,
+    NeededColumns,
     in_training_order,
     match_array,
     match_columns,
     match_sparse,
+    needed_columns,
     sparse_rows,
     unused_columns,
-    wanted_by,
 )
 from sllc_core.reading.options import NO_OPTIONS, WHITESPACE, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.reading.table import Column, Table, read_table, with_absences
 from sllc_core.reading.values import ABSENT, read_categories
-
-__all__ = [
-    "NewRows",
-    "ReadOptions",
-    "Source",
-    "Table",
-    "make_dataset",
-    "read_dataset",
-    "read_features",
-    "read_query",
-    "read_table",
-    "read_test_table",
-]
 
 _ONE_COLUMN = re.compile(rb"[^,\t]*(\d,\d+\s*)[-\d,\r\n]*")
 """A single column of numbers with decimal commas, which would otherwise pass for two columns."""
@@ -70,7 +56,6 @@ class NewRows:
     features: pd.DataFrame | sparse.csr_array
     source_rows: Indices
     notices: tuple[str, ...]
-    table: Table
     labels: pd.Categorical | None = None
     """The file's own labels, if it has any. Compare them with a model's classes by `names.value_key`."""
     unused: Sequence[RawColumn] = ()
@@ -114,12 +99,12 @@ def read_features(
         matched = match_sparse(table, preparation.sparse_width, layout)
     else:
         layout = replace(layout, columns=layout.columns or preparation.input_names)
-        table = _table_to_predict(source, options, layout, wanted_by(preparation))
-        matched = match_columns(table, wanted_by(preparation), layout)
+        table = _table_to_predict(source, options, layout, needed_columns(preparation))
+        matched = match_columns(table, needed_columns(preparation), layout)
     notices = (
         *table.notices,
         *matched.notices,
-        *gaps(matched.features),
+        *gap_notices(matched.features),
         *preparation.unseen(matched.features),
     )
     label = matched.label if options.label is None else table.column(options.label).raw
@@ -128,18 +113,18 @@ def read_features(
     )
     labels = labels.remove_unused_categories() if labels is not None and (labels.codes >= 0).any() else None
     unused = unused_columns(table, preparation, label)
-    return NewRows(matched.features, table.source_rows, notices, table, labels, unused)
+    return NewRows(matched.features, table.source_rows, notices, labels, unused)
 
 
-def _table_to_predict(source: Source, options: ReadOptions, layout: Layout, wanted: Wanted) -> Table:
-    """A lone column stays whole, though it holds decimal commas or values of several words."""
+def _table_to_predict(source: Source, options: ReadOptions, layout: Layout, wanted: NeededColumns) -> Table:
+    """Read the table, keeping a lone column whole though it holds decimal commas or several words."""
     undivided = replace(options, separator=options.separator or ";")
     if layout.decimal == "," and len(layout.columns) <= 2 and _ONE_COLUMN.fullmatch(source.content[:4096]):
         options = undivided
     table = read_table(source, options, like=layout)
     if len(wanted) == 1 and table.guesses.separator == WHITESPACE:
         (known,) = wanted.values()
-        if any(line.strip() in (known or ()) for line in table.first_lines):
+        if any(line.strip() in (known or ()) for line in table.grid.first_lines):
             return read_table(source, undivided, like=layout)
     return table
 
@@ -152,7 +137,7 @@ def read_query(X: Any, preparation: Preparation) -> tuple[pd.DataFrame | Rows, l
     X = in_training_order(X, preparation.input_names, preparation.layout)
     if preparation.sparse_width is not None:
         return sparse_rows(X), []
-    features, notices = match_array(X, wanted_by(preparation), preparation.layout)
+    features, notices = match_array(X, needed_columns(preparation), preparation.layout)
     return features, notices + preparation.unseen(features)
 
 
@@ -171,19 +156,14 @@ def _file_or_frame(source: object, name: str) -> Source | Frame:
     )
 
 
-def make_dataset(
-    table: Table, options: ReadOptions | None = None, test_table: Table | None = None
-) -> Dataset:
-    """Apply the label, drops and types of `options`. The test table has no say in any of them.
-
-    Without `options`, those that the table was read with are used.
-    """
+def make_dataset(table: Table, options: ReadOptions, test_table: Table | None = None) -> Dataset:
+    """Apply the label, drops and types of `options`. The test table has no say in any of them."""
     try:
-        return _dataset(table, options or table.guesses, test_table)
+        return _dataset(table, options, test_table)
     except DataError as error:
-        if len(table.sheets) < 2:
+        if len(table.grid.sheets) < 2:
             raise
-        sheet, sheets = quoted(table.guesses.sheet), named(table.sheets)
+        sheet, sheets = quoted(table.guesses.sheet), named(table.grid.sheets)
         raise DataError(
             f"{error} {quoted(table.name)} is read from its sheet {sheet}, of {sheets}."
         ) from None
@@ -195,12 +175,13 @@ def _dataset(table: Table, options: ReadOptions, test_table: Table | None) -> Da
     labels, spelling_notices = read_label(label, columns)
     numeric = {table.column(wanted).name for wanted, kind in options.types if kind == "number"}
     used = [c if c.name in numeric else with_absences(c) for c in columns if c.values is not None]
-    base = 1 if table.grid.indexed is None else index_base(table.grid.indexed)
+    base = table.grid.index_base
     if table.sparse_features is None:
-        features = joined({column.name: column.values for column in used})
+        # Many columns are copied into one array, which pandas treats at once.
+        features = pd.DataFrame({column.name: column.values for column in used}, copy=len(used) > 100)
         names, file_columns = tuple(features.columns.tolist()), table.column_names
     else:
-        features = complete(table.sparse_features)
+        features = require_complete(table.sparse_features)
         names, file_columns = indexed_names(features.shape[1], base), ()
     left_out = _left_out(columns)
     if not features.shape[1] or (sparse.issparse(features) and not features.nnz):
@@ -216,7 +197,7 @@ def _dataset(table: Table, options: ReadOptions, test_table: Table | None) -> Da
     ]:
         notices.append(f"Read as present or absent, since each cell is one mark or a gap: {named(ticked)}.")
     notices += _unlabelled(table.source_rows, labels.codes < 0, "with no label", label.raw)
-    measures = tuple(measure_of(c.name, c.values, c.unit) for c in used if isinstance(c.values, np.ndarray))
+    measures = tuple(column_unit(c.name, c.values, c.unit) for c in used if isinstance(c.values, np.ndarray))
     classes = tuple(labels.categories)
     dataset = Dataset(
         name=table.name,
@@ -231,17 +212,14 @@ def _dataset(table: Table, options: ReadOptions, test_table: Table | None) -> Da
             file_columns, label.name, base, table.decimal.mark, measures, classes, label.raw.holds_strings
         ),
     )
-    if test_table is not None:
-        dataset = _with_test_rows(dataset, test_table)
-    else:
-        dataset = _without_lone_classes(dataset)
+    dataset = _without_lone_classes(dataset) if test_table is None else _with_test_rows(dataset, test_table)
     if (dataset.labels < 0).any():
         dataset = keep_rows(dataset, np.flatnonzero(dataset.labels >= 0))
-    return screened(dataset)
+    return screen_dataset(dataset)
 
 
 def _without_lone_classes(dataset: Dataset) -> Dataset:
-    """A class of one row cannot be both learned and tested, so its row loses its label."""
+    """Remove the label of each class of one row, which cannot be both learned and tested."""
     is_kept = np.bincount(dataset.labels[dataset.labels >= 0], minlength=len(dataset.classes)) > 1
     if is_kept.all() or is_kept.sum() < 2:
         return dataset
@@ -262,7 +240,7 @@ def _unlabelled(
 ) -> list[str]:
     rows = source_rows[is_out]
     where = f"{'row' if len(rows) == 1 else 'rows'} {listed(rows[:6].tolist(), total=len(rows))}"
-    marks = marks_in(label.cells, is_out) if label else ""
+    marks = marks_remark(label.cells, is_out) if label else ""
     return [f"Left out {counted(len(rows), 'row')} {why}: {where}{marks}."] * bool(len(rows))
 
 

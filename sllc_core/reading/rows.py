@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import TypeAlias
@@ -17,9 +17,9 @@ from sllc_core.datasets import limits
 from sllc_core.datasets.names import LABEL_WORDS, name_key, value_key
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, quoted
-from sllc_core.reading.cells import Cells, as_text
+from sllc_core.reading.cells import Cells, Grid, as_text, raw_columns
 from sllc_core.reading.options import WHITESPACE, ReadOptions
-from sllc_core.reading.values import is_date, is_missing, is_quantity, readings
+from sllc_core.reading.values import is_date, is_missing, is_quantity, parse_number
 
 Row: TypeAlias = Sequence[str]
 
@@ -48,16 +48,16 @@ def is_comment(row: Row) -> bool:
     return bool(row) and re.match(r"\s*(#(?![\w/?!]+$)|```|// |% )", row[0]) is not None
 
 
-def filled(row: Row) -> int:
+def count_filled(row: Row) -> int:
     return sum(map(bool, map(str.strip, row)))
 
 
-def extent(row: Row) -> int:
+def used_length(row: Row) -> int:
     """The row's length without the empty cells at its end."""
     return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
 
 
-def body_of(rows: Sequence[Row]) -> list[Row]:
+def sample_data_rows(rows: Sequence[Row]) -> list[Row]:
     """Rows that are almost surely data: the later half, without notes."""
     full = [row for row in rows if any(map(str.strip, row))]
     full = [row for row in full if not is_comment(row)] or full
@@ -67,8 +67,8 @@ def body_of(rows: Sequence[Row]) -> list[Row]:
 
 
 @dataclass(frozen=True)
-class Top:
-    """Positions among the sampled rows."""
+class TableStart:
+    """The top of a table: where its header and data start among the sampled rows, and its columns."""
 
     start: int
     """The header, or the first row of data if there is none."""
@@ -85,14 +85,14 @@ class Top:
     """The number of the column that the header marks as the label."""
 
 
-def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -> Top:
-    """`rows` begin after those that the options say to skip."""
-    sample = _Sample(rows, body_of(rows), options.separator == WHITESPACE)
+def find_table_start(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -> TableStart:
+    """Find the header and the first row of data. `rows` begin after those that the options skip."""
+    sample = _Sample(rows, sample_data_rows(rows), options.separator == WHITESPACE)
     limits.check_shape(1, sample.length if sample.body else 0)
     occupied = [at for at, row in enumerate(rows) if any(map(str.strip, row))]
     if not occupied:
         raise DataError("The table is empty: no rows are left to read. Check the file and the rows to skip.")
-    if options.header is not False and (top := _orange_top(rows, occupied[0], sample)):
+    if options.header is not False and (top := _orange_header(rows, occupied[0], sample)):
         return top
     if options.skip_rows is not None:
         start = occupied[0]
@@ -113,22 +113,22 @@ def find_top(rows: Sequence[Row], options: ReadOptions, known: frozenset[str]) -
         title = next(cell for cell in above[0] if cell.strip())
         notices.append(f"Skipped {counted(len(above), 'line')} above the table, from {quoted(title)}.")
     if not has_header:
-        return Top(start, start, None, sample.width, sample.length, tuple(notices))
+        return TableStart(start, start, None, sample.width, sample.length, tuple(notices))
     names, data = sample.names(start), start + 1
-    if sample.spaced and extent(names) > sample.length:
+    if sample.spaced and used_length(names) > sample.length:
         _refuse_misfit_header(names, sample.width)
     while data < min(start + 3, len(rows) - 1) and sample.continues_header(rows[data]):
         notices.append(f"Skipped a second header row or a row of units: {quoted(', '.join(rows[data]))}.")
         data += 1
     if data < len(rows) - 1 and _UNDERLINE.fullmatch(" ".join(rows[data])):
         data += 1
-    width = max(sample.width, min(extent(names), sample.length))
-    return Top(start, data, names, width, sample.length, tuple(notices))
+    width = max(sample.width, min(used_length(names), sample.length))
+    return TableStart(start, data, names, width, sample.length, tuple(notices))
 
 
-def _orange_top(rows: Sequence[Row], start: int, sample: "_Sample") -> Top | None:
-    """Orange writes a row of types and a row of flags below the names. A type may be a list of values."""
-    if len(rows) < start + 4 or extent(rows[start]) > sample.length:
+def _orange_header(rows: Sequence[Row], start: int, sample: "_Sample") -> TableStart | None:
+    """Read Orange's header, if there is one: names, then types (or lists of values), then flags."""
+    if len(rows) < start + 4 or used_length(rows[start]) > sample.length:
         return None
     names, types, marks = (
         [cell.strip() for cell in [*row, *[""] * sample.length][: sample.length]]
@@ -148,8 +148,8 @@ def _orange_top(rows: Sequence[Row], start: int, sample: "_Sample") -> Top | Non
     )
     label = next((number for number, flag in enumerate(flags, 1) if flag & _ORANGE_LABEL), None)
     notice = "The two rows below the header are read as Orange's types and flags."
-    width = max(sample.width, extent(names))
-    return Top(start, start + 3, names, width, sample.length, (notice,), declared, label)
+    width = max(sample.width, used_length(names))
+    return TableStart(start, start + 3, names, width, sample.length, (notice,), declared, label)
 
 
 def _refuse_misfit_header(row: Row, width: int) -> None:
@@ -176,11 +176,11 @@ class _Sample:
 
     @cached_property
     def width(self) -> int:
-        return max(extent(row) for row in self.body if len(row) == self.length)
+        return max(used_length(row) for row in self.body if len(row) == self.length)
 
     @cached_property
     def fewest_filled(self) -> int:
-        return min(map(filled, self.body))
+        return min(map(count_filled, self.body))
 
     @cached_property
     def cells(self) -> dict[int, list[str]]:
@@ -195,12 +195,12 @@ class _Sample:
 
     def find_start(self, occupied: list[int], known: frozenset[str]) -> tuple[int, bool]:
         best = max(occupied[:50], key=lambda at: self.matches(at, known))
-        if self.matches(best, known) > filled(self.rows[best]) / 2:
+        if self.matches(best, known) > count_filled(self.rows[best]) / 2:
             return best, True
         fitting = list(islice(filter(self._fits, occupied), 50)) or occupied
         data = next((at for at in fitting if self.is_data(self.rows[at])), fitting[0] + 1)
         if headers := [at for at in fitting if at < data and self.is_header(at, known)]:
-            return max(headers, key=self._merit), True
+            return max(headers, key=self._header_rank), True
         start = next((at for at in fitting if not is_comment(self.rows[at])), fitting[0])
         if self.is_header(start, known):
             return start, True
@@ -209,11 +209,13 @@ class _Sample:
         return start, False
 
     def matches(self, at: int, known: frozenset[str]) -> int:
-        return sum(name_key(cell) in known and not readings(cell) for cell in self.rows[at]) if known else 0
+        return (
+            sum(name_key(cell) in known and not parse_number(cell) for cell in self.rows[at]) if known else 0
+        )
 
     def names(self, at: int) -> list[str]:
         names = [cell.strip() for cell in self.rows[at]]
-        if names[0] == "#" and extent(names) > self.length:
+        if names[0] == "#" and used_length(names) > self.length:
             names = names[1:]
         names[0] = names[0].removeprefix("# ")
         # R writes no name above its row names.
@@ -228,13 +230,13 @@ class _Sample:
             return True
         if known and not self.numeric:
             return self.matches(at, known) > 0
-        values = [value for cell in row for value in list(readings(cell).values())[:1]]
+        values = [value for cell in row for value in list(parse_number(cell).values())[:1]]
         if len(values) >= 3 and values == list(range(len(values))) and not self._counts_up_too(at):
             return True
         # A later file has other numbers for names only if the training file had them.
         if self.numeric and known and not any(name_key(cell) in known for cell in row):
             return False
-        counts_from_one = filled(row) >= 4 and values == list(range(1, filled(row) + 1))
+        counts_from_one = count_filled(row) >= 4 and values == list(range(1, count_filled(row) + 1))
         if (counts_from_one and not self._counts_up_too(at)) or self._is_another_kind(row):
             return True
         places = [place for place in self.cells if row[place:] and not _is_datum(row[place])]
@@ -251,9 +253,9 @@ class _Sample:
         return place in self.cells and len(set(self.cells[place])) <= len(self.cells[place]) / 3
 
     def _is_another_kind(self, row: Row) -> bool:
-        """Dates, or quantities such as “400nm”, above columns of bare numbers."""
-        above = [row[p] for p in self.numeric if row[p:] and all(map(readings, self.cells[p][:5]))]
-        return sum(_is_datum(cell) and not readings(cell) for cell in above) > max(1, len(above) / 2)
+        """Whether the row has dates, or quantities such as “400nm”, above columns of bare numbers."""
+        above = [row[p] for p in self.numeric if row[p:] and all(map(parse_number, self.cells[p][:5]))]
+        return sum(_is_datum(cell) and not parse_number(cell) for cell in above) > max(1, len(above) / 2)
 
     def continues_header(self, row: Row) -> bool:
         numbers, texts = self._count(row)
@@ -274,12 +276,12 @@ class _Sample:
         present = sum(bool(names[place].strip()) for place in self.cells if place < len(names))
         wide_enough = len(names) >= self.width and (present > len(self.cells) / 2 or self.width == 1)
         return wide_enough and (
-            extent(names) <= self.length or not (self.spaced or is_comment(self.rows[at]))
+            used_length(names) <= self.length or not (self.spaced or is_comment(self.rows[at]))
         )
 
     def is_data(self, row: Row) -> bool:
         numbers, texts = self._count(row)
-        return not is_comment(row) and numbers > texts and filled(row) >= self.fewest_filled
+        return not is_comment(row) and numbers > texts and count_filled(row) >= self.fewest_filled
 
     def _count(self, row: Row) -> tuple[int, int]:
         """How many numbers, and how many words, the row has in the columns of numbers."""
@@ -287,10 +289,10 @@ class _Sample:
         numbers = sum(map(_is_datum, cells))
         return numbers, len(cells) - numbers
 
-    def _merit(self, at: int) -> tuple[bool, int, int, int]:
+    def _header_rank(self, at: int) -> tuple[bool, int, int, int]:
         names = self.names(at)
         distinct = len({name for name in names if name})
-        return extent(names) <= self.length, -(self._units(names) > distinct / 2), distinct, at
+        return used_length(names) <= self.length, -(self._units(names) > distinct / 2), distinct, at
 
     def _units(self, row: Row) -> int:
         return sum(bool(_UNIT.fullmatch(cell.strip())) for cell in row)
@@ -310,7 +312,9 @@ class _Sample:
 
     def _starts_with_row_names(self) -> bool:
         first = [row[0].strip() for row in self.body]
-        return len(set(first)) == len(first) and all(cell.isdecimal() or not readings(cell) for cell in first)
+        return len(set(first)) == len(first) and all(
+            cell.isdecimal() or not parse_number(cell) for cell in first
+        )
 
 
 def _in_order(values: list[float]) -> bool:
@@ -325,17 +329,18 @@ def _is_datum(cell: str) -> bool:
 
 
 def opens_note(cell: str) -> bool:
-    """As “Total” and “Source: the census” do."""
+    """Whether the cell starts a note or a total, as “Total” and “Source: the census” do."""
     return any(form.fullmatch(cell.strip()) for form in (_CAPTION, _TOTAL, _MEAN))
 
 
-def only_data_rows(
-    names: Sequence[str] | None, columns: list[Cells]
-) -> tuple[list[Cells], Indices, list[str]]:
-    """The columns without the rows that hold no data, the positions of those kept, and notices."""
-    keep = np.ones(len(columns[0]), dtype=bool)
-    notices = []
-    if len(idle := _idle_rows(names, columns)):
+def data_grid(
+    top: TableStart, columns: list[Cells], numbers: Indices, options: ReadOptions, earlier: Sequence[str] = ()
+) -> Grid:
+    """Name the columns, and leave out the rows that hold no data. `earlier` are the parser's notices."""
+    names = top.names and (top.names + [""] * len(columns))[: len(columns)]
+    keep = np.ones(len(numbers), dtype=bool)
+    notices = [*top.notices, *earlier]
+    if len(idle := _rows_without_data(names, columns)):
         keep[idle] = False
         notices.append(
             f"Skipped {counted(len(idle), 'row')} with no data (empty, a rule or the header again)."
@@ -351,11 +356,13 @@ def only_data_rows(
             break
         keep[row] = False
         notices.append(f"Skipped a total or a note below the table: {quoted(text)}.")
-    return columns if keep.all() else [cells.filter(keep) for cells in columns], np.flatnonzero(keep), notices
+    columns = columns if keep.all() else [cells.filter(keep) for cells in columns]
+    guesses = replace(options, header=names is not None, label=options.label or top.label)
+    return Grid(raw_columns(names, columns, top.declared, numbers[keep]), guesses, tuple(notices))
 
 
-def _idle_rows(names: Sequence[str] | None, columns: list[Cells]) -> Indices:
-    """Each column narrows the suspects, so a clean table is cleared by its first."""
+def _rows_without_data(names: Sequence[str] | None, columns: list[Cells]) -> Indices:
+    """Find the rows that are empty, a rule or the header again. Each column narrows the suspects."""
     suspects = None
     # Numbers go first, because they are the quickest to examine.
     for at in sorted(range(len(columns)), key=lambda at: pa.types.is_string(columns[at].type)):
@@ -380,9 +387,11 @@ def _footer(columns: list[Cells], row: int) -> str | None:
         if not pa.types.is_string(column.type):
             continue
         text = cell.strip()
-        is_note = " " in text and len(cells) > 2 and filled(cells) == 1 and not is_quantity(text)
-        is_caption = _CAPTION.fullmatch(text) and filled(cells) <= len(cells) / 2 and not any(cells[:at])
-        is_total = _TOTAL.fullmatch(text) or (_MEAN.fullmatch(text) and filled(cells) < len(cells))
+        is_note = " " in text and len(cells) > 2 and count_filled(cells) == 1 and not is_quantity(text)
+        is_caption = (
+            _CAPTION.fullmatch(text) and count_filled(cells) <= len(cells) / 2 and not any(cells[:at])
+        )
+        is_total = _TOTAL.fullmatch(text) or (_MEAN.fullmatch(text) and count_filled(cells) < len(cells))
         if (is_note or is_caption or is_total) and pc.sum(pc.equal(column, cell)).as_py() == 1:
             return text
     return None

@@ -13,16 +13,7 @@ from sllc_core.datasets.dataset import Layout
 from sllc_core.datasets.names import find_name, name_key, value_key, words
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
-from sllc_core.reading.cells import (
-    Cells,
-    Grid,
-    RawColumn,
-    as_columns,
-    as_text,
-    index_base,
-    is_dense,
-    window,
-)
+from sllc_core.reading.cells import DENSE_SHARE, Cells, Grid, RawColumn, as_columns, feature_range
 from sllc_core.reading.formats import read_grid
 from sllc_core.reading.formats.frame import Frame
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
@@ -34,10 +25,10 @@ from sllc_core.reading.values import (
     common_unit,
     guess_decimal,
     is_date,
+    parse_in_unit,
     plain_numbers,
     read_categories,
     read_numbers,
-    readings_in,
     sample_of,
     units_in,
     without_gaps,
@@ -52,7 +43,7 @@ _IDENTIFIER = re.compile(
 _PERHAPS_IDENTIFIER = re.compile(r"index|no|num|number|key|row|record|obs|observation")
 """These may name a measurement too, so the values must hardly repeat, or else count the rows."""
 _DATED = re.compile(r"\b(date|datetime|timestamp)\b")
-_TICK = re.compile(r"\D|1|yes|true|present|checked", re.IGNORECASE)
+_PRESENCE_MARK = re.compile(r"\D|1|yes|true|present|checked", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,21 +80,21 @@ def typed_column(raw: RawColumn, kind: str, decimal: DecimalMark) -> Column:
 
 
 def with_absences(column: Column) -> Column:
-    """A feature that holds one mark or a gap says present or absent: filled in, it would be constant."""
+    """Read a column of one mark and gaps as present or absent. Filled in, it would be constant."""
     if column.values is None or not column.n_missing or len(pd.unique(column.values[:50])) > 2:
         return column
     marks = [
         f"{mark:g}" if column.kind == "number" else mark
         for mark in pd.Series(column.values).dropna().unique()
     ]
-    if len(marks) != 1 or not (column.raw.declared == "category" or _TICK.fullmatch(marks[0])):
+    if len(marks) != 1 or not (column.raw.declared == "category" or _PRESENCE_MARK.fullmatch(marks[0])):
         return column
     codes = np.where(pd.isna(column.values), 0, 1)
     values = pd.Categorical.from_codes(codes, pd.Index([ABSENT, *marks], dtype="str"))
     return replace(column, kind="category", values=values)
 
 
-def _guess_column(raw: RawColumn, decimal: DecimalMark) -> Column:
+def _guess_column(raw: RawColumn, decimal: DecimalMark, *, is_first: bool) -> Column:
     if raw.declared:
         return typed_column(raw, raw.declared, decimal)
     numbers = plain_numbers(raw.cells, decimal.mark)
@@ -116,7 +107,7 @@ def _guess_column(raw: RawColumn, decimal: DecimalMark) -> Column:
             )
             return Column(raw, "text") if too_many else column
         numbers = read_numbers(raw.cells, decimal, fractions=raw.holds_fractions)
-    return _judge_numbers(_of_numbers(raw, numbers), numbers.values)
+    return _judge_numbers(_of_numbers(raw, numbers), numbers.values, is_first=is_first)
 
 
 def _of_numbers(raw: RawColumn, numbers: Numbers) -> Column:
@@ -132,7 +123,7 @@ def _kind_of_text(raw: RawColumn) -> str:
     if sum(text in dates for text in sample) > 0.6 * len(sample):
         return "date"
     unit = common_unit(sample) if units_in(list(distinct)) else ""
-    numeric = {text for text in distinct if readings_in(text, unit)}
+    numeric = {text for text in distinct if parse_in_unit(text, unit)}
     if _mostly_numbers(sample, numeric):
         return "number"
     n_values = len(set(map(value_key, distinct)))
@@ -142,13 +133,13 @@ def _kind_of_text(raw: RawColumn) -> str:
 
 
 def _repeats(cells: Cells) -> bool:
-    """Judged on the whole column, because a sample of many codes holds most of them only once."""
+    """Whether the values repeat in the whole column. A sample of many codes holds most only once."""
     present = without_gaps(cells)
     return len(present.unique()) <= min(MAX_CATEGORIES, len(present) / 2)
 
 
 def _mostly_numbers(sample: list[str], numeric: set[str]) -> bool:
-    """Measurements with some remarks among them, as against a few codes such as 2, 4 and “more”."""
+    """Whether these are measurements with some remarks, and not a few codes such as 2, 4 and “more”."""
     strays = [text for text in sample if text not in numeric]
     if len(strays) <= len(sample) / 2:
         return len(strays) <= max(3, len(sample) / 10) or len(numeric) > 7
@@ -161,19 +152,15 @@ def _first_present(values: Vector, most: int) -> Vector:
     return (present if len(present) >= len(head) / 4 else values[~np.isnan(values)])[:most]
 
 
-def _judge_numbers(column: Column, values: Vector) -> Column:
-    """Numbers are left out only on the evidence of their name or place, never just for being distinct."""
+def _judge_numbers(column: Column, values: Vector, *, is_first: bool) -> Column:
+    """Leave out numbers that are an identifier or a date by their name or place, not for being distinct."""
     raw, head = column.raw, _first_present(values, 5000)
     if not len(head):
         return Column(raw, "empty", notices=column.notices)
     name, steps_of_one = " ".join(words(raw.name)), head[1:] - head[:-1] == 1
     rises = len(head) >= 4 and int(np.count_nonzero(steps_of_one)) / len(steps_of_one) > 0.9
-    nameless_first = raw.is_first and not raw.named
-    surely, perhaps, dated = (
-        _IDENTIFIER.fullmatch(name),
-        _PERHAPS_IDENTIFIER.fullmatch(name),
-        _DATED.search(name),
-    )
+    nameless_first, dated = is_first and not raw.named, _DATED.search(name)
+    surely, perhaps = _IDENTIFIER.fullmatch(name), _PERHAPS_IDENTIFIER.fullmatch(name)
     if not (rises or nameless_first or surely or perhaps or dated) or (head != np.round(head)).any():
         return column
     n_distinct = len(np.unique(head))
@@ -198,7 +185,7 @@ def _judge_numbers(column: Column, values: Vector) -> Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Exists for any file that can be parsed, even if its label is then refused."""
+    """A parsed file with its columns typed, before a label is chosen."""
 
     name: str
     columns: tuple[Column, ...]
@@ -226,22 +213,8 @@ class Table:
         """Each row's number below the header, from 1. A row that was skipped keeps its number."""
         return self.grid.columns[0].source_rows
 
-    @property
-    def sheets(self) -> tuple[str, ...]:
-        return self.grid.sheets
-
-    @property
-    def first_lines(self) -> tuple[str, ...]:
-        """The start of the file as it is written, titles too."""
-        return self.grid.first_lines
-
-    def cells(self, n_rows: int | None = None) -> pd.DataFrame:
-        """The cells as text, with rows numbered as in the file."""
-        frame = pd.DataFrame({c.name: as_text(c.raw.cells[:n_rows]).to_pandas() for c in self.columns})
-        return frame.set_axis(self.source_rows[:n_rows])
-
     def column(self, wanted: str | int) -> Column:
-        """By name or by number from 1."""
+        """Find a column by name, or by number from 1."""
         numbers = [column.number for column in self.columns]
         if (position := find_name(wanted, self.column_names, numbers)) is None:
             raise DataError(
@@ -269,7 +242,7 @@ def read_table(
         decimal, doubts = guess_decimal(cells, grid.guesses.separator, like.decimal if like else None)
     raws = [replace(raw, exact=True) for raw in raws] if options.exact_values else raws
     mark = DecimalMark(decimal, given=options.decimal is not None)
-    columns = tuple(_guess_column(raw, mark) for raw in raws)
+    columns = tuple(_guess_column(raw, mark, is_first=raw is raws[0]) for raw in raws)
     return Table(source.name, columns, sparse_features, mark, (*grid.notices, *doubts), grid)
 
 
@@ -278,10 +251,10 @@ def _raw_columns(grid: Grid) -> tuple[list[RawColumn], sparse.csr_array | None]:
         raise DataError("The table has no rows of data: it is empty below its header. Add some rows.")
     limits.check_shape(len(grid), len(grid.columns))
     if grid.indexed is None:
-        raws = [raw for raw in grid.columns if not raw.is_padding]
-        return [replace(raw, is_first=True) for raw in raws[:1]] + raws[1:], None
-    base = index_base(grid.indexed)
-    rows, _ = window(grid.indexed, base, grid.indexed.shape[1] - base)
-    if not is_dense(grid.indexed):
-        return list(grid.columns), rows
-    return [*as_columns(rows, base), replace(grid.columns[0], number=rows.shape[1] + 1)], None
+        return [raw for raw in grid.columns if not raw.is_padding], None
+    base = grid.index_base
+    rows, _ = feature_range(grid.indexed, base, width := grid.indexed.shape[1] - base)
+    fits = len(grid) * width <= limits.MAX_CELLS and width <= limits.MAX_COLUMNS
+    if fits and rows.nnz > DENSE_SHARE * len(grid) * width:
+        return [*as_columns(rows, base), replace(grid.columns[0], number=width + 1)], None
+    return list(grid.columns), rows

@@ -1,18 +1,19 @@
 """Bytes to text, held as UTF-8."""
 
 import codecs
-import math
 import re
 from dataclasses import dataclass, field
 
+import chardet
 import numpy as np
-from charset_normalizer import from_bytes
 
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.messages import quoted
 from sllc_core.reading.cells import PREVIEW_ROWS
 
-_DETECTED = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_DETECTED = (*_UNICODE, "cp1252", "latin-1")
+"""A table has too few words to tell other code pages from these, so the user names them."""
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e\x7f]")
 _LONE_RETURN = re.compile(rb"\r[^\n]")
 _HEAD = 8192
@@ -30,7 +31,7 @@ class Text:
         return len(self.content) > LARGE
 
     def plain(self) -> "Text":
-        """With every line ending in a line feed alone."""
+        """The text with every line ending in a line feed alone."""
         if b"\r" not in self.content:
             return self
         content = self.content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -60,7 +61,7 @@ class Text:
         return int(feeds) + (not self.content.endswith(b"\n"))
 
     def count_filled_lines(self, start: int = 0) -> int:
-        """Exact where empty lines come singly, and otherwise too high."""
+        """Count the lines that are not empty. The count is too high where empty lines come together."""
         empty = sum(self.content.count(mark, max(start - 1, 0)) for mark in (b"\n\n", b"\n\r\n"))
         return self.count_lines(start) - empty
 
@@ -70,9 +71,12 @@ class Text:
 
 
 def decode(content: bytes, encoding: str | None) -> Text:
-    chosen = encoding or _detected(content)
-    content = content if chosen == "utf-8" and encoding is None else _transcode(content, chosen)
-    content = content.removeprefix(codecs.BOM_UTF8)
+    """Decode a file, in the given encoding or else the detected one. Binary and empty files are refused."""
+    if encoding is None and content.isascii() and b"\0" not in content[:_HEAD]:  # zeros may be UTF-16's
+        encoding = "utf-8"
+    else:
+        encoding = encoding or _detect_encoding(content)
+        content = _transcode(content, encoding).removeprefix(codecs.BOM_UTF8)
     head = content[:_HEAD]
     if len(_CONTROL.findall(head)) > max(1, len(head) / 50):
         raise DataError(
@@ -82,18 +86,20 @@ def decode(content: bytes, encoding: str | None) -> Text:
     content = content.rstrip(b"\x1a\0").replace(b"\0", "\ufffd".encode())
     if not content or content.isspace():
         raise DataError("The file is empty. Choose one that holds a table.")
-    text = Text(content, chosen)
+    text = Text(content, encoding)
     # Rewriting the line ends of a large Windows file would take as long as parsing it.
     return text if text.is_large and not _LONE_RETURN.search(content, 0, 2**20) else text.plain()
 
 
-def _detected(content: bytes) -> str:
-    telling = content[:_HEAD] if content.isascii() else content  # more ASCII would add nothing but time
-    matches = from_bytes(telling, cp_isolation=_DETECTED, threshold=math.inf, preemptive_behaviour=False)
-    # They are ranked by likeness to prose, which misjudges a table with a few symbols. So the ranking counts
-    # only where zero bytes point to UTF-16 or UTF-32.
-    valid = [match.encoding for match in matches]
-    return (valid[0] if b"\0" in content[:_HEAD] else min(valid, key=_DETECTED.index)).replace("_", "-")
+def _detect_encoding(content: bytes) -> str:
+    found = chardet.detect(
+        content,
+        include_encodings=_DETECTED,
+        max_bytes=len(content) + 1,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"
 
 
 def _transcode(content: bytes, encoding: str) -> bytes:
@@ -101,8 +107,8 @@ def _transcode(content: bytes, encoding: str) -> bytes:
         return content.decode(encoding).encode()
     except UnicodeError as error:
         cut_short = isinstance(error, UnicodeDecodeError) and error.end == len(content)
-        cause = "is truncated in the middle of a character" if cut_short else f"is not {encoding} text"
-        raise DataError(f"The file {cause}. Set its encoding, or save it again as UTF-8.") from None
+        cause = "truncated in the middle of a character" if cut_short else f"binary, or not {encoding} text"
+        raise DataError(f"The file is {cause}. Set its encoding, or save it again as UTF-8.") from None
     except (LookupError, ValueError):
         raise SettingsError(
             f"There is no encoding {quoted(encoding)}. Try utf-8, utf-16 or cp1252."

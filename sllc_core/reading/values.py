@@ -20,7 +20,7 @@ import pyarrow.compute as pc
 from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets.dataset import FRACTION
 from sllc_core.datasets.limits import LARGEST_VALUE
-from sllc_core.datasets.names import by_value_key, in_order, tidy, value_key
+from sllc_core.datasets.names import by_value_key, sort_naturally, tidy, value_key
 from sllc_core.messages import counted, listed, quoted
 from sllc_core.reading.cells import Cells, RawColumn, as_text
 
@@ -45,7 +45,7 @@ _FORMS = {
     for mark, groups in _GROUPED.items()
 }
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
-"""The commonest kind of number, recognised without the work of `readings`."""
+"""The commonest kind of number, recognised without the work of `parse_number`."""
 _UNIT = re.compile(r"(.*\d)[ \xa0\u202f]*((?:[^\W\d_]|°)(?:[^\W\d_]|[°/²³]){0,9}(?:(?<=m)[23])?)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt)?(?:[+-]\d\d:?(?:\d\d)?)?"
@@ -83,9 +83,9 @@ def is_date(text: str) -> bool:
     return _DATE.fullmatch(text.strip()) is not None
 
 
-def readings(text: str) -> dict[str, float]:
+def parse_number(text: str) -> dict[str, float]:
     """The value under each decimal mark that makes sense of the text: none for a word, two for “1,234”."""
-    bare = _bare(text)
+    bare = _strip_signs(text)
     return {
         mark: float(re.sub(rf"[^\deE+\-{mark}]", "", bare).replace(",", "."))
         for mark, form in _FORMS.items()
@@ -94,12 +94,12 @@ def readings(text: str) -> dict[str, float]:
 
 
 def unit_of(text: str) -> str | None:
-    """The “kg” of “12 kg”."""
+    """A number's unit in letters, such as the “kg” of “12 kg”."""
     match = _UNIT.fullmatch(text.strip())
-    return match[2] if match and readings(match[1]) and not readings(text) else None
+    return match[2] if match and parse_number(match[1]) and not parse_number(text) else None
 
 
-def _parts(text: str) -> tuple[str, str]:
+def _split_unit(text: str) -> tuple[str, str]:
     """The text without a unit in letters, and that unit, or else any currency or percent sign in it."""
     if unit := unit_of(text):
         return text.strip().removesuffix(unit), unit
@@ -109,7 +109,7 @@ def _parts(text: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=256)
 def _unit_key(unit: str) -> str:
-    """Equal for spellings of one unit, such as “kg” and “KG”, or “€” and “EUR”."""
+    """A key that is one for spellings of a unit, such as “kg” and “KG”, or “€” and “EUR”."""
     key = unicodedata.normalize("NFKC", unit).casefold()
     return _SAME_UNITS.get(key, key)
 
@@ -122,28 +122,28 @@ def _is_same_unit(first: str, second: str) -> bool:
 
 def units_in(sample: Sequence[str]) -> Counter[str]:
     """How many numbers carry each unit, currency or percent sign, under its first spelling."""
-    units = [unit for number, unit in map(_parts, sample) if unit and readings(number)]
+    units = [unit for number, unit in map(_split_unit, sample) if unit and parse_number(number)]
     first = {_unit_key(unit): unit for unit in reversed(units)} | {PERCENT: PERCENT}
     return Counter(first[_unit_key(unit)] for unit in units)
 
 
-def readings_in(text: str, unit: str) -> dict[str, float]:
-    """The `readings` of a cell in a column of that unit: none if it has another."""
+def parse_in_unit(text: str, unit: str) -> dict[str, float]:
+    """The `parse_number` of a cell in a column of that unit: none if it has another."""
     if not unit:
-        return readings(text)
+        return parse_number(text)
     number = text.strip().removeprefix(unit).removesuffix(unit).strip()
     if number.lstrip("-")[:1].isdigit() and number[-1].isdigit():  # the usual case, and the quick way
-        return readings(number)
-    number, own = _parts(text)
-    return readings(number) if own in ("", unit) or _is_same_unit(own, unit) else {}
+        return parse_number(number)
+    number, own = _split_unit(text)
+    return parse_number(number) if own in ("", unit) or _is_same_unit(own, unit) else {}
 
 
 def is_quantity(text: str) -> bool:
-    return bool(_PLAIN.fullmatch(text) or readings(text) or unit_of(text))
+    return bool(_PLAIN.fullmatch(text) or parse_number(text) or unit_of(text))
 
 
-def _bare(text: str) -> str:
-    """Without currency and percent signs, and with any way of writing a negative as a leading minus."""
+def _strip_signs(text: str) -> str:
+    """Strip currency and percent signs, and write any kind of negative with a leading minus."""
     if not text.isascii():
         if re.search("[²³¹⁰-⁹]", text):
             return ""
@@ -229,7 +229,7 @@ def read_numbers(
     unit = FRACTION if fractions else common_unit(sample)
     allowed = PERCENT if fractions else expected or unit
     if not decimal.given:
-        mark = evident_decimal([_parts(text)[0] for text in sample]) or mark
+        mark = evident_decimal([_split_unit(text)[0] for text in sample]) or mark
     plain = pc.match_substring_regex(cells, rf"^-?[0-9]+([{mark}][0-9]+)?$")
     values = np.empty(len(cells))
     is_plain = plain.to_numpy(zero_copy_only=False)
@@ -253,7 +253,7 @@ def common_unit(sample: Sequence[str]) -> str:
 
 def evident_decimal(sample: Sequence[str]) -> str | None:
     """The mark favoured by the cells that can be read in only one way."""
-    votes = Counter(next(iter(found)) for found in map(readings, sample) if len(found) == 1)
+    votes = Counter(next(iter(found)) for found in map(parse_number, sample) if len(found) == 1)
     return None if votes["."] == votes[","] else votes.most_common(1)[0][0]
 
 
@@ -268,7 +268,7 @@ def guess_decimal(
     sample = sample[:: 1 + len(sample) // 2000]
     if mark := evident_decimal(sample):
         return mark, []
-    doubtful = [text for text in sample if len(set(readings(text).values())) == 2]
+    doubtful = [text for text in sample if len(set(parse_number(text).values())) == 2]
     has_commas = any("," in text for text in doubtful)
     own = "," if separator == ";" and has_commas else "."
     # The file's separator is evidence too, and so comes before the training file's habit.
@@ -278,7 +278,7 @@ def guess_decimal(
         return mark, []
     return mark, [
         f"Numbers such as {quoted(text)} are ambiguous: the mark may be decimal or separate thousands. "
-        f"This one is read as {readings(text)[mark]:g}. Set the decimal mark if that is wrong."
+        f"This one is read as {parse_number(text)[mark]:g}. Set the decimal mark if that is wrong."
         for text in doubtful[:1]
     ]
 
@@ -302,10 +302,10 @@ def _floats(cells: Cells) -> Vector:
 
 
 def _value(text: str, decimal: str, unit: str) -> float:
-    """NaN for a missing cell, and infinity for a stray one."""
+    """The cell's number: NaN for a missing cell, and infinity for a stray one."""
     if is_missing(text):
         return np.nan
-    found = readings_in(text, unit)
+    found = parse_in_unit(text, unit)
     return found.get(decimal, next(iter(found.values()), np.inf))
 
 
@@ -339,8 +339,9 @@ class Categories:
 def read_categories(
     cells: Cells, known: Sequence[str] = (), *, declared: bool = False, exact: bool = False
 ) -> Categories:
-    """The `known` categories come first and keep their spelling; the others follow in sorted order.
+    """Read a column as categories.
 
+    The `known` ones come first and keep their spelling; the others follow in sorted order.
     A format that has `declared` the column categorical has its own mark for a missing cell, so “NA” is not.
     Spellings are merged, unless they are declared, `exact`, or would leave the column a single value.
     Where the known categories are false and true, so are 0 and 1, and no and yes.
@@ -351,7 +352,13 @@ def read_categories(
     counts = Counter[str]()
     for spelling, count in zip(spellings, np.bincount(codes).tolist(), strict=True):
         counts[spelling] += count
-    meant = {name.lower() for name in known} if known else _VALUE_MARKS if declared else _words_meant(counts)
+    meant = (
+        {name.lower() for name in known}
+        if known
+        else _VALUE_MARKS
+        if declared
+        else _marks_that_are_values(counts)
+    )
     missing = MISSING - meant
     if "+" in (*spellings, *known) or "-" in known:
         missing -= {"-", "--"}
@@ -373,7 +380,7 @@ def read_categories(
             for spelling in group
         }
     chosen |= {name: name for name in known if name in chosen}
-    names = [*known, *in_order(set(chosen.values()) - set(known))]
+    names = [*known, *sort_naturally(set(chosen.values()) - set(known))]
     position = {name: at for at, name in enumerate(names)}
     gap = position.get(ABSENT, -1)
     recoded = np.array(
@@ -385,8 +392,11 @@ def read_categories(
     )
 
 
-def _words_meant(counts: Counter[str]) -> set[str]:
-    """“NA” among codes such as “EU”, and “null” or “missing” as one of two values, unless they are rare."""
+def _marks_that_are_values(counts: Counter[str]) -> set[str]:
+    """Find the missing marks that are values here, unless they are rare.
+
+    These are “NA” among codes such as “EU”, and “null” or “missing” as one of two values.
+    """
     values = {text: count for text, count in counts.items() if text.lower() not in MISSING}
     if not values:
         return set()

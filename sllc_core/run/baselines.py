@@ -7,15 +7,8 @@ from sllc_core.evaluation.methods import UNTUNED
 from sllc_core.progress import Progress, silent
 from sllc_core.run.fit import Run, Stages
 from sllc_core.run.setting import Stage
-from sllc_core.run.settings import SETTINGS
 
 KEY = "baselines"
-IGNORED = tuple(
-    name
-    for name, each in SETTINGS.items()
-    if name != "balanced" and not each.stage & (Stage.SOURCE | Stage.CLASSES | Stage.SPLIT)
-)
-"""The settings that leave the baselines as they are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +27,7 @@ def baseline_stages(run: Run) -> Stages:
 
 
 def fit_baselines(run: Run, progress: Progress = silent) -> tuple[Baseline, ...]:
-    """Fit both, unless they are cached. From then on, `verdict(run)` speaks of them."""
+    """Fit both baselines, unless they are cached. From then on, `verdict(run)` speaks of them."""
 
     def fit() -> tuple[Baseline, ...]:
         from sllc_core.baselines.untuned import fit_untuned  # slow to import
@@ -51,5 +44,5 @@ def fit_baselines(run: Run, progress: Progress = silent) -> tuple[Baseline, ...]
 
 
 def ready_baselines(run: Run) -> tuple[Baseline, ...]:
-    """Give both if they are fitted, and otherwise none."""
+    """Give both baselines if they are fitted, and otherwise none."""
     return fit_baselines(run) if KEY in baseline_stages(run) else ()

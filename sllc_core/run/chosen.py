@@ -16,7 +16,7 @@ SHARED_GAIN = "Cosine shares its gain, and the paper's bound does not cover it."
 
 
 def column_weights(run: Run) -> dict[str, float]:
-    """By source column, heaviest first, as shares of the heaviest. Empty if none were learned.
+    """Give each source column's weight as a share of the heaviest, in order. Empty if none were learned.
 
     A column of categories has a weight for each, which count here by how much they vary.
     """

@@ -31,6 +31,13 @@ class Embedded:
     notices: tuple[str, ...]
     cost: float | None = None
     """The C that the automatic recipe found to suit the kernel."""
+    is_held_out: bool = True
+    """False when `test` only repeats the training rows."""
+
+    @property
+    def scored_rows(self) -> str:
+        """What to call the rows of `test`."""
+        return "test" if self.is_held_out else "training"
 
     @cached_property
     def train_labels(self) -> Indices:
@@ -42,7 +49,7 @@ class Embedded:
 
     @cached_property
     def prototypes(self) -> Matrix | None:
-        """In the units of `prepared`, less the marks of gaps. Coordinate i stands for row i."""
+        """The prototypes in `prepared`'s units, less the marks of gaps. Coordinate i stands for row i."""
         points = self.steps.prototypes
         return None if points is None else points[:, : self.preparation.n_filled]
 

@@ -18,7 +18,7 @@ CERTIFIED_GAP = 1e-6
 
 
 class Regime(Enum):
-    """Each value is a sentence, with the shares of the training rows `inside` and `outside` the margin."""
+    """How A treats the rows, as a sentence with the shares that lie `inside` and `outside` the margin."""
 
     NOTHING = "The classes' reasonable points cancel out, so there is nothing for A to learn."
     NEAREST_MEAN = (
@@ -34,7 +34,7 @@ class Regime(Enum):
 
 
 @dataclass(frozen=True)
-class Standing:
+class FitRegime:
     """Where a fit stands between the nearest-mean classifier and a hard margin."""
 
     regime: Regime
@@ -43,7 +43,7 @@ class Standing:
 
     @classmethod
     def of(cls, margins: Vector, objective: float, settings: Settings) -> Self:
-        """`margins` are yᵢ xᵢᵀAμ / γ. When all are under 1, v = C Σ yᵢxᵢ: the nearest-mean classifier."""
+        """Classify a fit by its `margins`, yᵢ xᵢᵀAμ / γ. All under 1 is the nearest-mean classifier."""
         inside = margin_goodness(margins, 1.0)
         if inside >= 0.9:
             is_mean = settings.regularizer == "frobenius"
@@ -54,7 +54,7 @@ class Standing:
         return cls(Regime.HARD_LIMIT if penalty_is_negligible else Regime.BETWEEN, inside)
 
     def sentence(self, run: Run, problem: int) -> str:
-        """Each of many classes has a model of its own, and the sentence is true of that one alone."""
+        """Describe the regime of one two-class problem, and name its class if there are many."""
         whose = (
             f"{quoted(run.dataset.classes[problem])} against the rest. " if len(run.similarities) > 1 else ""
         )
@@ -64,19 +64,19 @@ class Standing:
         )
 
 
-def standing(run: Run, problem: int = 0) -> Standing:
+def fit_regime(run: Run, problem: int = 0) -> FitRegime:
     learner = run.similarities[problem]
     if not learner.mean_.any():
-        return Standing(Regime.NOTHING, 1.0)
+        return FitRegime(Regime.NOTHING, 1.0)
     margins = run.signs(problem) * (run.data.train @ learner.matrix_.times(learner.mean_)) / learner.gamma
     # A − I moves no margin by more than C·N. So near I its penalty is small for being strong, not weak.
     if learner.regularizer == "identity" and learner.cost_ * len(margins) < 1:
-        return Standing(Regime.PENALTY_RULES, margin_goodness(margins, 1.0))
-    return Standing.of(margins, learner.objective_, run.settings)
+        return FitRegime(Regime.PENALTY_RULES, margin_goodness(margins, 1.0))
+    return FitRegime.of(margins, learner.objective_, run.settings)
 
 
 def regime_sentence(run: Run, problem: int = 0) -> str:
-    return standing(run, problem).sentence(run, problem)
+    return fit_regime(run, problem).sentence(run, problem)
 
 
 def kept_features(run: Run, problem: int = 0) -> list[str]:
@@ -88,9 +88,16 @@ def kept_features(run: Run, problem: int = 0) -> list[str]:
 
 def fit_warnings(run: Run) -> list[str]:
     """Why the fitted models may not be what the user expects. `fault_of` has what is graver."""
-    found = [
-        *_similarity_warnings(run),
-        *(text for each in run.ready_outcomes for text in _landmark_warnings(run, each)),
+    return list(
+        dict.fromkeys(text for each in run.ready_outcomes for text in method_warnings(run, each.name))
+    )
+
+
+def method_warnings(run: Run, method: str) -> list[str]:
+    """The warnings about one method's model."""
+    found = [*_similarity_warnings(run)] if method == run.sllc.name else []
+    found += [
+        text for each in run.ready_outcomes if each.name == method for text in _landmark_warnings(run, each)
     ]
     return list(dict.fromkeys(found))
 

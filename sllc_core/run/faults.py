@@ -11,7 +11,7 @@ from sllc_core.estimators.defaults import PAPER_BETA
 from sllc_core.estimators.one_against_rest import class_scores, winners
 from sllc_core.evaluation.scores import accuracy
 from sllc_core.messages import quoted
-from sllc_core.run.explanation import Regime, standing
+from sllc_core.run.explanation import Regime, fit_regime
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import Settings
 
@@ -19,9 +19,9 @@ from sllc_core.run.settings import Settings
 @dataclass(frozen=True)
 class Remedy:
     label: str
-    """For a button."""
+    """The text of its button."""
     changes: dict[str, Any]
-    """To the settings."""
+    """The settings that it changes, with their new values."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def guessing_rate(run: Run) -> float:
 
 
 def against_commonest(run: Run) -> str:
-    """Complete “SLLC beats …”, with both figures."""
+    """Write the end of “SLLC beats …”: always answering the commonest class, with both figures."""
     commonest = quoted(run.dataset.classes[np.bincount(run.data.train_labels).argmax()])
     balanced = run.settings.balanced
     ours = accuracy(run.sllc.predictions, run.sllc.labels, balanced)
@@ -104,7 +104,7 @@ def _blame_sigma_or_beta(run: Run, finding: str) -> Fault | None:
         finding += ", because σ is so small that new rows resemble no training row."
         return Fault(finding, "Raise σ, or leave it automatic.", _automatic("sigma"))
     is_own = "beta" in _own_values(run.settings)
-    if not (is_own or run.settings.recipe == "paper") or standing(run).regime is not Regime.NEAREST_MEAN:
+    if not (is_own or run.settings.recipe == "paper") or fit_regime(run).regime is not Regime.NEAREST_MEAN:
         return None
     finding += ", because β is so large."
     if is_own:

@@ -35,6 +35,7 @@ from sllc_core.run.embedded import Embedded, embed
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
 from sllc_core.run.stage_cache import StageCache
+from sllc_core.similarity import Similarity
 
 T = TypeVar("T")
 
@@ -52,6 +53,8 @@ class Outcome:
     confusion: Indices
     """Test rows by true class (rows) and predicted class (columns)."""
     train_accuracy: float
+    threshold: float
+    """Of two classes, the second wins above this score."""
 
     @property
     def n_errors(self) -> int:
@@ -85,6 +88,7 @@ def evaluate(
         data.test_labels,
         scores.confusion(on_test, data.test_labels, len(data.dataset.classes)),
         scores.accuracy(on_train, data.train_labels),
+        threshold,
     )
 
 
@@ -110,10 +114,10 @@ class Run:
     """One for two classes, else one a class."""
     sllc: Outcome
     fitted: Fitted
-    """Without probabilities, which `calibrated` adds."""
+    """The fitted record, without probabilities, which `calibrated` adds."""
     stages: Stages
     _cosine: list[Outcome] = field(default_factory=list, init=False)
-    """Not a `cached_property`, whose lock in Python 3.11 would make every run wait for one."""
+    """Cosine, once fitted. A `cached_property`'s lock in Python 3.11 would make all runs wait for one."""
 
     def __repr__(self) -> str:
         results = (
@@ -130,7 +134,7 @@ class Run:
     def fit_cosine(self, progress: Progress = silent) -> Outcome:
         def fit() -> Outcome:
             progress(0.6, "Choosing cosine's landmarks")
-            cosine = CosineSimilarity().fit(self.data.train)
+            cosine = [CosineSimilarity().fit(self.data.train)]
             return evaluate("Cosine", _landmarks(cosine, self.data, self.settings), self.data)
 
         if not self._cosine:
@@ -177,7 +181,7 @@ class Run:
         return self.stages.get(("held out", settings.key(Stage.LEARNER | Stage.LANDMARKS)), fit)
 
     def calibrated(self) -> Fitted:
-        """`fitted`, with probabilities."""
+        """Give `fitted`, with probabilities."""
         key = "slopes", self.resolved.key(Stage.LEARNER | Stage.LANDMARKS)
         return replace(self.fitted, calibration=self.stages.get(key, lambda: Calibration.fit(self.held_out)))
 
@@ -217,7 +221,7 @@ def fit_run(
 def fit_sllc(
     dataset: Dataset, settings: Settings, cache: StageCache | None = None, progress: Progress = silent
 ) -> Run:
-    """As `fit_run`, but without waiting for the baseline."""
+    """Fit a run as `fit_run` does, but without waiting for cosine."""
     cache = cache or StageCache()
     dataset = chosen_classes(dataset, settings, cache)
     settings = describing(dataset, settings)
@@ -263,7 +267,7 @@ def check_settings(dataset: Dataset, settings: Settings) -> None:
 
 
 def _landmarks(
-    similarities: tuple[SLLC, ...] | CosineSimilarity, data: Embedded, settings: Settings
+    similarities: Sequence[Similarity], data: Embedded, settings: Settings
 ) -> list[SparseSimilarityClassifier]:
     return select_landmarks(
         similarities, data.train, data.train_labels, settings.l1_penalty, settings.class_weight
@@ -271,7 +275,7 @@ def _landmarks(
 
 
 def set_up_front_end() -> None:
-    """Front ends show `run_notices` instead of warnings. BLAS threads would crawl on a busy machine."""
+    """Mute the warnings that `run_notices` gives, and keep BLAS to one thread, as more crawl under load."""
     from sklearn.exceptions import ConvergenceWarning
 
     for category in (SLLCWarning, ConvergenceWarning):

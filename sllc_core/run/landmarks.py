@@ -23,14 +23,14 @@ class Landmark:
     """By feature name. None is a missing cell; sparse rows leave their zeros out."""
 
 
-def describe_landmarks(run: Run, outcome: Outcome, most: int | None = None) -> list[Landmark]:
-    """All the landmarks, or the first `most`, by falling |α|."""
+def describe_landmarks(run: Run, outcome: Outcome) -> list[Landmark]:
+    """List the landmarks by falling |α|."""
     terms = [
         (float(classifier.alpha_[position]), problem, position)
         for problem, classifier in enumerate(outcome.classifiers)
         for position in classifier.landmark_indices_
     ]
-    terms = sorted(terms, key=lambda term: -abs(term[0]))[:most]
+    terms.sort(key=lambda term: -abs(term[0]))
     dataset = run.dataset
     rows = run.data.split.train[[position for _, _, position in terms]]
     return [

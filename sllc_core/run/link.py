@@ -3,7 +3,7 @@
 A link spells out every setting, so a later change of defaults cannot change its numbers.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from sllc_core.errors import SettingsError
@@ -13,6 +13,20 @@ from sllc_core.run.settings import SETTINGS, Settings
 LINK_VERSION = 2
 _MIGRATIONS = {"1": {"recipe": "paper", "threshold": "0", "tuned": ""}}
 """By an older version, the settings that its links lack."""
+_THEORY_LESSONS = (
+    *("goodness", "landmarks", "bound", "stability", "held-out", "online", "picture", "kernel", "separator"),
+    *("rank-one", "one-knob", "reasonable", "svm", "results", "mahalanobis", "overfitting", "prototypes"),
+)
+
+
+def _theory(query: dict[str, str]) -> tuple[str, dict[str, str]]:
+    section = query.pop("section", "")
+    lesson = section if section in _THEORY_LESSONS else _THEORY_LESSONS[0]
+    return "Lessons", {"v": "1"} | query | {"lesson": lesson, "answer": "1"}
+
+
+MOVED_PAGES: dict[str, Callable[[dict[str, str]], tuple[str, dict[str, str]]]] = {"Theory": _theory}
+"""By an address that stored links have, what gives their page and query today."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +43,7 @@ def to_query(settings: Settings) -> dict[str, str]:
 
 
 def from_query(query: Mapping[str, str], base: Settings | None = None) -> OpenedLink:
-    """`base`, or the defaults, with the query's usable values. Other names are passed over."""
+    """Lay the query's usable values over `base`, or the defaults. Other names are passed over."""
     settings, notices = base or Settings(), []
     version = query.get("v", str(LINK_VERSION))
     query = {**_MIGRATIONS.get(version, {}), **query}
@@ -40,7 +54,8 @@ def from_query(query: Mapping[str, str], base: Settings | None = None) -> Opened
     for name, setting in SETTINGS.items():
         if name in query:
             try:
-                settings = replace(settings, **{name: setting.kind.parse(query[name])})
+                if (value := setting.kind.parse(query[name])) != getattr(settings, name):
+                    settings = replace(settings, **{name: value})
             except SettingsError as error:
                 kept = spelt(getattr(settings, name), setting.kind)
                 notices.append(f"In the link, {error} Using {kept} instead.")

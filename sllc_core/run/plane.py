@@ -19,26 +19,23 @@ class Plane:
     """The grid's points, line by line from the bottom."""
     probes: Rows
     """The nodes, embedded."""
-    places: Matrix
-    """Of the drawn rows."""
 
-    @staticmethod
-    def place(data: Embedded, rows: Indices) -> Matrix:
-        """Where some of the dataset's rows lie."""
-        values = dense(data.prepared(rows))[:, : data.preparation.n_filled] if len(rows) else np.empty((0, 2))
-        return np.pad(values, ((0, 0), (0, 2 - values.shape[1])))
+
+def place(data: Embedded, rows: Indices) -> Matrix:
+    """Where some of the dataset's rows lie."""
+    values = dense(data.prepared(rows))[:, : data.preparation.n_filled]
+    return np.pad(values, ((0, 0), (0, 2 - values.shape[1])))
 
 
 def fit_plane(data: Embedded, drawn: Indices, square: tuple[float, float] | None = None) -> Plane:
-    """`drawn` are positions among the training rows. `square` fixes the range of both axes."""
+    """Lay a grid over the `drawn` training rows and some test rows. `square` fixes both axes' range."""
     names = data.preparation.output_names[: data.preparation.n_filled]
-    places = Plane.place(data, data.split.train[drawn])
-    shown = np.vstack([places, Plane.place(data, data.split.test[:2000])])
+    shown = place(data, np.r_[data.split.train[drawn], data.split.test[:2000]])
     low, high = (np.full(2, end) for end in square) if square else _padded(shown)
     x, y = np.linspace(low[0], high[0], _GRID), np.linspace(low[1], high[1], _GRID)
     nodes = np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])[:, : len(names)]
     probes = data.steps(np.pad(nodes, ((0, 0), (0, len(data.preparation.gappy)))))
-    return Plane((names[0], names[-1] if len(names) == 2 else ""), x, y, nodes, probes, places)
+    return Plane((names[0], names[-1] if len(names) == 2 else ""), x, y, nodes, probes)
 
 
 def _padded(points: Matrix) -> tuple[Vector, Vector]:

@@ -28,7 +28,7 @@ class Panel(Enum):
     """Where the sidebar shows a setting. A comparison decides those of MAIN and MODEL by itself."""
 
     DATA = auto()
-    """Their choices depend on the data, so these have widgets of their own."""
+    """The dataset and its classes, whose choices depend on the data, and so have widgets of their own."""
     GENERATOR = auto()
     MAIN = auto()
     MODEL = auto()
@@ -37,7 +37,7 @@ class Panel(Enum):
 
 
 class Kind:
-    """`parse` leaves unusable text as it is, so that one check refuses it from every source."""
+    """A type of setting. `parse` leaves unusable text as it is, so that one check refuses it everywhere."""
 
     unset = "auto"
     """The word for None."""
@@ -49,7 +49,7 @@ class Kind:
         return text.strip().lower()[:60]
 
     def describe(self) -> str:
-        """Completes “It must be …”."""
+        """Say which values are allowed, as the end of “It must be …”."""
         raise NotImplementedError
 
 
@@ -58,7 +58,7 @@ class Span(Kind):
     low: float
     high: float
     stops: Sequence[float] = ()
-    """Of the sidebar's slider. Without any, the number is typed."""
+    """The stops of the sidebar's slider. Without any, the number is typed."""
     whole: bool = False
     automatic: bool = False
     """None asks for a rule's choice."""
@@ -84,7 +84,7 @@ class Span(Kind):
         return f"{kind} from {self.low:{style}} to {self.high:{style}}"
 
     def written(self, value: float) -> str:
-        """Short where that loses nothing, since a slider tells its stops apart by their text."""
+        """Write a value in the fewest digits that lose nothing, since a slider tells stops apart by text."""
         if self.percent:
             return f"{100 * value:.10g}%"
         if self.whole:
@@ -118,7 +118,7 @@ class Switch(Kind):
 
 @dataclass(frozen=True)
 class Names(Kind):
-    """Some names."""
+    """A list of names."""
 
     empty: str = "all"
     """What no name at all stands for."""
@@ -157,7 +157,7 @@ class Setting:
     applies: Callable[[Any], bool] = lambda settings: True
     """Whether the other settings leave this one any effect."""
     per_dataset: bool = False
-    """It suits one dataset alone, so another returns it to its default."""
+    """Whether it suits one dataset alone, so that another returns it to its default."""
     flag: str | None = ""
     """On the command line, when that is not the field's name. None gives it no flag."""
 

@@ -3,15 +3,15 @@
 The command line builds its flags from this module, so the estimators are imported only on use.
 """
 
-import inspect
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from sllc_core.datasets.entries import CATALOGUE, DRAWN, UPLOAD
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY, PAPER_BETA
+from sllc_core.estimators.parameters import from_attributes
 from sllc_core.run.setting import (
     Choice,
     LiveSlider,
@@ -26,11 +26,8 @@ from sllc_core.run.setting import (
 )
 
 if TYPE_CHECKING:
-    from sllc_core.estimators.classifier import SLLCClassifier
     from sllc_core.estimators.embedding import Embedding
     from sllc_core.estimators.sllc import SLLC
-
-T = TypeVar("T")
 
 DATASETS = {name: entry.title for name, entry in CATALOGUE.items()} | {
     UPLOAD: "Your file",
@@ -304,7 +301,7 @@ class Settings:
         return new if new.key(rows) == self.key(rows) else new.untuned()
 
     def untuned(self) -> Self:
-        """These settings for other splits, whose test rows the search may have seen."""
+        """Reset what a search chose, since it may have seen another split's test rows."""
         return self.reset([name for name in SEARCHED if name in self.tuned] + ["tuned"])
 
     def reset(self, names: Collection[str]) -> Self:
@@ -330,24 +327,13 @@ class Settings:
     def embedding(self) -> "Embedding":
         from sllc_core.estimators.embedding import Embedding
 
-        return self._build(Embedding)
+        return from_attributes(Embedding, self, random_state=self.seed)
 
     def learner(self) -> "SLLC":
-        """It cannot be fitted until an automatic β has been chosen, as in `Run.resolved`."""
+        """Build the `SLLC`. It can be fitted only once an automatic β is chosen, as in `Run.resolved`."""
         from sllc_core.estimators.sllc import SLLC
 
-        return self._build(SLLC)
-
-    def classifier(self) -> "SLLCClassifier":
-        """The estimator that gives this run's SLLC numbers on the prepared training rows."""
-        from sllc_core.estimators.classifier import SLLCClassifier
-
-        return self._build(SLLCClassifier)
-
-    def _build(self, estimator: Callable[..., T]) -> T:
-        """An estimator takes every setting for which it has a parameter."""
-        names = inspect.signature(estimator).parameters.keys() & {*SETTINGS, "class_weight"}
-        return estimator(**{name: getattr(self, name) for name in names}, random_state=self.seed)
+        return from_attributes(SLLC, self, random_state=self.seed)
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}

@@ -11,7 +11,10 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, squared_norms
+from sllc_core.errors import SettingsError
 from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
+from sllc_core.run.embedded import Embedded
+from sllc_core.run.fit import Outcome, Run
 
 _MAX_DENSE_RANK = 600
 _MAX_WIDE_ROWS = 1500
@@ -34,6 +37,23 @@ class MapView:
         return _queries(self.classifiers, points) @ self.weights - self.shift
 
 
+def map_view(run: Run, outcome: Outcome, problem: int = 0, anchors: tuple[int, int] | None = None) -> MapView:
+    """Principal components, or with `anchors` the similarity to the two rows with those source numbers."""
+    data = run.data
+    if anchors is None:
+        reasonable = run.similarities[problem].reasonable_indices_
+        return principal_view(outcome.classifiers, data.train, data.train_labels, reasonable)
+    rows = np.array([_row_numbered(data, number) for number in anchors])
+    return anchored_view(outcome.classifiers[problem], data.steps(data.prepared(rows)), data.train)
+
+
+def _row_numbered(data: Embedded, number: int) -> int:
+    matches = np.flatnonzero(data.dataset.source_rows == number)
+    if not len(matches):
+        raise SettingsError(f"Row {number} is not among the rows in use. Pick another.")
+    return int(matches[0])
+
+
 def principal_view(
     classifiers: Sequence[SparseSimilarityClassifier], train: Rows, labels: Indices, reasonable: Indices
 ) -> MapView:
@@ -42,7 +62,7 @@ def principal_view(
     With a similarity for each class, the map is theirs side by side. Wide data uses evenly spaced rows.
     """
     classifiers = _distinct(classifiers)
-    references = train[reasonable]
+    references = train if len(reasonable) == len(labels) else train[reasonable]
     if train.shape[1] > _MAX_DENSE_RANK:
         rows = _spaced(len(labels))
         train, labels, references = train[rows], labels[rows], references[_spaced(len(reasonable))]
@@ -83,7 +103,7 @@ def _queries(classifiers: Sequence[SparseSimilarityClassifier], points: Rows) ->
 
 
 def _components(queries: Rows, mean: Vector, blocks: list[Rows]) -> tuple[Matrix, Vector, float]:
-    """Weights on F, variances and total variance. F (LᵀL)^½ has the same geometry as F Lᵀ."""
+    """Find the principal axes as weights on F, with their variances and the total, through F (LᵀL)^½."""
     values, vectors = np.linalg.eigh(linalg.block_diag(*(dense(block.T @ block) for block in blocks)))
     root = vectors * np.sqrt(np.maximum(values, 0))
     covariance = dense(queries.T @ queries) / queries.shape[0] - np.outer(mean, mean)
@@ -95,7 +115,7 @@ def _components(queries: Rows, mean: Vector, blocks: list[Rows]) -> tuple[Matrix
 
 
 def _wide_components(queries: Rows, mean: Vector, blocks: list[Rows]) -> tuple[Matrix, Vector, float]:
-    """The same from the map of the sampled rows itself, for factors with too many columns."""
+    """Find the principal axes from the sampled rows' map itself, for factors with too many columns."""
     references = sparse.block_diag(blocks, format="csr")
     centred = dense(queries @ references.T) - references @ mean
     total = float(squared_norms(centred).mean())

@@ -12,7 +12,7 @@ from sllc_core.arrays import Indices, Matrix, Vector, scale_rows
 from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.sllc import reasonable_count, reasonable_order
 from sllc_core.evaluation.scores import confusion
-from sllc_core.run.explanation import Standing
+from sllc_core.run.explanation import FitRegime
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
@@ -21,7 +21,7 @@ from sllc_core.solvers.svm.solve import solve_hinge_path
 
 _KNOTS_A_DECADE = 6
 _HIGHEST_POWER = 7
-"""Beyond C = 10⁷ the classifier hardly changes."""
+"""The path ends at C = 10⁷, beyond which the classifier hardly changes."""
 _MOST = (500_000, 150_000, 30_000_000)
 """Training rows, coordinates and cells, each counted once a class. More takes minutes or gigabytes."""
 
@@ -31,7 +31,7 @@ class ReasonableSets:
     """One two-class problem's R, at each of `LIVE_FRACTIONS`."""
 
     ranks: Indices
-    """A training row is in every R of more rows than its rank."""
+    """Each training row's rank. It is in every R of more rows than that."""
     means: Matrix
     landmarks: Indices
     """The training row with the largest |μᵀx|, which is the one landmark."""
@@ -50,12 +50,12 @@ class ClassPath:
     gains: Vector
     peaks: Vector
     """The largest |xᵀv| on the training rows."""
-    standings: list[Standing]
+    regimes: list[FitRegime]
 
 
 @dataclass(frozen=True, eq=False)
 class SliderPath:
-    """With all rows reasonable, the classes' knots of one number belong to one β, and are scored together."""
+    """Every class's path, and the scores at each knot, which is one β when all rows are reasonable."""
 
     classes: list[ClassPath]
     confusions: Indices
@@ -75,7 +75,7 @@ def reasonable_counts(run: Run) -> list[int]:
 
 
 def reasonable_ranks(run: Run, problem: int) -> Indices:
-    """The fit's own R comes first: an estimator with no seed has drawn it in another order."""
+    """Rank the rows by when they join R. The fit's own R comes first, whatever seed drew it."""
     order = reasonable_order(run.signs(problem), run.settings.seed)
     is_outside = ~np.isin(order, run.similarities[problem].reasonable_indices_)
     return np.argsort(order[np.argsort(is_outside, kind="stable")])
@@ -138,14 +138,14 @@ def _class_path(run: Run, problem: int, costs: Vector) -> ClassPath:
     settings, signs = run.settings, run.signs(problem)
     rows, row_weights = scale_rows(run.data.train, signs), hinge_weights(settings.class_weight, signs)
     fits = solve_hinge_path(rows, costs, row_weights=row_weights, tol=1e-7)
-    gains, peaks, standings = [], [], []
+    gains, peaks, regimes = [], [], []
     for cost, fit in zip(costs, fits, strict=True):
         margins = rows @ fit.weights
         peaks.append(np.abs(margins).max() or 1.0)
         queries = margins[:, None] / peaks[-1]
         alpha = solve_l1_program(queries, None, settings.l1_penalty, row_weights=row_weights).alpha
         gains.append(alpha[0] / peaks[-1])
-        standings.append(Standing.of(margins, fit.objective / (cost * len(signs)), settings))
+        regimes.append(FitRegime.of(margins, fit.objective / (cost * len(signs)), settings))
     return ClassPath(
-        costs, np.array([fit.weights for fit in fits]), np.array(gains), np.array(peaks), standings
+        costs, np.array([fit.weights for fit in fits]), np.array(gains), np.array(peaks), regimes
     )

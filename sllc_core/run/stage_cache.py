@@ -44,6 +44,10 @@ class StageCache:
         finally:
             turn.release()
 
+    def clear(self) -> None:
+        with self._guard:
+            self._results.clear()
+
     def __contains__(self, key: Hashable) -> bool:
         with self._guard:
             return key in self._results

@@ -1,4 +1,4 @@
-"""Should I use this? A few sentences, from the test rows. "Clearly" means at the 5% level."""
+"""A run's verdict: a few sentences on its test rows, in which "clearly" means at the 5% level."""
 
 import numpy as np
 
@@ -12,21 +12,22 @@ from sllc_core.run.faults import against_commonest, answers_at_zero, fault_of, g
 from sllc_core.run.fit import Run
 
 
-def verdict(run: Run) -> str:
+def verdict(run: Run, *, with_baselines: bool = True) -> str:
     """Say any fault first, then the `findings`. It waits for neither cosine nor the baselines."""
-    fault = fault_of(run)
-    return f"{fault.text} {findings(run)}".strip() if fault else findings(run)
+    fault, found = fault_of(run), findings(run, with_baselines=with_baselines)
+    return f"{fault.text} {found}".strip() if fault else found
 
 
-def findings(run: Run) -> str:
+def findings(run: Run, *, with_baselines: bool = True) -> str:
     """Say how SLLC stands, less what its fault says. Balanced classes are judged by balanced accuracy."""
-    ours, cosine, baselines = answers_at_zero(run), run.ready_outcomes[1:], ready_baselines(run)
+    ours, cosine = answers_at_zero(run), run.ready_outcomes[1:]
+    baselines = ready_baselines(run) if with_baselines else ()
     clauses = [] if fault_of(run) else [_against_guessing(run)]
     for outcome in cosine:
         side, p_value = _paired_test(run, ours, outcome.predictions)
         standing = {1: "is ahead of", -1: "is behind", 0: "cannot be told apart from"}[side]
         clauses.append(f"{standing} cosine on these rows ({p_value})")
-    if len(np.unique(run.sllc.predictions)) > 1:
+    if np.ptp(run.sllc.predictions) > 0:
         clauses.append(_weakest_class(run))
     joined = ", and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
     sentences = [f"SLLC {joined}."] if clauses else []
@@ -57,7 +58,7 @@ def _thresholds_gain(run: Run, at_zero: Indices) -> str:
 
 
 def _against_baselines(run: Run, ours: Indices, baselines: tuple[Baseline, ...]) -> str:
-    """Group them by their standing, the better first."""
+    """Say how the baselines compare with SLLC, grouped by the outcome, the better first."""
     standings = {-1: "{} clearly better than", 0: "cannot be told apart from", 1: "{} clearly worse than"}
     groups: dict[int, list[str]] = {side: [] for side in standings}
     for each in baselines:
@@ -83,7 +84,7 @@ def _paired_test(run: Run, ours: Indices, theirs: Indices) -> tuple[int, str]:
 
 
 def _is_balanced(run: Run) -> bool:
-    """By plain accuracy, a single answer would beat a rival that finds some of the rare class."""
+    """Whether to use balanced accuracy, without which one answer would beat finding some of a rare class."""
     is_uneven = np.ptp(np.bincount(run.data.test_labels)) > 1
     return run.settings.balanced or bool(is_uneven and np.ptp(answers_at_zero(run)) == 0)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from sllc_core.arrays import Indices, Rows, Vector, dense
+from sllc_core.arrays import Indices, Rows, Vector, dense, stack_rows
 from sllc_core.errors import SettingsError
 from sllc_core.progress import checkpoint
 
@@ -42,18 +42,18 @@ class HingeTerms:
 
 
 @dataclass(frozen=True)
-class Fold:
-    """Keeps some terms, and merges the others into two: those with a loss and those without.
+class ActiveSet:
+    """The terms that are kept one by one. The others merge into two: those with a loss and those without.
 
     A merged term is never above the sum of its parts, and equals it while they all stay on their side
-    of the margin. So an optimum of the folded problem at which no row has crossed is an optimum of the whole.
+    of the margin. So an optimum of the reduced problem at which no row has crossed is one of the whole.
     """
 
     kept: Mask
     losing: Mask
 
     @classmethod
-    def near_margin(cls, shortfalls: Vector, size: int) -> "Fold":
+    def near_margin(cls, shortfalls: Vector, size: int) -> "ActiveSet":
         return cls(smallest(np.abs(shortfalls), size), shortfalls > 0)
 
     def apply(self, terms: HingeTerms) -> HingeTerms:
@@ -66,18 +66,17 @@ class Fold:
             rows.append((weights @ terms.rows)[None] / total)
             margins.append(np.array([weights @ terms.margins / total]))
             caps.append(np.array([total]))
-        stacked = sparse.csr_array(sparse.vstack(rows)) if sparse.issparse(terms.rows) else np.vstack(rows)
-        return HingeTerms(stacked, np.concatenate(margins), np.concatenate(caps))
+        return HingeTerms(stack_rows(rows), np.concatenate(margins), np.concatenate(caps))
 
-    def fold_shares(self, shares: Vector) -> Vector:
+    def reduce_shares(self, shares: Vector) -> Vector:
         return np.concatenate([shares[self.kept], [self.losing[group.argmax()] for group in self._groups()]])
 
-    def unfold_shares(self, folded: Vector) -> Vector:
+    def expand_shares(self, reduced: Vector) -> Vector:
         count = np.count_nonzero(self.kept)
         shares = np.zeros(len(self.kept))
-        for group, share in zip(self._groups(), folded[count:], strict=True):
+        for group, share in zip(self._groups(), reduced[count:], strict=True):
             shares += share * group
-        shares[self.kept] = folded[:count]
+        shares[self.kept] = reduced[:count]
         return shares
 
     def crossed(self, shortfalls: Vector) -> Mask:
@@ -87,21 +86,21 @@ class Fold:
     def nearly_holds(self, shortfalls: Vector) -> bool:
         return bool(np.count_nonzero(self.crossed(shortfalls)) <= np.count_nonzero(self.kept) // 4)
 
-    def widened(self, shortfalls: Vector, guess: Vector) -> "Fold":
-        """Keep more rows, given the shortfalls at the folded optimum and at the first guess."""
+    def widened(self, shortfalls: Vector, guess: Vector) -> "ActiveSet":
+        """Keep more rows, given the shortfalls at the reduced optimum and at the first guess."""
         size = int(np.count_nonzero(self.kept))
         if self.nearly_holds(shortfalls):
             more = self.crossed(shortfalls) | smallest(np.abs(shortfalls), size // 2)
         else:  # too few rows were kept to hold the solution in place, so the first guess is the better guide
             more = smallest(np.abs(guess), 2 * size)
-        return Fold(self.kept | more, self.losing)
+        return ActiveSet(self.kept | more, self.losing)
 
     def _groups(self) -> list[Mask]:
         return [group for group in (~self.kept & self.losing, ~(self.kept | self.losing)) if group.any()]
 
 
 def smallest(values: Vector, size: int) -> Mask:
-    """Marks the `size` smallest values."""
+    """Mark the `size` smallest values."""
     if size >= len(values):
         return np.ones(len(values), dtype=bool)
     marked = np.zeros(len(values), dtype=bool)

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from sllc_core.arrays import Rows, Vector, append_columns
-from sllc_core.errors import SettingsError
 from sllc_core.similarity import FactoredMatrix
 from sllc_core.solvers.certificate import warn_if_unmet
 from sllc_core.solvers.l1.solve import solve_l1_program
 from sllc_core.solvers.svm.solve import solve_hinge
 
 REGULARIZERS = ("frobenius", "l21", "symmetric", "identity")
+TOLERANCE = 1e-8
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,6 @@ def effective_cost(mean_squared_norm: float, n_rows: int, beta: float, gamma: fl
     return float(mean_squared_norm / (2 * n_rows * beta * gamma**2))
 
 
-def check_regularizer(regularizer: str) -> None:
-    if regularizer not in REGULARIZERS:
-        raise SettingsError(
-            f"There is no regulariser {regularizer!r}. Choose from {', '.join(REGULARIZERS)}."
-        )
-
-
 def learn_matrix(
     signed_rows: Rows,
     mean: Vector,
@@ -45,10 +38,8 @@ def learn_matrix(
     regularizer: str,
     *,
     row_weights: Vector | None = None,
-    tol: float = 1e-8,
 ) -> MatrixSolution:
     """The optimal A for the signed rows zᵢ = yᵢxᵢ and μ, their `mean` over the reasonable points."""
-    check_regularizer(regularizer)
     count = signed_rows.shape[0]
     length = float(np.linalg.norm(mean))
     if length == 0:
@@ -56,11 +47,11 @@ def learn_matrix(
         return MatrixSolution(factor_matrix(np.zeros(len(mean)), mean, regularizer), loss, 0.0)
     if regularizer == "l21":
         penalty = count * beta * gamma / length
-        program = solve_l1_program(signed_rows, None, penalty, row_weights=row_weights, tol=tol)
+        program = solve_l1_program(signed_rows, None, penalty, row_weights=row_weights, tol=TOLERANCE)
         if program.candidates is not None:
             warn_if_unmet(
                 program.gap,
-                tol,
+                TOLERANCE,
                 f"Only {program.candidates} features were candidates; raise β to need fewer.",
             )
         matrix = factor_matrix(gamma * program.alpha, mean, regularizer)
@@ -70,11 +61,11 @@ def learn_matrix(
         # The penalty is vᵀ(2I − uuᵀ)v for u = μ/‖μ‖, whose inverse (I + uuᵀ)/2 is BBᵀ for B = [I, u]/√2.
         # Rows multiplied by B, one column wider and still sparse, therefore give a plain SVM.
         widened = append_columns(signed_rows, (signed_rows @ mean / length)[:, None]) * np.sqrt(0.5)
-        svm = solve_hinge(widened, cost, row_weights=row_weights, tol=tol)
+        svm = solve_hinge(widened, cost, row_weights=row_weights, tol=TOLERANCE)
         weights = (svm.weights[:-1] + svm.weights[-1] * mean / length) * np.sqrt(0.5)
     else:
         margins = 1 - signed_rows @ mean / gamma if regularizer == "identity" else None
-        svm = solve_hinge(signed_rows, cost, margins=margins, row_weights=row_weights, tol=tol)
+        svm = solve_hinge(signed_rows, cost, margins=margins, row_weights=row_weights, tol=TOLERANCE)
         weights = svm.weights
     matrix = factor_matrix(gamma * weights, mean, regularizer)
     return MatrixSolution(matrix, svm.objective / (cost * count), svm.gap)

@@ -18,7 +18,7 @@ RECENCY = 3
 
 
 @dataclass
-class Stream:
+class OnlineState:
     """All that is remembered of the rows so far: four vectors of length d, and four numbers."""
 
     mean: Vector
@@ -31,7 +31,7 @@ class Stream:
     furthest: float = 0.0
 
     @classmethod
-    def empty(cls, width: int) -> "Stream":
+    def empty(cls, width: int) -> "OnlineState":
         return cls(np.zeros(width), np.zeros(width), np.zeros(width), np.zeros(width))
 
     def learn(self, signed_rows: Rows, reasonable: Mask, beta: float, gamma: float) -> None:

@@ -7,19 +7,13 @@ import numpy as np
 
 from sllc_core.arrays import Matrix, Rows, Vector, row_norms
 from sllc_core.errors import SolverError
+from sllc_core.similarity import FactoredMatrix
 from sllc_core.solvers.certificate import relative_gap, warn_if_unmet
-from sllc_core.solvers.learn_matrix import check_regularizer
+from sllc_core.solvers.learn_matrix import MatrixSolution
 from sllc_core.solvers.normal_equations import weighted_gram
 
 TOLERANCE = 1e-6
 MAX_SOLVES = 5
-
-
-@dataclass(frozen=True)
-class ReferenceSolution:
-    matrix: Matrix
-    objective: float  # recomputed from `matrix`
-    gap: float  # relative, against the bound that Clarabel's duals give
 
 
 @dataclass(frozen=True)
@@ -58,10 +52,10 @@ class FullProblem:
         pull, reach = duals @ self.rows, np.linalg.norm(self.target)
         if reach * np.abs(pull).max() <= self.beta:
             return float(duals.sum())
-        limit, freedom = self.beta / reach, np.minimum(duals, self.weights - duals)
+        limit, slack = self.beta / reach, np.minimum(duals, self.weights - duals)
         excess = pull - pull.clip(-limit + min(limit, 1e-15), limit - min(limit, 1e-15))
-        shift = np.linalg.lstsq(weighted_gram(self.rows, freedom), excess)[0]
-        moved = np.clip(duals - freedom * (self.rows @ shift), 0, self.weights)
+        shift = np.linalg.lstsq(weighted_gram(self.rows, slack), excess)[0]
+        moved = np.clip(duals - slack * (self.rows @ shift), 0, self.weights)
         return max(float(a.sum() * limit / max(limit, np.abs(a @ self.rows).max())) for a in (duals, moved))
 
 
@@ -73,12 +67,11 @@ def solve_reference(
     regularizer: str,
     *,
     row_weights: Vector | None = None,
-) -> ReferenceSolution:
+) -> MatrixSolution:
     """Minimise (1/N) Σ wᵢ [1 − zᵢᵀAμ/γ]₊ + β · penalty(A) with Clarabel.
 
     Clarabel's tolerances are absolute, so a small objective is solved again in units of its own size.
     """
-    check_regularizer(regularizer)
     count = signed_rows.shape[0]
     weights = (np.ones(count) if row_weights is None else row_weights) / count
     problem = FullProblem(signed_rows, mean / gamma, weights, beta, regularizer)
@@ -86,7 +79,7 @@ def solve_reference(
     bound = problem.bound(weights * (problem.shortfalls(best) > 0))
     objective = problem.objective(best)
     if not mean.any() or not row_norms(signed_rows).any() or objective == 0:
-        return ReferenceSolution(best, objective, 0.0)
+        return MatrixSolution(FactoredMatrix(best, np.eye(len(mean))), objective, 0.0)
     for attempt in range(MAX_SOLVES):
         try:
             matrix, duals = _clarabel(problem, unit)
@@ -102,7 +95,7 @@ def solve_reference(
         unit = objective
     gap = relative_gap(objective, bound)
     warn_if_unmet(gap, TOLERANCE, "cvxpy can certify no more here; scale X, or use solver='auto'.")
-    return ReferenceSolution(best, objective, gap)
+    return MatrixSolution(FactoredMatrix(best, np.eye(len(mean))), objective, gap)
 
 
 def _past_the_margin(problem: FullProblem, matrix: Matrix) -> Matrix:

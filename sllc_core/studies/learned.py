@@ -1,5 +1,6 @@
 """Any of the four similarities on a fold, under either classifier, for any number of classes."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,14 +13,35 @@ from sllc_core.baselines.lmnn import LMNN
 from sllc_core.baselines.mahalanobis import MAX_FEATURES, MahalanobisSimilarity
 from sllc_core.baselines.neighbours import Neighbours, most_similar
 from sllc_core.errors import DataError
-from sllc_core.estimators import one_against_rest
+from sllc_core.estimators.one_against_rest import (
+    all_landmarks,
+    class_scores,
+    learn_similarities,
+    select_landmarks,
+    winners,
+)
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.estimators.sparse_classifier import CosineSimilarity, SparseSimilarityClassifier
 from sllc_core.evaluation.folds import Fold
 from sllc_core.similarity import Similarity
 
 QUICK_TOLERANCE = 1e-5
-"""For LMNN and ITML where they are fitted thousands of times, or must follow a slider."""
+"""The tolerance of LMNN and ITML where they are fitted thousands of times, or must follow a slider."""
+
+
+@dataclass(frozen=True, eq=False)
+class LinearFit:
+    classifiers: list[SparseSimilarityClassifier]
+    classes: Labels
+    l1_penalty: float
+    seconds: float
+
+    @property
+    def n_landmarks(self) -> int:
+        return len(all_landmarks(self.classifiers))
+
+    def predict(self, rows: Rows) -> Labels:
+        return self.classes[winners(class_scores(self.classifiers, rows))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,20 +52,16 @@ class Learned:
     similarities: Sequence[Similarity]
     """One, except for SLLC with more than two classes, which has one a class."""
 
-    def select_landmarks(
-        self, l1_penalty: float, class_weight: str | None
-    ) -> list[SparseSimilarityClassifier]:
-        shared = self.similarities[0] if len(self.similarities) == 1 else self.similarities
-        return one_against_rest.select_landmarks(
-            shared, self.fold.train, self.fold.train_labels, l1_penalty, class_weight
+    def linear(self, l1_penalty: float, class_weight: str | None) -> LinearFit:
+        """Fit the sparse linear classifier, and time it."""
+        started, fold = time.thread_time(), self.fold
+        classifiers = select_landmarks(
+            self.similarities, fold.train, fold.train_labels, l1_penalty, class_weight
         )
-
-    def linear_predictions(self, classifiers: Sequence[SparseSimilarityClassifier], rows: Rows) -> Labels:
-        scores = one_against_rest.class_scores(classifiers, rows)
-        return np.unique(self.fold.train_labels)[one_against_rest.winners(scores)]
+        return LinearFit(classifiers, np.unique(fold.train_labels), l1_penalty, time.thread_time() - started)
 
     def knn_predictions(self, rows: Rows | None, count: int) -> Labels:
-        """For `rows`; or, given None, for each training row from the others."""
+        """Predict `rows` by k-NN; or, given None, each training row from the others."""
         classes, codes = np.unique(self.fold.train_labels, return_inverse=True)
         found = [self._neighbours(similarity, rows, count) for similarity in self.similarities]
         if len(found) == 1:
@@ -66,9 +84,9 @@ def baseline(title: str, seed: int, **parameters: Any) -> Any:
 
 
 def learn(learner: Any, fold: Fold) -> Learned:
-    """Fits a baseline itself, and clones of an `SLLC`."""
+    """Fit a similarity on a fold: a baseline in place, or clones of an `SLLC`."""
     if isinstance(learner, SLLC):
-        return Learned(fold, one_against_rest.learn_similarities(learner, fold.train, fold.train_labels))
+        return Learned(fold, learn_similarities(learner, fold.train, fold.train_labels))
     if isinstance(learner, MahalanobisSimilarity):
         check_width(type(learner).__name__, fold.train)
         fold = fold.mapped(dense)

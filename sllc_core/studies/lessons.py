@@ -12,14 +12,13 @@ import numpy as np
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, squared_norms
 from sllc_core.baselines.lmnn import LMNN
 from sllc_core.baselines.neighbours import most_similar
-from sllc_core.baselines.svm import fit_svm, svm_predictions
-from sllc_core.estimators.cost import comparing_cost, embedding_cost, scoring_cost
+from sllc_core.baselines.rival import Rival
+from sllc_core.baselines.svm import fit_svm
+from sllc_core.estimators.cost import embedding_cost, scoring_cost
 from sllc_core.estimators.kernel_map import mean_distance
-from sllc_core.estimators.one_against_rest import all_landmarks
 from sllc_core.evaluation.folds import Fold, make_folds
 from sllc_core.evaluation.methods import SIMILARITY_TITLES
 from sllc_core.evaluation.scores import accuracy, best_of
-from sllc_core.progress import checkpoint
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.protocol import Protocol
@@ -31,7 +30,7 @@ from sllc_core.studies.theory.problem import (
     counts_up_to,
     learn_image,
     reasonable_mean,
-    widths,
+    wide_embedding,
 )
 
 NEIGHBOURS = 3
@@ -44,7 +43,7 @@ DRAWS = 8
 
 
 @dataclass(frozen=True)
-class Entry:
+class Result:
     """One method's accuracies, size and time."""
 
     name: str
@@ -62,7 +61,7 @@ class Growth:
 
     unit: str
     counts: Indices
-    entries: dict[str, list[Entry]]
+    entries: dict[str, list[Result]]
 
 
 def few_rows(problem: Problem) -> Sample:
@@ -75,14 +74,14 @@ def learner(name: str, settings: Settings) -> Any:
     return settings.learner() if name == "SLLC" else baseline(name, settings.seed, tol=QUICK_TOLERANCE)
 
 
-def contest(problem: Problem) -> list[Entry]:
+def contest(problem: Problem) -> list[Result]:
     """The four similarities under both classifiers, on one split and without tuning."""
     train, test = few_rows(problem), _dense(problem.few_test)
     return [_cached_entry(problem, "contest", name, train, test) for name in SIMILARITY_TITLES]
 
 
 def growth(problem: Problem) -> Growth:
-    wide = widths(problem, len(few_rows(problem)), _MOST_COMPONENTS)
+    wide = wide_embedding(problem, len(few_rows(problem)), _MOST_COMPONENTS)
     counts = wide.counts(5)
     sides = {count: [_dense(side) for side in wide.leading(count)] for count in counts}
     entries = {
@@ -96,29 +95,29 @@ def _dense(sample: Sample) -> Sample:
     return Sample(dense(sample.rows), sample.signs)
 
 
-def _cached_entry(problem: Problem, key: str, name: str, train: Sample, test: Sample) -> Entry:
+def _cached_entry(problem: Problem, key: str, name: str, train: Sample, test: Sample) -> Result:
     using = Stage.LEARNER | Stage.LANDMARKS if name == "SLLC" else Stage.LANDMARKS
     return problem.cached((key, name), partial(_entry, name, problem.settings, train, test), using)
 
 
-def _entry(name: str, settings: Settings, train: Sample, test: Sample) -> Entry:
+def _entry(name: str, settings: Settings, train: Sample, test: Sample) -> Result:
     fold = Fold(train.rows, train.signs, test.rows, test.signs)
     started = time.thread_time()
     learned = learn(learner(name, settings), fold)
     seconds = time.thread_time() - started
-    classifiers = learned.select_landmarks(settings.l1_penalty, settings.class_weight)
-    return Entry(
+    linear = learned.linear(settings.l1_penalty, settings.class_weight)
+    return Result(
         name,
-        accuracy(learned.linear_predictions(classifiers, train.rows), train.signs),
-        accuracy(learned.linear_predictions(classifiers, test.rows), test.signs),
+        accuracy(linear.predict(train.rows), train.signs),
+        accuracy(linear.predict(test.rows), test.signs),
         accuracy(learned.knn_predictions(test.rows, NEIGHBOURS), test.signs),
-        len(all_landmarks(classifiers)),
+        linear.n_landmarks,
         seconds,
     )
 
 
 @dataclass(frozen=True, eq=False)
-class Consulting:
+class RowModel:
     """A classifier that compares a new row with a few training rows, and the multiplications in that."""
 
     name: str
@@ -136,11 +135,11 @@ class Consulting:
         return self.embedding + self.comparing
 
 
-def bridge(problem: Problem) -> tuple[Consulting, Consulting]:
+def svm_and_sllc(problem: Problem) -> tuple[RowModel, RowModel]:
     """A tuned RBF SVM, and SLLC."""
     steps, classifier = problem.run.data.steps, problem.run.sllc.classifiers[problem.index]
     test = problem.few_test
-    return _rbf_svm(problem), Consulting(
+    return _rbf_svm(problem), RowModel(
         "SLLC",
         "landmark",
         classifier.landmark_indices_,
@@ -152,36 +151,36 @@ def bridge(problem: Problem) -> tuple[Consulting, Consulting]:
 
 
 @cached(Stage.LANDMARKS, without=("l1_penalty",))
-def _rbf_svm(problem: Problem) -> Consulting:
-    """On the scaled features, with Compare's grid of widths and costs."""
+def _rbf_svm(problem: Problem) -> RowModel:
+    """Tune an RBF SVM on the scaled features, with Compare's grid of widths and costs."""
     data, settings, scale = problem.run.data, problem.settings, problem.run.data.steps.scaling
     used, tested = problem.train.positions(problem.most_rows), problem.test.positions(len(problem.few_test))
     rows, signs = scale(data.prepared(data.split.train[used])), problem.train.signs[used]
     distance = mean_distance(rows)
 
-    def fitted(rows: Rows, signs: Vector, width: float, cost: float) -> Any:
+    def fitted(rows: Rows, signs: Vector, width: float, cost: float) -> Rival:
         return fit_svm(rows, signs, cost, width * distance, settings.class_weight, settings.seed)
 
     def validated(*tried: float) -> float:
-        def answer(fold: Fold) -> Vector:
-            return svm_predictions(fitted(fold.train, fold.train_labels, *tried), fold.held, checkpoint)
-
-        return accuracy(folds.answers(answer), folds.held_labels)
+        predicted = folds.predict(
+            lambda fold: fitted(fold.train, fold.train_labels, *tried).predict(fold.held)
+        )
+        return accuracy(predicted, folds.held_labels)
 
     folds = make_folds(rows, signs, 3, settings.seed, keep_copies=settings.recipe == "auto")
     scored = [
         (validated(*tried), tried) for tried in product(Protocol.rbf_svm_widths, Protocol.rbf_svm_costs)
     ]
     svm = fitted(rows, signs, *best_of(scored)[1])
-    predicted = svm_predictions(svm, scale(data.prepared(data.split.test[tested])), checkpoint)
-    return Consulting(
+    predicted = svm.predict(scale(data.prepared(data.split.test[tested])))
+    return RowModel(
         "RBF SVM",
         "support vector",
-        used[svm.support_],
-        lambda rows: svm.decision_function(scale(rows)),
+        used[svm.model.support_],
+        lambda rows: svm.model.decision_function(scale(rows)),
         accuracy(predicted, problem.test.signs[tested]),
         0,
-        comparing_cost(len(svm.support_), rows.shape[1]),
+        svm.multiplications,
     )
 
 
@@ -249,7 +248,7 @@ def _eigenvalues(symmetric: Matrix) -> Vector:
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """By the number of reasonable points (rows) and the draw (columns)."""
+    """Accuracy and μ's angle, by the number of reasonable points (rows) and the draw (columns)."""
 
     counts: Indices
     accuracy: Matrix
@@ -275,13 +274,13 @@ def reasonable_draws(problem: Problem) -> Draws:
 
     def trial(count: int, draw: int) -> tuple[float, float]:
         mean = reasonable_mean(train, count / len(train), draw)
-        return _accuracy(problem, learn_image(train, problem.settings, mean)), turn(problem, mean)
+        return _accuracy(problem, learn_image(train, problem.settings, mean)), mean_angle(problem, mean)
 
     trials = np.array([[trial(count, draw) for draw in range(DRAWS)] for count in counts])
     return Draws(counts, trials[..., 0], trials[..., 1])
 
 
-def turn(problem: Problem, mean: Vector) -> float:
+def mean_angle(problem: Problem, mean: Vector) -> float:
     """The angle in degrees between `mean` and the μ of all the training rows; 90 if either is 0."""
     whole = problem.train.signs @ problem.train.rows
     lengths = np.linalg.norm(mean) * np.linalg.norm(whole)
@@ -289,5 +288,5 @@ def turn(problem: Problem, mean: Vector) -> float:
 
 
 def _accuracy(problem: Problem, image: Vector) -> float:
-    """By the sign of g(x), with no landmarks."""
+    """Test accuracy by the sign of g(x), with no landmarks."""
     return problem.few_test.accuracy(problem.few_test.rows @ image)

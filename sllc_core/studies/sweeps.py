@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from sllc_core.arrays import Labels
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.split import split_rows
-from sllc_core.estimators.one_against_rest import all_landmarks
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.evaluation.folds import MOST_ROWS, Fold, Folds, fold_positions, make_folds
 from sllc_core.evaluation.methods import IN_EVERY_RUN
@@ -54,7 +54,7 @@ class Plan:
     """
 
     settings: Settings
-    """With a number for β."""
+    """The present settings, with a number for β."""
     methods: tuple[str, ...] = IN_EVERY_RUN
     beta_range: tuple[float, float] = (1e-8, 1e2)
     gamma_range: tuple[float, float] = (1e-2, 1.0)
@@ -65,7 +65,7 @@ class Plan:
 
     @cached_property
     def gammas(self) -> list[float]:
-        """Half the step of `betas`, so that cells on a diagonal share their βγ² exactly."""
+        """The values of γ, at half the step of `betas`, so that cells on a diagonal share their βγ²."""
         return _log_steps(*self.gamma_range, per_decade=4)
 
     @cached_property
@@ -150,31 +150,30 @@ def _learner(point: Point, settings: Settings) -> Any:
     return SLLC(*parameters, random_state=seed, class_weight=settings.class_weight)
 
 
-def _score(by_fold: Sequence[Learned], l1_penalty: float, settings: Settings) -> PooledScore:
-    trained, held, landmarks = [], [], []
-    for learned in by_fold:
-        fold, classifiers = learned.fold, learned.select_landmarks(l1_penalty, settings.class_weight)
-        trained.append((learned.linear_predictions(classifiers, fold.train), fold.train_labels))
-        held.append((learned.linear_predictions(classifiers, fold.held), fold.held_labels))
-        landmarks.append(len(all_landmarks(classifiers)))
-    training, validation = (
-        accuracy(predicted, labels, settings.balanced)
-        for predicted, labels in map(np.hstack, (trained, held))
+def _score(learned: list[Learned], l1_penalty: float, settings: Settings) -> PooledScore:
+    fits = [(each.linear(l1_penalty, settings.class_weight), each.fold) for each in learned]
+
+    def pooled(answers_and_labels: list[tuple[Labels, Labels]]) -> float:
+        answers, labels = np.hstack(answers_and_labels)
+        return accuracy(answers, labels, settings.balanced)
+
+    return PooledScore(
+        pooled([(fit.predict(fold.train), fold.train_labels) for fit, fold in fits]),
+        pooled([(fit.predict(fold.held), fold.held_labels) for fit, fold in fits]),
+        float(np.mean([fit.n_landmarks for fit, _ in fits])),
     )
-    return PooledScore(training, validation, float(np.mean(landmarks)))
 
 
 def embedded_folds(dataset: Dataset, settings: Settings, progress: Progress) -> Folds:
-    """Each fold gets the settings' embedding, fitted on that fold's own training rows."""
+    """Make folds of the training rows, each embedded by the settings and fitted on its own rows."""
 
     def embed(fold: Fold) -> Fold:
         progress(0.0, "Embedding the folds")
         return fold.mapped(settings.embedding().fit(fold.train, fold.train_labels).transform)
 
     rows, labels = training_rows(dataset, settings)
-    return make_folds(rows, labels, N_FOLDS, settings.seed, keep_copies=settings.recipe == "auto").through(
-        embed
-    )
+    folds = make_folds(rows, labels, N_FOLDS, settings.seed, keep_copies=settings.recipe == "auto")
+    return folds.transformed(embed)
 
 
 def describe_folds(dataset: Dataset, settings: Settings) -> str:

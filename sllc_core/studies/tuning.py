@@ -18,14 +18,14 @@ from sllc_core.run.settings import SEARCHED, Settings
 @dataclass(frozen=True)
 class Tuning:
     settings: Settings
-    """With these, `fit_run` gives exactly the tuned model."""
+    """The settings with which `fit_run` gives exactly the tuned model."""
     accuracy: float
     """Cross-validated on the training rows; balanced when the settings are."""
     chose_prototypes: bool = False
 
     @property
     def chosen(self) -> dict[str, Any]:
-        """Only the fields that the search decided."""
+        """The fields that the search decided."""
         names = (name for name in SEARCHED if self.chose_prototypes or name != "n_prototypes")
         return {name: getattr(self.settings, name) for name in (*names, "tuned")}
 
@@ -47,9 +47,8 @@ def training_rows(dataset: Dataset, settings: Settings) -> tuple[Rows, Indices]:
     """The features and labels of a run's training rows, prepared as `fit_run` prepares them."""
     train = split_rows(dataset, settings.test_share, settings.seed, settings.recipe).train
     features = dataset.take(train)
-    return Preparation.fit(features, dataset.layout, settings.recipe).transform(features), dataset.labels[
-        train
-    ]
+    prepared = Preparation.fit(features, dataset.layout, settings.recipe).transform(features)
+    return prepared, dataset.labels[train]
 
 
 def tune(

@@ -14,7 +14,7 @@ from sllc_core.evaluation.methods import ALL_METHODS, METHODS, TUNED_METHODS
 from sllc_core.reading.options import ReadOptions
 from sllc_core.run.setting import Panel
 from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS, paper_set
-from sllc_core.studies.comparison.workers import Workers
+from sllc_core.studies.workers import Workers
 from sllc_ui.cli.flags import DataArgument, JsonFlag, TestFlag, reading_flags, setting_flags, with_flags
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def _follow(start: Callable[..., Generator[Result, None, None]]) -> Iterator[Res
 
 
 def _print_tables(tables: Iterable["TextTable"], notes: Iterable[str]) -> None:
-    """Aligned for a terminal, and valid Markdown."""
+    """Print tables that are aligned for a terminal, and valid Markdown."""
     blocks = []
     for table in tables:
         widths = [max(2, *map(len, column)) for column in zip(table.header, *table.rows, strict=True)]

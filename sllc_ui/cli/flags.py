@@ -108,7 +108,7 @@ def setting_flags(*, without: Collection[Panel | str] = (), **notes: str) -> Cal
 
 
 def _setting_flag(name: str, note: str | None) -> inspect.Parameter:
-    """Its default is None, so that the table alone has the defaults and the checks."""
+    """Declare a setting's flag. Its default is None, so that the table alone has the defaults and checks."""
     kind, default, flag = SETTINGS[name].kind, getattr(Settings, name), flag_of(name)
     takes: Any = str
     reading: dict[str, Any] = {}

@@ -37,7 +37,7 @@ class Loaded:
 
 
 def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, Any]) -> Loaded:
-    """A file of that name wins over a built-in set. `fields` are those of `Settings`."""
+    """Load a file, or else the built-in set of that name. `fields` are those of `Settings`."""
     set_up_front_end()
     table = test_table = None
     if data.lower() in CATALOGUE and not Path(data).is_file():
@@ -62,7 +62,7 @@ def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, A
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """On standard error, and only when that is a terminal."""
+    """Show a bar on standard error, if that is a terminal."""
     console = Console(stderr=True)
     columns = (
         bars.TextColumn("{task.description}", markup=False),

@@ -78,7 +78,7 @@ class Outputs:
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Each output must have a folder to go in, and must not replace an input or another output."""
+    """Refuse an output that has no folder to go in, or that would replace an input or another output."""
     taken = {_identity(path) for path in inputs if path and os.path.isfile(_identity(path))}  # noqa: PTH113
     for path in filter(None, outputs):
         if (identity := _identity(check_destination(path))) in taken:
@@ -90,7 +90,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 
 def _identity(path: Path) -> str:
-    """`os.path` takes any name, where `Path` raises on one that is too long."""
+    """Resolve a path with `os.path`, since `Path` raises on a name that is too long."""
     return os.path.normcase(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
 
 

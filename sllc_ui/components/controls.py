@@ -12,9 +12,9 @@ from sllc_core.run.setting import Panel
 from sllc_core.run.settings import DATASETS, DRAWN, SETTINGS, UPLOAD, Settings, in_panel
 from sllc_ui.components import files, job_progress, loading, shell, widgets
 from sllc_ui.components.text import plain
-from sllc_ui.session import cache, state, tuning
+from sllc_ui.session import data_in_use, state, tuning
 from sllc_ui.session.own_data import drawing, training_file
-from sllc_ui.session.slots import Slot
+from sllc_ui.session.slots import callback
 
 _SHORTCUTS = {
     "moons": "Moons",
@@ -23,8 +23,6 @@ _SHORTCUTS = {
     UPLOAD: "Upload a file",
     DRAWN: "Draw your own",
 }
-_WANTS_CANVAS = Slot("wants_canvas", bool)
-"""A callback cannot switch pages, so it leaves that to the run that follows."""
 _SEARCH_HELP = {
     "Tune for me": (
         "Choose β, σ, the components, the scaling and the unit ball by cross-validation on the training "
@@ -41,13 +39,13 @@ _SEARCH_HELP = {
 def sidebar(
     *, model: bool = True, embedding: bool = False, sliders: bool = True
 ) -> AbstractContextManager[object]:
-    """Returns the place under the main controls, for the page's own buttons.
+    """Draw the sidebar, and give the place under its main controls, for the page's own buttons.
 
     Without `model`, only what decides the data and its split is shown, and with `embedding` the kernel.
     """
-    with st.sidebar:
+    with st.sidebar, st.container(gap="xsmall"):
         if not state.presenting():
-            st.title("SLLC Explorer", anchor=False)
+            shell.title()
             _data_controls()
         if model and sliders:
             _main_sliders()
@@ -55,12 +53,11 @@ def sidebar(
         if not state.presenting():
             _more_settings(model=model, embedding=model or embedding)
             shell.presenter_toggle()
-    widgets.catch_up()
     return actions
 
 
 def _main_sliders() -> None:
-    """An automatic β shows the value that was chosen, and moving any of the three pins it there."""
+    """Draw the three sliders. An automatic β shows its chosen value, and moving any of them pins it."""
     settings, chosen = state.settings(), {}
     if settings.beta is None:
         with suppress(SLLCError):  # the page shows the refusal
@@ -77,10 +74,10 @@ def _main_sliders() -> None:
 
 
 def choose_dataset(name: str | None) -> None:
-    """Outside a lesson, choosing data is the visitor's own work, so it lifts a lesson's settings."""
+    """Choose a dataset. Outside a lesson that is the visitor's own work, so it lifts a lesson's settings."""
     if name and name != state.settings().dataset:
         if not state.view("lesson"):
-            state.borrow(None)
+            state.use_lesson_settings(None)
         if name != state.settings().dataset:
             state.set_settings(state.settings().with_dataset(name))
         state.reset_views()
@@ -90,20 +87,19 @@ def _data_controls() -> None:
     name = state.settings().dataset
     st.selectbox(
         SETTINGS["dataset"].label,
-        list(DATASETS),
-        format_func=DATASETS.__getitem__,
+        **widgets.titled(DATASETS, name),
         help=CATALOGUE[name].description if name in CATALOGUE else SETTINGS["dataset"].help,
         **widgets.bound("dataset", name, choose_dataset),
     )
+    shortcut = name if name in _SHORTCUTS else None
     st.pills(
         "Shortcuts",
         list(_SHORTCUTS),
+        default=shortcut,
         format_func=_SHORTCUTS.__getitem__,
         label_visibility="collapsed",
-        **widgets.bound("shortcut", name if name in _SHORTCUTS else None, _take_shortcut),
+        **widgets.bound("shortcut", shortcut, _take_shortcut),
     )
-    if _WANTS_CANVAS.pop():
-        st.switch_page(shell.PAGES["Data"])
     with st.container():
         if name == UPLOAD:
             _upload_controls()
@@ -116,17 +112,18 @@ def _data_controls() -> None:
 
 
 def _take_shortcut(name: str | None) -> None:
-    _WANTS_CANVAS.set((name or state.settings().dataset) == DRAWN)
     choose_dataset(name)
+    if state.settings().dataset == DRAWN:
+        st.switch_page(shell.PAGES["Data"])
 
 
 def _restore_button() -> None:
-    """A lesson's settings follow the visitor to the other pages, so offer the way back."""
-    if state.is_borrowing() and not state.view("lesson"):
+    """Offer the way back from a lesson's settings, which follow the visitor to the other pages."""
+    if state.has_lesson_settings() and not state.view("lesson"):
         st.button(
             "Back to my settings",
             key="restore",
-            on_click=state.borrow,
+            on_click=state.use_lesson_settings,
             args=(None,),
             help="Return to the data and settings that you had before the lesson.",
             width="stretch",
@@ -146,19 +143,20 @@ def _class_controls() -> None:
         classes: tuple[str, ...] = ()  # all have two, and the download's progress belongs on the page
     else:
         try:
-            classes = cache.whole_dataset(settings).classes
+            classes = data_in_use.source(settings).whole_dataset(settings).classes
         except SLLCError:
             return  # the page shows the refusal
     class_picker("classes", classes, SETTINGS["classes"].label, SETTINGS["classes"].help)
 
 
 def class_picker(key: str, classes: Sequence[str], label: str, help: str) -> None:
-    """Absent while there are only two classes and none is picked."""
+    """Offer a choice of classes, unless there are only two and none is picked."""
     picked = state.settings().classes
     if len(classes) > 2 or picked:
         st.multiselect(
             label,
             list(dict.fromkeys([*classes, *picked])),
+            default=picked,
             placeholder="All, one against the rest",
             help=help,
             **widgets.bound(key, list(picked), lambda names: state.update(classes=tuple(names))),
@@ -176,17 +174,19 @@ def _upload_controls() -> None:
             if notice := training_file.notice():
                 st.warning(plain(notice))
             files.label_picker("label_column", reading)
-        st.page_link("pages/Data.py", label="Check how it is read →" if reading else "Formats and limits →")
+        st.page_link(
+            shell.PAGES["Data"], label="Check how it is read →" if reading else "Formats and limits →"
+        )
 
 
 def _drawing_controls() -> None:
     with st.container(key="sidebar_drawing", gap="xsmall"):
-        st.page_link("pages/Data.py", label="Add or remove points →")
+        st.page_link(shell.PAGES["Data"], label="Add or remove points →")
         st.caption(drawing.link_status())
 
 
 def _more_settings(*, model: bool, embedding: bool) -> None:
-    """Its dozen widgets exist only while it is open, since the browser redraws each at every slider move."""
+    """Draw the fold. Its widgets exist only while it is open, since the browser redraws each at any move."""
     box = st.expander("More settings", key="more_settings", on_change="rerun")
     if not box.open:
         return
@@ -204,26 +204,25 @@ def _reset() -> None:
 
 def tune_button(dataset: Dataset, settings: Settings) -> None:
     """Both searches' buttons, with the progress and outcome of the latest."""
-    job = tuning.current(dataset, settings)
+    study = tuning.current(dataset, settings)
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, gap="xsmall"):
             for (label, help), fewest_prototypes in zip(_SEARCH_HELP.items(), (False, True), strict=True):
                 st.button(
                     label,
                     help=help,
-                    on_click=tuning.start,
-                    args=(dataset, fewest_prototypes),
-                    disabled=bool(job and job.active),
+                    on_click=callback(label, tuning.start, dataset, fewest_prototypes),
+                    disabled=bool(study and study.active),
                     width="stretch",
                 )
-        follow_search(job)
-        if job and (outcome := tuning.outcome()):
+        follow_search(study)
+        if study and (outcome := tuning.outcome()):
             st.caption(plain(outcome))
 
 
-def follow_search(job: tuning.SearchJob | None) -> None:
+def follow_search(study: tuning.SearchStudy | None) -> None:
     """Shows its progress, and reruns the page when it ends, which sets the controls."""
-    if job and job.request.is_pending:
-        job_progress.watch(tuning.SEARCHES.name, job)
-        if job.status == "done":  # it ended during this very run
+    if study and study.request.is_pending:
+        job_progress.watch(tuning.SEARCHES.name, study)
+        if study.status == "done":  # it ended during this very run
             st.rerun()

@@ -1,129 +1,124 @@
-"""Everything that a visitor can take away from a run. Nothing is computed until its button is pressed."""
+"""Everything that a visitor can take away. Nothing is computed until its button is pressed."""
 
 import re
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import Any
 
 import streamlit as st
 
-from sllc_core.figures.stage.view import DEFAULT_VIEW, View
+from sllc_core.export import tables
+from sllc_core.export.spreadsheet import csv_file
+from sllc_core.figures.stage.view import View
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import UPLOAD
+from sllc_ui.components import scripts
 from sllc_ui.components.text import plain
+from sllc_ui.session import actions
 from sllc_ui.session.own_data import training_file
 
 _LIVE_REPORT = "The live stage as one page that works offline; it contains rows of the data."
-_MEDIA_TYPES = {
-    ".sllc": "application/octet-stream",
-    ".csv": "text/csv",
-    ".html": "text/html",
-    ".py": "text/x-python",
+_FACTORS = "A is too large to write out: it is left × rightᵀ, plus I where identity is 1."
+
+
+@dataclass(frozen=True)
+class RunFile:
+    label: str
+    help: str
+    make: Callable[[Run, View], bytes | str]
+
+
+def _model(run: Run, view: View) -> bytes:
+    from sllc_core.model.file import model_bytes
+
+    return model_bytes(run)
+
+
+def _report(run: Run, view: View, *, with_rows: bool = False) -> str:
+    from sllc_core.export.report import report_html
+
+    return report_html(run, view, with_rows=with_rows)
+
+
+def _script(run: Run, view: View) -> str:
+    from sllc_core.export.script import Origin, script_text
+
+    upload = training_file.current() if run.settings.dataset == UPLOAD else None
+    return script_text(run, Origin(upload.name, upload.options, upload.test_name) if upload else None)
+
+
+RUN_FILES = {
+    ".sllc": RunFile("Model", "For the Predict page, sllc predict or load_model.", _model),
+    "-report.html": RunFile("Report (HTML)", _LIVE_REPORT, _report),
+    "-report-with-rows.html": RunFile(
+        "Report with my rows", _LIVE_REPORT, lambda run, view: _report(run, view, with_rows=True)
+    ),
+    "-reproduce.py": RunFile("Script (Python)", "Reproduces the numbers on screen.", _script),
+    "-A.csv": RunFile(
+        "A (CSV)",
+        "The learned matrix, or one for each class when there are more than two.",
+        lambda run, view: csv_file(tables.matrix_table(run)),
+    ),
+    "-map.csv": RunFile(
+        "Map coordinates (CSV)",
+        "Every row's place in both similarity maps.",
+        lambda run, view: csv_file(tables.map_table(run, view.problem, view.anchors)),
+    ),
+    "-landmarks.csv": RunFile(
+        "Landmarks (CSV)",
+        "Both methods' landmarks, with α and their original values.",
+        lambda run, view: csv_file(tables.landmark_table(run)),
+    ),
+    "-test-predictions.csv": RunFile(
+        "Test predictions (CSV)",
+        "Each test row's label, prediction and score.",
+        lambda run, view: csv_file(tables.run_prediction_table(run, *training_file.tables(run.settings))),
+    ),
 }
+"""By the ending of their names."""
 
 
-def panel(run: Run, view: View = DEFAULT_VIEW, *, folded: bool = True) -> None:
-    """While folded, it costs one element."""
+def panel(run: Run, *, folded: bool = True) -> bool:
+    """Show the run's files in a fold. Say whether it is open."""
     box = st.expander(
         "Download the model, a report, a script or tables",
         expanded=not folded,
         key="downloads" if folded else "open_downloads",
         on_change="rerun",
     )
-    if box.open:
-        with box:
-            _documents(run, view)
-            _tables(run, view)
+    if not box.open:
+        return False
+    from sllc_core.model.file import rows_warning
+
+    words = {ending: (each.label, each.help) for ending, each in RUN_FILES.items()}
+    if run.settings.dataset == UPLOAD:
+        words["-report.html"] = "Report (HTML)", "The figures as one offline page, with no cell of your file."
+    else:
+        del words["-report-with-rows.html"]
+    if tables.matrix_is_factored(run):
+        words["-A.csv"] = "A's factors (CSV)", _FACTORS
+    files = [
+        _described(label, help, run.dataset.name, ending) | {"address": f"file/{ending}"}
+        for ending, (label, help) in words.items()
+    ]
+    with box:
+        with st.container():
+            if warning := rows_warning(run.fitted):
+                st.warning(plain(warning))
+        scripts.mount("scripts/download", "files", {"files": files, "run": scripts.run_address(run.settings)})
+    return True
 
 
 def button(
     label: str, name: str, ending: str, make: Callable[[], bytes | str], help: str, *, disabled: bool = False
 ) -> None:
-    """The file is called after the data's `name`. `make` runs in another thread, with no session state."""
+    """Offer a file that is called after the data's `name`, for what the page now shows."""
+    key = "download" + re.sub(r"\W+", "-", ending)
+    file = _described(label, help, name, ending) | {"address": actions.offer(key, lambda *request: make())}
+    scripts.mount("scripts/download", key, {"files": [file], "disabled": disabled}, width="content")
+
+
+def _described(label: str, help: str, name: str, ending: str) -> dict[str, Any]:
     stem = re.sub(r"\W+", "-", PurePosixPath(name.removesuffix(".gz")).stem).strip("-")[:60] or "data"
-    mime = _MEDIA_TYPES[ending[ending.rindex(".") :]]
-    st.download_button(label, make, stem + ending, mime, help=help, on_click="ignore", disabled=disabled)
-
-
-def _documents(run: Run, view: View) -> None:
-    from sllc_core.export.script import Origin, script_text
-    from sllc_core.model.file import model_bytes, rows_warning
-
-    def report(*, with_rows: bool = False) -> str:
-        from sllc_core.export.report import report_html
-
-        return report_html(run, view, with_rows=with_rows)
-
-    upload = training_file.current() if run.settings.dataset == UPLOAD else None
-    origin = Origin(upload.name, upload.options, upload.test_name) if upload else None
-    name = run.dataset.name
-    if warning := rows_warning(run.fitted):
-        st.warning(plain(warning))
-    with st.container(horizontal=True):
-        button(
-            "Model",
-            name,
-            ".sllc",
-            lambda: model_bytes(run),
-            "For the Predict page, sllc predict or load_model.",
-        )
-        button(
-            "Report (HTML)",
-            name,
-            "-report.html",
-            report,
-            "The figures as one offline page, with no cell of your file." if upload else _LIVE_REPORT,
-        )
-        if upload:
-            button(
-                "Report with my rows",
-                name,
-                "-report-with-rows.html",
-                partial(report, with_rows=True),
-                _LIVE_REPORT,
-            )
-        button(
-            "Script (Python)",
-            name,
-            "-reproduce.py",
-            lambda: script_text(run, origin),
-            "Reproduces the numbers on screen.",
-        )
-
-
-def _tables(run: Run, view: View) -> None:
-    from sllc_core.export import tables
-    from sllc_core.export.spreadsheet import csv_file
-
-    name, factored, files = run.dataset.name, tables.matrix_is_factored(run), training_file.tables()
-    with st.container(horizontal=True):
-        button(
-            "A's factors (CSV)" if factored else "A (CSV)",
-            name,
-            "-A.csv",
-            lambda: csv_file(tables.matrix_table(run)),
-            "A is too large to write out: it is left × rightᵀ, plus I where identity is 1."
-            if factored
-            else "The learned matrix, or one for each class when there are more than two.",
-        )
-        button(
-            "Map coordinates (CSV)",
-            name,
-            "-map.csv",
-            lambda: csv_file(tables.map_table(run, view.problem, view.anchors)),
-            "Every row's place in both similarity maps.",
-        )
-        button(
-            "Landmarks (CSV)",
-            name,
-            "-landmarks.csv",
-            lambda: csv_file(tables.landmark_table(run)),
-            "Both methods' landmarks, with α and their original values.",
-        )
-        button(
-            "Test predictions (CSV)",
-            name,
-            "-test-predictions.csv",
-            lambda: csv_file(tables.run_prediction_table(run, *files)),
-            "Each test row's label, prediction and score.",
-        )
+    return {"label": label, "help": help, "name": stem + ending}

@@ -6,18 +6,18 @@ from typing import Any
 
 import streamlit as st
 
+from sllc_core.datasets import limits
 from sllc_core.messages import quoted
 from sllc_core.reading.options import DECIMALS, ENCODINGS, SEPARATORS, ReadOptions
 from sllc_core.reading.source import Source
-from sllc_ui import streamlit_private
-from sllc_ui.components import widgets
+from sllc_ui.components import scripts, widgets
 from sllc_ui.components.text import plain
+from sllc_ui.session import actions
 from sllc_ui.session.own_data import training_file
 from sllc_ui.session.own_data.upload import Reading
-from sllc_ui.session.slots import Slot, widget_value
+from sllc_ui.session.slots import set_widget_value
 
 FORMATS_HELP = "CSV or other delimited text, xlsx, xls, ods, Parquet, ARFF or LIBSVM; text may be gzipped."
-_TAKEN = Slot("uploads_taken", int)
 GUESS = "↺\u2002Let the reader guess"
 """No column can have this name, since the reader makes every space in a name a plain one."""
 _CHOICES: dict[str, Mapping[str, Any]] = {
@@ -54,18 +54,12 @@ _WORDS = {
 
 
 def uploader(key: str, label: str, accept: Callable[[Source], None], help: str = FORMATS_HELP) -> None:
-    """Hands the file over and empties itself, since a widget's own value is lost at a page change."""
-    count = _TAKEN.get()
-
-    def take() -> None:
-        # A request that crosses the next run resends the file, which by then is released and has no content.
-        if hasattr(file := widget_value(f"{key}-{count}"), "getvalue"):
-            _TAKEN.set(count + 1)
-            accept(Source(file.name, file.getvalue()))
-            streamlit_private.release_upload(file.file_id)
-
-    with st.container(key=key):
-        st.file_uploader(label, key=f"{key}-{count}", on_change=take, help=help)
+    """Show a box for a file. A route gives it to `accept`, so Streamlit keeps no copy."""
+    address = actions.offer(key, lambda query, body: accept(Source(query["name"], body)))
+    size = {"limit": limits.MAX_BYTES, "tooLarge": limits.too_many_bytes()}
+    with st.container(gap="xxsmall"):
+        st.markdown(f":small[{label}]", help=help)
+        scripts.mount("scripts/upload", key, {"label": label, "address": address} | size)
 
 
 def file_in_use(key: str, name: str, remove: Callable[[], None]) -> None:
@@ -93,19 +87,20 @@ class Overrides:
             values = values if shown in values else {**values, shown: in_force}
         st.selectbox(
             options=[GUESS, *values],
-            index=None if shown is None else 0,
+            index=None if shown is None else 1 + list(values).index(shown),
             **self._words(field),
             **widgets.bound(key, shown, lambda title: self.change(**{field: values.get(title)})),
         )
 
     def name_box(self, key: str, field: str, help: str) -> None:
-        """For a sheet or a column of a file that has yet to be read."""
+        """Draw a box for the name of a sheet or a column, of a file that has yet to be read."""
         arguments = self._typed(key, field, getattr(self.given, field))
         arguments["help"] = help
         st.text_input(**arguments)
 
     def _typed(self, key: str, field: str, shown: Any) -> dict[str, Any]:
         binding = widgets.bound(key, shown, lambda new: self.change(**{field: new}))
+        set_widget_value(binding["key"], shown)  # it cannot be the default, or the box could not be cleared
         return {"value": None, **self._words(field), **binding}
 
     def _words(self, field: str) -> dict[str, Any]:
@@ -115,7 +110,7 @@ class Overrides:
 
 
 def label_picker(key: str, reading: Reading) -> None:
-    """Absent for sparse data, whose format fixes the label."""
+    """Offer a choice of label column, except for sparse data, whose format fixes it."""
     if reading.table and reading.table.sparse_features is None:
         numbers = {column.name: column.number for column in reading.table.columns}
         overrides = Overrides(reading.upload.options, training_file.override)

@@ -1,39 +1,33 @@
-"""A background job as the visitor sees it."""
+"""A study as the visitor sees it."""
 
-from collections.abc import Callable
-from typing import Any
+import json
 
 import streamlit as st
 
-from sllc_ui.components import connection
+from sllc_ui.components import scripts
 from sllc_ui.components.text import plain
-from sllc_ui.session.jobs import Job, Request, Result
-from sllc_ui.session.waiting_line import waiting_for
+from sllc_ui.session import actions
+from sllc_ui.session.jobs import Result
+from sllc_ui.session.slots import callback
+from sllc_ui.session.studies import Request, Study
 
 
-def watch(key: str, job: Job[Request, Result], show: Callable[[Result], None] | None = None) -> None:
-    """Show a job's progress with a cancel button, and its result so far. Reruns the page when it ends."""
-    was_active = job.active
+def watch(key: str, study: Study[Request, Result]) -> Result | None:
+    """Show a study's progress and Cancel, and give its result so far. News of it reruns the page."""
+    job = study.job
+    status, found = job.status, job.result
 
-    @connection.fragment(run_every=0.7 if was_active else None)
-    def panel() -> None:
-        if was_active and not job.active:
-            connection.rerun_page()
-        with st.container():
-            _status(key, job)
-        if show and job.result is not None:
-            show(job.result)
+    def poll(*request: object) -> str:
+        return json.dumps([*job.progress, job.status != status or job.result is not found])
 
-    panel()
-
-
-def _status(key: str, job: Job[Any, Any]) -> None:
-    if job.active:
-        (share, message), ahead = job.progress, job.ahead()
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.progress(min(max(share, 0.0), 1.0), plain(waiting_for(ahead, "job") if ahead else message))
-            st.button("Cancel", key=f"cancel:{key}", on_click=job.cancel)
-    elif job.status == "failed":
-        st.error(plain(job.error))
-    elif job.status == "cancelled":
-        st.info("Cancelled." if job.result is None else "Cancelled. These are the results so far.")
+    with st.container():
+        if status == "running":
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                address = actions.offer(f"progress-{key}", poll)
+                scripts.mount("scripts/progress", f"progress-{key}", {"address": address})
+                st.button("Cancel", key=f"cancel:{key}", on_click=callback(f"cancel:{key}", study.cancel))
+        elif status == "failed":
+            st.error(plain(job.error))
+        elif status == "cancelled":
+            st.info("Cancelled." if found is None else "Cancelled. These are the results so far.")
+    return found

@@ -17,7 +17,8 @@ from sllc_core.studies.failures import Failure
 from sllc_core.studies.sweeps import Plan, Results, describe_folds
 from sllc_ui.components import charts, job_progress, shell, widgets
 from sllc_ui.session import state, sweeps
-from sllc_ui.session.jobs import Job
+from sllc_ui.session.slots import callback
+from sllc_ui.session.studies import Study
 
 
 def heading(dataset: Dataset, settings: Settings) -> Plan:
@@ -30,6 +31,7 @@ def heading(dataset: Dataset, settings: Settings) -> Plan:
             "Also sweep λ for",
             FULL_MATRIX,
             selection_mode="multi",
+            default=chosen,
             format_func="Add {}".format,
             label_visibility="collapsed",
             **widgets.linked("methods", chosen, lambda names: ",".join(names) or None),
@@ -40,37 +42,35 @@ def heading(dataset: Dataset, settings: Settings) -> Plan:
 
 def sweep_panel(dataset: Dataset, plan: Plan) -> None:
     request = sweeps.Request(dataset.fingerprint, plan)
-    job = sweeps.current_job(dataset, request)
+    study = sweeps.current(dataset, request)
     with st.container():
-        if job is None:
+        if study is None:
             _offer(dataset, request, "On data this large the sweeps can take minutes.", "Run the sweeps")
-        elif job.request != request:
+        elif study.request != request:
             _offer(dataset, request, "These charts are for earlier settings.", "Update the sweeps")
-        elif job.status in ("cancelled", "failed"):
+        elif study.status in ("cancelled", "failed"):
             _offer(dataset, request, "The sweeps are not complete.", "Resume")
         elif not sweeps.is_small(dataset):  # holds the offer's place, so that a click moves no chart
             _offer(
                 dataset, request, "These charts are for your settings.", "Update the sweeps", disabled=True
             )
-    if job:
-        job_progress.watch(sweeps.SWEEPS.name, job, partial(_show, state.settings(), plan.settings, job))
+    if study and (results := job_progress.watch(sweeps.SWEEPS.name, study)) is not None:
+        _show(plan.settings, study, results)
 
 
 def _offer(
     dataset: Dataset, request: sweeps.Request, reason: str, action: str, *, disabled: bool = False
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(action, type="primary", on_click=sweeps.start, args=(dataset, request), disabled=disabled)
+        start = callback("sweeps", sweeps.start, dataset, request)
+        st.button(action, type="primary", on_click=start, disabled=disabled)
         st.markdown(reason)
 
 
-def _show(shown: Settings, settings: Settings, job: Job[sweeps.Request, Results], results: Results) -> None:
-    """`shown` are the sidebar's settings, and `settings` the same with a number for β."""
-    if state.settings() != shown:  # a click reruns only this fragment, and the sliders must follow
-        st.rerun()
-    plan = job.request.plan
+def _show(settings: Settings, study: Study[sweeps.Request, Results], results: Results) -> None:
+    plan = study.request.plan
     with st.container():
-        if not job.active:  # takes the place of the progress bar, so the charts stay under the pointer
+        if not study.active:  # takes the place of the progress bar, so the charts stay under the pointer
             _cell_picker(plan, results)
     pictures = [
         figures.landscape(plan, results, settings),
@@ -82,7 +82,7 @@ def _show(shown: Settings, settings: Settings, job: Job[sweeps.Request, Results]
         "sweep-charts",
         pictures,
         height=315,
-        scope=job.request.fingerprint,
+        scope=study.request.fingerprint,
         on_click=partial(_follow_click, plan),
     )
     shell.warnings(_failures(plan, results), key="sweep-failures")
@@ -101,7 +101,7 @@ def _failures(plan: Plan, results: Results) -> list[str]:
 
 
 def _follow_click(plan: Plan, chart: int, x: float, y: float) -> None:
-    """The landscape is the first chart, and its axes are logarithms. On the second, a click sets β alone."""
+    """Set β and γ from the first chart, whose axes are logarithms, or β alone from the second."""
     if chart == 0:
         _move_to((_nearest(plan.betas, x), _nearest(plan.gammas, y)))
     elif chart == 1:

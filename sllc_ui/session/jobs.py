@@ -1,220 +1,181 @@
-"""A visitor's background jobs. They survive reruns and page changes, and end when the visitor leaves.
+"""The one runner of slow work. A job reports progress, takes turns once heavy, and stops when unwanted."""
 
-Each runs in a process of its own, so that it can be stopped at once and never holds up other visitors.
-"""
-
-import contextlib
-import os
-import pickle
-import signal
-import subprocess
-import sys
+import inspect
+import logging
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from cachetools import LRUCache
+from joblib import cpu_count
 
-from sllc_ui import streamlit_private
-from sllc_ui.session.slots import Slot
-from sllc_ui.session.waiting_line import POLL_SECONDS, WaitingLine
+from sllc_core.errors import OUT_OF_MEMORY, SLLCError
+from sllc_core.messages import counted
+from sllc_core.progress import WAITING, Cancelled, Progress, watched
+from sllc_ui.session.visitors import Visitor
 
-Request = TypeVar("Request")
 Result = TypeVar("Result")
-Status: TypeAlias = Literal["queued", "running", "done", "cancelled", "failed"]
-Work: TypeAlias = Callable[..., Any]
-"""Takes `progress` alone, can be pickled, and returns one result or yields several."""
+Status: TypeAlias = Literal["running", "done", "cancelled", "failed"]
+Work: TypeAlias = Callable[[Progress], Any]
+"""Returns one result, or yields several."""
 
-_LINE = WaitingLine()
-_LEADERS: LRUCache[Hashable, "Job[Any, Any]"] = LRUCache(64)
-_LEADERS_LOCK = threading.Lock()
-_GRACE_SECONDS = 10
-"""How long a visitor may be disconnected before their jobs end."""
+MOST_RUNNING = max(1, cpu_count() // 2)
+"""How many heavy jobs run at a time in the server, and how many studies beside it."""
+HEAVY_SECONDS = 0.7
+"""Of processor time. A quicker job never waits."""
+POLL_SECONDS = 0.1
+_OWNER_SECONDS = 10
+"""How long a study's owner may be disconnected."""
+_ALONE_SECONDS = 0.05
+
+_POOL = ThreadPoolExecutor(512, "job")
+_STARTER = ThreadPoolExecutor(1, "starter")
+_JOBS: dict[Hashable, "Job[Any]"] = {}
+_LINE: list["Job[Any]"] = []
+LOCK = threading.RLock()
 
 
-def _newer(earlier: Result, result: Result) -> Result:
-    """The merge for work whose every result holds the earlier ones."""
+class Priority(IntEnum):
+    FIT = 0
+    STAGE = 1
+    """Cosine and the sliders' path."""
+    BASELINES = 2
+    STUDY = 3
+    """It works in a process of low priority, so it waits only for other studies."""
+
+
+def newer(earlier: Result, result: Result) -> Result:
+    """Merge the results of work whose every result holds the earlier ones."""
     return result
 
 
 @dataclass(eq=False)
-class Job(Generic[Request, Result]):
-    """The visitor's thread and the job's two all change it, under one lock. Once ended, it stays as it is."""
-
-    request: Request
-    """What the job was started for, to tell whether its result still applies."""
-    is_wanted: Callable[[], bool]
-    """Asked while the job waits and runs; False cancels it."""
+class Job(Generic[Result]):
+    priority: Priority = Priority.FIT
+    merge: Callable[[Result, Result], Result] = newer
+    owners: set[Visitor] = field(default_factory=set)
+    """Those for whom it goes on while nobody waits for it."""
     result: Result | None = None
     """All that is known so far. It is replaced and never changed, so reading it needs no lock."""
-    merge: Callable[[Result, Result], Result] = _newer
-    status: Status = "queued"
-    progress: tuple[float, str] = (0.0, "Starting")
+    status: Status = "running"
     error: str = ""
-    _lock: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
+    share: float = 0.0
+    message: str = "Starting"
+    ended: Future[None] = field(default_factory=Future)
+    _waiters: int = 0
+    _wanted_until: float = field(default_factory=lambda: time.monotonic() + 1)
 
     @property
-    def active(self) -> bool:
-        return self.status in ("queued", "running")
+    def progress(self) -> tuple[float, str]:
+        ahead = self._ahead()
+        text = f"Waiting for {counted(ahead, 'other job')} to finish" if ahead else self.message
+        return min(max(self.share, 0.0), 1.0), text
 
-    def ahead(self) -> int:
-        """How many jobs must end before this one starts."""
-        return _LINE.ahead(self)
-
-    def start(self, work: Work) -> None:
-        _LINE.join(self)
-        threading.Thread(target=self._supervise, args=(work,), daemon=True).start()
-
-    def cancel(self) -> None:
-        self.receive("cancelled")
-
-    def receive(self, event: Status | Literal["progress", "result"], payload: Any = None) -> None:
-        """The only way in which the job moves on. A failure's payload is its message."""
-        with self._lock:
-            if not self.active:
-                return
-            if event == "progress":
-                self.progress = payload
-            elif event == "result":
-                self.result = payload if self.result is None else self.merge(self.result, payload)
-            else:
-                self.error = payload or ""  # first, for a reader who goes by the status
-                self.status = event
-
-    def _supervise(self, work: Work) -> None:
+    @contextmanager
+    def awaited(self, linger: float = 0.0) -> Iterator[None]:
+        """Keep the job going inside this block, and for `linger` seconds after it."""
+        with LOCK:
+            self._waiters += 1
         try:
-            self._wait_while(lambda: self.ahead() > 0)
-            self.receive("running")
-            if self.active:
-                self._run(work)
+            yield
         finally:
-            self.receive("failed", "The work ended early, perhaps for lack of memory. Try less data.")
-            _LINE.leave(self)
+            with LOCK:
+                self._waiters -= 1
+                self._wanted_until = max(self._wanted_until, time.monotonic() + linger)
 
-    def _wait_while(self, condition: Callable[[], bool]) -> None:
-        while self.active and condition():
+    def is_wanted(self) -> bool:
+        is_owned = any(owner.seconds_away < _OWNER_SECONDS for owner in self.owners.copy())
+        return is_owned or self._waiters > 0 or time.monotonic() < self._wanted_until
+
+    def _ahead(self) -> int:
+        with LOCK:
+            alike = (
+                job for job in _LINE if (job.priority is Priority.STUDY) == (self.priority is Priority.STUDY)
+            )
+            line = sorted(alike, key=lambda job: job.priority)
+        return max(line.index(self) - MOST_RUNNING + 1, 0) if self in line else 0
+
+    def _stand_in_line(self, stands: bool) -> None:
+        with LOCK:
+            if stands != (self in _LINE):
+                (_LINE.append if stands else _LINE.remove)(self)
+
+    def _wait_for_turn(self) -> None:
+        while True:
+            with LOCK:  # so that nobody joins it once it has begun to stop
+                if self.status != "running" or not self.is_wanted():
+                    self.status = "cancelled"
+                    raise Cancelled
+            if not self._ahead():
+                return
             time.sleep(POLL_SECONDS)
-            if not self.is_wanted():
-                self.cancel()
 
     def _run(self, work: Work) -> None:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "sllc_ui.session.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,
-        )
-        listener = threading.Thread(target=self._listen, args=(process, work), daemon=True)
-        with contextlib.suppress(BrokenPipeError), process:
-            listener.start()
-            self._wait_while(listener.is_alive)
-            _kill_with_children(process)
-            listener.join()
+        started, step = time.thread_time(), 0.0
 
-    def _listen(self, process: Any, work: Work) -> None:
-        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
-            pickle.dump(work, process.stdin)
-            process.stdin.flush()
-            while self.active:
-                self.receive(*pickle.load(process.stdout))
+        def checkpoint(share: float | None = None) -> None:
+            self.share = max(self.share, step + (1 - step) * (share or 0))
+            is_heavy = self.priority is Priority.STUDY or time.thread_time() - started > HEAVY_SECONDS
+            self._stand_in_line(is_heavy and share != WAITING)  # the job that it waits for may be behind it
+            self._wait_for_turn()
 
+        def progress(share: float, message: str) -> None:
+            nonlocal step
+            step, self.share, self.message = share, share, message
+            checkpoint()
 
-def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-    else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-
-
-@dataclass(eq=False)
-class UnaskedJob(Job[Request, Result]):
-    """It copies the first job of its `shared` key, and takes over the work if that one is stopped."""
-
-    shared: Hashable | None = None
-
-    def start(self, work: Work) -> None:
-        with _LEADERS_LOCK:
-            leader = _LEADERS.get(self.shared)
-            if leader is None or leader.status in ("cancelled", "failed"):
-                leader = self
-                if self.shared:
-                    _LEADERS[self.shared] = self
-        if leader is self:
-            super().start(work)
-        elif self._copy(leader):
-            threading.Thread(target=self._follow, args=(leader, work), daemon=True).start()
-
-    def _follow(self, leader: Job[Request, Result], work: Work) -> None:
-        self._wait_while(lambda: self._copy(leader) and leader.active)
-        if self.active:
-            self.start(work)
-
-    def _copy(self, leader: Job[Request, Result]) -> bool:
-        """Whether there is more to come."""
-        is_done = leader.status == "done"  # read first, so that the result is then the last
-        self.receive("progress", leader.progress)
-        if leader.result is not None:
-            self.receive("result", leader.result)
-        if is_done:
-            self.receive("done")
-        return self.active
+        try:
+            checkpoint()
+            with watched(checkpoint):
+                outcome = work(progress)
+                for result in outcome if inspect.isgenerator(outcome) else [outcome]:
+                    self.result = result if self.result is None else self.merge(self.result, result)
+            self.status = "done"
+        except Cancelled:
+            self.status = "cancelled"
+        except Exception as error:
+            self.error, self.status = refusal(error), "failed"
+        finally:
+            self._stand_in_line(False)
+            self.ended.set_result(None)
 
 
-class History(Generic[Request, Result]):
-    """The present visitor's last `kept` jobs of one kind, of which only the latest can be active."""
-
-    def __init__(self, name: str, *, kept: int = 1, merge: Callable[[Result, Result], Result] = _newer):
-        self.name, self._kept, self._merge = name, kept, merge
-        self._jobs = Slot[list[Job[Request, Result]]](f"jobs:{name}", list)
-
-    def start(self, request: Request, work: Work, known: Result | None = None) -> None:
-        """Cancels the latest job. What the work yields is merged into `known`."""
-        self._add(Job(request, visitor_presence(), known, self._merge), work)
-
-    def start_unasked(self, request: Request, work: Work, known: Result | None, *, shared: bool) -> None:
-        """Once for each request. Never after Cancel, nor in place of a job that the visitor asked for.
-
-        Visitors who make the same `shared` request share its work.
-        """
-        latest = self.latest()
-        is_asked_for = latest and latest.active and not isinstance(latest, UnaskedJob)
-        if not (is_asked_for or (latest and latest.status == "cancelled") or self.made_for(request)):
-            key = (self.name, request) if shared else None
-            self._add(UnaskedJob(request, visitor_presence(), known, self._merge, shared=key), work)
-
-    def _add(self, job: Job[Request, Result], work: Work) -> None:
-        if latest := self.latest():
-            latest.cancel()
-        self._jobs.set([*self.with_results(), job][-self._kept :])
-        job.start(work)
-
-    def latest(self) -> Job[Request, Result] | None:
-        return next(reversed(self._jobs.get()), None)
-
-    def made_for(self, request: Request) -> Job[Request, Result] | None:
-        return next((job for job in reversed(self._jobs.get()) if job.request == request), None)
-
-    def with_results(self) -> list[Job[Request, Result]]:
-        """Oldest first."""
-        return [job for job in self._jobs.get() if job.result is not None]
-
-    def results(self, is_alike: Callable[[Request], bool]) -> list[Result]:
-        """What the jobs for some requests have finished, so that a new one need not repeat it."""
-        return [job.result for job in self._jobs.get() if job.result is not None and is_alike(job.request)]
+def refusal(error: Exception) -> str:
+    """Say in one line why work failed. A bug's details go only to the log."""
+    if isinstance(error, SLLCError | MemoryError):
+        return str(error) if isinstance(error, SLLCError) else OUT_OF_MEMORY
+    logging.getLogger(__name__).error("Work for a visitor failed.", exc_info=error)
+    return f"The work stopped on an unexpected {type(error).__name__}; the server's log has details."
 
 
-def visitor_presence() -> Callable[[], bool]:
-    """A function to ask again and again, on any thread, until the present visitor has left."""
-    is_connected, last_seen = streamlit_private.connection_check(), time.monotonic()
+def submit(key: Hashable, work: Work, job: Job[Result]) -> Job[Result]:
+    """Give the job that is doing the work of this `key`, or has just done it. Failing that, start `job`."""
+    with LOCK:
+        known = _JOBS.get(key)
+        if known and (known.status == "running" or (known.status != "cancelled" and known.is_wanted())):
+            return known
+        _JOBS[key] = job
+    _STARTER.submit(_start, job, work)
+    return job
 
-    def is_present() -> bool:
-        nonlocal last_seen
-        if is_connected():
-            last_seen = time.monotonic()
-        return time.monotonic() - last_seen < _GRACE_SECONDS
 
-    return is_present
+def _start(job: Job[Any], work: Work) -> None:
+    """Start a job, and leave a fit alone for a moment. Interleaved, quick fits take twice the work."""
+    wait([_POOL.submit(job._run, work)], _ALONE_SECONDS if job.priority is Priority.FIT else 0)
+
+
+def forget_ended() -> None:
+    with LOCK:
+        for key in [key for key, job in _JOBS.items() if job.ended.done() and not job._waiters]:
+            del _JOBS[key]
+
+
+def cancel_all() -> None:
+    with LOCK:
+        for job in _JOBS.values():
+            job.status = "cancelled" if job.status == "running" else job.status
+        _JOBS.clear()

@@ -1,54 +1,66 @@
-"""Typed access to `st.session_state`, which no other module touches."""
+"""Typed access to what a visitor holds, and to their widgets' values."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
+
+from sllc_ui.session import visitors
 
 Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
 class Slot(Generic[Value]):
-    """One value for each visitor, which outlasts reruns and page changes. Declare it at a module's top.
-
-    Its key must not be a widget's.
-    """
+    """One value for each visitor, which outlasts reruns and page changes. Declare it at a module's top."""
 
     key: str
     initial: Callable[[], Value]
 
     def get(self) -> Value:
-        if self.key not in st.session_state:
-            self.set(self.initial())
-        return st.session_state[self.key]
+        slots = visitors.current().slots
+        if self.key not in slots:
+            slots[self.key] = self.initial()
+        return slots[self.key]
 
     def set(self, value: Value) -> None:
-        st.session_state[self.key] = value
+        visitors.current().slots[self.key] = value
 
     def pop(self) -> Value:
-        """The value, which the slot then forgets."""
+        """Give the value, and forget it."""
         value = self.get()
-        del st.session_state[self.key]
+        visitors.current().slots.pop(self.key, None)
         return value
 
 
+CALLBACKS = Slot[dict[str, Callable[[], object]]]("callbacks", dict)
+
+
+def callback(key: str, function: Callable[..., object], *arguments: Any) -> Callable[[], None]:
+    """Wrap a widget's callback that holds data, which Streamlit would keep after the visitor has left."""
+    CALLBACKS.get()[key] = partial(function, *arguments)
+    visitor = visitors.current()
+
+    def call() -> None:
+        with visitors.serving(visitor):  # so that the next request cannot stop it halfway
+            if kept := CALLBACKS.get().get(key):
+                kept()
+
+    return call
+
+
 def stop_if_superseded() -> None:
-    """Streamlit ends a run whose visitor has moved on or left, but only when the run calls it."""
+    """End a run whose visitor has moved on or left. Streamlit does so only when the run calls it."""
     st.session_state.get("anything")
 
 
 def widget_value(key: str, default: Any = None) -> Any:
-    """Streamlit forgets it after a run that does not draw the widget."""
+    """Give a widget's value, which Streamlit forgets after a run that does not draw it."""
     return st.session_state.get(key, default)
 
 
-def component_value(key: str, name: str) -> Any:
-    """What one of our components last sent under `name`. None if nothing, or if it has left the page."""
-    return (widget_value(key) or {}).get(name)
-
-
 def set_widget_value(key: str, value: Any) -> None:
-    """Call before the widget is drawn."""
+    """Set a widget's value, before it is drawn."""
     st.session_state[key] = value

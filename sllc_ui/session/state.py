@@ -3,7 +3,8 @@
 A lesson lays its settings over the visitor's own. While it does, every change goes to the lesson's.
 """
 
-from collections.abc import Callable
+import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -13,70 +14,73 @@ import streamlit as st
 from sllc_core.figures.stage.view import OPTIONS
 from sllc_core.run.link import LINK_VERSION, from_query, to_query
 from sllc_core.run.setting import spelt
-from sllc_core.run.settings import FIELDS, Settings
+from sllc_core.run.settings import FIELDS, LIVE_SLIDERS, Settings
 from sllc_ui.session.slots import Slot
 
 
 @dataclass
 class _State:
     own: Settings = field(default_factory=Settings)
-    borrowed: Settings | None = None
+    lessons: Settings | None = None
     """A lesson's, which follow the visitor to the other pages."""
     views: dict[str, str] = field(default_factory=dict)
     """What changes the picture but not the numbers."""
     page_only: set[str] = field(default_factory=set)
     dataset_only: dict[str, str] = field(default_factory=dict)
     page: str = ""
-    written: dict[str, str] = field(default_factory=dict)
-    """The query as last written, to tell a new link from our own echo."""
-    changed: bool = False
+    navigated: int | None = None
+    """When the browser last went back or forward."""
+    heard: int = 0
+    """The serial of the last release that was taken."""
     link_notices: tuple[str, ...] = ()
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    """A release and a click arrive on different threads."""
 
     @property
     def settings(self) -> Settings:
-        return self.borrowed or self.own
+        return self.lessons or self.own
 
     @settings.setter
     def settings(self, new: Settings) -> None:
-        self.own, self.borrowed = (self.own, new) if self.borrowed else (new, None)
+        self.own, self.lessons = (self.own, new) if self.lessons else (new, None)
 
     def linked_views(self) -> dict[str, str]:
         in_use = (None, self.own.dataset, self.settings.dataset)
         return {name: text for name, text in self.views.items() if self.dataset_only.get(name) in in_use}
 
-    def link(self, borrowed: Settings | None) -> dict[str, str]:
-        """The visitor's own settings ride along with a lesson's, so that a reload keeps both."""
-        if borrowed is None:
+    def link(self, lessons: Settings | None) -> dict[str, str]:
+        """Give the link's query. The visitor's own settings ride with a lesson's, so a reload keeps both."""
+        if lessons is None:
             return to_query(self.own)
         names = ["dataset", *(name for name in FIELDS if getattr(self.own, name) != getattr(Settings, name))]
         chosen = {name: spelt(getattr(self.own, name)) for name in names}
-        return to_query(borrowed) | {"own": urlencode(chosen)}
+        return to_query(lessons) | {"own": urlencode(chosen)}
 
 
 _STATE = Slot("state", _State)
+HEARD_BY_PAGE = Slot("heard_by_page", int)
+"""The serial of the last release before this run began."""
+SHOWS_RELEASES = Slot("shows_releases", lambda: True)
+"""Whether a release needs a rerun. A page on which only the stage follows the sliders says no, at its end."""
 
 
 def settings() -> Settings:
     return _STATE.get().settings
 
 
-def settings_reader() -> Callable[[], Settings]:
-    """`settings`, for any thread."""
-    state = _STATE.get()
-    return lambda: state.settings
-
-
 def set_settings(new: Settings) -> None:
     state = _STATE.get()
-    state.settings, state.changed, state.link_notices = new, True, ()
+    state.settings, state.link_notices = new, ()
 
 
 def update(**changes: Any) -> None:
-    set_settings(settings().changed(**changes))
+    state = _STATE.get()
+    with state.lock:
+        state.settings, state.link_notices = state.settings.changed(**changes), ()
 
 
 def update_for(dataset: str, **changes: Any) -> None:
-    """After the data itself has changed: for the visitor's settings and a lesson's, whichever use it."""
+    """Change the visitor's settings and a lesson's, whichever use this dataset, after it has changed."""
     state = _STATE.get()
     if state.own.dataset == dataset:
         state.own = state.own.changed(**changes)
@@ -84,18 +88,18 @@ def update_for(dataset: str, **changes: Any) -> None:
         update(**changes)
 
 
-def borrow(lessons: Settings | None) -> None:
+def use_lesson_settings(lessons: Settings | None) -> None:
     """Lay a lesson's settings over the visitor's own. None lifts them."""
     state = _STATE.get()
-    state.borrowed, state.changed, state.link_notices = lessons, True, ()
+    state.lessons, state.link_notices = lessons, ()
 
 
-def is_borrowing() -> bool:
-    return _STATE.get().borrowed is not None
+def has_lesson_settings() -> bool:
+    return _STATE.get().lessons is not None
 
 
-def link_borrowing(lessons: Settings) -> dict[str, str]:
-    """The query of a link that does what `borrow` does."""
+def lesson_link(lessons: Settings) -> dict[str, str]:
+    """The query of a link that does what `use_lesson_settings` does."""
     state = _STATE.get()
     left = {*state.page_only, *OPTIONS}
     views = {name: text for name, text in state.linked_views().items() if name not in left}
@@ -108,12 +112,11 @@ def view(name: str, default: str = "") -> str:
 
 
 def set_view(name: str, value: str | None, *, page_only: bool = False, dataset: str | None = None) -> None:
-    """None removes the option. A `page_only` option is dropped when the visitor leaves the page.
+    """Set a view option, or remove it with None. A `page_only` one is dropped on leaving the page.
 
     With `dataset`, the option is in the link only while that dataset is in use.
     """
     state = _STATE.get()
-    state.changed = True
     if value is None:
         state.views.pop(name, None)
     else:
@@ -138,30 +141,54 @@ def link_notices() -> tuple[str, ...]:
     return _STATE.get().link_notices
 
 
-def read_url(page: str) -> None:
-    """Take the URL's values when it is a pasted link or the browser went back. A page change empties it."""
-    state, query = _STATE.get(), st.query_params.to_dict()
+def split_changes(changes: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
+    """Split the stage's changes into settings and view options. An empty option is one that is removed."""
+    numbers = {name: float(changes[name]) for name in (*LIVE_SLIDERS, "threshold") if name in changes}
+    options = {name: str(changes[name] or "") for name in OPTIONS if name in changes}
+    return numbers | ({"beta": None} if changes.get("automatic") else {}), options
+
+
+def take_release(serial: int, changes: Mapping[str, Any]) -> None:
+    """Apply what the hand has let go of. The browser may send it twice, or out of order."""
+    if serial > _STATE.get().heard:
+        numbers, options = split_changes(changes)
+        update(**numbers)
+        for name, text in options.items():
+            set_view(name, text or None)
+        _STATE.get().heard = serial
+
+
+def note_releases() -> int:
+    HEARD_BY_PAGE.set(_STATE.get().heard)
+    return HEARD_BY_PAGE.get()
+
+
+def read_url(page: str, query: Mapping[str, str], navigated: int | None) -> None:
+    """Take the URL's values on arrival at a page, or after Back. At other times they can lag."""
+    state = _STATE.get()
+    is_new = page != state.page or navigated != state.navigated
     if page != state.page:
         state.views = {name: value for name, value in state.views.items() if name not in state.page_only}
-        state.page = page
-    if query and query != state.written and not state.changed:
+    state.page, state.navigated = page, navigated
+    if query and is_new:
         opened = from_query(query, state.settings)
         if "own" in query:
             state.own = from_query(
                 {"v": query.get("v", str(LINK_VERSION)), **dict(parse_qsl(query["own"]))}
             ).settings
         if "v" in query:
-            state.borrowed = opened.settings if {"own", "lesson"} & query.keys() else None
+            state.lessons = opened.settings if {"own", "lesson"} & query.keys() else None
         state.settings, state.link_notices = opened.settings, opened.notices
         views = {name: value for name, value in query.items() if name not in ("v", "own", *FIELDS)}
         # A whole link replaces the options, except those of data that it is not about.
         dropped = state.linked_views() if "v" in query else {}
         state.views = {name: text for name, text in state.views.items() if name not in dropped} | views
-        state.written = query
+
+
+def link() -> dict[str, str]:
+    state = _STATE.get()
+    return state.link(state.lessons) | state.linked_views()
 
 
 def write_url() -> None:
-    state = _STATE.get()
-    state.written, state.changed = state.link(state.borrowed) | state.linked_views(), False
-    if st.query_params.to_dict() != state.written:
-        st.query_params.from_dict(state.written)
+    st.query_params.from_dict(link())

@@ -7,7 +7,7 @@ from functools import partial
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.run.setting import Stage
 from sllc_core.studies.sweeps import Plan, Point, Results, sweep
-from sllc_ui.session.jobs import History, Job
+from sllc_ui.session.studies import History, Study
 
 _SMALL_ROWS = 2500
 _SMALL_CELLS = 200_000
@@ -20,7 +20,7 @@ class Request:
 
     @property
     def folds(self) -> tuple[object, ...]:
-        """Requests that agree in this can share their points' results."""
+        """What requests must agree in to share their points' results."""
         swept = [each.name for each in fields(Point)]
         return self.fingerprint, self.plan.settings.key(~(Stage.SOURCE | Stage.CLASSES), without=swept)
 
@@ -28,25 +28,25 @@ class Request:
 SWEEPS = History[Request, Results]("sweeps", merge=operator.or_)
 
 
-def current_job(dataset: Dataset, request: Request) -> Job[Request, Results] | None:
-    """The job whose results the page shows. On large data it may be for earlier settings."""
-    job = SWEEPS.latest()
-    if job and job.request.fingerprint != request.fingerprint:
-        job.cancel()
-        job = None
-    if job and job.request == request:
-        return job
-    if job and job.status == "done" and len(_known(request)) == len(request.plan.points):
-        job.request = request
-        return job
+def current(dataset: Dataset, request: Request) -> Study[Request, Results] | None:
+    """The study whose results the page shows. On large data it may be for earlier settings."""
+    study = SWEEPS.latest()
+    if study and study.request.fingerprint != request.fingerprint:
+        study.cancel()
+        study = None
+    if study and study.request == request:
+        return study
+    if study and study.status == "done" and len(_known(request)) == len(request.plan.points):
+        study.request = request
+        return study
     if not is_small(dataset):
-        return job
+        return study
     start(dataset, request)
     return SWEEPS.latest()
 
 
 def start(dataset: Dataset, request: Request) -> None:
-    """Compute what the last job did not."""
+    """Compute what the last study did not."""
     known = _known(request)
     missing = [point for point in request.plan.points if point not in known]
     SWEEPS.start(request, partial(sweep, dataset, request.plan.settings, missing), known)

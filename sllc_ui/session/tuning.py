@@ -9,9 +9,9 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
-from sllc_ui.session import cache, state
-from sllc_ui.session.jobs import History, Job
+from sllc_ui.session import data_in_use, state
 from sllc_ui.session.slots import Slot
+from sllc_ui.session.studies import History, Study
 
 if TYPE_CHECKING:
     from sllc_core.studies.tuning import Tuning
@@ -27,7 +27,7 @@ class Search:
     """Until its result has set the controls, or has been found not to apply."""
 
 
-SearchJob: TypeAlias = Job[Search, "Tuning"]
+SearchStudy: TypeAlias = Study[Search, "Tuning"]
 SEARCHES = History[Search, "Tuning"]("tune")
 APPLIED = Slot("tunings_applied", int)
 """How many searches have set the controls."""
@@ -38,49 +38,49 @@ def start(dataset: Dataset, fewest_prototypes: bool = False) -> None:
 
     settings = state.settings()
     work = partial(tune, dataset, settings, fewest_prototypes=fewest_prototypes)
-    SEARCHES.start(Search(settings, _rows(dataset, settings), state.is_borrowing()), work)
+    SEARCHES.start(Search(settings, _rows(dataset, settings), state.has_lesson_settings()), work)
 
 
-def current(dataset: Dataset, settings: Settings) -> SearchJob | None:
-    """A search outlives any change of the model's controls, but not one of the data or its split."""
-    job = SEARCHES.latest()
-    if job and job.request.is_in_lesson != state.is_borrowing():
+def current(dataset: Dataset, settings: Settings) -> SearchStudy | None:
+    """Give the latest search, which outlives a change of the model's controls but not of data or split."""
+    study = SEARCHES.latest()
+    if study and study.request.is_in_lesson != state.has_lesson_settings():
         return None
-    if job and job.request.rows != _rows(dataset, settings):
-        job.cancel()
+    if study and study.request.rows != _rows(dataset, settings):
+        study.cancel()
         return None
-    return job
+    return study
 
 
 def apply_finished() -> bool:
     """Set the controls from a search that has ended, whichever page the visitor is on. True if it did."""
-    job, settings = SEARCHES.latest(), state.settings()
-    if not job or job.status != "done" or job.result is None or not job.request.is_pending:
+    study, settings = SEARCHES.latest(), state.settings()
+    if not study or study.status != "done" or study.result is None or not study.request.is_pending:
         return False
-    search = job.request
-    if state.is_borrowing() and not search.is_in_lesson:
+    search = study.request
+    if state.has_lesson_settings() and not search.is_in_lesson:
         return False  # it waits for the visitor's own settings
     search.is_pending = False
-    if search.settings.dataset != settings.dataset or search.is_in_lesson != state.is_borrowing():
+    if search.settings.dataset != settings.dataset or search.is_in_lesson != state.has_lesson_settings():
         return False
     try:
-        still_applies = search.rows == _rows(cache.dataset(settings), settings)
+        still_applies = search.rows == _rows(data_in_use.source(settings).dataset(settings), settings)
     except SLLCError:
         return False
     if still_applies:
-        state.update(**job.result.chosen)
+        state.update(**study.result.chosen)
         APPLIED.set(APPLIED.get() + 1)
     return still_applies
 
 
 def outcome() -> str:
     """What the latest search found, for as long as the controls hold it."""
-    job, settings = SEARCHES.latest(), state.settings()
-    if not job or not job.result or job.request.is_pending:
+    study, settings = SEARCHES.latest(), state.settings()
+    if not study or not study.result or study.request.is_pending:
         return ""
-    if job.result.settings == settings:
-        return job.result.describe()
-    if replace(settings, **job.result.chosen) == settings:
+    if study.result.settings == settings:
+        return study.result.describe()
+    if replace(settings, **study.result.chosen) == settings:
         return "Other settings have changed since the search began. Tune again to suit them."
     return ""
 

@@ -14,7 +14,6 @@ WATCHED = {
     "Table": "sllc_core.reading.table",
     "Dataset": "sllc_core.datasets.dataset",
     "Run": "sllc_core.run.fit",
-    "_Browser": "sllc_ui.pages.explore.stage",
 }
 alive = []
 

@@ -15,15 +15,20 @@ def settle(page):
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
+def keyed(page, key):
+    """The element with this key. A widget's gains a number once its value was changed from elsewhere."""
+    return page.locator(f':is(.st-key-{key}, [class*="st-key-{key}--"]):not([data-retained])')
+
+
 def press_slider(page, key, button, times=1):
     """`key` is the setting's name, and `button` a keyboard key such as ArrowRight or End."""
     for _ in range(times):
-        page.locator(f".st-key-{key}").get_by_role("slider").press(button)
+        keyed(page, key).get_by_role("slider").press(button)
     settle(page)
 
 
 def choose(page, key, option):
-    box = page.locator(f".st-key-{key}").get_by_role("combobox")
+    box = keyed(page, key).get_by_role("combobox")
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
@@ -52,10 +57,11 @@ def type_value(page, label, text):
     box.press("Enter")
 
 
-def go_to(page, name, sign):
+def go_to(page, name, sign, settled=True):
     page.locator(".st-key-menu").get_by_role("link", name=name).click()
     expect(page.locator(sign).first).to_be_visible()
-    settle(page)
+    if settled:
+        settle(page)
 
 
 def linked(page):

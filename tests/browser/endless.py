@@ -1,12 +1,6 @@
-"""As a server's `sitecustomize`, repeats a step of the fit for as long as a file of its name exists.
+"""As a server's `sitecustomize`, repeats a step of the fit for as long as a file of its name exists."""
 
-It also makes and hands over each download late, as a busy server would.
-"""
-
-import time
 from pathlib import Path
-
-from streamlit.runtime.media_file_manager import MediaFileManager
 
 from sllc_core.run import fit
 
@@ -21,13 +15,5 @@ def repeated(step):
     return call
 
 
-def late(files, *arguments, execute=MediaFileManager.execute_deferred):
-    time.sleep(1.5)
-    address = execute(files, *arguments)
-    time.sleep(1.5)
-    return address
-
-
-MediaFileManager.execute_deferred = late
 landmarks = fit._landmarks
 fit.embed, fit._landmarks = repeated(fit.embed), repeated(landmarks)

@@ -1,16 +1,15 @@
-"""The Plotly component, on the pages that use it."""
+"""The grid's charts and pictures, on the pages that use it."""
 
-import time
+import re
 from itertools import product
 from urllib.parse import parse_qs, urlparse
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import cell, press_slider, settle
+from tests.browser.driving import cell, next_frames, press_slider, settle
 
 X_RANGE = "(plot) => plot.layout.xaxis.range"
-SELECTED = "(plot) => plot.data.flatMap((trace) => trace.selectedpoints ?? []).length"
 
 
 def plot(page, title):
@@ -26,9 +25,9 @@ def wait_for_range(chart, comparison, extent):
 
 
 def spot(chart, x, y):
-    """`x` and `y` are shares of the plotting area, from its top left."""
+    """`x` and `y` are shares of a picture, or of a chart's plotting area, from its top left."""
     chart.scroll_into_view_if_needed()
-    box = chart.locator(".nsewdrag").first.bounding_box()
+    box = chart.locator(".nsewdrag, .picture").first.bounding_box()
     return box["x"] + x * box["width"], box["y"] + y * box["height"]
 
 
@@ -49,10 +48,14 @@ def zoom(chart):
     return whole
 
 
-def marker(chart):
-    chart.scroll_into_view_if_needed()
-    box = chart.locator(".point").last.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+def pixels(picture):
+    next_frames(picture.page)
+    return picture.locator("canvas").evaluate("(canvas) => canvas.toDataURL()")
+
+
+def ticks(picture):
+    next_frames(picture.page)
+    return sorted(picture.locator("text").all_text_contents())
 
 
 @pytest.fixture
@@ -63,63 +66,50 @@ def lesson(visit):
     return page
 
 
-def test_a_chart_updates_in_place_and_keeps_its_zoom(lesson):
+def test_a_picture_updates_in_place_and_keeps_its_zoom_until_a_double_click(lesson):
     surface = plot(lesson, "SLLC")
-    zoom(surface)
-    zoomed, element = surface.evaluate(X_RANGE), surface.element_handle()
-    heights = "(plot) => JSON.stringify(plot.data[0].z)"
-    before = surface.evaluate(heights)
+    whole = ticks(surface)
+    drag(surface, (0.3, 0.3), (0.7, 0.7))
+    zoomed, before, element = ticks(surface), pixels(surface), surface.element_handle()
     press_slider(lesson, "beta", "End")
-    wait_until(surface, heights, f"!== {before!r}")
-    assert surface.evaluate(X_RANGE) == zoomed
+    assert pixels(surface) != before
+    assert ticks(surface) == zoomed != whole
     assert element.evaluate("(plot) => plot.isConnected")
-
-
-def test_a_click_selects_in_every_chart_and_a_double_click_only_undoes_the_zoom(lesson):
-    surface, cloud = plot(lesson, "SLLC"), plot(lesson, "RBF SVM")
-    lesson.mouse.click(*marker(surface))
-    wait_until(cloud, SELECTED, "> 0")
-    count, whole = cloud.evaluate(SELECTED), zoom(surface)
     lesson.mouse.dblclick(*spot(surface, 0.5, 0.5))
-    wait_for_range(surface, "true", whole)
-    lesson.mouse.dblclick(*marker(surface))
-    settle(lesson)
-    assert cloud.evaluate(SELECTED) == count
+    assert ticks(surface) == whole
 
 
-def test_a_lasso_selects_in_every_chart_until_the_view_is_reset(lesson):
-    surface, cloud = plot(lesson, "SLLC"), plot(lesson, "RBF SVM")
-    whole = zoom(surface)
-    surface.get_by_role("button", name="Lasso Select").click()
-    drag(surface, (0.02, 0.02), (0.98, 0.02), (0.98, 0.98), (0.02, 0.98))
-    wait_until(cloud, SELECTED, "> 10")
-    count = surface.evaluate(SELECTED)
-    lesson.mouse.dblclick(*spot(surface, 0.5, 0.5))
-    wait_for_range(surface, "true", whole)
-    wait_until(surface, SELECTED, f"=== {count}")
-    surface.get_by_role("button", name="Reset the view").click()
-    wait_until(cloud, SELECTED, "=== 0")
+def test_a_click_or_a_lasso_selects_in_every_picture_until_escape(lesson):
+    surface, other = plot(lesson, "SLLC"), plot(lesson, "RBF SVM")
+    plain, whole = pixels(other), ticks(surface)
+    lesson.mouse.move(*spot(surface, 0.4, 0.2))
+    expect(surface.locator(".tip")).to_have_text(re.compile(r"row \d+blue"))
+    lesson.mouse.click(*spot(surface, 0.4, 0.2))
+    one = pixels(other)
+    cell(lesson, "SLLC").get_by_role("button", name="Lasso").click()
+    drag(surface, (0.2, 0.1), (0.9, 0.1), (0.9, 0.5), (0.2, 0.5))
+    assert len({plain, one, pixels(other)}) == 3
+    assert ticks(surface) == whole
+    lesson.keyboard.press("Escape")
+    assert pixels(other) == plain
 
 
-def test_a_figure_downloads_and_follows_the_theme(lesson):
-    for name, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
-        with lesson.expect_download() as download:
-            cell(lesson, "SLLC").get_by_role("button", name=name).click()
+def test_pictures_and_charts_download_and_follow_the_theme(visit):
+    page = visit("/Lessons?lesson=online")
+    settle(page)
+    for title, (name, start) in product(
+        ("The boundary", "Distance"), (("SVG", b"<svg"), ("PNG", b"\x89PNG"))
+    ):
+        with page.expect_download() as download:
+            cell(page, title).get_by_role("button", name=name).click()
         assert download.value.path().read_bytes().startswith(start)
 
-    surface, colour = plot(lesson, "SLLC"), "(plot) => plot.layout.template.layout.font.color"
-    light = surface.evaluate(colour)
-    lesson.emulate_media(color_scheme="dark")
-    wait_until(surface, colour, f"!== {light!r}")
-
-
-def slow_double_click(page, x, y):
-    """Its halves are stamped 0.4 s apart, so that no real pause can overrun on a busy machine."""
-    session, now = page.context.new_cdp_session(page), time.time()
-    page.mouse.move(x, y)
-    for stamp, kind in product((now, now + 0.4), ("mousePressed", "mouseReleased")):
-        event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1, "timestamp": stamp}
-        session.send("Input.dispatchMouseEvent", event)
+    colour = "(plot) => plot.layout.template.layout.font.color"
+    chart, picture = plot(page, "Distance"), plot(page, "The boundary")
+    ink, light = chart.evaluate(colour), pixels(picture)
+    page.emulate_media(color_scheme="dark")
+    wait_until(chart, colour, f"!== {ink!r}")
+    assert pixels(picture) != light
 
 
 def test_on_tune_a_double_click_only_undoes_the_zoom_and_a_click_sets_beta(visit):
@@ -130,16 +120,28 @@ def test_on_tune_a_double_click_only_undoes_the_zoom_and_a_click_sets_beta(visit
     curves.locator(".legendtoggle").first.click()
     wait_until(curves, "(plot) => plot.data[0].visible", "=== 'legendonly'")
     whole = zoom(curves)
-    slow_double_click(page, *spot(curves, 0.9, 0.5))
+    page.mouse.dblclick(*spot(curves, 0.9, 0.5))
     wait_for_range(curves, "true", whole)
     settle(page)
     assert page.url == link
     assert curves.evaluate("(plot) => plot.data[0].visible") == "legendonly"
 
     zoom(curves)
+    page.wait_for_timeout(600)  # or the drag's press would be the first half of a double click
     low, high = curves.evaluate(X_RANGE)
     page.mouse.click(*spot(curves, (-2 - low) / (high - low), 0.5))
     page.wait_for_url(lambda url: parse_qs(urlparse(url).query).get("beta") == ["0.01"])
+
+
+def test_a_chart_updates_in_place_and_keeps_its_zoom(visit):
+    page = visit("/Lessons?lesson=goodness")
+    settle(page)
+    margins, heights = plot(page, "SLLC"), "(plot) => JSON.stringify(plot.data[0].y)"
+    zoom(margins)
+    zoomed, before = margins.evaluate(X_RANGE), margins.evaluate(heights)
+    press_slider(page, "beta", "End")
+    wait_until(margins, heights, f"!== {before!r}")
+    assert margins.evaluate(X_RANGE) == zoomed
 
 
 def test_quick_clicks_close_together_each_draw_a_point(visit):

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import cell, settle, unfold
+from tests.browser.driving import cell, keyed, settle, unfold
 
 
 def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
@@ -20,7 +20,7 @@ def test_a_comparison_outlives_a_page_change_and_can_be_cancelled(visit):
     expect(page.get_by_text(re.compile(r"Provisional, with [1-9]\d? of 100 splits"))).to_be_visible()
     unfold(page, "Details and protocol")
     expect(cell(page, "in percent").locator("tbody tr")).to_have_count(8)
-    expect(page.locator(".st-key-splits").get_by_role("combobox")).to_have_value("100")
+    expect(keyed(page, "splits").get_by_role("combobox")).to_have_value("100")
 
     cancel.click()
     expect(page.get_by_text("Cancelled. These are the results so far.")).to_be_visible()

@@ -1,102 +1,119 @@
-"""The stage asks for things by itself, so its requests cross whatever the visitor does meanwhile."""
+"""A drag, a click and a change of page cannot undo one another, in whatever order they reach the server."""
 
+from contextlib import contextmanager
+
+import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import linked, settle
-
-ASK = "window.sllcStage.stage.state.request(true)"
+from tests.browser.driving import drag_slider, figures, go_to, keyed, linked, settle, type_value, unfold
 
 
-@pytest.fixture
-def page(visit):
+@contextmanager
+def unheard(server):
+    """All that is done inside reaches the server at once, before the page has heard of any of it."""
+    process = psutil.Process(server.pid)
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()
+
+
+def drag_gamma(page):
+    drag_slider(page, "γ", 0.99)
+    page.mouse.up()
+
+
+def pick_rings(page):
+    keyed(page, "shortcut").get_by_text("Rings").click()
+
+
+def open_predict(page):
+    keyed(page, "menu").get_by_role("link", name="Predict").click()
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [(drag_gamma, pick_rings), (pick_rings, drag_gamma), (drag_gamma, pick_rings, open_predict)],
+    ids=lambda steps: "-".join(step.__name__ for step in steps),
+)
+def test_steps_that_cross_all_count(visit, server, steps):
     page = visit("/")
     settle(page)
-    return page
-
-
-def shortcut(page, name):
-    return page.locator(".st-key-shortcut").get_by_text(name)
-
-
-def test_a_request_from_the_page_just_left_does_not_blank_the_next(page):
-    page.evaluate(f"window.asking = setInterval(() => {ASK}, 5)")
-    shortcut(page, "Draw your own").click()
-    expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()
-    page.evaluate("clearInterval(window.asking)")
+    with unheard(server):
+        for step in steps:
+            step(page)
     settle(page)
-    expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()
+    assert (linked(page)["dataset"], linked(page)["gamma"]) == ("rings", "1.0")
+    expect(keyed(page, "dataset").get_by_role("combobox")).to_have_value("Rings")
+    if open_predict in steps:
+        expect(keyed(page, "gamma").get_by_role("slider")).to_have_attribute("aria-valuetext", "1")
+    else:
+        expect(page.get_by_label("Value of Margin γ")).to_have_value("1")
+        expect(page.locator(".sllc-stage .name")).to_have_text("Rings")
 
 
-@pytest.mark.parametrize("gap_ms", [10, 20, 40])
-def test_a_change_of_page_does_not_take_over_a_requests_old_values(page, gap_ms):
-    asks = f"for (let at = 1; at <= 8; at++) setTimeout(() => {ASK}, at * {gap_ms})"
-    shortcut(page, "Draw your own").evaluate(f"(pill) => {{ pill.click(); {asks}; }}")
-    expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()
+def test_a_change_of_page_resets_no_control_even_at_the_next_click(visit):
+    page = visit('/Data?dataset=iris&balanced=true&seed=3&scaling=range&classes=["setosa","virginica"]')
     settle(page)
-    assert linked(page)["dataset"] == "drawn"
+    before = linked(page)
+    for name, sign in (("Explore", ".sllc-stage"), ("Predict", ".why"), ("Data", ".st-key-verdict")):
+        go_to(page, name, sign)
+        expect(keyed(page, "dataset").get_by_role("combobox")).to_have_value("Iris")
+        page.locator("summary").filter(has_text="More settings").click()
+        settle(page)
+        assert linked(page) == before
 
 
-def test_a_request_with_the_sidebars_old_values_undoes_nothing(page):
-    page.evaluate(f"window.asking = setInterval(() => {ASK}, 5)")
-    shortcut(page, "Rings").click()
-    page.wait_for_url(lambda url: "dataset=rings" in url)
-    page.evaluate("clearInterval(window.asking)")
+def test_a_release_that_arrives_after_the_next_page_reaches_it(visit):
+    page, held = visit("/"), []
     settle(page)
-    assert linked(page)["dataset"] == "rings"
-    expect(page.locator(".st-key-dataset").get_by_role("combobox")).to_have_value("Rings")
+    page.route("**/api/release*", lambda route: held.append(route))
+    drag_gamma(page)
+    go_to(page, "Predict", ".why", settled=False)
+    for route in held:
+        route.continue_()
+    page.unroute("**/api/release*")
+    expect(keyed(page, "gamma").get_by_role("slider")).to_have_attribute("aria-valuetext", "1")
+    settle(page)
+    assert linked(page)["gamma"] == "1.0"
 
 
-def test_a_click_that_is_sent_with_a_request_reruns_the_whole_page(page):
-    for name in ("Rings", "Moons"):
-        shortcut(page, name).evaluate(f"(pill) => {{ {ASK}; pill.click(); }}")
-        expect(page.locator(".st-key-dataset").get_by_role("combobox")).to_have_value(name)
-        settle(page)
-    tune = page.get_by_role("button", name="Tune for me")
-    tune.evaluate(f"(button) => {{ {ASK}; button.click(); }}")
-    expect(page.get_by_test_id("stSidebar")).to_contain_text("Cross-validated")
+def test_a_release_needs_no_rerun_and_outlasts_a_click_that_changes_nothing(visit):
+    page = visit("/")
+    settle(page)
+    run = page.locator("[data-run]").get_attribute("data-run")
+    type_value(page, "Regularisation β", "50")
+    settle(page)
+    numbers = figures(page)
+    assert (linked(page)["beta"], page.locator("[data-run]").get_attribute("data-run")) == ("50.0", run)
+    unfold(page, "More settings")
+    settle(page)
+    assert (linked(page)["beta"], figures(page)) == ("50.0", numbers)
+    page.get_by_role("button", name="Reset all settings").click()
+    expect(page.locator("button.automatic")).to_have_attribute("aria-pressed", "true")
+    assert linked(page)["beta"] == "auto"
 
 
-@pytest.mark.parametrize("gaps_ms", [[0], range(1, 200, 10)], ids=["with", "after"])
-def test_no_click_in_a_lesson_is_lost(visit, gaps_ms):
-    page = visit("/Lessons?lesson=kernel")
-    asks = f"for (const gap of {list(gaps_ms)}) setTimeout(() => {ASK}, gap)"
-    for key, view, value in [
-        ("reveal", "answer", "1"),
-        ("next", "lesson", "separator"),
-        ("previous", "lesson", "kernel"),
-        ("contents", "lesson", None),
-    ]:
-        settle(page)
-        page.locator(f".st-key-{key} button").evaluate(f"(button) => {{ {asks}; button.click(); }}")
-        settle(page)
-        assert linked(page).get(view) == value
+def test_a_slow_answer_does_not_replace_a_newer_one(visit):
+    page, held = visit("/"), []
+    settle(page)
+    page.route("**/api/answer/fit*", lambda route: held.append(route), times=1)
+    type_value(page, "Regularisation β", "1e-8")
+    type_value(page, "Regularisation β", "100")
+    expect(page.locator('.sllc-stage[data-exact="true"] .sentence')).to_contain_text("two class means")
+    held[0].continue_()
+    settle(page)
+    expect(page.locator(".sentence")).to_contain_text("two class means")
+    assert linked(page)["beta"] == "100.0"
 
 
-@pytest.mark.parametrize("gap_ms", [5, 20, 50])
-def test_a_click_with_a_lessons_old_trial_does_not_undo_a_release(visit, gap_ms):
+def test_a_release_and_a_click_in_a_lesson_both_count(visit, server):
     page = visit("/Lessons?lesson=one-knob")
     settle(page)
-    release = "window.sllcStage.stage.state.commit({ beta: 5 })"
-    reveal = page.get_by_role("button", name="Show the answer")
-    reveal.evaluate(f"(button) => {{ {release}; setTimeout(() => button.click(), {gap_ms}); }}")
+    with unheard(server):
+        type_value(page, "Regularisation β", "5")
+        page.get_by_role("button", name="Show the answer").click()
     settle(page)
-    expect(page.locator(".st-key-findings")).to_contain_text("βγ² = 0.05.")
-
-
-def test_a_lessons_reasons_stay_open_until_they_are_closed(visit):
-    page = visit("/Lessons?lesson=rank-one&answer=1")
-    settle(page)
-    page.get_by_role("button", name="Why?").evaluate(
-        f"(button) => {{ button.click(); setTimeout(() => {ASK}, 20); }}"
-    )
-    settle(page)
-    page.evaluate(ASK)
-    settle(page)
-    assert page.get_by_role("dialog").is_visible()
-    # Not Escape: a request that crosses the opening can take the focus out of the dialog.
-    page.get_by_role("dialog").get_by_role("button", name="Close", exact=True).click()
-    settle(page)
-    page.evaluate(ASK)
-    settle(page)
-    assert not page.get_by_role("dialog").is_visible()
+    expect(keyed(page, "findings")).to_contain_text("βγ² = 0.05.")

@@ -8,7 +8,17 @@ from typer.testing import CliRunner
 
 from sllc_core import Settings, fit_run, load_builtin
 from sllc_ui.cli import app as command
-from tests.browser.driving import choose, drag_slider, figures, next_frames, picture, settle, slider, unfold
+from tests.browser.driving import (
+    choose,
+    drag_slider,
+    figures,
+    keyed,
+    next_frames,
+    picture,
+    settle,
+    slider,
+    unfold,
+)
 
 STEPS = ("matrix", "similarity", "map", "decision")
 
@@ -312,11 +322,11 @@ def test_on_a_phone_a_slider_and_a_picture_show_together_and_touch_works(visit):
 def test_drawing_and_uploading_are_one_click_away(page):
     rows = [f"{row % 2 * 5 + row % 7 / 10},{row % 11},{['ripe', 'raw'][row % 2]}" for row in range(60)]
     table = "\n".join(["sugar,weight,state", *rows]).encode()
-    page.locator(".st-key-shortcut").get_by_text("Upload a file").click()
+    keyed(page, "shortcut").get_by_text("Upload a file").click()
     page.locator("input[type=file]").set_input_files(
         {"name": "fruit.csv", "mimeType": "text/csv", "buffer": table}
     )
     expect(page.locator(".landmarks").first).to_contain_text("sugar")
     assert figures(page)[0] == "100.0% ★ 1 landmark"
-    page.locator(".st-key-shortcut").get_by_text("Draw your own").click()
+    keyed(page, "shortcut").get_by_text("Draw your own").click()
     expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()

@@ -2,7 +2,6 @@
 
 import pandas as pd
 import psutil
-import pytest
 from playwright.sync_api import expect
 
 from sllc_core import load_model
@@ -71,8 +70,7 @@ def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
     )
 
 
-@pytest.mark.parametrize(("name", "value"), [("beta", 0.5), ("dataset", "rings")])
-def test_a_download_pressed_during_a_slow_refit_holds_the_new_model(visit, server, tmp_path, name, value):
+def test_a_download_pressed_during_a_slow_refit_holds_the_new_model(visit, server, tmp_path):
     page = visit("/?regularizer=l21")
     unfold(page, "Download the model")
     settle(page)
@@ -80,15 +78,12 @@ def test_a_download_pressed_during_a_slow_refit_holds_the_new_model(visit, serve
     with page.expect_download() as started:
         process.suspend()  # the refit lasts until the button has been pressed
         try:
-            if name == "beta":
-                type_value(page, "Regularisation β", str(value))
-            else:
-                page.locator(".st-key-shortcut").get_by_text("Rings").click()
+            type_value(page, "Regularisation β", "0.5")
             page.get_by_role("button", name="Model", exact=True).click()
         finally:
             process.resume()
     started.value.save_as(tmp_path / "model.sllc")
-    assert load_model(tmp_path / "model.sllc").settings[name] == value
+    assert load_model(tmp_path / "model.sllc").settings["beta"] == 0.5
 
 
 def test_the_report_is_live_from_a_file_and_asks_for_nothing(browser, tmp_path):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,6 +12,7 @@ from tests.browser.driving import (
     drag_slider,
     figures,
     go_to,
+    keyed,
     linked,
     picture,
     settle,
@@ -128,12 +131,11 @@ def test_the_stream_plays_pauses_and_then_steps_one_frame(visit):
     page = visit("/Theory?section=online")
     expect(findings(page)).to_contain_text("After 2 rows")
     page.get_by_role("button", name="Play", exact=True).click()
-    expect(findings(page)).not_to_contain_text("After 2 rows")
+    expect(findings(page)).to_contain_text(re.compile(r"After [\d,]{2,} rows"))
     page.get_by_role("button", name="Pause", exact=True).click()
     settle(page)
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
-    slider = page.locator(".st-key-stream-rows").get_by_role("slider")
+    slider = keyed(page, "stream-rows").get_by_role("slider")
     paused = int(slider.input_value())
-    page.wait_for_timeout(500)  # the run that was playing wakes up
     press(page, "stream-step", ".st-key-findings")
     assert int(slider.input_value()) == paused + 1

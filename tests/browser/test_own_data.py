@@ -8,7 +8,17 @@ import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks import app_server
-from tests.browser.driving import cell, choose, drag_slider, figures, go_to, linked, next_frames, settle
+from tests.browser.driving import (
+    cell,
+    choose,
+    drag_slider,
+    figures,
+    go_to,
+    keyed,
+    linked,
+    next_frames,
+    settle,
+)
 
 AWKWARD = ["![x](/nope.png)", "<b>x</b>", ":red[x]", "$x$", "=1+1"]
 
@@ -33,8 +43,15 @@ def upload(page, key, lines, name="orchard.csv", encoding="utf-8"):
 
 
 def place(page, x, y):
-    area = page.locator(".st-key-canvas .nsewdrag").bounding_box()
-    return area["x"] + area["width"] * (x + 0.2) / 10.4, area["y"] + area["height"] * (10.2 - y) / 10.4
+    """Where a point of the drawing lies on the screen, going by the axes' labels."""
+    labels = page.locator(".st-key-canvas .labels text")
+
+    def centres(text):
+        boxes = [each.bounding_box() for each in labels.filter(has_text=re.compile(f"^{text}$")).all()]
+        return [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes]
+
+    ((left, _), (_, bottom)), ((right, _), (_, top)) = centres(0), centres(8)
+    return left + (right - left) * x / 8, bottom + (top - bottom) * y / 8
 
 
 def test_an_upload_lasts_for_its_visitor_and_is_hidden_from_another(visit):
@@ -61,9 +78,9 @@ def test_an_override_fixes_a_misread_file(visit):
     expect(cell(page, "Classes")).to_contain_text("àéâà")
     choose(page, "read_encoding", "cp1251")
     expect(cell(page, "Classes")).to_contain_text("айва")
-    expect(page.locator(".st-key-read_encoding")).to_contain_text("set by you")
+    expect(keyed(page, "read_encoding")).to_contain_text("set by you")
     page.get_by_role("button", name="Back to the guesses").click()
-    expect(page.locator(".st-key-read_encoding").get_by_role("combobox")).to_have_value("cp1252")
+    expect(keyed(page, "read_encoding").get_by_role("combobox")).to_have_value("cp1252")
 
 
 def trees(*classes):
@@ -140,7 +157,7 @@ def test_an_upload_is_freed_when_its_session_expires_even_the_first_visitors(vis
             upload(page, "upload", trees("ash", "elm", "oak"))
             page.get_by_text("Download the model").click()
             expect(page.get_by_role("button", name="Model", exact=True)).to_be_visible()
-            until_held(["Dataset", "Run", "Source", "Table", "_Browser"])
+            until_held(["Dataset", "Run", "Source", "Table"])
             page.close()
             until_held([])
         assert "Traceback" not in cold.log.read_text()
@@ -162,8 +179,7 @@ def test_clicks_add_and_remove_a_point_and_the_boundary_follows(visit):
     page = visit("/Data?dataset=drawn")
     settle(page)
     status = page.locator(".st-key-drawing_status")
-    surface = "JSON.stringify(document.querySelector('.st-key-canvas .sllc-plot').data[0].z)"
-    expect(page.locator(".st-key-canvas .nsewdrag")).to_be_visible()
+    surface = "document.querySelector('.st-key-canvas canvas').toDataURL()"
     before = page.evaluate(surface)
     page.mouse.click(*place(page, 9, 9))
     expect(status).to_contain_text("13 blue and 12 orange")

@@ -1,99 +1,82 @@
-"""A page that stays open while its server restarts."""
+"""A page that stays open while its server restarts, or its connection drops, loses no setting."""
 
 import re
-from contextlib import ExitStack
 from urllib.parse import urlparse
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks import app_server
 from sllc_core import Settings, fit_run, load_builtin, load_model
-from tests.browser.driving import download, figures, linked, settle, type_value
+from tests.browser.driving import download, figures, go_to, keyed, linked, settle, type_value
+from tests.run.rare_class import RARE_CSV
 
 
-@pytest.fixture
-def restarted(browser, tmp_path):
-    """Opens an address, restarts the server, and returns as soon as the page has reconnected."""
-    with ExitStack() as servers, browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-
-        def open_page(address):
-            page = context.new_page()
-            page.set_default_timeout(60_000)
-            page.add_init_script(path=app_server.ROOT / "tests/browser/activity.js")
-            app = page.get_by_test_id("stApp")
-            with app_server.serving(SLLC_CACHE_DIR=str(tmp_path)) as first:
-                page.goto(first.url + address)
-                settle(page)
-            expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
-            port = urlparse(first.url).port
-            servers.enter_context(app_server.serving(port=port, SLLC_CACHE_DIR=str(tmp_path)))
-            expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
-            return page
-
-        yield open_page
+def settle_again(page):
+    """Wait for the run that follows a reconnection."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+    settle(page)
 
 
 def assert_shows(page, settings):
     run = fit_run(load_builtin(settings.dataset), settings)
-    expect(page.locator(".accuracy").first).to_have_text(f"{run.sllc.accuracy:.1%}")
-    settle(page)
     assert figures(page)[0].startswith(f"{run.sllc.accuracy:.1%}")
+    assert [float(linked(page)[name]) for name in ("beta", "gamma")] == [settings.beta, settings.gamma]
 
 
-def test_the_first_change_on_the_stage_is_kept(restarted):
-    page = restarted("/?gamma=0.2")
-    type_value(page, "Regularisation β", "50")
-    page.wait_for_url(re.compile(r"beta=50\.0&gamma=0\.2&"))
-    assert_shows(page, Settings(beta=50.0, gamma=0.2))
+def test_a_restart_loses_no_setting_on_any_page(browser, tmp_path):
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        context.set_default_timeout(60_000)
+        context.add_init_script(path=app_server.ROOT / "tests/browser/activity.js")
+        pages = explore, predict, lesson = [context.new_page() for _ in range(3)]
+        with app_server.serving() as first:
+            for page, address in zip(
+                pages, ["/", "/Predict?beta=0.02", "/Lessons?lesson=one-knob"], strict=True
+            ):
+                page.goto(first.url + address)
+                settle(page)
+            keyed(explore, "shortcut").get_by_text("Rings").click()
+            settle(explore)
+            type_value(explore, "Margin γ", "0.2")  # which no rerun hears
+            settle(explore)
+        for page in pages:
+            expect(page.get_by_test_id("stApp")).not_to_have_attribute(
+                "data-test-connection-state", "CONNECTED"
+            )
+        for page in (explore, lesson):
+            type_value(page, "Regularisation β", "50")  # with no server at all
+
+        with app_server.serving(port=urlparse(first.url).port) as second:
+            for page in (explore, lesson):
+                page.wait_for_url(re.compile(r"beta=50\.0&"))
+            for page in pages:
+                settle_again(page)
+            assert_shows(explore, Settings(dataset="rings", beta=50.0, gamma=0.2))
+            go_to(explore, "Predict", ".why")
+            assert load_model(download(explore, "Model", tmp_path)).settings["gamma"] == 0.2
+
+            assert load_model(download(predict, "Model", tmp_path)).settings["beta"] == 0.02
+            keyed(predict, "beta").get_by_role("slider").press("Home")
+            predict.wait_for_url(re.compile("beta=1e-08&"))
+
+            expect(lesson.get_by_label("Value of Regularisation β")).to_have_value("50")
+            lesson.get_by_role("button", name="Next").click()
+            settle(lesson)
+            assert linked(lesson)["lesson"] == "reasonable"
+            assert "Traceback" not in second.log.read_text()
 
 
-def test_the_first_change_of_dataset_is_kept(restarted):
-    page = restarted("/")
-    page.locator(".st-key-shortcut").get_by_text("Rings").click()
-    page.wait_for_url(re.compile("dataset=rings"))
-    expect(page.locator(".st-key-dataset").get_by_role("combobox")).to_have_value("Rings")
-    assert_shows(page, Settings(dataset="rings"))
-
-
-def test_the_first_move_of_a_sidebar_slider_is_kept(restarted):
-    page = restarted("/Predict?gamma=0.2")
-    page.locator(".st-key-beta").get_by_role("slider").press("Home")
-    page.wait_for_url(re.compile(r"beta=1e-08&gamma=0\.2&"))
+def test_a_dropped_connection_loses_neither_a_setting_nor_an_upload(visit):
+    page = visit("/?dataset=upload&balanced=true")
+    file = {"name": "rare.csv", "mimeType": "text/csv", "buffer": RARE_CSV.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    type_value(page, "Margin γ", "0.2")
     settle(page)
-    expect(page.locator(".st-key-beta").get_by_role("slider")).to_have_attribute("aria-valuetext", "1e-8")
-
-
-def test_the_first_change_outside_the_sidebar_is_kept(restarted):
-    page = restarted("/Data?gamma=0.2")
-    page.locator(".st-key-source").get_by_text("Your file").click()
-    page.wait_for_url(re.compile(r"dataset=upload.*gamma=0\.2&"))
+    before = linked(page), figures(page)
+    run = page.locator("[data-run]").get_attribute("data-run")
+    page.evaluate("window.socket.close()")
+    expect(page.locator("[data-run]")).not_to_have_attribute("data-run", run)
+    settle_again(page)
+    assert (linked(page), figures(page)) == before
+    type_value(page, "Regularisation β", "0.01")
     settle(page)
-    expect(page.locator(".st-key-data_upload")).to_be_visible()
-
-
-def test_the_first_change_is_kept_on_a_page_that_lacks_its_file(restarted):
-    page = restarted("/Compare?dataset=upload")
-    page.locator(".st-key-compare").get_by_text("The paper").click()
-    page.wait_for_url(re.compile("compare=paper"))
-
-
-def test_the_first_change_in_a_lesson_is_kept(restarted):
-    page = restarted("/Lessons?lesson=one-knob")
-    type_value(page, "Regularisation β", "50")
-    page.wait_for_url(re.compile(r"beta=50\.0&.*lesson=one-knob"))
-    settle(page)
-    expect(page.get_by_label("Value of Regularisation β")).to_have_value("50")
-
-
-def test_the_first_button_pressed_acts_once(restarted):
-    page = restarted("/Lessons?lesson=picture&presenter=1")
-    page.get_by_role("button", name="Next").click()
-    page.wait_for_url(re.compile("lesson=kernel"))
-    settle(page)
-    assert linked(page)["lesson"] == "kernel"
-
-
-def test_a_download_is_the_first_thing_pressed(restarted, tmp_path):
-    page = restarted("/Predict?beta=0.02")
-    assert load_model(download(page, "Model", tmp_path)).settings["beta"] == 0.02
+    assert [linked(page)[name] for name in ("beta", "gamma", "file")] == ["0.01", "0.2", before[0]["file"]]

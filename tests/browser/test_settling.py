@@ -4,7 +4,7 @@ import threading
 
 import psutil
 
-from tests.browser.driving import settle
+from tests.browser.driving import keyed, settle
 
 
 def test_settle_waits_for_a_rerun_that_the_server_has_not_yet_heard_of(visit, server):
@@ -14,6 +14,6 @@ def test_settle_waits_for_a_rerun_that_the_server_has_not_yet_heard_of(visit, se
     before = findings.inner_text()
     process.suspend()
     threading.Timer(2, process.resume).start()
-    page.locator(".st-key-noise").get_by_role("slider").press("End")
+    keyed(page, "noise").get_by_role("slider").press("End")
     settle(page)
     assert findings.inner_text() != before

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from benchmarks import app_server
 from sllc_core import load_model
-from tests.browser.driving import download, figures, picture, settle, type_value, unfold
+from tests.browser.driving import download, figures, keyed, picture, settle, type_value, unfold
 
 
 @pytest.fixture(scope="module")
@@ -71,15 +71,6 @@ def test_sllc_is_shown_and_can_be_moved_while_cosine_is_fitted(visit, hold):
     assert "beta=100" in page.url
 
 
-def test_the_stage_keeps_hearing_of_cosine_while_its_bar_stands_still(visit, hold):
-    hold("Cosine")
-    page = visit("/?seed=5")
-    expect(page.locator(".waiting")).to_be_visible()
-    for _ in range(4):
-        page.wait_for_function("sllcStage.stage.state.awaited")
-        page.wait_for_function("!sllcStage.stage.state.awaited")
-
-
 @pytest.mark.parametrize(
     ("step", "sign"), [("embed", "Embedding the rows"), ("Cosine", "cosine's landmarks")]
 )
@@ -97,14 +88,14 @@ def test_a_fit_stops_when_its_settings_change(visit, server, hold, step, seed):
     page = visit(f"/?seed={seed}")
     settle(page)
     hold(step)
-    page.locator(".st-key-shortcut").get_by_text("Rings").click()
+    keyed(page, "shortcut").get_by_text("Rings").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
-    page.locator(".st-key-shortcut").get_by_text("Upload a file").click()
+    keyed(page, "shortcut").get_by_text("Upload a file").click()
     expect(page.get_by_role("progressbar")).to_be_hidden()
     assert becomes_idle(server)
 
 
-def test_a_download_outlasts_the_stages_requests_for_cosine(visit, hold, tmp_path):
+def test_the_model_can_be_downloaded_while_cosine_is_fitted(visit, hold, tmp_path):
     hold("Cosine")
     page = visit("/?seed=9")
     expect(page.locator(".waiting")).to_be_visible()

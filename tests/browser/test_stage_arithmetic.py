@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from sllc_core import Settings, fit_run, load_builtin
-from sllc_core.figures.maps import map_view
-from sllc_core.figures.stage.cast import cast_of
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.standalone import stage_html
+from sllc_core.figures.stage.subset import subset_of
 from sllc_core.figures.stage.view import View
 from sllc_core.run.explanation import regime_sentence
+from sllc_core.run.similarity_map import map_view
 from sllc_core.run.slider_path import slider_path
 from tests.figures.test_explore_figures import wide_dataset
 
@@ -50,12 +50,12 @@ CASES = {
 @pytest.fixture(scope="module")
 def drawn(browser):
     with browser.new_page() as page:
-        page.set_content(stage_html(cast_of(fit_run(load_builtin("iris"), Settings()), View()), View()))
+        page.set_content(stage_html(subset_of(fit_run(load_builtin("iris"), Settings()), View()), View()))
 
         def numbers(run, values=None, method="sllc"):
-            cast = cast_of(run, View())
-            texts = [scene_json(cast), fit_json(cast), path_json(cast) if values else "null"]
-            return cast, page.evaluate(DRAWN_NUMBERS, [texts, values, method])
+            subset = subset_of(run, View())
+            texts = [scene_json(subset), fit_json(subset), path_json(subset) if values else "null"]
+            return subset, page.evaluate(DRAWN_NUMBERS, [texts, values, method])
 
         yield numbers
 
@@ -66,8 +66,8 @@ def assert_close(shown, expected, tolerance):
     )
 
 
-def assert_same_pictures(shown, cast, run, outcome, tolerance):
-    rows, first = cast.embedded, outcome.classifiers[0]
+def assert_same_pictures(shown, subset, run, outcome, tolerance):
+    rows, first = subset.embedded, outcome.classifiers[0]
     for scores, classifier in zip(shown["scores"], outcome.classifiers, strict=True):
         # The landmark's α jumps about between knots. It sets the scores' size, but not their pattern.
         expected = classifier.decision_function(rows)
@@ -78,11 +78,13 @@ def assert_same_pictures(shown, cast, run, outcome, tolerance):
     )
     if outcome is run.sllc:
         assert_close(
-            shown["matrix"], run.similarities[0].matrix_.block(cast.coordinates, cast.coordinates), tolerance
+            shown["matrix"],
+            run.similarities[0].matrix_.block(subset.coordinates, subset.coordinates),
+            tolerance,
         )
     if len(outcome.classifiers) == 1:
         assert_close(shown["map"], map_view(run, outcome)(rows).T, tolerance)
-    assert shown["landmarks"] == cast.places(first.landmark_indices_).tolist()
+    assert shown["landmarks"] == subset.places(first.landmark_indices_).tolist()
     assert_close(shown["alphas"], first.alpha_[first.landmark_indices_], 5 * tolerance)
 
 
@@ -92,8 +94,8 @@ def test_an_exact_fit_is_drawn_as_python_computes_it(drawn, case, regularizer):
     dataset, settings = CASES[case]()
     run = fit_run(dataset, replace(settings, regularizer=regularizer, reasonable_fraction=0.5))
     for method, outcome in zip(("sllc", "cosine"), run.outcomes, strict=True):
-        cast, shown = drawn(run, method=method)
-        assert_same_pictures(shown, cast, run, outcome, 1e-4)
+        subset, shown = drawn(run, method=method)
+        assert_same_pictures(shown, subset, run, outcome, 1e-4)
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -109,8 +111,8 @@ def test_the_interpolated_fit_is_the_exact_one(drawn, case, knot, fraction, tole
     cost = slider_path(start).classes[0].costs[0] * 10 ** (knot / 6)
     beta = moved.resolved.beta * moved.similarities[0].cost_ / cost
     exact = fit_run(dataset, replace(moved.settings, beta=beta), start.stages.cache)
-    cast, shown = drawn(start, {"beta": beta, "gamma": 0.3, "reasonable_fraction": fraction})
-    assert_same_pictures(shown, cast, exact, exact.sllc, tolerance)
+    subset, shown = drawn(start, {"beta": beta, "gamma": 0.3, "reasonable_fraction": fraction})
+    assert_same_pictures(shown, subset, exact, exact.sllc, tolerance)
     assert shown["reasonable"] == len(exact.similarities[0].reasonable_indices_)
     if knot % 1:
         assert np.trace(shown["confusion"]) / len(exact.data.test_labels) == pytest.approx(
@@ -125,7 +127,7 @@ def test_the_interpolated_fit_is_the_exact_one(drawn, case, knot, fraction, tole
 def test_percentages_round_as_in_python(browser):
     shares = [right / count for count in (16, 80, 400, 2000) for right in range(count + 1)]
     with browser.new_page() as page:
-        page.set_content(stage_html(cast_of(fit_run(load_builtin("iris"), Settings()), View()), View()))
+        page.set_content(stage_html(subset_of(fit_run(load_builtin("iris"), Settings()), View()), View()))
         written = page.evaluate(
             "async (shares) => shares.map((await import('sllc/elements.js')).percent)", shares
         )

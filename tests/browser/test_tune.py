@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from sllc_core import Settings, load_builtin
 from sllc_core.studies.tuning import tune
-from tests.browser.driving import cell, settle, type_value
+from tests.browser.driving import cell, keyed, settle, type_value
 
 
 def in_link(page, name):
@@ -23,7 +23,7 @@ def test_the_landscape_and_the_button_set_the_sliders(visit):
 
     area = cell(page, "over β and γ").locator(".nsewdrag").bounding_box()
     page.mouse.click(area["x"] + area["width"] * 4.5 / 21, area["y"] + area["height"] * 0.5 / 9)
-    expect(page.locator(".st-key-beta")).to_contain_text("1e-6")
+    expect(keyed(page, "beta")).to_contain_text("1e-6")
     expect(cell(page, "Along β, at γ = 1")).to_be_visible()
     assert (in_link(page, "beta"), in_link(page, "gamma")) == (1e-6, 1)
 
@@ -54,7 +54,9 @@ def while_tuning(page, server):
     """Starts a search, whose process is paused until the block ends."""
     page.get_by_role("button", name="Tune for me").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-    (worker,) = psutil.Process(server.pid).children()
+    while not (workers := [each for each in psutil.Process(server.pid).children() if each.nice() > 0]):
+        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    (worker,) = workers
     worker.suspend()
     try:
         yield

@@ -1,30 +1,9 @@
 import json
-from dataclasses import dataclass
 
 import pytest
 
 from sllc_core.errors import DownloadError
 from sllc_core.studies.comparison import reproduction, sweep
-from sllc_ui.cli import main
-
-
-@dataclass
-class Printed:
-    code: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def sllc(capsys, monkeypatch, tmp_path):
-    monkeypatch.setenv("SLLC_CACHE_DIR", str(tmp_path))
-
-    def run(line, *more):
-        with pytest.raises(SystemExit) as ended:
-            main([*line.split(), *map(str, more)])
-        return Printed(ended.value.code, *capsys.readouterr())
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -75,17 +54,17 @@ def test_reproduce_prints_three_tables_and_names_a_missing_set(sllc, monkeypatch
     for text in (f"{100 * linear['accuracy']:.2f} (1)", "93.25 (1)", "k-NN", "5.36", "splice was not run"):
         assert text in printed.out
     assert linear["published"] == {"accuracy": 0.9325, "landmarks": 1, "learn_seconds": 5.36}
-    assert sllc("reproduce --datasets splice") == Printed(1, "", "sllc: No network.\n")
+    assert sllc("reproduce --datasets splice") == (1, "", "sllc: No network.\n")
 
 
 def test_ctrl_c_prints_what_is_finished_and_the_next_run_resumes(sllc, monkeypatch):
     working, started = sweep.score_similarity, []
 
-    def interrupted(method, trial):
-        started.append(trial.run)
+    def interrupted(method, repeat):
+        started.append(repeat.run)
         if len(started) == 2:
             raise KeyboardInterrupt
-        return working(method, trial)
+        return working(method, repeat)
 
     monkeypatch.setattr(sweep, "score_similarity", interrupted)
     line = "reproduce --datasets ionosphere --methods sllc --runs 2"

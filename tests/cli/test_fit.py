@@ -9,19 +9,8 @@ import pytest
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import FIELDS, Settings, flag_of
-from sllc_ui.cli import main
-from sllc_ui.cli.serve import APP, streamlit_arguments
+from sllc_ui import APP
 from tests.run.samples import other_value
-
-
-@pytest.fixture
-def sllc(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stopped:
-            main([str(each) for each in arguments])
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_json_has_the_promised_fields_and_the_numbers_of_the_library(sllc):
@@ -79,17 +68,11 @@ def test_a_refusal_is_one_line_on_standard_error(sllc, arguments, words):
     assert words in err
 
 
-def test_the_app_is_private_unless_asked():
-    private, shared = (streamlit_arguments(host, None, browser=True) for host in ("127.0.0.1", "0.0.0.0"))
-    assert private == ["run", str(APP), "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
-    assert {"--server.address=0.0.0.0", "--browser.gatherUsageStats=false"} <= set(shared)
-
-
 def test_heavy_modules_wait_until_they_are_needed():
     script = (
         "import sys, sllc_ui.cli; assert not {'sklearn', 'pandas'} & set(sys.modules);"
-        "import sllc_ui.components.controls, sllc_ui.components.shell, sllc_ui.pages.explore.stage;"
-        "assert not {'cvxpy', 'pooch', 'dask'} & set(sys.modules)"
+        "import app, sllc_ui.pages.explore;"
+        "assert not {'cvxpy', 'dask'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=APP.parent, check=False).returncode == 0
 
@@ -131,7 +114,7 @@ def test_a_folder_that_cannot_be_written_is_refused_before_the_fit(sllc, tmp_pat
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr("tempfile.TemporaryFile", refuse)  # the superuser can write to any real folder
-    monkeypatch.setattr("sllc_core.run.fit.fit_run", lambda *_, **__: pytest.fail("It was fitted."))
+    monkeypatch.setattr("sllc_core.run.fit.fit_sllc", lambda *_, **__: pytest.fail("It was fitted."))
     code, _, error = sllc("fit", "iris", "--save", tmp_path / "model.sllc")
     assert (code, "folder cannot be written (permission denied)" in error) == (1, True)
 

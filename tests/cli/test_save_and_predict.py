@@ -10,25 +10,15 @@ import pytest
 
 from sllc_core import load_model, save_model
 from sllc_core.model.reasons.contributions import Background
-from sllc_ui.cli import main
 from tests.model.samples import as_source, mixed_frame, run_on
 
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture
-def sllc(tmp_path, monkeypatch, capsys, trees):
-    """Runs a command in a folder that has a model and a file, and gives its code, output and errors."""
-    monkeypatch.chdir(tmp_path)
-    save_model(trees, "trees.sllc")
-    mixed_frame().to_csv("trees.csv", index=False)
-
-    def call(*arguments):
-        with pytest.raises(SystemExit) as end:
-            main(arguments)
-        return end.value.code, *capsys.readouterr()
-
-    return call
+@pytest.fixture(autouse=True)
+def model_and_file(tmp_path, trees):
+    save_model(trees, tmp_path / "trees.sllc")
+    mixed_frame().to_csv(tmp_path / "trees.csv", index=False)
 
 
 def rows(text):

@@ -8,7 +8,7 @@ from scipy import sparse
 from sllc_core.datasets import limits
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError
-from sllc_core.model.archive import Flaw
+from sllc_core.model.archive import DamageError
 from sllc_core.model.contents import describe_preparation, read_preparation
 
 FEATURES = pd.DataFrame(
@@ -60,7 +60,7 @@ def test_json_round_trip():
     ],
 )
 def test_damaged_json_is_refused(damage):
-    with pytest.raises(Flaw, match="description of the columns"):
+    with pytest.raises(DamageError, match="description of the columns"):
         read_preparation(SAVED | damage)
 
 

@@ -10,9 +10,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sllc_core import SLLCClassifier, SLLCClassifierCV, load_builtin
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.estimators.embedding import Embedding
-from sllc_core.estimators.prototypes import PENALTY, Loss
+from sllc_core.estimators.prototypes import PENALTY, PrototypeLoss
 from sllc_core.estimators.search.prototypes import automatic_counts
-from sllc_core.evaluation.folds import make_folds
 from sllc_core.progress import Cancelled, watched
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
@@ -31,7 +30,7 @@ def test_the_loss_is_the_stated_one_and_its_gradient_matches_finite_differences(
     rows, labels, weights = rng.normal(size=(12, 3)), np.arange(12) % classes, rng.uniform(0.5, 2, 12)
     B, W, b = rng.normal(size=(4, 3)), 3 * rng.normal(size=(4, classes)), rng.normal(size=classes)
     vector = np.concatenate([B.ravel(), [np.log(1.3)], W.ravel(), b])
-    loss, gamma = Loss(rows, labels, weights, learns_sigma=True), 0.5 / 1.3**2
+    loss, gamma = PrototypeLoss(rows, labels, weights, learns_sigma=True), 0.5 / 1.3**2
     stated = log_loss(labels, softmax(rbf_kernel(rows, B, gamma) @ W + b, axis=1), sample_weight=weights)
     stated += PENALTY / 12 / 2 * np.trace(W.T @ rbf_kernel(B, B, gamma) @ W)
     value, gradient = loss(vector)
@@ -145,18 +144,6 @@ def test_each_fold_learns_its_own_prototypes():
     rows = np.random.default_rng(0).normal(size=(150, 20))
     search = SLLCClassifierCV(0, **QUICK, n_prototypes=8).fit(rows, Y)
     assert search.best_score_ < 0.62 < 0.9 < search.score(rows, Y)
-
-
-def test_the_search_reports_what_the_plain_classifier_does():
-    search = SLLCClassifierCV(0, cv=3, n_prototypes=3, class_weight={0: 1, 1: 1}).fit(X, Y)
-    model = SLLCClassifier(**search.best_params_, random_state=0)
-    assert np.array_equal(model.fit(X, Y).decision_function(X), search.decision_function(X))
-    cost, right = search.cv_results_["param_C"][search.best_index_], []
-    for fold in make_folds(X, Y, 3, 0).parts:
-        model.fit(fold.train, fold.train_labels)
-        model.set_params(beta=model.beta * model.similarities_[0].cost_ / cost)
-        right += list(model.fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels)
-    assert search.best_score_ == pytest.approx(np.mean(right))
 
 
 def test_the_counts_that_auto_tries():

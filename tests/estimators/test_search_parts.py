@@ -4,7 +4,7 @@ from sklearn.linear_model import Ridge
 
 from sllc_core.estimators.embedding import Embedding
 from sllc_core.estimators.search.search import SCREEN_COSTS, least_squares_scores
-from sllc_core.estimators.search.space import Embedder, Space, configured
+from sllc_core.estimators.search.space import Embedder, SearchSpace, configured
 from sllc_core.evaluation.folds import Fold
 
 
@@ -26,7 +26,7 @@ def test_screening_is_weighted_ridge_regression(fold):
 @pytest.mark.parametrize("recipe", ["auto", "paper"])
 def test_shared_work_gives_the_same_embeddings_as_fitting_each_apart(fold, kernel, recipe):
     base = Embedding(kernel=kernel, max_basis=30, random_state=0, recipe=recipe)
-    candidates = Space(("auto", "range"), (1, 0.5), (4, 8), ("unit", "box")).candidates(
+    candidates = SearchSpace(("auto", "range"), (1, 0.5), (4, 8), ("unit", "box")).candidates(
         fold.train, fold.train_labels, base
     )
     assert len(candidates) == (4 if kernel == "none" else 16)

@@ -16,6 +16,8 @@ from tests.estimators.known_failures import weights_are_not_repeats
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
 QUICK = {"cv": 2, "scalings": ("standard",), "sigma_factors": (1.0,), "components": (8,)}
+PROTOTYPES = {"n_prototypes": 3, "class_weight": {0: 1, 1: 1}}
+each_model = pytest.mark.parametrize("more", [*({"regularizer": each} for each in REGULARIZERS), PROTOTYPES])
 
 
 @pytest.fixture(scope="module")
@@ -28,9 +30,9 @@ def test_estimator_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("regularizer", REGULARIZERS)
-def test_best_params_reproduce_the_model_and_keep_what_was_fixed(moons, regularizer):
-    fixed = {"regularizer": regularizer, "reasonable_fraction": 0.3, "gamma": 0.5, "max_basis": 60}
+@each_model
+def test_best_params_reproduce_the_model_and_keep_what_was_fixed(moons, more):
+    fixed = more | {"reasonable_fraction": 0.3, "gamma": 0.5, "max_basis": 60}
     search = SLLCClassifierCV(3, **QUICK, **fixed).fit(*moons)
     again = SLLCClassifier(**search.best_params_, random_state=3).fit(*moons)
     assert fixed.items() <= search.best_params_.items()
@@ -52,9 +54,9 @@ def test_beta_gives_the_chosen_cost(moons):
     assert search.cv_results_["loss"][search.best_index_] == search.cv_results_["loss"].min()
 
 
-@pytest.mark.parametrize("regularizer", REGULARIZERS)
-def test_best_score_is_what_the_plain_classifier_scores_on_the_folds(moons, regularizer):
-    search = SLLCClassifierCV(0, **QUICK, regularizer=regularizer).fit(*moons)
+@each_model
+def test_best_score_is_what_the_plain_classifier_scores_on_the_folds(moons, more):
+    search = SLLCClassifierCV(0, **QUICK, **more).fit(*moons)
     cost, right = search.cv_results_["param_C"][search.best_index_], []
     for fold in make_folds(*moons, 2, 0).parts:
         model = SLLCClassifier(**search.best_params_, random_state=0).fit(fold.train, fold.train_labels)

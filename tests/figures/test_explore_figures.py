@@ -9,18 +9,18 @@ from sklearn.decomposition import PCA
 from sllc_core.datasets.catalogue import CATALOGUE, load_builtin
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
-from sllc_core.figures.maps import map_view, similarity_map
-from sllc_core.figures.matrix import matrix_heatmap
-from sllc_core.figures.stage.cast import cast_of, is_plane
+from sllc_core.export.display_figures import FIGURES
 from sllc_core.figures.stage.fits import fit_json
+from sllc_core.figures.stage.pictures import map_picture
 from sllc_core.figures.stage.scene import scene_json
+from sllc_core.figures.stage.subset import subset_of
 from sllc_core.figures.stage.view import View
-from sllc_core.figures.surface import decision_surface
 from sllc_core.run.data import builtin_dataset
 from sllc_core.run.explanation import regime_sentence, run_notices
 from sllc_core.run.fit import fit_run
 from sllc_core.run.landmarks import describe_landmarks
 from sllc_core.run.settings import Settings, span_of
+from sllc_core.run.similarity_map import map_view
 from sllc_core.run.stage_cache import StageCache
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
@@ -50,11 +50,7 @@ def run_on(name, cache=None, **changes):
 
 
 def every_figure(run):
-    figures = [matrix_heatmap(run)]
-    for outcome in run.outcomes:
-        figures += [decision_surface(run, outcome)] if is_plane(run) else []
-        figures += [similarity_map(run, outcome)]
-    return figures
+    return [draw(run, 0) for draw in FIGURES.values()]
 
 
 def refuse_constants(name):
@@ -73,9 +69,9 @@ def check_every_end(name):
             assert all(
                 json.loads(each.json, parse_constant=refuse_constants)["data"] for each in every_figure(run)
             )
-            cast = cast_of(run, View())
+            subset = subset_of(run, View())
             assert all(
-                json.loads(part(cast), parse_constant=refuse_constants) for part in (scene_json, fit_json)
+                json.loads(part(subset), parse_constant=refuse_constants) for part in (scene_json, fit_json)
             )
             assert "nan" not in regime_sentence(run)
             for outcome in run.outcomes:
@@ -124,16 +120,17 @@ def test_the_map_is_the_pca_of_the_similarities_to_the_reasonable_points(wide):
 def test_the_map_is_a_line_for_two_classes_and_not_for_three():
     two, three = run_on("moons"), run_on("iris")
     assert not map_view(two, two.sllc)(two.data.train)[:, 1].any()
-    assert "rank one" in similarity_map(two, two.sllc).caption
+    maps = [map_picture("", two.data, each, np.arange(10)).spec["map"] for each in two.outcomes]
+    assert [(each["isLine"], each["isRankOne"]) for each in maps] == [(True, True), (False, False)]
     assert map_view(three, three.sllc).explained[1] > 0.05
 
 
-def test_the_separator_on_the_line_splits_the_predictions():
-    run = run_on("moons")
-    (separator,) = similarity_map(run, run.sllc).layout["shapes"]
-    assert np.array_equal(
-        map_view(run, run.sllc)(run.data.test)[:, 0] > separator["x0"], run.sllc.predictions
-    )
+@pytest.mark.parametrize("threshold", [0.0, 0.5])
+def test_the_separator_on_the_line_splits_the_predictions(threshold):
+    run = run_on("moons", threshold=threshold)
+    region = FIGURES["map"](run, 0).data[1]
+    leads = np.interp(map_view(run, run.sllc)(run.data.test)[:, 0], region["x"], region["z"][0])
+    assert np.array_equal(leads > 0, run.sllc.predictions)
 
 
 @pytest.mark.parametrize("regularizer", ["frobenius", "identity"])
@@ -147,9 +144,9 @@ def test_wide_data_shows_the_heaviest_part_of_the_matrix(regularizer):
 
 def test_large_data_is_drawn_as_a_sample_and_says_so():
     run = run_on("blobs", n_samples=10_000)
-    figure = decision_surface(run, run.sllc)
-    assert sum(len(trace["x"]) for trace in figure.data if trace.get("meta") == "train") < 2000
-    assert any("of 7,000 training rows" in entry.label for entry in figure.key)
+    figure = FIGURES["decision"](run, 0)
+    assert sum(len(trace["x"]) for trace in figure.data if trace.get("name") in run.dataset.classes) < 2000
+    assert "2,200 of 10,000 rows are drawn" in figure.caption
 
 
 def test_names_stay_text():

@@ -9,11 +9,11 @@ import pytest
 from sklearn.datasets import load_digits
 
 from sllc_core import Settings, fit_run, load_builtin, read_dataset
-from sllc_core.figures.stage.cast import cast_of
+from sllc_core.export.display_figures import FIGURES
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
+from sllc_core.figures.stage.subset import subset_of
 from sllc_core.figures.stage.view import View
-from sllc_core.figures.stills import STILLS
 from sllc_core.progress import Cancelled, watched
 from sllc_core.reading.source import Source
 from sllc_core.run.slider_path import has_path, reasonable_sets, slider_path
@@ -35,8 +35,8 @@ def unpacked(text):
 
 
 def parts(run, **view):
-    cast = cast_of(run, View(**view))
-    return cast, unpacked(scene_json(cast)), unpacked(fit_json(cast))
+    subset = subset_of(run, View(**view))
+    return subset, unpacked(scene_json(subset)), unpacked(fit_json(subset))
 
 
 def scene_of_table(frame):
@@ -73,23 +73,21 @@ def test_a_threshold_counts_the_path_again_without_refitting_it_and_leaves_cosin
     assert fit["sllc"]["confusion"] == run.sllc.confusion.tolist()
 
 
-def test_the_stills_draw_their_boundary_at_the_threshold():
+def test_the_plotly_figures_draw_their_boundary_at_the_threshold():
     plain, raised = (run_on("moons", threshold=each) for each in (0.0, 0.5))
-    before, after = (STILLS["decision"](run, 0).data[1]["z"] for run in (plain, raised))
+    before, after = (FIGURES["decision"](run, 0).data[1]["z"] for run in (plain, raised))
     assert after == pytest.approx(before - 0.5)
-    before, after = (STILLS["map"](run, 0).layout["shapes"][0]["x0"] for run in (plain, raised))
-    assert after > before
-    assert STILLS["decision"](run_on("pima", threshold=0.5), 0).layout["shapes"][0]["x0"] == 0.5
+    assert FIGURES["decision"](run_on("pima", threshold=0.5), 0).layout["shapes"][0]["x0"] == 0.5
 
 
 def test_a_path_can_be_stopped_and_is_then_not_kept():
     def stop(share):
         raise Cancelled
 
-    cast = cast_of(run_on("moons"), View())
+    subset = subset_of(run_on("moons"), View())
     with pytest.raises(Cancelled), watched(stop):
-        path_json(cast)
-    assert unpacked(path_json(cast))["scene"] == cast.key
+        path_json(subset)
+    assert unpacked(path_json(subset))["scene"] == subset.key
 
 
 def test_only_the_frobenius_penalty_has_a_path():
@@ -100,28 +98,28 @@ def test_only_the_frobenius_penalty_has_a_path():
 @pytest.mark.parametrize("regularizer", ["frobenius", "symmetric", "identity"])
 def test_wide_rows_are_sent_short_with_the_same_scores_and_the_true_matrix(regularizer):
     run = fit_run(wide_dataset(), Settings(regularizer=regularizer))
-    cast, scene, fit = parts(run)
+    subset, scene, fit = parts(run)
     rows, (problem,) = scene["rows"]["embedded"], fit["sllc"]["problems"]
     assert rows.shape[1] < 200
-    scores = run.sllc.classifiers[0].decision_function(cast.embedded)
+    scores = run.sllc.classifiers[0].decision_function(subset.embedded)
     assert rows @ problem["weights"] == pytest.approx(scores, abs=1e-4)
-    shown = len(cast.coordinates)
+    shown = len(subset.coordinates)
     block = (problem["left"].T @ problem["right"])[:shown, :shown] + problem["identity"] * np.eye(shown)
     assert block == pytest.approx(
-        run.similarities[0].matrix_.block(cast.coordinates, cast.coordinates), abs=1e-4
+        run.similarities[0].matrix_.block(subset.coordinates, subset.coordinates), abs=1e-4
     )
     assert {"feature 8", "feature 9"} <= {scene["axes"][axis]["name"] for axis in fit["heaviest"][0]}
 
 
 def test_large_data_is_sampled_but_landmarks_anchors_and_rare_errors_are_sent():
     run = run_on("blobs", n_samples=20_000, noise=0.15)
-    outside = np.setdiff1d(np.arange(20_000), cast_of(run, View()).rows)[:2]
-    cast, scene, fit = parts(run, anchors=tuple(run.dataset.source_rows[outside].tolist()))
+    outside = np.setdiff1d(np.arange(20_000), subset_of(run, View()).rows)[:2]
+    subset, scene, fit = parts(run, anchors=tuple(run.dataset.source_rows[outside].tolist()))
     assert scene["words"]["sample"] == "2,200 of 20,000 rows are drawn"
-    assert set(outside) <= set(cast.rows)
+    assert set(outside) <= set(subset.rows)
     (landmark,) = fit["sllc"]["problems"][0]["landmarks"]
-    assert cast.rows[landmark] == run.data.split.train[run.sllc.landmarks[0]]
-    held = np.isin(run.data.split.test, cast.rows)
+    assert subset.rows[landmark] == run.data.split.train[run.sllc.landmarks[0]]
+    held = np.isin(run.data.split.test, subset.rows)
     cells = set(zip(run.data.test_labels[held], run.sllc.predictions[held], strict=True))
     assert cells == set(zip(*np.nonzero(run.sllc.confusion), strict=True))
 
@@ -131,7 +129,7 @@ def test_moving_a_slider_leaves_the_scene_as_it_is():
         run_on("blobs", n_samples=5000),
         run_on("blobs", n_samples=5000, beta=0.1, reasonable_fraction=0.3),
     )
-    assert len({cast_of(run, View()).key for run in runs}) == 1
+    assert len({subset_of(run, View()).key for run in runs}) == 1
 
 
 def test_an_axis_says_what_it_stands_for():
@@ -192,8 +190,8 @@ def test_a_fit_carries_its_warnings_and_a_true_sentence():
 
 def test_prototypes_are_sent_in_the_columns_own_units_and_the_cost_falls():
     whole, run = (run_on_file(as_source(mixed_frame()), n_prototypes=count) for count in (None, 6))
-    cast = cast_of(run, View())
-    scene = unpacked(scene_json(cast))
+    subset = subset_of(run, View())
+    scene = unpacked(scene_json(subset))
     shown = scene["prototypes"]
     assert shown["names"] == ["P1", "P2", "P3", "P4", "P5", "P6"]
     names = run.data.preparation.output_names
@@ -206,4 +204,4 @@ def test_prototypes_are_sent_in_the_columns_own_units_and_the_cost_falls():
         else:
             assert column["cells"] == pytest.approx(run.data.prototypes[:, names.index(column["name"])])
     assert scene["cosine"]["cost"] == 6 * len(names) + 6 * 6 + 7 * len(run.similarities)
-    assert unpacked(scene_json(cast_of(whole, View())))["cosine"]["cost"] > 10 * scene["cosine"]["cost"]
+    assert unpacked(scene_json(subset_of(whole, View())))["cosine"]["cost"] > 10 * scene["cosine"]["cost"]

@@ -1,6 +1,7 @@
 """A later file means what the training file meant: its units, booleans, labels and row numbers."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -12,7 +13,6 @@ from sllc_core import ReadOptions, Settings, fit_run, load_model, read_dataset, 
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError, SettingsError, SLLCWarning
 from sllc_core.export.tables import prediction_table
-from sllc_core.model.contents import describe_preparation, read_preparation
 from sllc_core.model.model import as_model
 from sllc_core.model.prediction import predict_rows, predict_test_rows, read_rows
 from sllc_core.reading.read import Source, read_features, read_query, read_table
@@ -95,10 +95,8 @@ def predicted(model, rows):
 
 
 def unrecorded(preparation):
-    """As from a model file that has only the first release's keys."""
-    described = describe_preparation(preparation)
-    layout = {key: described["layout"][key] for key in ("label", "index_base", "decimal")}
-    return read_preparation(described | {"layout": layout | {"columns": list(BASE)}})
+    """As from a model file of format 1."""
+    return replace(preparation, layout=replace(preparation.layout, measures=()))
 
 
 MARKED = {

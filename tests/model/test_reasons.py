@@ -6,6 +6,7 @@ import pytest
 from sklearn.inspection import permutation_importance
 
 from sllc_core import SLLCClassifier
+from sllc_core.estimators.fitted import Fitted
 from sllc_core.model.model import as_model
 from sllc_core.model.reasons import probing
 from sllc_core.model.reasons.contributions import Background, contributions
@@ -97,9 +98,9 @@ def test_an_edit_is_scored_as_the_edited_row_and_the_sum_holds(trees):
 
 def test_wide_sparse_data_is_bounded_and_says_what_was_left_out(monkeypatch):
     run = run_on(sparse_source(width=30_000), beta=1e-6)
-    scored, score = [], probing.scores_of
+    scored, score = [], Fitted.scores
     monkeypatch.setattr(
-        probing, "scores_of", lambda model, rows: scored.append(rows.shape[0]) or score(model, rows)
+        Fitted, "scores", lambda self, rows: scored.append(rows.shape[0]) or score(self, rows)
     )
     found = explained(run, 1, edits={1: 3.0})
     assert sum(scored) < 12_500

@@ -1,60 +1,61 @@
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.errors import SolverError
-from sllc_core.run.fit import fit_run
+from sllc_core.run.fit import fit_sllc
 from sllc_core.run.settings import FIELDS, Settings
 from sllc_core.studies.tuning import Tuning
-from sllc_ui.cli.serve import APP
-from sllc_ui.session.jobs import Job
-from sllc_ui.session.tuning import Search
-from tests.pages import stage
+from tests.visiting import (
+    accuracy,
+    answer,
+    choose,
+    click,
+    fit,
+    go_back,
+    go_to,
+    link,
+    opened,
+    rerun,
+    text,
+    widget,
+)
+
+MORE = ["more_settings"]
 
 
-def opened(**query):
-    app = AppTest.from_file(str(APP), default_timeout=120)
-    app.query_params.update(query)
-    app.session_state["more_settings"] = True
-    return finished(app.run())
+def press(app, label):
+    return rerun(next(button for button in app.button if button.label == label).click())
 
 
-def finished(app):
-    assert not app.exception
-    return app
+@pytest.fixture
+def search(started):
+    """Presses “Tune for me”, and gives what ends the search with some settings."""
+    started.are_held = True
 
+    def start(app):
+        press(app, "Tune for me")
+        return lambda tuned: started[-1]._run(lambda progress: Tuning(tuned, 0.9))
 
-def link(app):
-    return {name: value if isinstance(value, str) else value[-1] for name, value in app.query_params.items()}
+    return start
 
 
 def test_it_opens_on_a_finished_result_for_moons():
-    app, run = opened(), fit_run(load_builtin("moons"), Settings())
-    assert stage.accuracy(app) == run.sllc.accuracy
+    app, run = opened(), fit_sllc(load_builtin("moons"), Settings())
+    assert accuracy(fit(app)) == run.sllc.accuracy
     assert set(link(app)) == {"v", *FIELDS}
 
 
-def test_the_scene_and_the_path_are_sent_once():
-    app = opened(seed="4710")
-    sent = [stage.message(app), stage.message(finished(app.run()))]
-    if task := app.session_state["background"]:
-        task.ended.wait()
-    sent += [stage.message(finished(app.run())) for _ in range(2)]
-    assert [bool(each["scene"]) for each in sent] == [True, False, False, False]
-    assert [each["path"] for each in sent].count(None) == 3
-    assert sent[0]["path"] is None
-
-
 @pytest.mark.parametrize("fault", [SolverError("It stalled."), MemoryError()])
-def test_when_cosine_fails_its_row_says_so_and_sllc_stays(monkeypatch, fault):
+def test_when_cosine_fails_its_answer_says_so_and_sllc_stays(monkeypatch, fault):
     def fail(*_):
         raise fault
 
     monkeypatch.setattr("sllc_core.run.fit.CosineSimilarity.fit", fail)
     app = opened(seed="4711")
-    assert stage.accuracy(app) > 0.9
-    assert stage.message(app)["cosine"]["share"] is None
-    assert (str(fault) or "more memory") in stage.message(app)["cosine"]["text"]
+    assert accuracy(fit(app)) > 0.9
+    refusal = answer(app, "cosine", **{"with": "cosine"})
+    assert refusal.status_code == 422
+    assert (str(fault) or "more memory") in refusal.text
 
 
 def test_a_lack_of_memory_is_one_line_and_the_settings_stay(monkeypatch):
@@ -68,16 +69,18 @@ def test_a_lack_of_memory_is_one_line_and_the_settings_stay(monkeypatch):
 
 
 def test_a_value_between_the_stops_is_kept():
-    app = opened(beta="0.00123456789", sigma="0.777")
-    finished(app.select_slider(key="l1_penalty").set_value(0.5).run())
+    app = opened(beta="0.00123456789", sigma="0.777", folds=MORE)
+    widget(app, "l1_penalty").set_value(0.5)
+    app.session_state["more_settings"] = True
+    rerun(app)
     assert (link(app)["beta"], link(app)["sigma"]) == ("0.00123456789", "0.777")
-    assert link(finished(app.select_slider(key="sigma").set_value(0).run()))["sigma"] == "auto"
+    assert link(choose(app, "sigma", 0))["sigma"] == "auto"
 
 
 def test_an_unusable_value_in_a_link_gets_a_notice():
     app = opened(beta="-3", anchors="x", colour_limit="nan", **{"class": "?"})
     assert "beta must be" in app.warning[0].value
-    assert stage.fit(app)
+    assert fit(app)
 
 
 @pytest.mark.parametrize(
@@ -90,12 +93,12 @@ def test_an_unusable_value_in_a_link_gets_a_notice():
 def test_a_refusal_is_a_message_and_leaves_the_controls(query, words):
     app = opened(**query)
     assert words in [*app.error, *app.info][0].value
-    assert stage.fit(finished(app.multiselect(key="classes").set_value([]).run()))
+    assert fit(choose(app, "classes", []))
 
 
 def test_another_dataset_drops_the_settings_of_the_last():
     app = opened(dataset="iris", classes='["setosa","virginica"]', sigma="3", beta="0.5")
-    finished(app.selectbox(key="dataset").set_value("rings").run())
+    choose(app, "dataset", "rings")
     assert [link(app)[name] for name in ("classes", "sigma", "beta", "n_samples")] == [
         "all",
         "auto",
@@ -105,7 +108,7 @@ def test_another_dataset_drops_the_settings_of_the_last():
 
 
 def test_every_control_has_help():
-    app = opened(kernel="polynomial")
+    app = opened(kernel="polynomial", folds=MORE)
     controls = [*app.select_slider, *app.selectbox, *app.toggle, *app.number_input, *app.button]
     assert len(controls) > 15
     assert [control.label for control in controls if not control.help] == []
@@ -119,67 +122,66 @@ def test_presenter_mode_keeps_only_the_stage():
 
 
 def test_the_check_with_cvxpy_shows_both_solvers():
-    app = opened()
-    finished(next(button for button in app.button if button.label == "Check with cvxpy").click().run())
-    assert any("| the reduction |" in text.value and "| cvxpy" in text.value for text in app.markdown)
+    app = press(opened(), "Check with cvxpy")
+    assert any("| the reduction |" in each.value and "| cvxpy" in each.value for each in app.markdown)
 
 
-def test_a_search_that_ends_on_another_page_still_sets_the_controls():
-    app, tuned = opened(), Settings(beta=0.02)
-    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0, "auto"))
-    app.session_state["jobs:tune"] = [Job(search, lambda: True, Tuning(tuned, 0.9), status="done")]
-    assert link(finished(app.switch_page("pages/Predict.py").run()))["beta"] == "0.02"
+def test_a_search_that_ends_on_another_page_still_sets_the_controls(search):
+    end = search(app := opened())
+    assert link(go_to(app, "Data"))["beta"] == "auto"
+    end(Settings(beta=0.02))
+    assert link(rerun(app))["beta"] == "0.02"
+    assert "has set the controls" in text(app.toast)
 
 
-@pytest.mark.parametrize(("began_in_lesson", "afterwards"), [(False, "0.02"), (True, "auto")])
-def test_a_search_sets_only_the_settings_that_it_began_from(began_in_lesson, afterwards):
-    app = opened() if began_in_lesson else opened(v="2", own="dataset=moons")
-    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0, "auto"), began_in_lesson)
-    app.session_state["jobs:tune"] = [
-        Job(search, lambda: True, Tuning(Settings(beta=0.02), 0.9), status="done")
-    ]
-    assert link(finished(app.run()))["beta"] == "auto"
-    if not began_in_lesson:
-        finished(app.button(key="restore").click().run())
-    assert link(app)["beta"] == afterwards
+def test_a_search_waits_for_the_visitors_own_settings(search):
+    end = search(app := opened())
+    go_back(app, own="dataset=moons")
+    end(Settings(beta=0.02))
+    assert link(rerun(app))["beta"] == "auto"
+    assert link(click(app, "restore"))["beta"] == "0.02"
 
 
-@pytest.mark.parametrize(("from_a_timer", "afterwards"), [(True, "0.5"), (False, "auto")])
-def test_only_the_visitor_can_put_a_tuned_control_back(monkeypatch, from_a_timer, afterwards):
-    app, tuned = opened(), Tuning(Settings(sigma=0.5), 0.9)
-    search = Search(Settings(), (load_builtin("moons").fingerprint, 0.3, 0, "auto"))
-    app.session_state["jobs:tune"] = [Job(search, lambda: True, tuned, status="done")]
-    assert link(finished(app.run()))["sigma"] == "0.5"
-    monkeypatch.setattr("sllc_ui.components.widgets.was_resent", lambda key: from_a_timer)
-    assert link(finished(app.select_slider(key="sigma").set_value(0).run()))["sigma"] == afterwards
+def test_a_search_on_a_lessons_settings_leaves_the_visitors_own_alone(search):
+    end = search(app := opened(v="2", own="dataset=moons"))
+    click(app, "restore")
+    end(Settings(beta=0.02))
+    assert link(rerun(app))["beta"] == "auto"
+
+
+def test_a_tuned_control_is_a_new_widget_which_the_visitor_can_put_back(search):
+    end = search(app := opened("Tune", n_samples="5000", beta="0.5"))
+    before = widget(app, "beta").key
+    end(Settings(n_samples=5000, beta=0.02))
+    assert widget(rerun(app), "beta").value == 0.02
+    assert widget(app, "beta").key != before
+    assert link(choose(app, "beta", 0.5))["beta"] == "0.5"
+
+
+def test_the_link_is_read_after_back_but_not_when_it_only_lags():
+    app = opened(beta="0.5")
+    app.query_params["beta"] = "0.02"
+    assert link(rerun(app))["beta"] == "0.5"
+    assert link(go_back(app, beta="0.02"))["beta"] == "0.02"
 
 
 def test_with_many_classes_the_sentence_names_the_class_that_it_is_about():
     app = opened(dataset="iris", **{"class": "virginica"})
-    assert stage.message(app)["options"]["class"] == "virginica"
-    assert stage.fit(app)["sentences"][2].startswith("“virginica” against the rest")
+    assert answer(app).json()["options"]["class"] == "virginica"
+    assert fit(app)["sentences"][2].startswith("“virginica” against the rest")
 
 
 def test_the_first_class_picked_is_no_mistake():
-    app = finished(opened(dataset="iris").multiselect(key="classes").select("setosa").run())
+    app = choose(opened(dataset="iris"), "classes", ["setosa"])
     assert not app.error
     assert "two classes" in app.info[0].value
-    assert stage.fit(finished(app.multiselect(key="classes").select("virginica").run()))
-
-
-def test_a_request_that_arrives_after_the_stage_has_gone_is_dropped():
-    def script():
-        from sllc_ui.pages.explore.stage import _take_request
-
-        _take_request()
-
-    assert not AppTest.from_function(script, default_timeout=120).run().exception
+    assert fit(rerun(widget(app, "classes").select("virginica")))
 
 
 def test_a_version_1_link_gives_the_papers_recipe_to_the_settings_that_ride_along():
     app = opened(v="1", beta="0.01", own="dataset=iris")
-    assert "the paper's recipe" in stage.fit(app)["recipe"]
-    assert (link(finished(app.button(key="restore").click().run()))["dataset"], link(app)["recipe"]) == (
+    assert "the paper's recipe" in fit(app)["recipe"]
+    assert (link(click(app, "restore"))["dataset"], link(app)["recipe"]) == (
         "iris",
         "paper",
     )

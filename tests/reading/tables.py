@@ -6,7 +6,7 @@ import io
 import numpy as np
 import pandas as pd
 
-from sllc_core.reading.read import ReadOptions, Source, read_dataset
+from sllc_core.reading.read import ReadOptions, Source, read_dataset, read_table
 
 
 def clean_frame(n_rows=24, seed=0):
@@ -39,6 +39,11 @@ def source(content, name="table.csv"):
 
 def read(content, name="table.csv", test=None, **options):
     return read_dataset(source(content, name), ReadOptions(**options), test and source(test, "test.csv"))
+
+
+def written(content):
+    """A small text file's cells as they are written."""
+    return pd.DataFrame({c.name: c.raw.cells.to_pylist() for c in read_table(source(content)).columns})
 
 
 def assert_holds(dataset, frame, skipped=()):

@@ -1,7 +1,6 @@
 """Files as other programs save them, where a guess could go too far."""
 
 import io
-import pickle
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from scipy import sparse
 from sllc_core import SLLCClassifier
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError
-from sllc_core.reading.read import ReadOptions, read_features
+from sllc_core.reading.read import read_features
 from tests.reading.tables import as_csv, read, said, source
 
 ROWS = [[f"{at}.25", f"{at * 7 % 11}.5", ("ash", "elm")[at % 2]] for at in range(24)]
@@ -211,12 +210,6 @@ def test_exact_values_merges_no_spellings(labels):
     assert "exact_values" in said(merged)
     exact = read(labelled(labels), test=labelled(labels), exact_values=True)
     assert exact.class_counts() == dict.fromkeys(labels, 8)
-
-
-def test_options_from_before_exact_values_still_load():
-    old = ReadOptions("text", None, ";")
-    del vars(old)["exact_values"]
-    assert pickle.loads(pickle.dumps(old)) == ReadOptions(format="text", separator=";")
 
 
 def test_many_codes_that_repeat_are_a_category():

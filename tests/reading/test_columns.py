@@ -6,7 +6,7 @@ from sllc_core.datasets.rules import is_imbalanced
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.reading.label import choose_columns
 from sllc_core.reading.read import ReadOptions, make_dataset, read_table
-from sllc_core.reading.values import readings
+from sllc_core.reading.values import parse_number
 from tests.reading.tables import clean_frame, read, said, source
 
 FRAME = clean_frame(40)
@@ -33,7 +33,7 @@ def with_column(name, values, at=0):
     ],
 )
 def test_numbers_as_people_write_them(text, expected):
-    assert readings(text) == expected
+    assert parse_number(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -114,9 +114,9 @@ def test_the_label_is_found_when_it_is_not_last(order, label):
 def test_a_refused_label_still_leaves_a_table_to_correct():
     table = read_table(source(FRAME.rename(columns={"income": "target"}).to_csv(index=False)))
     assert choose_columns(table, ReadOptions()).label.name == "target"
-    assert table.cells(20).shape == (20, 5)
+    assert (len(table), len(table.columns)) == (40, 5)
     with pytest.raises(DataError, match=r"“target” is continuous.*possible: “town” and “health”"):
-        make_dataset(table)
+        make_dataset(table, ReadOptions())
     for label in ("town", " Town", 4, "4"):
         assert make_dataset(table, ReadOptions(label=label)).label_name == "town"
 

@@ -72,7 +72,7 @@ def test_sheets_are_listed_guessed_and_chosen():
         FRAME.to_excel(book, sheet_name="2023", index=False)
         FRAME[:12].to_excel(book, sheet_name="2024", index=False)
     table = read_table(source(stream.getvalue()))
-    assert (table.sheets, table.guesses.sheet) == (("Notes", "2023", "2024"), "2023")
+    assert (table.grid.sheets, table.guesses.sheet) == (("Notes", "2023", "2024"), "2023")
     assert len(read(stream.getvalue(), sheet="2024")) == len(read(stream.getvalue(), sheet=3)) == 12
     with pytest.raises(DataError, match="no sheet “2025”"):
         read(stream.getvalue(), sheet="2025")
@@ -84,11 +84,22 @@ def test_stored_numbers_and_typed_decimal_commas_share_a_column():
     assert (dataset.features["a"].tolist(), dataset.classes) == ([1.234, 2.5, 3.75, 4.5], ("2", "4"))
 
 
-def test_a_sheet_with_one_far_cell_is_refused_before_it_is_loaded():
+@pytest.mark.parametrize("first", ["A1", "EZ699999"])
+def test_a_sheet_with_one_far_cell_is_refused_before_it_is_loaded(first):
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["EZ700000"] = 1
+    book.active[first] = book.active["EZ700000"] = 1
     with pytest.raises(DataError, match="over the limit"):
         read(saved(book.save))
+
+
+def test_an_ods_sheet_that_repeats_a_cell_past_the_limit_is_refused_as_such():
+    small, large = zipfile.ZipFile(io.BytesIO(WRITERS["ods"](FRAME))), io.BytesIO()
+    repeated = b'<table:table-row table:number-rows-repeated="999999">'
+    with zipfile.ZipFile(large, "w") as archive:
+        for name in small.namelist():
+            archive.writestr(name, small.read(name).replace(b"<table:table-row>", repeated))
+    with pytest.raises(DataError, match="over the limit"):
+        read(large.getvalue())
 
 
 def test_a_zip_archive_is_not_taken_for_a_workbook():

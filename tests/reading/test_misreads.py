@@ -8,7 +8,7 @@ import pytest
 
 from sllc_core.errors import DataError
 from sllc_core.reading.read import read_table
-from tests.reading.tables import as_csv, as_rows, assert_holds, clean_frame, read, said, source
+from tests.reading.tables import as_csv, as_rows, assert_holds, clean_frame, read, said, source, written
 
 FRAME = clean_frame()
 
@@ -119,7 +119,7 @@ def test_arff_may_declare_na_as_a_class():
 
 
 def test_an_escaped_mark_at_the_end_of_a_cell():
-    assert read_table(source('a,b\n"nail, 5\\"",1\nx,2\n')).cells()["a"].tolist() == ['nail, 5"', "x"]
+    assert written('a,b\n"nail, 5\\"",1\nx,2\n')["a"].tolist() == ['nail, 5"', "x"]
 
 
 @pytest.mark.parametrize("columns", [list(FRAME), ["health", "weight", "income", "visits", "town"]])
@@ -143,16 +143,29 @@ def test_quotation_marks_doubled_or_escaped(town, escaped, separator, quoting):
     assert_holds(read(content), frame)
 
 
+def test_mysql_marks_a_missing_cell_beside_its_escapes():
+    table = read_table(source('a,b\n"5\\" nail",1\n\\N,2\n"pin",3\n'))
+    assert (table.column("a").raw.cells[0].as_py(), table.column("a").n_missing) == ('5" nail', 1)
+
+
+def test_quoted_cells_lose_their_marks_beside_a_bare_one():
+    content = '"a"\t"b"\n"1.5"\t"pin"\n"2.5"\t"5 inch\n"3.5"\t"pin"\n'
+    assert written(content).to_dict("list") == {
+        "a": ["1.5", "2.5", "3.5"],
+        "b": ["pin", '"5 inch', "pin"],
+    }
+
+
 def test_a_path_that_ends_in_a_backslash_is_no_escape():
     content = 'folder,size\n"C:\\a\\",1\n"\\\\host\\",2\n'
-    assert read_table(source(content)).cells()["folder"].tolist() == ["C:\\a\\", "\\\\host\\"]
+    assert written(content)["folder"].tolist() == ["C:\\a\\", "\\\\host\\"]
 
 
 @pytest.mark.parametrize("header", ["", "a\tb kind\n", "a b kind\n", "a\tb\tkind\n"])
 @pytest.mark.parametrize("row", ["{a}\t{b} {kind}\n", "{a}\t{b:.0f}  {kind}\n", "{kind} {a}\t{b}\n"])
 def test_tabs_and_spaces_may_both_separate(header, row):
     rows = [row.format(a=at**2 / 4, b=1.5 * at, kind=["ash", "elm"][at % 2]) for at in range(12)]
-    cells = read_table(source(header + "".join(rows))).cells()
+    cells = written(header + "".join(rows))
     assert cells.to_numpy().tolist() == [line.split() for line in rows]
 
 
@@ -169,4 +182,4 @@ def test_tabs_and_spaces_may_both_separate(header, row):
 @pytest.mark.parametrize("end", ["\n", "\t\n"])
 def test_a_space_between_tabs_may_lie_within_a_cell(header, cells, end):
     content = header + "".join(f"{at**2 / 4}\t{cell}\n" for at, cell in enumerate(cells))
-    assert read_table(source(content.replace("\n", end))).cells().iloc[:, 1].tolist() == cells
+    assert written(content.replace("\n", end)).iloc[:, 1].tolist() == cells

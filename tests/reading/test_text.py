@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import DataError
 from sllc_core.reading.read import ReadOptions, make_dataset, read_table
-from tests.reading.tables import as_csv, as_rows, assert_holds, clean_frame, read, said, source
+from tests.reading.tables import as_csv, as_rows, assert_holds, clean_frame, read, said, source, written
 
 FRAME = clean_frame()
 ROWS = as_rows(FRAME)
@@ -177,18 +177,28 @@ def test_stray_cells_late_in_a_large_file_are_named(n_strays, monkeypatch):
         ("utf-8", "≤"),
         ("cp1252", "É"),
         ("cp1252", "5€"),
-        ("latin-1", "\x8d"),
+        ("iso8859-1", "\x8d"),
         ("utf-16-le", "é"),
     ],
 )
 def test_an_encoding_is_found_in_a_table_that_is_nothing_like_prose(encoding, word):
     table = read_table(source(("a,b\n" + f"135,{word}\n" * 5).encode(encoding)))
-    assert (table.guesses.encoding, table.cells()["b"].iloc[0]) == (encoding, word)
+    assert (table.guesses.encoding, table.column("b").raw.cells[0].as_py()) == (encoding, word)
+
+
+def test_plain_ascii_is_utf_8_and_needs_no_notice():
+    table = read_table(source("a,b\n" + "135,x\n" * 5))
+    assert (table.guesses.encoding, table.notices) == ("utf-8", ())
+
+
+def test_a_late_euro_sign_is_not_lost_to_latin_1():
+    content = ("a,b\n" + "135,café\n" * 60_000 + "7,5€\n").encode("cp1252")
+    assert written(content)["b"].iloc[-1] == "5€"
 
 
 def test_a_comment_or_a_rule_with_as_many_words_as_a_row_is_skipped():
-    table = read_table(source("a b kind\n--  --  ----\n1.2 2 x\n# two words\n2.1 3 y\n3.5 1 x\n"))
-    assert table.cells()["kind"].tolist() == ["x", "y", "x"]
+    cells = written("a b kind\n--  --  ----\n1.2 2 x\n# two words\n2.1 3 y\n3.5 1 x\n")
+    assert cells["kind"].tolist() == ["x", "y", "x"]
 
 
 def test_a_line_is_numbered_with_the_empty_and_broken_lines_above_it():

@@ -17,7 +17,7 @@ def settings_table() -> str:
         default = getattr(Settings, name)
         if default is True:
             flag += f", `--no-{flag[3:]}"
-        meaning = each.help + " A new dataset resets it." * each.per_dataset
+        meaning = each.help + " †" * each.per_dataset
         rows.append(
             (label, f"`{name}`", flag, f"`{spelt(default, each.kind)}`", each.kind.describe(), meaning)
         )

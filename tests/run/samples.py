@@ -1,3 +1,5 @@
+from sllc_core import SLLCClassifier
+from sllc_core.estimators.parameters import from_attributes
 from sllc_core.run.setting import Choice, Names, Span
 from sllc_core.run.settings import SETTINGS, Settings
 
@@ -14,3 +16,8 @@ def other_value(name):
         case Names():
             return ("blue", "orange")
     return not default
+
+
+def classifier_of(settings):
+    """The estimator that must give a run's SLLC numbers on the prepared training rows."""
+    return from_attributes(SLLCClassifier, settings, random_state=settings.seed)

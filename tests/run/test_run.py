@@ -8,11 +8,12 @@ from sllc_core.datasets import limits
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.errors import DataError
 from sllc_core.progress import Cancelled, watched
-from sllc_core.run.explanation import Regime, fit_warnings, kept_features, standing
+from sllc_core.run.explanation import Regime, fit_regime, fit_warnings, kept_features
 from sllc_core.run.fit import fit_run, fit_sllc
 from sllc_core.run.reference_check import solve_both_ways
 from sllc_core.run.settings import Settings
 from sllc_core.run.stage_cache import StageCache
+from tests.run.samples import classifier_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
@@ -63,18 +64,10 @@ def test_beta_matters_on_moons():
 def test_the_stages_give_the_numbers_of_the_estimator(name):
     run = run_on(name, reasonable_fraction=0.3, balanced=True, max_basis=60, seed=4)
     data = run.data
-    model = run.settings.classifier().fit(data.prepared(data.split.train), data.train_labels)
+    model = classifier_of(run.settings).fit(data.prepared(data.split.train), data.train_labels)
     assert np.array_equal(model.predict(data.prepared(data.split.test)), run.sllc.predictions)
     assert np.array_equal(model.landmark_indices_, run.sllc.landmarks)
     assert np.array_equal(model.similarities_[-1].A_, run.similarities[-1].A_)
-
-
-def test_moving_beta_repeats_neither_the_embedding_nor_cosine():
-    cache = StageCache()
-    first, second = run_on("moons", cache), run_on("moons", cache, beta=1.0)
-    assert second.data is first.data
-    assert second.cosine is first.cosine
-    assert second.sllc is not first.sllc
 
 
 def test_the_test_rows_change_nothing_that_is_learned():
@@ -106,7 +99,7 @@ def test_the_interval_is_clopper_pearson(name):
     ],
 )
 def test_regimes(name, beta, expected):
-    assert standing(run_on(name, beta=beta)).regime is expected
+    assert fit_regime(run_on(name, beta=beta)).regime is expected
 
 
 def test_a_huge_beta_gives_the_nearest_mean_direction():

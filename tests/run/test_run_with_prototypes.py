@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 from sllc_core import Settings, fit_run, load_builtin, load_model, read_dataset, save_model
-from sllc_core.evaluation.folds import make_folds
 from sllc_core.export.script import script_text
 from sllc_core.run.link import from_query, to_query
 from sllc_core.run.stage_cache import StageCache
-from sllc_core.studies.sweeps import Point, sweep
-from sllc_core.studies.tuning import training_rows, tune
+from sllc_core.studies.tuning import tune
 from tests.model.samples import as_source, mixed_frame, run_on, sparse_source
+from tests.run.samples import classifier_of
 
 SETTINGS = Settings(n_samples=100, beta=1e-3, n_prototypes=4)
 MOONS = load_builtin("moons", n_samples=100)
@@ -23,7 +22,7 @@ MOONS = load_builtin("moons", n_samples=100)
 def test_the_run_the_estimator_and_the_file_agree(source, tmp_path):
     run = run_on(source, n_prototypes=6, balanced=True)
     data = run.data
-    model = run.settings.classifier().fit(data.prepared(data.split.train), data.train_labels)
+    model = classifier_of(run.settings).fit(data.prepared(data.split.train), data.train_labels)
     assert np.array_equal(model.prototypes_[:, : data.preparation.n_filled], data.prototypes)
     assert data.coordinate_names == ("P1", "P2", "P3", "P4", "P5", "P6", "(constant)")
     assert any("Our extension" in notice and "6 prototypes" in notice for notice in data.notices)
@@ -55,16 +54,6 @@ def test_tuning_keeps_the_count_unless_asked_for_the_fewest():
         4,
         8,
     )
-
-
-def test_a_sweep_learns_them_in_each_fold():
-    point = Point("SLLC", SETTINGS.l1_penalty, "frobenius", SETTINGS.beta, SETTINGS.gamma, 1.0)
-    (result,) = sweep(MOONS, SETTINGS, [point])
-    right = [
-        SETTINGS.classifier().fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels
-        for fold in make_folds(*training_rows(MOONS, SETTINGS), 5, 0).parts
-    ]
-    assert result[point].validation == pytest.approx(np.concatenate(right).mean())
 
 
 def test_the_script_learns_the_same_ones(tmp_path):

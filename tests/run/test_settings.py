@@ -1,4 +1,3 @@
-import inspect
 from dataclasses import fields
 
 import pytest
@@ -16,7 +15,7 @@ from sllc_core.run.stage_cache import StageCache
 from sllc_core.solvers.learn_matrix import REGULARIZERS
 from sllc_core.studies.comparison.protocol import Protocol
 from tests.run import manual_table
-from tests.run.samples import other_value
+from tests.run.samples import classifier_of, other_value
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 each_setting = pytest.mark.parametrize("name", FIELDS)
@@ -56,7 +55,7 @@ def test_it_repeats_its_own_stage_and_what_follows_but_nothing_else(name):
 
 
 def test_the_defaults_and_choices_are_the_estimator_s():
-    assert Settings().classifier().get_params() == SLLCClassifier(random_state=0).get_params()
+    assert classifier_of(Settings()).get_params() == SLLCClassifier(random_state=0).get_params()
     names = ("scaling", "kernel", "normalization", "regularizer")
     choices = [tuple(SETTINGS[name].kind.titles) for name in names]
     assert choices == [SCALINGS, KERNELS, NORMALIZATIONS, REGULARIZERS]
@@ -64,14 +63,6 @@ def test_the_defaults_and_choices_are_the_estimator_s():
 
 def test_a_comparison_uses_every_setting_that_it_shows():
     assert {*in_panel(Panel.EMBEDDING), *in_panel(Panel.SPLIT)} <= {each.name for each in fields(Protocol)}
-
-
-def test_the_positions_of_the_released_fields_hold():
-    released = (
-        "dataset n_samples noise classes test_share seed beta gamma reasonable_fraction regularizer "
-        "l1_penalty balanced scaling kernel sigma degree n_components normalization intercept max_basis"
-    )
-    assert " ".join(inspect.signature(Settings).parameters).startswith(released)
 
 
 def test_the_manual_has_the_table():

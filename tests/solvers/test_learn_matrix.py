@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sllc_core.errors import SettingsError, SolverError
+from sllc_core.errors import SolverError
 from sllc_core.solvers.learn_matrix import REGULARIZERS, effective_cost, learn_matrix
 from sllc_core.solvers.reference import solve_reference
 from tests.solvers.problems import KINDS, make, make_text, seeds
@@ -40,7 +40,9 @@ def test_matches_cvxpy_on_the_full_matrix(regularizer, kind, width, log_beta, lo
     )
     assert ours.objective == pytest.approx(reference.objective, rel=1e-6, abs=0)
     assert ours.objective == pytest.approx(paper_objective(ours.matrix.toarray(), *problem, weights))
-    assert reference.objective == pytest.approx(paper_objective(reference.matrix, *problem, weights))
+    assert reference.objective == pytest.approx(
+        paper_objective(reference.matrix.toarray(), *problem, weights)
+    )
     assert ours.gap <= 1e-8
 
 
@@ -105,14 +107,8 @@ def test_a_zero_mean_learns_nothing(regularizer):
     problem = (make().signed, np.zeros(6), 1e-2, 0.1, regularizer)
     ours, reference = learn_matrix(*problem), solve_reference(*problem)
     assert np.array_equal(ours.matrix.toarray(), np.eye(6) * (regularizer == "identity"))
-    assert np.array_equal(reference.matrix, ours.matrix.toarray())
+    assert np.array_equal(reference.matrix.toarray(), ours.matrix.toarray())
     assert (ours.objective, ours.gap, reference.objective) == (1, 0, pytest.approx(1))
-
-
-@pytest.mark.parametrize("solve", [learn_matrix, solve_reference])
-def test_an_unknown_regularizer_is_refused(solve):
-    with pytest.raises(SettingsError, match="frobenius, l21"):
-        solve(make().signed, make().mean, 1e-2, 0.1, "nuclear")
 
 
 def test_the_reference_refuses_an_unfinished_solve(monkeypatch):

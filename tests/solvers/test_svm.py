@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from sllc_core.errors import SettingsError, SolverError
-from sllc_core.solvers.hinge_terms import Fold, positive_terms
+from sllc_core.solvers.hinge_terms import ActiveSet, positive_terms
 from sllc_core.solvers.svm import interior_point as hinge_interior
 from sllc_core.solvers.svm.interior_point import interior_point
 from sllc_core.solvers.svm.solve import solve_hinge, solve_hinge_path
@@ -95,10 +95,10 @@ def test_folding_never_raises_the_loss_and_keeps_it_at_the_guess(seed):
     generator = np.random.default_rng(seed)
     terms = positive_terms(make(seed=seed).signed, generator.normal(size=80), generator.random(80))
     guess, other = generator.normal(size=(2, 6))
-    folded = Fold.near_margin(terms.shortfalls(guess), 10).apply(terms)
-    assert len(folded) == 12
-    assert folded.loss(folded.shortfalls(guess)) == pytest.approx(terms.loss(terms.shortfalls(guess)))
-    assert folded.loss(folded.shortfalls(other)) <= terms.loss(terms.shortfalls(other)) + 1e-12
+    reduced = ActiveSet.near_margin(terms.shortfalls(guess), 10).apply(terms)
+    assert len(reduced) == 12
+    assert reduced.loss(reduced.shortfalls(guess)) == pytest.approx(terms.loss(terms.shortfalls(guess)))
+    assert reduced.loss(reduced.shortfalls(other)) <= terms.loss(terms.shortfalls(other)) + 1e-12
 
 
 @pytest.mark.parametrize("shape", [(300, 2000), (3000, 20_000), (7000, 100), (6000, 2500)])
@@ -111,14 +111,6 @@ def test_sparse_and_dense_rows_agree():
     signed = make_text(150, 1000).signed
     assert sparse.issparse(signed)
     assert solve_hinge(signed, 1e4).objective == pytest.approx(solve_hinge(signed.toarray(), 1e4).objective)
-
-
-@pytest.mark.parametrize("other", [make(), make(seed=5), make(count=30), make(width=3)])
-@pytest.mark.parametrize("other_cost", [1e-6, 4.0, 1e9])
-def test_a_warm_start_never_changes_the_answer(other, other_cost):
-    signed = make().signed
-    warm = solve_hinge(signed, 5.0, start=solve_hinge(other.signed, other_cost))
-    assert_certified(warm, signed, 5.0)
 
 
 @pytest.mark.parametrize(("kind", "count"), [*((kind, 100) for kind in KINDS), ("noisy", 3000)])

@@ -1,17 +1,13 @@
-import time
-from functools import partial
-
 import pytest
 from numpy.linalg import LinAlgError
 
 from sllc_core.datasets.catalogue import load_builtin
 from sllc_core.errors import DataError
-from sllc_core.estimators import one_against_rest
 from sllc_core.run.settings import Settings
+from sllc_core.studies import learned
 from sllc_core.studies.comparison.maps import fit_similarities
 from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.sweeps import Point, sweep
-from sllc_ui.session.jobs import Job
 
 
 def tuning_reasons(dataset):
@@ -37,7 +33,7 @@ def reasons_after(request, monkeypatch):
         def failing(*_):
             raise error
 
-        monkeypatch.setattr(one_against_rest, "select_landmarks", failing)
+        monkeypatch.setattr(learned, "select_landmarks", failing)
         return request.param(load_builtin("moons", n_samples=40))
 
     return run
@@ -59,17 +55,3 @@ def test_an_expected_failure_costs_one_point(reasons_after, error, reason):
 def test_a_bug_ends_the_study(reasons_after, bug):
     with pytest.raises(bug, match="our mistake"):
         reasons_after(bug("our mistake"))
-
-
-def test_a_bug_fails_the_job_and_leaves_its_traceback_in_the_log(capfd):
-    points = [Point("Cosine", 1.0), Point("a method that was never written", 1.0)]
-    job = Job("sweep", lambda: True)
-    job.start(partial(sweep, load_builtin("moons", n_samples=40), Settings(), points))
-    deadline = time.monotonic() + 120
-    while job.active and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert (job.status, list(job.result)) == ("failed", points[:1])
-    assert "unexpected KeyError" in job.error
-    log = capfd.readouterr().err
-    assert "Traceback" in log
-    assert "in baseline" in log

@@ -16,6 +16,7 @@ from sllc_core.solvers.learn_matrix import REGULARIZERS
 from sllc_core.studies.failures import Failure
 from sllc_core.studies.sweeps import Plan, Point, sweep
 from sllc_core.studies.tuning import training_rows, tune
+from tests.run.samples import classifier_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
 
@@ -71,14 +72,14 @@ def test_changing_the_test_rows_changes_nothing_learned_or_chosen():
     assert swept(given, settings, points) == swept(changed, settings, points)
 
 
-@pytest.mark.parametrize("regularizer", REGULARIZERS)
-def test_a_cell_holds_what_the_classifier_scores_at_its_own_beta_and_gamma(moons, regularizer):
-    settings = Settings(beta=1e-3, regularizer=regularizer, reasonable_fraction=0.5)
+@pytest.mark.parametrize("more", [*({"regularizer": each} for each in REGULARIZERS), {"n_prototypes": 4}])
+def test_a_cell_holds_what_the_classifier_scores_at_its_own_beta_and_gamma(moons, more):
+    settings = Settings(beta=1e-3, reasonable_fraction=0.5, **more)
     cells = dict(list(Plan(settings, **SMALL).landscape.items())[::7])
     results = swept(moons, settings, list(cells.values()))
     folds = make_folds(*training_rows(moons, settings), 5, settings.seed).parts
     for (beta, gamma), point in cells.items():
-        model = replace(settings, beta=beta, gamma=gamma).classifier()
+        model = classifier_of(replace(settings, beta=beta, gamma=gamma))
         right = [
             model.fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels for fold in folds
         ]

@@ -5,8 +5,8 @@ import heapq
 import numpy as np
 from scipy import sparse
 
-from sllc_core.arrays import Indices, Labels, Rows, Vector, dense, squared_norms
-from sllc_core.evaluation.copies import row_keys
+from sllc_core.arrays import Indices, Labels, Rows, Vector, dense, squared_norms, stack_rows
+from sllc_core.evaluation.copies import distinct_rows, row_keys
 from sllc_core.progress import checkpoint
 
 SMALLEST_GROUP = 3
@@ -20,29 +20,22 @@ def group_means(rows: Rows, labels: Labels, most: int, fewest: int) -> Rows:
     Where the rows make fewer than `fewest` groups, made-up points fill the basis, up to one a row.
     """
     keys, classes = row_keys(rows), np.unique(labels, return_inverse=True)[1]
-    members = [_distinct(keys, np.flatnonzero(classes == each)) for each in range(classes.max() + 1)]
+    members = [distinct_rows(keys, np.flatnonzero(classes == each)) for each in range(classes.max() + 1)]
     members.sort(key=len, reverse=True)
     # Classes too small for a group, or too many for the basis, join the largest.
     kept = max(min(sum(len(each) >= SMALLEST_GROUP for each in members), most), 1)
-    pooled = _distinct(keys, np.concatenate([members[0], *members[kept:]]))
-    groups = _halved(rows, [pooled, *members[1:kept]], most) if len(pooled) >= SMALLEST_GROUP else []
+    pooled = distinct_rows(keys, np.concatenate([members[0], *members[kept:]]))
+    groups = _bisect(rows, [pooled, *members[1:kept]], most) if len(pooled) >= SMALLEST_GROUP else []
     sizes = np.array([len(group) for group in groups], dtype=np.intp)
     layout = (np.repeat(1 / sizes, sizes), np.concatenate([pooled[:0], *groups]), np.r_[0, sizes.cumsum()])
     means = sparse.csr_array(layout, shape=(len(groups), len(labels))) @ rows
     lacking = min(fewest, most, max(len(np.unique(keys)) + 1, 2)) - len(groups)
     if lacking <= 0:
         return means
-    points = _made_up(rows, lacking)
-    return (
-        sparse.vstack([means, points], format="csr") if sparse.issparse(rows) else np.vstack([means, points])
-    )
+    return stack_rows([means, _synthetic_points(rows, lacking)])
 
 
-def _distinct(keys: Labels, positions: Indices) -> Indices:
-    return np.sort(positions[np.unique(keys[positions], return_index=True)[1]])
-
-
-def _halved(rows: Rows, groups: list[Indices], most: int) -> list[Indices]:
+def _bisect(rows: Rows, groups: list[Indices], most: int) -> list[Indices]:
     """Cut the most scattered group in two, until there are `most` or none can be cut."""
     lengths = squared_norms(rows)
 
@@ -82,7 +75,7 @@ def _best_cut(rising: Vector) -> int:
     return int(cuts[np.argmax(np.cumsum(rising)[cuts - 1] ** 2 / (cuts * (size - cuts)))])
 
 
-def _made_up(rows: Rows, count: int) -> Rows:
+def _synthetic_points(rows: Rows, count: int) -> Rows:
     """Normal draws with each column's mean and spread, which is all that they reveal."""
     mean = rows.mean(axis=0)
     spread = np.sqrt(np.maximum((rows * rows).mean(axis=0) - mean**2, 0))

@@ -46,7 +46,7 @@ def _cost_by_folds(points: Rows, y: Labels, learner: SLLC, weights: Vector | Non
     seed: Any = learner.random_state or 0
     plain = clone(learner).set_params(regularizer="frobenius", reasonable_fraction=1.0)
     folds = make_folds(points, y, _FOLDS, seed, weights=weights)
-    scores = folds.answers(lambda fold: held_scores(fold, plain, DEFAULT_L1_PENALTY, _COSTS), axis=1)
+    scores = folds.predict(lambda fold: held_scores(fold, plain, DEFAULT_L1_PENALTY, _COSTS), axis=1)
     losses = smoothed(calibrated_loss(margins(scores, folds.held_classes), held_weights(folds, learner)))
     return _COSTS[int(np.argmax(losses <= _NEAR_BEST * losses.min()))]
 

@@ -15,11 +15,11 @@ NEAR_BEST = 1.005
 """Fewer components are preferred while their loss is within this factor of the best."""
 _NEGLIGIBLE = 0.001
 _ROWS_FOR_ALL = 28_000
-"""Larger tables get fewer components, so that they cost at most about twice what the paper's recipe does."""
+"""Above this many rows the components fall, to keep the cost within twice the paper's recipe's."""
 
 
 def affordable_components(n_rows: int, papers: int) -> int:
-    """The most that the recipe keeps, given how many the paper's would."""
+    """Count the most components that the recipe keeps, given how many the paper's would."""
     return min(
         max(int(MOST_COMPONENTS * (_ROWS_FOR_ALL / n_rows) ** 1.5), 3 * papers // 2, 16), MOST_COMPONENTS
     )
@@ -28,7 +28,7 @@ def affordable_components(n_rows: int, papers: int) -> int:
 def choose_components(
     components: Matrix, labels: Labels, cost: float | None, *, keep_all: bool
 ) -> tuple[int, float]:
-    """Of 8, 16, 32, … leading components, the fewest that do as well as the best; and the best loss."""
+    """Choose the fewest of 8, 16, 32, … components that do as well as the best. Also give the best loss."""
     width = components.shape[1]
     counts = [width] if keep_all else sorted({min(2**power, width) for power in range(3, 10)})
     losses = leave_one_out_losses(components, class_signs(labels), [cost] if cost else _COSTS, counts).min(

@@ -12,7 +12,7 @@ from sllc_core.estimators.scaling import Scaling, fit_scaling
 
 
 @dataclass(frozen=True)
-class KernelWish:
+class KernelOptions:
     """What the user's parameters say about kernel PCA."""
 
     name: str
@@ -37,10 +37,10 @@ class PaperRecipe:
         scaling = fit_scaling(X, "standard" if method == "auto" else method)
         return cls(scaling, finite(scaling(X)), y, seed)
 
-    def kernel_pca(self, wish: KernelWish) -> tuple[KernelMap, None]:
-        basis = sample_basis(self.rows, wish.max_basis, self.seed)
-        kernel = Kernel(wish.name, float(wish.sigma or mean_distance(basis)), wish.degree)
-        return KernelMap.fit(basis, kernel, wish.components), None
+    def kernel_pca(self, options: KernelOptions) -> tuple[KernelMap, None]:
+        basis = sample_basis(self.rows, options.max_basis, self.seed)
+        kernel = Kernel(options.name, float(options.sigma or mean_distance(basis)), options.degree)
+        return KernelMap.fit(basis, kernel, options.components), None
 
 
 def sample_basis(X: Rows, size: int, random_state: Any) -> Rows:

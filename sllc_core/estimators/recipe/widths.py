@@ -31,26 +31,26 @@ _LEAST_RIDGE = 0.01
 _LEAST_LOSS = 0.03
 """Added to the loss, so that nothing is gained by fitting separable rows ever more closely."""
 _CLEAR = 0.03
-"""As a share of the loss of a constant answer."""
+"""The loss at which classes count as separable, as a share of the loss of a constant answer."""
 _COST_TIMES_RIDGE = 1.5
 
 
 @dataclass(frozen=True)
-class Widths:
+class LearnedWidths:
     weights: Vector
-    """They leave the mean distance between rows as it was."""
+    """The columns' weights, which leave the mean distance between rows as it was."""
     sigma: float
     cost: float
     """The SVM's C that suits this σ."""
 
 
-def low_enough(labels: Labels) -> float:
-    """Below this loss the classes lie apart, and a narrower kernel would only fray the boundary."""
+def separable_loss(labels: Labels) -> float:
+    """Give the loss below which the classes lie apart, and a narrower kernel would only fray the boundary."""
     return _CLEAR * float(class_signs(labels).var(axis=0).mean())
 
 
-def learn_widths(rows: Rows, labels: Labels, *, weigh: bool) -> Widths:
-    """Descend on the loss of a few hundred scaled rows. Without `weigh`, every weight stays 1."""
+def learn_widths(rows: Rows, labels: Labels, *, weigh: bool) -> LearnedWidths:
+    """Learn the weights, σ and C from a few hundred scaled rows. Without `weigh`, every weight stays 1."""
     distance, width = mean_distance(rows), rows.shape[1]
     weigh = weigh and width <= MOST_WEIGHTED
     rows = dense(rows) if weigh else rows
@@ -66,11 +66,11 @@ def learn_widths(rows: Rows, labels: Labels, *, weigh: bool) -> Widths:
         options={"maxfun": EVALUATIONS, "ftol": 1e-4},
     ).x
     doubling = np.r_[np.log(2), np.zeros(free + 1)]
-    while found[0] > doubling[0] and loss.hinge(found - doubling) < low_enough(labels):
+    while found[0] > doubling[0] and loss.hinge(found - doubling) < separable_loss(labels):
         found -= doubling
     weights = np.exp(PRIOR * found[2:]) if weigh else np.ones(width)
     stretch = mean_distance(rows * weights) / distance if weigh else 1.0
-    return Widths(
+    return LearnedWidths(
         np.array([rounded(weight) for weight in weights / stretch]) if weigh else weights,
         rounded(distance / np.exp(found[0]) / stretch),
         rounded(_COST_TIMES_RIDGE / (np.exp(found[1]) + _LEAST_RIDGE)),
@@ -91,11 +91,10 @@ class LeaveOneOut:
         return self._value(point, self._fit(point)[-1])
 
     def hinge(self, point: Vector) -> float:
-        """The mean squared hinge loss alone."""
+        """The mean squared hinge loss, without the prior."""
         return float(np.mean(self._fit(point)[-1] ** 2))
 
     def __call__(self, point: Vector) -> tuple[float, Vector]:
-        """The value and its gradient."""
         distances, kernel, inverse, duals, misses = self._fit(point)
         pivots = inverse.diagonal()[:, None]
         pulls = misses / pivots / (self._loss(misses) * misses.shape[1])
@@ -119,9 +118,7 @@ class LeaveOneOut:
             distances = squared_distances(rows := self._stretched(point), rows)
         else:
             distances = self._distances * np.exp(2 * point[0])
-        kernel = np.exp(
-            -0.5 * np.minimum(distances, 100)
-        )  # the floor avoids subnormal numbers, which are slow
+        kernel = np.exp(-0.5 * np.minimum(distances, 100))  # subnormal numbers would be slow
         system = kernel.copy()
         system.flat[:: len(system) + 1] += np.exp(point[1]) + _LEAST_RIDGE
         half = lapack.dpotri(lapack.dpotrf(system.T, overwrite_a=True)[0], overwrite_c=True)[0]
@@ -138,7 +135,7 @@ class LeaveOneOut:
         return float(len(misses) / 2 * np.log(self._loss(misses)) + self._prior(point)[0])
 
     def _prior(self, point: Vector) -> tuple[float, Vector]:
-        """Its value and gradient."""
+        """The prior's value and gradient."""
         offsets = point - np.r_[0, np.log(_USUAL_RIDGE), np.zeros(len(point) - 2)]
         pulls = offsets * np.r_[_PULLS, np.ones(len(point) - 2)]
         return offsets @ pulls / 2, pulls

@@ -34,7 +34,7 @@ class SignedProblem:
 def signed_problems(
     X: Rows, y: Labels, learner: SLLC, weights: Vector | None = None
 ) -> Iterator[SignedProblem]:
-    """One at a time, since each holds a signed copy of the rows."""
+    """Give the two-class problems one at a time, since each holds a signed copy of the rows."""
 
     def signed(problem: TwoClassProblem) -> SignedProblem:
         signs = two_class_signs(problem.labels, np.unique(problem.labels))
@@ -58,9 +58,9 @@ def held_scores(fold: Fold, learner: SLLC, l1_penalty: float, costs: Sequence[fl
 
 
 def held_weights(folds: Folds, learner: SLLC) -> Vector:
-    """Held-out rows count by their own weights, and as their classes do in training."""
+    """Weigh the held-out rows by their own weights, and as their classes are weighted in training."""
     labels = folds.parts[0].train_labels
-    own = folds.answers(
+    own = folds.predict(
         lambda fold: np.ones(len(fold.held_labels)) if fold.held_weights is None else fold.held_weights
     )
     if (weights := hinge_weights(learner.class_weight, labels)) is None:

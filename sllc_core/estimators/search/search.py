@@ -31,15 +31,17 @@ SCREEN_COSTS = np.logspace(-1, 4, 6)
 
 
 @dataclass(frozen=True)
-class Start:
-    """A finalist, and the step from which its search for C sets out."""
+class Finalist:
+    """A candidate that passed the screening, and the step from which its search for C sets out."""
 
     candidate: Candidate
     step: int
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class CVResult:
+    """How one embedding did at one C, over the folds."""
+
     candidate: Candidate
     cost: float
     accuracy: float
@@ -48,20 +50,20 @@ class Trial:
     row_losses: Vector
     """Of the held-out rows, weighted so that their mean is the loss before smoothing."""
 
-    def is_as_good_as(self, other: "Trial", errors: float = 1.0) -> bool:
+    def is_as_good_as(self, other: "CVResult", errors: float = 1.0) -> bool:
         """Whether the losses are within so many standard errors of their difference, taken row by row."""
         differences = self.row_losses - other.row_losses
         error = max(differences.std() / np.sqrt(len(differences)), ONE_GUESS / len(differences))
         return bool(self.loss <= other.loss + errors * error)
 
 
-def best_trial(trials: Sequence[Trial]) -> Trial:
-    return min(trials, key=lambda trial: trial.loss)
+def best_result(results: Sequence[CVResult]) -> CVResult:
+    return min(results, key=lambda result: result.loss)
 
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """`embedder` and `learner` carry the parameters that stay fixed."""
+    """Cross-validates candidates. `embedder` and `learner` carry the parameters that stay fixed."""
 
     folds: Folds
     embedder: Embedder
@@ -69,22 +71,22 @@ class Search:
     l1_penalty: float
     progress: Progress
 
-    def run(self, candidates: Sequence[Candidate], finalists: int) -> list[Trial]:
+    def run(self, candidates: Sequence[Candidate], finalists: int) -> list[CVResult]:
         has_kernel = candidates[0].sigma is not None
-        starts = (
-            self.screen(candidates)[:finalists] if has_kernel else [Start(each, 2) for each in candidates]
+        ranked = (
+            self.screen(candidates)[:finalists] if has_kernel else [Finalist(each, 2) for each in candidates]
         )
-        trials = []
-        for number, start in enumerate(starts):
-            share = _SCREEN_SHARE + (1 - _SCREEN_SHARE) * number / len(starts)
-            trials += self.walk(start, share, f"Tuning C on embedding {number + 1} of {len(starts)}")
-        return trials
+        results = []
+        for number, finalist in enumerate(ranked):
+            share = _SCREEN_SHARE + (1 - _SCREEN_SHARE) * number / len(ranked)
+            results += self.tune_cost(finalist, share, f"Tuning C on embedding {number + 1} of {len(ranked)}")
+        return results
 
-    def default(self, candidate: Candidate) -> Trial:
-        """The automatic recipe, which chooses everything again in each fold."""
+    def default(self, candidate: Candidate) -> CVResult:
+        """Validate the automatic recipe, which chooses everything again in each fold."""
         costs = []
 
-        def answer(fold: Fold) -> Matrix:
+        def predict(fold: Fold) -> Matrix:
             self.progress(0.0, "Validating the automatic settings")
             components, cost = self.embedder.components(fold, candidate)
             points = self.embedder.in_ball(components, candidate)
@@ -94,10 +96,10 @@ class Search:
             costs.append(beta_at_unit_cost(points.train, points.train_labels, self.learner) / beta)
             return path_scores(points, self.learner, self.l1_penalty, [beta], points.held)
 
-        scores = self.folds.answers(answer, axis=1)
-        return self._trials(candidate, [float(np.median(costs))], scores)[0]
+        scores = self.folds.predict(predict, axis=1)
+        return self._results(candidate, [float(np.median(costs))], scores)[0]
 
-    def screen(self, candidates: Sequence[Candidate]) -> list[Start]:
+    def screen(self, candidates: Sequence[Candidate]) -> list[Finalist]:
         """The best candidate of each kernel, best first. Those of one kernel are much alike."""
         kernels = [list(group) for _, group in groupby(candidates, key=lambda candidate: candidate.kernel)]
         ranked = []
@@ -108,13 +110,13 @@ class Search:
             near = [each for each, loss in losses.items() if loss.min() <= NEAR_BEST * lowest]
             chosen = min(near, key=lambda each: (each.n_components, losses[each].min()))
             cheapest = SCREEN_COSTS[np.argmax(losses[chosen] <= NEAR_BEST * losses[chosen].min())]
-            ranked.append((lowest, Start(chosen, round(2 * np.log10(cheapest)) + 1)))
-        return [start for _, start in sorted(ranked, key=lambda entry: entry[0])]
+            ranked.append((lowest, Finalist(chosen, round(2 * np.log10(cheapest)) + 1)))
+        return [finalist for _, finalist in sorted(ranked, key=lambda entry: entry[0])]
 
     def _screening_losses(
         self, sharing: Sequence[Candidate], share: float, message: str
     ) -> dict[Candidate, Vector]:
-        def answer(fold: Fold) -> Matrix:
+        def predict(fold: Fold) -> Matrix:
             self.progress(share, message)
             by_width: dict[tuple[int, str], Matrix] = {}
             scores = []
@@ -126,30 +128,30 @@ class Search:
                 scores.append(by_width[key])
             return np.array(scores)
 
-        return dict(zip(sharing, map(self._losses, self.folds.answers(answer, axis=2)), strict=True))
+        return dict(zip(sharing, map(self._losses, self.folds.predict(predict, axis=2)), strict=True))
 
-    def walk(self, start: Start, share: float, message: str) -> list[Trial]:
+    def tune_cost(self, finalist: Finalist, share: float, message: str) -> list[CVResult]:
         """Try five values of C around the start, and go on past an end for as long as that clearly helps."""
-        folds = self.folds.through(lambda fold: next(self.embedder.each(fold, [start.candidate]))[1])
+        folds = self.folds.transformed(lambda fold: next(self.embedder.each(fold, [finalist.candidate]))[1])
         scores: dict[int, Matrix] = {}
-        wanted = list(range(start.step - 2, start.step + 3))
+        wanted = list(range(finalist.step - 2, finalist.step + 3))
 
-        def answer(fold: Fold) -> Matrix:
+        def predict(fold: Fold) -> Matrix:
             self.progress(share, message)
             return held_scores(fold, self.learner, self.l1_penalty, [10 ** (step / 2) for step in wanted])
 
         while wanted := [step for step in wanted if step in _STEPS]:
-            scores.update(zip(wanted, folds.answers(answer, axis=1), strict=True))
+            scores.update(zip(wanted, folds.predict(predict, axis=1), strict=True))
             steps = sorted(scores)
             path = np.array([scores[step] for step in steps])
             wanted = _next_steps(steps, self._losses(path))
-        return self._trials(start.candidate, [10 ** (step / 2) for step in steps], path)
+        return self._results(finalist.candidate, [10 ** (step / 2) for step in steps], path)
 
-    def _trials(self, candidate: Candidate, costs: Sequence[float], path: Matrix) -> list[Trial]:
+    def _results(self, candidate: Candidate, costs: Sequence[float], path: Matrix) -> list[CVResult]:
         shares = self._weights / self._weights.sum()
         errors = squared_errors(margins(path, self.folds.held_classes), shares) * shares * len(shares)
         return [
-            Trial(candidate, cost, self._accuracy(scores), float(loss), rows)
+            CVResult(candidate, cost, self._accuracy(scores), float(loss), rows)
             for cost, scores, loss, rows in zip(
                 costs, path, smoothed(self._losses(path)), errors, strict=True
             )

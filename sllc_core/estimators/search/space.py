@@ -25,12 +25,12 @@ class Candidate:
 
     @property
     def kernel(self) -> tuple[str, float | None]:
-        """Candidates that agree in this share one kernel PCA."""
+        """The scaling and σ. Candidates that agree in them share one kernel PCA."""
         return self.scaling, self.sigma
 
 
 @dataclass(frozen=True)
-class Space:
+class SearchSpace:
     scalings: Sequence[str]
     sigma_factors: Sequence[float]
     """Multiples of the mean distance between the scaled rows."""
@@ -62,7 +62,7 @@ class Embedder:
     """Embeds a fold under candidates, each fitted on the fold's own training rows."""
 
     embedding: Embedding
-    """It carries the parameters that stay fixed."""
+    """Carries the parameters that stay fixed."""
     _recipes: dict[tuple[Fold, str], Recipe] = field(default_factory=dict)
 
     def each(self, fold: Fold, candidates: Sequence[Candidate]) -> Iterator[tuple[Candidate, Fold]]:

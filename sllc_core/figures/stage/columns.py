@@ -1,4 +1,4 @@
-"""The cast in the user's own terms: source columns, rows that are images, and what A's axes stand for."""
+"""The subset in the user's own terms: source columns, rows that are images, and what A's axes stand for."""
 
 from math import isqrt
 
@@ -9,16 +9,16 @@ from scipy import sparse
 from sllc_core.arrays import Indices, Matrix, Rows, dense
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.figures.figure import Spec
-from sllc_core.figures.stage.cast import Cast, is_plane
+from sllc_core.figures.stage.subset import Subset, is_plane
 
 _MOST_COLUMNS = 1024
 _SMALLEST_SIDE = 5
 
 
-def source_columns(cast: Cast) -> list[Spec]:
-    """A category's cells are positions among its `categories`. A missing cell is NaN."""
-    dataset = cast.run.dataset
-    cells = dataset.take(cast.rows)
+def source_columns(subset: Subset) -> list[Spec]:
+    """List the rows' cells by column: NaN if missing, and for a category a position in `categories`."""
+    dataset = subset.run.dataset
+    cells = dataset.take(subset.rows)
     if not sparse.issparse(cells):
         return [_column(str(name), column) for name, column in cells.iloc[:, :_MOST_COLUMNS].items()]
     kept = _fullest(cells)
@@ -65,18 +65,19 @@ def image_layout(dataset: Dataset, columns: list[Spec]) -> Indices | None:
     return None
 
 
-def axis_labels(cast: Cast, columns: list[Spec], *, images: bool) -> list[Spec]:
-    """A feature goes by its name. A component gets a picture, or else the column that it follows most.
+def axis_labels(subset: Subset, columns: list[Spec], *, images: bool) -> list[Spec]:
+    """Say what each of A's axes stands for.
 
-    A prototype's coordinate goes by the prototype.
+    A feature or a prototype goes by its name. A component gets a picture, or else the column that it follows.
     """
-    data = cast.run.data
-    labels: list[Spec] = [{"name": data.coordinate_names[index]} for index in cast.coordinates]
+    data = subset.run.data
+    labels: list[Spec] = [{"name": data.coordinate_names[index]} for index in subset.coordinates]
     if data.steps.kernel_map is None:
         return labels
-    components = dense(cast.embedded[:, cast.coordinates[cast.coordinates < len(data.steps.ball.factor)]])
+    coordinates = subset.coordinates[subset.coordinates < len(data.steps.ball.factor)]
+    components = dense(subset.embedded[:, coordinates])
     components = components - components.mean(axis=0)
-    if is_plane(cast.run):
+    if is_plane(subset.run):
         return [label | {"field": True} for label in labels]
     if data.prototypes is not None:
         return labels
@@ -85,7 +86,7 @@ def axis_labels(cast: Cast, columns: list[Spec], *, images: bool) -> list[Spec]:
         for label, pattern in zip(labels, patterns, strict=False):
             label["pattern"] = pattern
         return labels
-    features = data.prepared(cast.rows)
+    features = data.prepared(subset.rows)
     kept = _fullest(features) if sparse.issparse(features) else np.arange(features.shape[1])
     for label, follows in zip(labels, _correlations(components, dense(features[:, kept])), strict=False):
         if follows.any():
@@ -94,6 +95,6 @@ def axis_labels(cast: Cast, columns: list[Spec], *, images: bool) -> list[Spec]:
 
 
 def _correlations(centred: Matrix, features: Matrix) -> Matrix:
-    """Up to a factor for each row."""
+    """Correlate components with features, up to a factor for each component."""
     with np.errstate(all="ignore"):
         return np.nan_to_num(centred.T @ ((features - features.mean(axis=0)) / features.std(axis=0)))

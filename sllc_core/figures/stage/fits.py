@@ -7,17 +7,14 @@ from sllc_core.estimators.cost import prediction_cost
 from sllc_core.evaluation.intervals import accuracy_interval
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
-from sllc_core.figures.maps import map_view
-from sllc_core.figures.matrix import heaviest_coordinates
-from sllc_core.figures.points import threshold_of
-from sllc_core.figures.stage.cast import Cast, is_plane
+from sllc_core.figures.stage.subset import Subset, heaviest_coordinates, is_plane
 from sllc_core.figures.stage.words import BETA_ENDS, fine_print
 from sllc_core.run.chosen import recipe_sentence
 from sllc_core.run.explanation import fit_warnings, regime_sentence
 from sllc_core.run.fit import Outcome
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
-from sllc_core.run.similarity_map import MapView, principal_view
+from sllc_core.run.similarity_map import MapView, map_view, principal_view
 from sllc_core.run.slider_path import has_path, reasonable_counts, reasonable_sets, slider_path
 
 _HEAVIEST = 12
@@ -28,74 +25,74 @@ _MOST_READ_WHOLE = 17
 _MAP_REFERENCES = 1500
 
 
-def fit_json(cast: Cast) -> str:
-    return cast.run.stages.get(
-        ("stage fit", cast.key, cast.run.settings.key(Stage.LEARNER)), lambda: _fit(cast)
+def fit_json(subset: Subset) -> str:
+    return subset.run.stages.get(
+        ("stage fit", subset.key, subset.run.settings.key(Stage.LEARNER)), lambda: _fit(subset)
     )
 
 
-def _fit(cast: Cast) -> str:
-    run = cast.run
+def _fit(subset: Subset) -> str:
+    run = subset.run
     learners, two_classes = run.similarities, len(run.similarities) == 1
     reasonable = len(learners[0].reasonable_indices_)
     count = _HEAVIEST_IN_THE_PLANE if is_plane(run) else _HEAVIEST
-    if run.data.prototypes is not None and len(cast.coordinates) <= _MOST_READ_WHOLE:
-        count = len(cast.coordinates)
+    if run.data.prototypes is not None and len(subset.coordinates) <= _MOST_READ_WHOLE:
+        count = len(subset.coordinates)
     return packed_json(
         {
-            "scene": cast.key,
+            "scene": subset.key,
             "values": {name: getattr(run.resolved, name) for name in LIVE_SLIDERS},
             "isAutomatic": run.settings.beta is None,
             "recipe": recipe_sentence(run),
             "regularizer": run.settings.regularizer,
             "hasPath": has_path(run),
             "heaviest": [
-                np.searchsorted(cast.coordinates, heaviest_coordinates(each.matrix_, count))
+                np.searchsorted(subset.coordinates, heaviest_coordinates(each.matrix_, count))
                 for each in learners
             ],
             "warnings": fit_warnings(run),
             "betaEnd": BETA_ENDS.get(run.settings.regularizer),
             "finePrint": [fine_print(each) for each in learners],
-            "sllc": model_of(cast, run.sllc),
+            "sllc": model_of(subset, run.sllc),
             "reasonable": reasonable,
             "costs": [each.cost_ for each in learners],
             "sentences": [regime_sentence(run, problem) for problem in range(len(learners))],
-            "maps": _maps(cast, reasonable) if two_classes else None,
+            "maps": _maps(subset, reasonable) if two_classes else None,
         }
     )
 
 
-def _maps(cast: Cast, reasonable: int) -> list[Spec]:
-    run = cast.run
-    maps = [_map(cast, map_view(run, run.sllc))]
+def _maps(subset: Subset, reasonable: int) -> list[Spec]:
+    run = subset.run
+    maps = [_map(subset, map_view(run, run.sllc))]
     if run.has_cosine:
-        key = ("cosine map", reasonable, cast.key)
-        maps.append(run.stages.get(key, lambda: _map(cast, map_view(run, run.cosine))))
+        key = ("cosine map", reasonable, subset.key)
+        maps.append(run.stages.get(key, lambda: _map(subset, map_view(run, run.cosine))))
     return maps
 
 
-def model_of(cast: Cast, outcome: Outcome) -> Spec:
+def model_of(subset: Subset, outcome: Outcome) -> Spec:
     return {
         "name": outcome.name,
         "colour": style.METHOD_COLOURS[outcome.name],
-        "isCosine": outcome is not cast.run.sllc,
-        "threshold": threshold_of(cast.run, outcome),
-        "problems": [_problem(cast, outcome, problem) for problem in range(len(outcome.classifiers))],
+        "isCosine": outcome is not subset.run.sllc,
+        "threshold": outcome.threshold,
+        "problems": [_problem(subset, outcome, problem) for problem in range(len(outcome.classifiers))],
         "landmarkCount": len(outcome.landmarks),
-        "cost": prediction_cost(cast.run.data.steps, outcome.classifiers),
+        "cost": prediction_cost(subset.run.data.steps, outcome.classifiers),
         "confusion": outcome.confusion,
         "interval": outcome.interval,
         "trainAccuracy": outcome.train_accuracy,
     }
 
 
-def _problem(cast: Cast, outcome: Outcome, problem: int) -> Spec:
-    classifier, learner = outcome.classifiers[problem], cast.run.similarities[problem]
-    places = cast.places(classifier.landmark_indices_)
+def _problem(subset: Subset, outcome: Outcome, problem: int) -> Spec:
+    classifier, learner = outcome.classifiers[problem], subset.run.similarities[problem]
+    places = subset.places(classifier.landmark_indices_)
     alphas = classifier.alpha_[classifier.landmark_indices_]
     shared = {"scale": classifier.scale_, "landmarks": places[places >= 0], "alphas": alphas[places >= 0]}
-    if outcome is not cast.run.sllc:
-        weights = cast(classifier.weights_[None])[0]
+    if outcome is not subset.run.sllc:
+        weights = subset.project(classifier.weights_[None])[0]
         return shared | {"left": [], "right": [], "identity": True, "weights": weights, "margin": 1}
     matrix = learner.matrix_
     weights = matrix.times(alphas @ classifier.landmarks_) / classifier.scale_
@@ -103,51 +100,51 @@ def _problem(cast: Cast, outcome: Outcome, problem: int) -> Spec:
     at_margin = matrix.times(learner.mean_) / learner.gamma
     rank_one = matrix.left.shape[1] == 1 and not matrix.identity and at_margin.any()
     return shared | {
-        "left": cast(matrix.left.T),
-        "right": cast(matrix.right.T),
+        "left": subset.project(matrix.left.T),
+        "right": subset.project(matrix.right.T),
         "identity": matrix.identity,
-        "weights": cast(weights[None])[0],
+        "weights": subset.project(weights[None])[0],
         "margin": np.linalg.norm(weights) / np.linalg.norm(at_margin) if rank_one else 1,
     }
 
 
-def _map(cast: Cast, view: MapView) -> Spec:
-    """A row x lies at x @ weightsᵀ − shift, for cosine after scaling x to length 1."""
+def _map(subset: Subset, view: MapView) -> Spec:
+    """Describe a map: a row x lies at x @ weightsᵀ − shift, for cosine after scaling x to length 1."""
     classifier = view.classifiers[0]
     matrix = getattr(classifier.similarity_.estimator, "matrix_", None)  # type: ignore[attr-defined]
     weights = view.weights if matrix is None else matrix.through_queries(view.weights) / classifier.scale_
     return {
-        "weights": cast(weights.T),
+        "weights": subset.project(weights.T),
         "shift": view.shift,
         "explained": view.explained,
         "isLine": view.is_line,
     }
 
 
-def path_json(cast: Cast) -> str:
-    return cast.run.stages.get(("stage path", cast.key), lambda: packed_json(_path(cast)))
+def path_json(subset: Subset) -> str:
+    return subset.run.stages.get(("stage path", subset.key), lambda: packed_json(_path(subset)))
 
 
-def _path(cast: Cast) -> Spec:
-    run = cast.run
+def _path(subset: Subset) -> Spec:
+    run = subset.run
     path, all_sets, tested = slider_path(run), reasonable_sets(run), len(run.data.test_labels)
     centre = np.asarray(run.data.train.mean(axis=0)).ravel()
     right = np.unique(np.linspace(0, tested, 400).round().astype(int))
     return {
-        "scene": cast.key,
+        "scene": subset.key,
         "fractions": LIVE_FRACTIONS,
         "counts": reasonable_counts(run),
         "problems": [
             {
                 "costs": each.costs.tolist(),
-                "weights": [*cast(each.weights)],
+                "weights": [*subset.project(each.weights)],
                 "gains": each.gains,
                 "peaks": each.peaks,
                 "centres": each.weights @ centre,
-                "sentences": [standing.sentence(run, problem) for standing in each.standings],
-                "means": cast(sets.means),
+                "sentences": [regime.sentence(run, problem) for regime in each.regimes],
+                "means": subset.project(sets.means),
                 "squaredLengths": squared_norms(sets.means).tolist(),
-                "landmarks": cast.places(sets.landmarks),
+                "landmarks": subset.places(sets.landmarks),
                 "alignments": sets.alignments,
                 "spreads": sets.spreads,
             }
@@ -159,17 +156,19 @@ def _path(cast: Cast) -> Spec:
             "right": right,
             "ends": np.array([accuracy_interval(count, tested) for count in right.tolist()]),
         },
-        "cosineMaps": _cosine_maps(cast, all_sets[0].ranks) if len(all_sets) == 1 else None,
+        "cosineMaps": _cosine_maps(subset, all_sets[0].ranks) if len(all_sets) == 1 else None,
     }
 
 
-def _cosine_maps(cast: Cast, ranks: Indices) -> list[Spec]:
-    """Cosine's classifier ignores R, but its map is of the similarities to R. Large data uses some rows."""
-    run = cast.run
-    enough = _MAP_REFERENCES if len(cast.coordinates) == run.data.train.shape[1] else 100
-    rows = np.union1d(cast.train_positions, np.flatnonzero(ranks < enough))
+def _cosine_maps(subset: Subset, ranks: Indices) -> list[Spec]:
+    """Give cosine's map for each size of R, which its classifier ignores. Large data uses some rows."""
+    run = subset.run
+    enough = _MAP_REFERENCES if len(subset.coordinates) == run.data.train.shape[1] else 100
+    rows = np.union1d(subset.train_positions, np.flatnonzero(ranks < enough))
     train, labels = run.data.train[rows], run.data.train_labels[rows]
     return [
-        _map(cast, principal_view(run.cosine.classifiers, train, labels, np.flatnonzero(ranks[rows] < count)))
+        _map(
+            subset, principal_view(run.cosine.classifiers, train, labels, np.flatnonzero(ranks[rows] < count))
+        )
         for count in reasonable_counts(run)
     ]

@@ -1,4 +1,4 @@
-"""Is it good, and why? What the panels beside the stage show. `scripts/judgement.d.ts` describes it."""
+"""Is it good, and why? What the panels beside the stage show. `scripts/judgement_types.d.ts` describes it."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from sllc_core.arrays import Indices, Vector, dense
+from sllc_core.arrays import Indices, Rows, Vector, dense
 from sllc_core.datasets.preparation import CategoryInput
 from sllc_core.datasets.rules import labelled_frame
+from sllc_core.errors import DataError
 from sllc_core.evaluation.probabilities import HeldOut
 from sllc_core.evaluation.thresholds import count_above
 from sllc_core.figures import style
 from sllc_core.figures.figure import Spec
-from sllc_core.figures.stage.cast import model_key
 from sllc_core.figures.stage.columns import image_layout
+from sllc_core.figures.stage.subset import digest, model_key
 from sllc_core.messages import counted, percent, quoted
 from sllc_core.model.model import Model
-from sllc_core.model.reasons.contributions import Background, Contributions
+from sllc_core.model.reasons.contributions import Background, Contributions, contributions
 from sllc_core.model.reasons.importance import importance
 from sllc_core.run.chosen import WEIGHTED_DOWN, column_weights
 from sllc_core.run.fit import Run
@@ -27,7 +28,6 @@ from sllc_core.run.verdict import verdict
 if TYPE_CHECKING:
     from sllc_core.model.prediction import Predictions
 
-_FOR, _AGAINST = "#1b9e62", "#9a4fb5"
 _MOST_STOPS = 500
 _BINS = 48
 _MOST_PIXELS = 1024
@@ -55,15 +55,15 @@ _THRESHOLD_WORDS = {
 }
 
 
-def judgement_panel(run: Run) -> Spec:
-    """All but the parts that take work."""
+def judgement_panel(run: Run, *, with_baselines: bool = True) -> Spec:
+    """Give all but the parts that take work."""
     sliders = [getattr(run.resolved, name) for name in LIVE_SLIDERS]
     threshold = {"threshold": THRESHOLD_TITLE} if len(run.dataset.classes) == 2 else {}
     weights = column_weights(run)
     weighted = {"weights": "How the recipe weighted the columns"} if len(set(weights.values())) > 1 else {}
     return {
         "fit": [model_key(run), run.settings.regularizer, *sliders, run.fitted.threshold],
-        "verdict": verdict(run),
+        "verdict": verdict(run, with_baselines=with_baselines),
         "titles": {"importance": "Which columns matter"} | threshold | weighted,
         "weights": _weights_panel(weights),
         "working": "Waiting for the exact figures…",
@@ -98,7 +98,7 @@ def why_panel(model: Model, found: Contributions, background: Background) -> Spe
     if len(names) == 2:
         sides = [[(f"towards {name}", style.class_colour(at)) for at, name in enumerate(names)]]
     else:
-        sides = [[(f"against {name}", _AGAINST), (f"for {name}", _FOR)] for name in names]
+        sides = [[(f"against {name}", style.NEGATIVE), (f"for {name}", style.POSITIVE)] for name in names]
     return {
         "lines": lines,
         "scorers": [
@@ -128,8 +128,31 @@ def why_panel(model: Model, found: Contributions, background: Background) -> Spe
     }
 
 
+def edited_why_panel(model: Model, run: Run | None, name: str, row: pd.DataFrame | Rows, edits: Spec) -> Spec:
+    """Explain a row after some edits to its cells. `name` tells it from every other row."""
+    background = Background.of_run(run) if run else Background.of_model(model)
+    try:
+        changes = {int(column): value for column, value in edits.items()}
+        found, refusal = contributions(model, row, background, changes), ""
+    except DataError:
+        found, refusal = contributions(model, row, background), "That value overflows. Type a smaller one."
+    own = {
+        "id": digest((model_id(model), run is None, name)),
+        "row": name,
+        "edits": edits,
+        "refusal": refusal,
+    }
+    return why_panel(model, found, background) | own
+
+
+def model_id(model: Model) -> str:
+    """Give a name that a run's model shares only with its saved copy."""
+    numbers = (model.steps.scaling.factor, model.fitted.sums, model.fitted.sums.sum(axis=0))
+    return digest((model.classes, [part[:64].tobytes() for part in numbers]))
+
+
 def _brief(cell: float | str | None) -> float | str | None:
-    """A computed number has 17 digits, which nobody would edit. One that was typed stays as it is."""
+    """Shorten a computed number, whose 17 digits nobody would edit. One that was typed stays as it is."""
     if isinstance(cell, float) and float(f"{cell:.12g}") != cell and abs(cell) < 1e6:
         return float(f"{cell:.6g}")
     return cell
@@ -163,7 +186,7 @@ def importance_panel(run: Run) -> Spec:
 
 
 def threshold_panel(predictions: "Predictions", *, are_test_rows: bool, held: HeldOut | None = None) -> Spec:
-    """For two classes: a threshold is chosen on the `held` scores, and judged on the predictions' rows.
+    """Describe the panel for a threshold that is chosen on `held` scores and judged on the predictions.
 
     Without `held`, those rows serve for both. All are counted at each stop, so a drag's counts are exact.
     """
@@ -232,7 +255,7 @@ def _reliability(model: Model, by_class: list[Vector]) -> list[Spec]:
 
 
 def _round_stops(scores: Vector, threshold: float) -> Vector:
-    """From below every score to above them all, with 0 and the threshold."""
+    """List round thresholds from below every score to above them all, with 0 and the present one."""
     low, high = min(scores.min(), threshold, 0), max(scores.max(), threshold, 0)
     least = (high - low or 1.0) / _MOST_STOPS
     digits = -int(np.floor(np.log10(least)))
@@ -242,6 +265,6 @@ def _round_stops(scores: Vector, threshold: float) -> Vector:
 
 
 def _roc_area(first: Vector, second: Vector) -> float:
-    """`roc_auc_score` for sorted scores, which is quick enough for every click among a million rows."""
+    """Compute the area under the ROC curve from sorted scores. `roc_auc_score` is too slow for a click."""
     below = np.searchsorted(first, second, side="left") + np.searchsorted(first, second, side="right")
     return float(below.mean() / (2 * len(first)))

@@ -9,7 +9,7 @@ from sllc_core.run.embedded import Embedded
 
 
 def prototypes_of(data: Embedded, columns: list[Spec], *, is_plane: bool) -> Spec | None:
-    """`columns` are the stage's source columns. A blend of categories is shown as its strongest."""
+    """Describe the prototypes in the stage's `columns`. A blend of categories goes by its strongest."""
     if data.prototypes is None:
         return None
     points = dense(data.prototypes)

@@ -7,73 +7,72 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, dense
 from sllc_core.evaluation.methods import IN_EVERY_RUN
-from sllc_core.figures import style
 from sllc_core.figures.figure import Spec, packed_json
-from sllc_core.figures.points import drawn_rows
-from sllc_core.figures.stage.cast import Cast, digest, is_plane, model_key
 from sllc_core.figures.stage.columns import axis_labels, image_layout, source_columns
 from sllc_core.figures.stage.fits import model_of
 from sllc_core.figures.stage.prototypes import prototypes_of
+from sllc_core.figures.stage.subset import Subset, digest, drawn_rows, is_plane, model_key
 from sllc_core.figures.stage.view import first_anchors
 from sllc_core.figures.stage.words import sliders, words
-from sllc_core.run.plane import fit_plane
+from sllc_core.figures.style import CLASS_COLOURS, METHOD_COLOURS, class_colour, class_symbol
+from sllc_core.run.embedded import Embedded
+from sllc_core.run.fit import Run
+from sllc_core.run.plane import Plane, fit_plane, place
 from sllc_core.run.setting import Stage
 from sllc_core.run.slider_path import reasonable_ranks
 
 _PAIRED_ROWS = 100
 
 
-def scene_json(cast: Cast) -> str:
-    return cast.run.stages.get(("stage scene", cast.key), lambda: packed_json(_scene(cast)))
+def scene_json(subset: Subset) -> str:
+    return subset.run.stages.get(("stage scene", subset.key), lambda: packed_json(_scene(subset)))
 
 
-def _scene(cast: Cast) -> Spec:
-    run, dataset = cast.run, cast.run.dataset
-    columns = source_columns(cast)
+def _scene(subset: Subset) -> Spec:
+    run, dataset = subset.run, subset.run.dataset
+    columns = source_columns(subset)
+    plane = fit_plane(run.data, drawn_rows(run.data)) if is_plane(run) else None
     pixels = image_layout(dataset, columns)
-    ranks = np.full((len(run.similarities), len(cast.rows)), -1)
+    ranks = np.full((len(run.similarities), len(subset.rows)), -1)
     for problem, row in enumerate(ranks):
-        row[~cast.is_test] = reasonable_ranks(run, problem)[cast.train_positions]
-    shared = _shared_words(dataset.classes)
-    drawn = np.isin(cast.rows, cast.sample)
-    return {
-        "id": cast.key,
+        row[~subset.is_test] = reasonable_ranks(run, problem)[subset.train_positions]
+    drawn = np.isin(subset.rows, subset.sample)
+    labels = dataset.labels[subset.rows]
+    rows = row_set(dataset.classes, dataset.source_rows[subset.rows], labels, subset.is_test, drawn)
+    return rows | {
+        "id": subset.key,
         "dataId": digest((dataset.fingerprint, *run.settings.key(Stage.SPLIT))),
         "modelId": model_key(run),
-        "classes": [
-            {
-                "name": name,
-                "brief": name[shared:],
-                "colour": style.class_colour(position),
-                "symbol": style.class_symbol(position),
-            }
-            for position, name in enumerate(dataset.classes)
-        ],
-        "palette": style.CLASS_COLOURS,
         "trainCount": len(run.data.split.train),
         "testCount": len(run.data.split.test),
-        "rows": {
-            "number": dataset.source_rows[cast.rows],
-            "label": dataset.labels[cast.rows],
-            "isTest": cast.is_test.astype(int),
-            "isDrawn": drawn.astype(int),
-            "ranks": ranks,
-            "embedded": cast(cast.embedded),
-        },
-        "paired": _paired(dataset.labels[cast.rows], np.flatnonzero(drawn & ~cast.is_test)),
-        "firstAnchors": np.searchsorted(cast.rows, first_anchors(run)),
+        "rows": rows["rows"] | {"ranks": ranks, "embedded": subset.project(subset.embedded)},
+        "paired": paired_rows(labels, np.flatnonzero(drawn & ~subset.is_test)),
+        "firstAnchors": np.searchsorted(subset.rows, first_anchors(run)),
         "columns": columns,
         "isSparse": sparse.issparse(dataset.features),
         "hasTestFile": dataset.n_train is not None,
         "pixels": pixels,
-        "axes": axis_labels(cast, columns, images=pixels is not None),
-        "plane": _plane(cast) if is_plane(run) else None,
+        "axes": axis_labels(subset, columns, images=pixels is not None),
+        "plane": plane and plane_spec(run.data, plane, subset.rows) | {"probes": dense(plane.probes)},
         "prototypes": prototypes_of(run.data, columns, is_plane=is_plane(run)),
-        "methods": [{"name": name, "colour": style.METHOD_COLOURS[name]} for name in IN_EVERY_RUN],
-        "cosine": model_of(cast, run.cosine) if run.has_cosine else None,
+        "methods": [{"name": name, "colour": METHOD_COLOURS[name]} for name in IN_EVERY_RUN],
+        "cosine": model_of(subset, run.cosine) if run.has_cosine else None,
         "sliders": sliders(),
-        "words": words(cast, len(columns)),
+        "words": words(subset, len(columns)),
     }
+
+
+def row_set(
+    classes: tuple[str, ...], numbers: Indices, labels: Indices, is_test: np.ndarray, is_drawn: np.ndarray
+) -> Spec:
+    """Describe rows that can be drawn, as a `RowSet` that has none of their cells."""
+    shared = _shared_words(classes)
+    looks = [
+        {"name": name, "brief": name[shared:], "colour": class_colour(at), "symbol": class_symbol(at)}
+        for at, name in enumerate(classes)
+    ]
+    rows = {"number": numbers, "label": labels, "isTest": 1 * is_test, "isDrawn": 1 * is_drawn}
+    return {"classes": looks, "palette": CLASS_COLOURS, "rows": rows, "columns": [], "pixels": None}
 
 
 def _shared_words(names: tuple[str, ...]) -> int:
@@ -83,19 +82,18 @@ def _shared_words(names: tuple[str, ...]) -> int:
     return max(map(len, shared), default=0)
 
 
-def _paired(labels: Indices, candidates: Indices) -> Indices:
+def paired_rows(labels: Indices, candidates: Indices) -> Indices:
     """Evenly spaced rows, sorted by class, for the picture of row against row."""
     by_class = candidates[np.argsort(labels[candidates], kind="stable")]
     return by_class[np.linspace(0, len(by_class) - 1, min(len(by_class), _PAIRED_ROWS)).astype(np.intp)]
 
 
-def _plane(cast: Cast) -> Spec:
-    data = cast.run.data
-    plane = fit_plane(data, drawn_rows(data))
-    return {
-        "names": plane.axis_names,
-        "size": len(plane.x),
-        "range": [plane.x[[0, -1]], plane.y[[0, -1]]],
-        "probes": dense(plane.probes),
-        "places": [*plane.place(data, cast.rows).T],
-    }
+def plane_of(run: Run, square: tuple[float, float] | None = None) -> Plane:
+    """The run's plane, from its cache. `square` fixes the range of both axes."""
+    return run.stages.get(("plane", square), lambda: fit_plane(run.data, drawn_rows(run.data), square))
+
+
+def plane_spec(data: Embedded, plane: Plane, rows: Indices) -> Spec:
+    """Describe a plane's axes, and the places of some of the dataset's rows."""
+    ranges, places = [plane.x[[0, -1]], plane.y[[0, -1]]], place(data, rows)
+    return {"names": plane.axis_names, "size": len(plane.x), "range": ranges, "places": [*places.T]}

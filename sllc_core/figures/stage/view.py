@@ -24,7 +24,7 @@ class View:
 
     @classmethod
     def from_options(cls, run: Run, options: Mapping[str, str]) -> Self:
-        """From a link's text. What does not fit this run falls back to the default."""
+        """Read a view from a link's text. What does not fit this run falls back to the default."""
         classes, name = run.dataset.classes, options.get("class")
         return cls(
             classes.index(name) if len(classes) > 2 and name in classes else None,

@@ -6,7 +6,7 @@ from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.datasets.rules import is_imbalanced
 from sllc_core.estimators.sllc import SLLC
 from sllc_core.figures.figure import Spec
-from sllc_core.figures.stage.cast import Cast, is_plane
+from sllc_core.figures.stage.subset import Subset, is_plane
 from sllc_core.messages import counted
 from sllc_core.run.faults import guessing_rate
 from sllc_core.run.settings import LIVE_SLIDERS, SETTINGS, span_of
@@ -18,14 +18,9 @@ _FIXED = {
     "SLLC": "learned",
     "Cosine": "not learned",
     "noCosine": "Cosine is not fitted yet.",
-    "rankOne": "One line is enough: A has rank one",
     "stripes": "Stripes, because A has rank one",
     "noModel": "No landmark is left, so every row gets the same answer. Lower β, or λ.",
-    "line": "The rows vary in one direction only",
-    "point": "Every row has the same similarities",
-    "separator": "The line gives {share} of the answers",
     "matrixOf": "For “{name}” against the rest",
-    "accuracy": "of test rows right",
     "multiplications": "predicts in {count} multiplications",
     "aboutCost": "Both methods share the embedding, and sum their landmarks beforehand, so they cost alike.",
     "prototypes": "The prototypes",
@@ -34,8 +29,6 @@ _FIXED = {
     "apart": "A sets “{name}” apart",
     "keys": "Arrow keys select rows, + and − zoom, Enter sets an anchor, and Escape clears.",
     "byAnchors": "by similarity to two rows; click to choose",
-    "testError": "test error",
-    "testRow": "test row",
     "says": "says {name}",
     "lead": "own score − best other",
     "automatic": "auto",
@@ -54,7 +47,6 @@ _FIXED = {
     "typical": "Its top score:",
     "noLandmark": "None is left.",
     "someLandmarks": "The heaviest are listed. The download has them all.",
-    "confusion": "{wrong} of {count} test rows wrong",
     "cost": "C = ‖μ‖² / (2Nβγ²) = {cost}.",
 }
 
@@ -67,14 +59,29 @@ def sliders() -> list[Spec]:
     ]
 
 
-def words(cast: Cast, n_columns: int) -> Spec:
-    run, plane = cast.run, is_plane(cast.run)
+def row_words(scored: str) -> Spec:
+    """The words of any picture of rows. `scored` is what the scored rows are called."""
+    return {
+        "testRow": f"{scored} row",
+        "testError": f"{scored} error",
+        "rankOne": "One line is enough: A has rank one",
+        "line": "The rows vary in one direction only",
+        "point": "Every row has the same similarities",
+        "separator": "The line gives {share} of the answers",
+    }
+
+
+def words(subset: Subset, n_columns: int) -> Spec:
+    run, plane = subset.run, is_plane(subset.run)
     dataset, size = run.dataset, run.data.train.shape[1]
-    many, sampled = len(dataset.classes) > 2, len(cast.sample) < len(dataset)
+    many, sampled = len(dataset.classes) > 2, len(subset.sample) < len(dataset)
     hidden = len(dataset.feature_names) - n_columns
     built_in = CATALOGUE.get(dataset.name)
     fairly = f", but only {guessing_rate(run):.1%} balanced, which this fit aims at" * run.settings.balanced
-    return _FIXED | {
+    scored = run.data.scored_rows
+    own = {
+        "accuracy": f"of {scored} rows right",
+        "confusion": f"{{wrong}} of {{count}} {scored} rows wrong",
         "name": built_in.title.split(" (")[0] if built_in else dataset.name,
         "titles": ["The matrix A", "What counts as similar", "The similarity map", "The decision"],
         "tabs": ["Matrix", "Similar", "Map", "Decision"],
@@ -82,19 +89,20 @@ def words(cast: Cast, n_columns: int) -> Spec:
             "how much each pair of axes counts",
             "to the ringed row; point at any" if plane else "row against row, sorted by class",
             "each score pulls a row to its class" if many else "each row, placed by its similarities",
-            "by similarity to the landmarks ★" if plane else "test rows, by score and class",
+            "by similarity to the landmarks ★" if plane else f"{scored} rows, by score and class",
         ],
         "heaviest": f"the {{count}} heaviest of {size:,} axes",
         "size": size,
         "majority": f"Always guessing the commonest class gets {run.data.majority_rate:.1%} of the "
-        f"{counted(len(run.data.test_labels), 'test row')}{fairly}. "
+        f"{counted(len(run.data.test_labels), f'{scored} row')}{fairly}. "
         "Tuning by eye on them flatters the figures.",
-        "sample": f"{len(cast.sample):,} of {len(dataset):,} rows are drawn" if sampled else "",
+        "sample": f"{len(subset.sample):,} of {len(dataset):,} rows are drawn" if sampled else "",
         "neighbours": f"Nearest training rows in the embedding{', of those drawn' if sampled else ''}. "
         "A of rank one would give every row the same ones.",
         "otherColumns": f"{counted(hidden, 'more column')} not shown" if hidden else "",
         "balanced": "balanced {share}" if run.settings.balanced or is_imbalanced(dataset) else "",
     }
+    return _FIXED | row_words(scored) | own
 
 
 def fine_print(learner: SLLC) -> str:

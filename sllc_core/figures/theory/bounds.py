@@ -6,7 +6,7 @@ from sllc_core.bounds import StabilityBound
 from sllc_core.figures import style
 from sllc_core.figures.curves import GREEN, WARNING, curve, level, log_axis, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.studies.theory.generalisation import DRAWS, Gaps, HeldOut, Stability
+from sllc_core.studies.theory.generalisation import DRAWS, Gaps, HeldOutCurve, Stability
 
 _FLOOR = 1e-4
 """A logarithmic axis has no 0, so smaller measurements are drawn here."""
@@ -14,7 +14,7 @@ _ALLOWED = "the bound allows"
 
 
 def gap_against_size(gaps: Gaps, bound: StabilityBound | None) -> Figure:
-    """The bound's curve runs on to where it begins to say something."""
+    """The measured gap against N, with the bound as far as where it begins to say something."""
     traces, sizes, shapes = [_measured(gaps)], gaps.counts.astype(float), []
     caption = f"Measured on {DRAWS} subsamples of each size, and on all the rows."
     if bound:
@@ -43,7 +43,7 @@ def gap_against_dimension(gaps: Gaps, bound: StabilityBound | None) -> Figure:
     return Figure("The gap as dimensions grow", traces, layout, caption)
 
 
-def held_out_curve(errors: HeldOut) -> Figure:
+def held_out_curve(errors: HeldOutCurve) -> Figure:
     traces = [
         curve("guaranteed at most", errors.counts, 100 * errors.bounds, WARNING),
         curve(

@@ -16,7 +16,7 @@ _DASHES = {"training": "solid", "test": "dash"}
 
 
 def margin_histogram(margins: Margins, gamma: float) -> Figure:
-    """γ is the edge of a bin, so that the bars to its left add up to ε."""
+    """A histogram of the margins with an edge at γ, so that the bars to its left add up to ε."""
     low = min(margins.train.min(), margins.test.min(), 0.0)
     high = max(margins.train.max(), margins.test.max(), gamma)
     width, reached = (high - low) / _BINS, gamma * (1 - ON_THE_MARGIN)

@@ -5,32 +5,34 @@ import numpy as np
 from sllc_core.figures import style
 from sllc_core.figures.curves import GREEN, curve, log_axis, with_legend
 from sllc_core.figures.figure import Figure
-from sllc_core.figures.matrix import heatmap, heaviest_coordinates
-from sllc_core.figures.surface import Backdrop
+from sllc_core.figures.stage.pictures import Picture, boundary, marked_rows, matrix_picture, plane_picture
+from sllc_core.figures.stage.scene import plane_of
+from sllc_core.figures.stage.subset import heaviest_coordinates
 from sllc_core.studies.theory.problem import Problem
 from sllc_core.studies.theory.stream import Frame, Stream
 
 
-def boundaries(problem: Problem, stream: Stream, frame: Frame) -> Figure:
-    backdrop = Backdrop.of(problem.run)
-    probes = backdrop.plane.probes
+def boundaries(problem: Problem, stream: Stream, frame: Frame) -> Picture:
+    plane = plane_of(problem.run)
     lines = [
-        backdrop.boundary("batch", probes @ problem.image, {"color": style.INK, "width": 2, "dash": "dash"}),
-        backdrop.boundary("online", probes @ frame.image, {"color": GREEN, "width": 3.5}),
+        boundary(plane.probes @ problem.image, "batch"),
+        boundary(plane.probes @ frame.image, "online", stroke=GREEN, width=3.5),
     ]
-    return backdrop.figure(
-        "The boundary", lines, "Filled rows have arrived.", filled=stream.order[: frame.seen]
-    )
+    arrived = marked_rows(problem.run.data, filled=stream.order[: frame.seen])
+    return plane_picture("The boundary", problem.run, arrived, "Filled rows have arrived.", boundaries=lines)
 
 
-def matrices(problem: Problem, frame: Frame) -> list[Figure]:
+def matrices(problem: Problem, frame: Frame) -> list[Picture]:
     batch, names = problem.learner.matrix_, problem.run.data.coordinate_names
     rows = heaviest_coordinates(batch, 12)  # in the whole of a wide A, the few large entries are specks
-    return [heatmap(frame.matrix, names, "Online A", rows), heatmap(batch, names, "Batch A", rows)]
+    return [
+        matrix_picture("Online A", frame.matrix, names, rows),
+        matrix_picture("Batch A", batch, names, rows),
+    ]
 
 
 def progress(stream: Stream, frame: Frame) -> list[Figure]:
-    """The curves end at `frame`, on axes that hold the whole stream."""
+    """Accuracy and distance up to `frame`, on axes that hold the whole stream."""
     seen, accuracy, distance = np.array(
         [(each.seen, each.accuracy, each.distance) for each in stream.frames]
     ).T

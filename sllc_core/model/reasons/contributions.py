@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse, special
 
-from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense
+from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, stack_rows
 from sllc_core.evaluation.intervals import TAIL
 from sllc_core.messages import counted
 from sllc_core.model.model import Model
@@ -43,7 +43,7 @@ class Background:
 
     @classmethod
     def of_model(cls, model: Model) -> Self:
-        """A saved model's only stand-in for its rows is its kernel's basis, unless that was learned."""
+        """The background of a saved model: its kernel's basis, unless that was learned, or else one row."""
         scaling, kernel_map = model.steps.scaling, model.steps.kernel_map
         if kernel_map and not kernel_map.learned:
             kept = "training rows" if kernel_map.of_rows else "group means"
@@ -60,7 +60,10 @@ class Background:
 
 @dataclass(frozen=True, eq=False)
 class Contributions:
-    """Matrices have a column for each scorer, and a line for each of `columns`, then one for any others."""
+    """Each column's part in one row's scores.
+
+    Matrices have a column for each scorer, and a line for each of `columns`, then one for any others.
+    """
 
     columns: Indices
     """Positions among the model's source columns."""
@@ -100,10 +103,13 @@ def contributions(
     background: Background,
     edits: Mapping[int, float | str] | None = None,
 ) -> Contributions:
-    """`edits` are new values by column position. They change neither the columns shown nor the walks."""
+    """Estimate each source column's Shapley value for one row.
+
+    `edits` are new values by column position. They change neither the columns shown nor the walks.
+    """
     original = model.preparation.transform(row)
-    budget = probing.affordable_rows(model, probing.stacked([original, background.rows]))
-    columns = _singled_out(model, original, background.rows, budget)
+    budget = probing.affordable_rows(model, stack_rows([original, background.rows]))
+    columns = _influential_columns(model, original, background.rows, budget)
     n_others = len(model.feature_names) - len(columns)
     n_players = len(columns) + bool(n_others)
     n_pairs, n_rows = budget // (2 * n_players), background.rows.shape[0]
@@ -113,7 +119,7 @@ def contributions(
 
     row = _edited(model, row, edits or {})
     prepared = model.preparation.transform(row)
-    scores, start_scores = (probing.scores_of(model, rows) for rows in (prepared, background.rows[starts]))
+    scores, start_scores = (model.fitted.scores(rows) for rows in (prepared, background.rows[starts]))
     players = _players(model, columns)
     rng = np.random.default_rng(0)
     ranks = rng.permuted(np.tile(np.arange(n_players), (len(starts) * repeats, 1)), axis=1)
@@ -147,16 +153,14 @@ def _walk(
     size = max(1000 // ranks.shape[1], 1)
     for first in range(0, len(ranks) if len(turns) else 0, size):
         walks = range(first, min(first + size, len(ranks)))
-        mixed = probing.stacked(
-            [_mixed(row, starts[at : at + 1], players, ranks[at] < turns) for at in walks]
-        )
-        between[first : first + size] = probing.scores_of(model, mixed).reshape(len(walks), len(turns), -1)
+        mixed = stack_rows([_mixed(row, starts[at : at + 1], players, ranks[at] < turns) for at in walks])
+        between[first : first + size] = model.fitted.scores(mixed).reshape(len(walks), len(turns), -1)
     steps = np.diff(between, axis=1, prepend=ends[0][:, None], append=ends[1][:, None])
     return np.take_along_axis(steps, ranks[:, :, None], axis=1)
 
 
 def _mixed(row: Rows, other: Rows, players: Indices, taken: NDArray[np.bool_]) -> Rows:
-    """For each line of `taken`, `other` with those players' features from `row`."""
+    """Make a row for each line of `taken`: `other`, with those players' features from `row`."""
     if not sparse.issparse(row):
         return np.where(taken[:, players], row, other)
     used = np.union1d(row.indices, other.indices)
@@ -172,8 +176,8 @@ def _players(model: Model, columns: Indices) -> Indices:
     return places[model.preparation.sources]
 
 
-def _singled_out(model: Model, row: Rows, background: Rows, budget: int) -> Indices:
-    """Of the columns in which the row is most unusual, those whose change alone moves its score most."""
+def _influential_columns(model: Model, row: Rows, background: Rows, budget: int) -> Indices:
+    """Choose, of the columns where the row is most unusual, those that alone move its score most."""
     most = min(probing.MOST_COLUMNS, budget // (2 * _FEWEST_WALKS))
     if len(model.feature_names) <= most:
         return np.arange(len(model.feature_names))
@@ -184,19 +188,19 @@ def _singled_out(model: Model, row: Rows, background: Rows, budget: int) -> Indi
     usual = sparse.csr_array([mean * (players < len(tried))]) if sparse.issparse(row) else mean[None]
     kept = ~np.eye(len(tried) + 1, dtype=bool)
     kept[-1] = True
-    scores = probing.scores_of(model, _mixed(row, usual, players, kept))
+    scores = model.fitted.scores(_mixed(row, usual, players, kept))
     effects = np.abs(scores[:-1] - scores[-1]).max(axis=1)
     return np.sort(tried[np.argsort(-effects, kind="stable")[:most]])
 
 
 def _errors(by_start: Matrix) -> Matrix:
-    """Where every background row starts several walks, only the orders are left to chance."""
+    """Half the width of each 95% interval. Where every row starts several walks, only orders vary."""
     n_starts, repeats = by_start.shape[:2]
     if repeats > 1:
-        variance, freedom = by_start.var(axis=1, ddof=1).mean(axis=0), n_starts * (repeats - 1)
+        variance, degrees_of_freedom = by_start.var(axis=1, ddof=1).mean(axis=0), n_starts * (repeats - 1)
     else:
-        variance, freedom = by_start[:, 0].var(axis=0, ddof=1), n_starts - 1
-    return special.stdtrit(freedom, 1 - TAIL) * np.sqrt(variance / (n_starts * repeats))
+        variance, degrees_of_freedom = by_start[:, 0].var(axis=0, ddof=1), n_starts - 1
+    return special.stdtrit(degrees_of_freedom, 1 - TAIL) * np.sqrt(variance / (n_starts * repeats))
 
 
 def _edited(model: Model, row: pd.DataFrame | Rows, edits: Mapping[int, float | str]) -> pd.DataFrame | Rows:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from sllc_core.arrays import Indices, Rows
+from sllc_core.arrays import Indices, Rows, stack_rows
 from sllc_core.evaluation.intervals import Estimate, within_classes
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.messages import counted
@@ -17,7 +17,7 @@ from sllc_core.model.reasons import probing
 from sllc_core.model.reasons.contributions import Background
 from sllc_core.run.fit import Run
 
-_EFFORT = 8
+_WORK_MULTIPLE = 8
 """As a multiple of the work for one row's contributions."""
 _FEWEST_ROWS = 200
 _MOST_SHUFFLES = 50
@@ -37,21 +37,19 @@ def importance(run: Run) -> Importance:
         Background.of_run(run).rows,
     )
     names, sources = model.feature_names, model.preparation.sources
-    budget = _EFFORT * probing.affordable_rows(model, background)
+    budget = _WORK_MULTIPLE * probing.affordable_rows(model, background)
     columns = _likeliest(model, background, min(probing.MOST_COLUMNS, budget // _FEWEST_ROWS))
     chosen = test[probing.sample(len(test), budget // len(columns))]
     rows, labels = run.data.prepared(chosen), run.dataset.labels[chosen]
     shuffles = min(budget // (len(columns) * len(chosen)), _MOST_SHUFFLES)
     rng = np.random.default_rng(0)
     donors = rows[np.concatenate([rng.permutation(len(chosen)) for _ in range(shuffles)])]
-    repeated = probing.stacked([rows] * shuffles)
-    right = model.fitted.answers(probing.scores_of(model, rows)) == labels
+    repeated = stack_rows([rows] * shuffles)
+    right = model.fitted.answers(model.fitted.scores(rows)) == labels
     groups = labels if run.settings.balanced else np.zeros_like(labels)
 
     def loss(column: int) -> Estimate:
-        answers = model.fitted.answers(
-            probing.scores_of(model, _swapped(repeated, donors, sources == column))
-        )
+        answers = model.fitted.answers(model.fitted.scores(_swapped(repeated, donors, sources == column)))
         return within_classes(right - np.mean(answers.reshape(shuffles, -1) == labels, axis=0), groups)
 
     losses = sorted(((names[column], loss(column)) for column in columns), key=lambda pair: -pair[1].value)
@@ -78,7 +76,7 @@ def _likeliest(model: Model, rows: Rows, most: int) -> Indices:
     """The columns that are most correlated with any of the scores."""
     if len(model.feature_names) <= most:
         return np.arange(len(model.feature_names))
-    scores, scaled = probing.scores_of(model, rows), model.steps.scaling(rows)
+    scores, scaled = model.fitted.scores(rows), model.steps.scaling(rows)
     covariances = np.abs(scaled.T @ (scores - scores.mean(axis=0))).max(axis=1)
     variances = (scaled * scaled).mean(axis=0) - scaled.mean(axis=0) ** 2
     return probing.largest_columns(model, covariances / np.sqrt(np.maximum(variances, 1e-12)), most)

@@ -31,7 +31,10 @@ _FOREIGN_TEXT = {
 
 
 def read_grid(source: Source | Frame, options: ReadOptions, known: frozenset[str] = frozenset()) -> Grid:
-    """`known` holds the `name_key` of columns that the file is expected to have, to help find its header."""
+    """Read a file or a frame as cells, in the format that it is given or found to have.
+
+    `known` holds the `name_key` of columns that the file is expected to have, to help find its header.
+    """
     if isinstance(source, Frame):
         return read_frame(source.content, options, known)
     source = source.unpacked()

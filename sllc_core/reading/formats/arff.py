@@ -1,9 +1,14 @@
-"""Weka's ARFF, through liac-arff."""
+"""Weka's and KEEL's ARFF, through liac-arff.
+
+That library reads a narrower format than Weka, so the text is first put in its terms. By itself it rounds
+“integer” values in silence, and refuses dates, ranges, weights, comments after a row and spaced values.
+"""
 
 import re
 from dataclasses import replace
 from typing import Any
 
+import arff
 import pyarrow as pa
 from scipy import sparse
 
@@ -29,11 +34,11 @@ _SPACE = re.compile(rf"({_QUOTED})|(?<=[^\s,{{])\s+(?=[^\s,}}])")
 _NULL = re.compile(rf"({_QUOTED})|<null>")
 _IRREGULAR = re.compile(r"[%{<]|[^\s,]\s+[^\s,]")
 _PROBLEMS = {
-    "BadDataFormat": "does not have one value for each attribute",
-    "BadNominalValue": "has a value that its attribute does not declare",
-    "BadNumericalValue": "has text in a numeric attribute",
-    "BadAttributeType": "declares a type that is not numeric, nominal, string or date",
-    "BadAttributeName": "repeats an attribute's name",
+    arff.BadDataFormat: "does not have one value for each attribute",
+    arff.BadNominalValue: "has a value that its attribute does not declare",
+    arff.BadNumericalValue: "has text in a numeric attribute",
+    arff.BadAttributeType: "declares a type that is not numeric, nominal, string or date",
+    arff.BadAttributeName: "repeats an attribute's name",
 }
 
 
@@ -77,7 +82,7 @@ def read_arff(text: Text, options: ReadOptions) -> Grid:
 
 
 def _plain_attribute(match: re.Match[str]) -> str:
-    """In the form that liac-arff reads rightly: it knows no dates, and rounds the values of “integer”."""
+    """Rewrite an @attribute line for liac-arff, with numbers as “numeric” and dates as “string”."""
     kind = match["kind"].strip()
     if kind.startswith("{"):
         kind = _with_commas(_uncommented(kind).replace("\n", " "))
@@ -88,7 +93,7 @@ def _plain_attribute(match: re.Match[str]) -> str:
 
 
 def _plain_rows(body: str) -> tuple[str, list[str]]:
-    """With commas between values, and without comments, weights and KEEL's mark for a missing cell."""
+    """Rewrite the rows with commas between values, and without comments, weights and KEEL's <null>."""
     lines, n_weighted = body.split("\n"), 0
     for at, line in enumerate(lines):
         if _IRREGULAR.search(line):
@@ -131,18 +136,16 @@ def _sparse_label(attributes: list[Any]) -> str | None:
 
 
 def _load(content: str, is_sparse: bool) -> dict[str, Any]:
-    import arff
-
     try:
         return arff.loads(content, return_type=arff.LOD if is_sparse else arff.DENSE)
     except (arff.ArffException, ValueError, IndexError) as error:
-        problem = _PROBLEMS.get(type(error).__name__, "is not valid ARFF")
+        problem = _PROBLEMS.get(type(error), "is not valid ARFF")
         line = f"Line {number:,}" if (number := getattr(error, "line", -1)) > 0 else "A line"
         raise DataError(f"{line} {problem}. Correct it, and check that the file is not truncated.") from None
 
 
 def _cells(rows: list[Any], at: int, kind: str | list[str]) -> Cells:
-    """In a sparse row, an absent value is zero or the first that was declared."""
+    """One attribute's column. In a sparse row, an absent value is zero or the first that was declared."""
     absent = 0.0 if kind == "NUMERIC" else kind[0] if isinstance(kind, list) else ""
     values = [row.get(at, absent) if isinstance(row, dict) else row[at] for row in rows]
     return (
@@ -151,7 +154,7 @@ def _cells(rows: list[Any], at: int, kind: str | list[str]) -> Cells:
 
 
 def _sparse_grid(attributes: list[Any], rows: list[dict[int, Any]], label: int, options: ReadOptions) -> Grid:
-    """The attributes besides the label are known by their position among themselves, from 1."""
+    """Keep the rows sparse. The attributes besides the label are numbered among themselves, from 1."""
     name, kind = attributes[label]
     places = [(row, at) for row, cells in enumerate(rows) for at in cells if at != label]
     values = [rows[row][at] for row, at in places]

@@ -1,14 +1,16 @@
 """CSV, TSV and whitespace-separated text.
 
-The dialect and the header are found on a sample. Given those, Arrow parses the rows, and sets aside any line
-of another length: a comment, a note, a row with spare separators, or a fault to be named.
+The dialect and the header are found on a sample. Given those, the csv module parses the rows, among which may
+be a comment, a note, a row with spare separators, or a fault to be named. Arrow reads a large, regular file.
 """
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -18,37 +20,26 @@ from sllc_core.arrays import Indices
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
 from sllc_core.messages import counted, quoted
-from sllc_core.reading.cells import Cells, Grid, raw_columns
-from sllc_core.reading.formats.dialect import (
-    LONGEST_LINE,
-    Dialect,
-    Record,
-    guess_dialect,
-    with_standard_quotes,
-)
+from sllc_core.reading.cells import Cells, Grid
+from sllc_core.reading.formats.dialect import Dialect, Record, guess_dialect
 from sllc_core.reading.options import WHITESPACE, ReadOptions
 from sllc_core.reading.rows import (
     SAMPLE_ROWS,
     Row,
-    extent,
-    filled,
-    find_top,
+    count_filled,
+    data_grid,
+    find_table_start,
     is_comment,
-    only_data_rows,
     opens_note,
+    used_length,
 )
 from sllc_core.reading.text import Text
-from sllc_core.reading.values import (
-    MISSING,
-    evident_decimal,
-    in_usual_cases,
-    is_missing,
-    is_quantity,
-)
+from sllc_core.reading.values import MISSING, evident_decimal, in_usual_cases, is_missing, is_quantity
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,8}")
 _MISSING = in_usual_cases(MISSING)
-_ATTEMPTS = 3
+_REMARK = re.compile(r"#\S*|[-=_+*|]+")
+_LONGEST_LINE = 2**21
 _WIDE = 1_000
 
 
@@ -59,7 +50,7 @@ class PlainNumbers:
     places: frozenset[int] = frozenset()
     decimal: str | None = None
     marks: frozenset[str] = _MISSING
-    """Those for a missing cell. Arrow indexes them anew for each column, so a wide table starts with few."""
+    """Those for a missing cell. Arrow indexes them anew for each column, so a wide table has few."""
 
     @classmethod
     def among(cls, rows: Sequence[Row], length: int, decimal: str | None) -> "PlainNumbers":
@@ -81,36 +72,31 @@ class PlainNumbers:
 
 
 def read_delimited(text: Text, options: ReadOptions, known: frozenset[str]) -> Grid:
-    text = with_standard_quotes(text, options.separator)
     dialect, records, sample_end = _sample(text, options)
     rows = [record.cells for record in records]
-    doubts = _doubt_of_spaces(text, records) if dialect.separator == WHITESPACE != options.separator else []
+    doubts = (
+        _whitespace_notices(text, records) if dialect.separator == WHITESPACE != options.separator else []
+    )
     options = replace(options, separator=dialect.separator)
-    top = find_top(rows, options, known)
+    top = find_table_start(rows, options, known)
     first_line = records[top.data].line if top.data < len(records) else sample_end
-    length = max(top.length, extent(top.names or ()))
+    length = max(top.length, used_length(top.names or ()))
     start = text.offset(first_line)
-    n_lines = _count_rows(text, start, top.width)
-    body = _Body(dialect.without_padding(text, start), first_line, dialect, top.width, length)
-    columns, plain, skipped, notices = None, PlainNumbers(), list[int](), list[str]()
+    n_lines = text.count_lines(start)
+    if n_lines > limits.MAX_ROWS or n_lines * top.width > limits.MAX_CELLS:
+        limits.check_shape(text.count_filled_lines(start), top.width)
+    body = _Body(text, start, first_line, dialect, top.width, length)
+    columns, plain, notices = None, PlainNumbers(), list[str]()
     if text.is_large and not options.exact_values:
         plain = PlainNumbers.among(rows[top.data :], length, options.decimal)
-        columns = body.regular_columns(plain)
-    # A stray quotation mark swallows lines.
-    if columns is None or (len(columns[0]) < n_lines and len(columns[0]) < text.count_filled_lines(start)):
-        columns, skipped, notices = body.checked_columns()
-    numbers = np.delete(body.row_numbers(len(columns[0]) + len(skipped), n_lines), skipped)
-    names = top.names and (top.names + [""] * length)[:length]
-    columns, kept, skips = only_data_rows(names, columns)
-    guesses = replace(
-        options,
-        header=names is not None,
-        label=options.label or top.label,
-        skip_rows=records[top.start].line,
-        decimal=options.decimal or plain.decimal,
-    )
-    raws = raw_columns(names, columns, top.declared, numbers[kept])
-    return Grid(raws, guesses, (*doubts, *top.notices, *notices, *skips))
+        columns = body.regular_columns(plain, n_lines)
+    if columns is None:
+        columns, numbers, notices = body.checked_columns()
+    else:
+        numbers = np.arange(1, len(columns[0]) + 1)
+    guesses = replace(options, skip_rows=records[top.start].line, decimal=options.decimal or plain.decimal)
+    grid = data_grid(top, columns, numbers, guesses, notices)
+    return replace(grid, notices=(*doubts, *grid.notices))
 
 
 def _sample(text: Text, options: ReadOptions) -> tuple[Dialect, list[Record], int]:
@@ -121,12 +107,12 @@ def _sample(text: Text, options: ReadOptions) -> tuple[Dialect, list[Record], in
         n_lines = preamble[0].count(b"\n") if preamble else 0
         skipped = n_lines - 1 if n_lines > SAMPLE_ROWS / 4 else 0
     lines = text.lines(SAMPLE_ROWS, text.offset(skipped))
-    if max(map(len, lines)) > LONGEST_LINE:
+    if max(map(len, lines)) > _LONGEST_LINE:
         raise DataError(
             "A line is over the limit of 2 MB. Check that the file is a table, with one row a line."
         )
-    dialect = guess_dialect(lines, options.separator)
-    records = list(dialect.split(lines, skipped))
+    dialect = guess_dialect(text, lines, options.separator)
+    records = dialect.split(lines, skipped)
     if len(records) < min(3, len(lines)):
         raise _unclosed_quote(skipped + len(records))
     if dialect.separator == WHITESPACE:
@@ -135,7 +121,7 @@ def _sample(text: Text, options: ReadOptions) -> tuple[Dialect, list[Record], in
 
 
 def _join_spaced_names(records: list[Record], lines: list[str], skipped: int) -> None:
-    """In an aligned table, single spaces may lie within the header's names and wider gaps between them."""
+    """Split an aligned table's header at its wider gaps, if its names hold single spaces."""
     usual = len(records[len(records) // 2].cells)
     for at, record in enumerate(records[:20]):
         names = re.split(r"\s{2,}|\t", lines[record.line - skipped].strip())
@@ -144,7 +130,7 @@ def _join_spaced_names(records: list[Record], lines: list[str], skipped: int) ->
             return
 
 
-def _doubt_of_spaces(text: Text, records: list[Record]) -> list[str]:
+def _whitespace_notices(text: Text, records: list[Record]) -> list[str]:
     """A notice if tabs alone would make a table too, of fewer columns."""
     middle = records[len(records) // 2]
     lines = text.lines(SAMPLE_ROWS, text.offset(middle.line))
@@ -156,18 +142,12 @@ def _doubt_of_spaces(text: Text, records: list[Record]) -> list[str]:
     ]
 
 
-def _count_rows(text: Text, start: int, width: int) -> int:
-    n_lines = text.count_lines(start)
-    if n_lines > limits.MAX_ROWS or n_lines * width > limits.MAX_CELLS or width > limits.MAX_COLUMNS:
-        limits.check_shape(text.count_filled_lines(start), width)
-    return n_lines
-
-
 @dataclass(frozen=True)
 class _Body:
     """The text below the header."""
 
-    content: memoryview
+    text: Text
+    start: int
     first_line: int
     dialect: Dialect
     width: int
@@ -175,67 +155,31 @@ class _Body:
     length: int
     """The cells that a row is given."""
 
-    def regular_columns(self, plain: PlainNumbers) -> list[Cells] | None:
-        """The short cut for a large file, on all cores. None if any line needs a closer look."""
-        last_line = bytes(self.content[-LONGEST_LINE:]).rstrip().rpartition(b"\n")[2]
-        if last_line.count(self.dialect.quote.encode()) % 2:
+    def regular_columns(self, plain: PlainNumbers, n_lines: int) -> list[Cells] | None:
+        """Read the columns with Arrow, on all cores. None unless each line is one ordinary row."""
+        content, (separator, quote) = self.text.content, (self.dialect.separator, self.dialect.quote)
+        if separator == WHITESPACE or not quote or self.dialect.escape:
             return None
-        for _ in range(_ATTEMPTS + (plain.marks != _MISSING)):
-            try:
-                return self._parse(plain)
-            except pa.ArrowInvalid as error:
-                if not (culprit := re.match(r"In CSV column #(\d+)", str(error))):
-                    break
-                # A plain column with a stray cell is read as text, once every mark has been tried.
-                strays = {int(culprit[1])} if plain.marks == _MISSING else set()
-                plain = replace(plain, places=plain.places - strays, marks=_MISSING)
+        # Arrow takes a quotation mark after a space for a character, and accepts one that is never closed.
+        is_padded = quote.encode() in content and re.search(f" {quote}".encode(), content)
+        if is_padded and re.search(f"[\n{re.escape(separator)}] +{quote}".encode(), content):
+            return None
+        end = content[-_LONGEST_LINE:]
+        if end.rstrip().rpartition(b"\n")[2].count(quote.encode()) % 2:
+            return None
+        n_rows = n_lines - end.removesuffix(b"\n").count(b"\n", len(end.rstrip(b"\r\n")))
+        for numbers in dict.fromkeys([plain, PlainNumbers()]):  # as text, if a number turns out to be none
+            with suppress(pa.ArrowInvalid):
+                columns = self._read_with_arrow(numbers)
+                return columns if len(columns[0]) == n_rows else None
         return None
 
-    def checked_columns(self) -> tuple[list[Cells], list[int], list[str]]:
-        """The columns as text, the positions of the records that were skipped, and notices of them."""
-        self._check_quotes()
-        odd: list[csv.InvalidRow] = []
-        columns = self._parse(PlainNumbers(), odd)
-        mended, notices = self._judge(odd, columns)
-        skipped = [line.number - 1 for line in odd if line.number not in mended]
-        if mended:
-            places, rows = zip(*mended.values(), strict=True)
-            order = np.insert(np.arange(len(columns[0])), places, len(columns[0]) + np.arange(len(rows)))
-            columns = [
-                pa.concat_arrays([cells, pa.array(more, pa.string())]).take(order)
-                for cells, more in zip(columns, zip(*rows, strict=True), strict=True)
-            ]
-        return columns, skipped, notices
-
-    def row_numbers(self, n_records: int, n_lines: int) -> Indices:
-        """Each record's row from 1. Arrow passes over empty lines, and a quoted cell may take several."""
-        if n_records < n_lines:
-            for content in self._one_record_a_line():
-                codes = np.frombuffer(content, np.uint8)
-                starts = np.r_[0, np.flatnonzero(codes[:-1] == 10) + 1][: len(codes)]
-                if len(numbers := np.flatnonzero(~np.isin(codes[starts], (10, 13))) + 1) == n_records:
-                    return numbers
-        return np.arange(1, n_records + 1)
-
-    def _one_record_a_line(self) -> Iterator[bytes | memoryview]:
-        """The text as it is, and then, which is slow, with its quoted cells cut short."""
-        yield self.content
-        yield re.sub(self.dialect.quoted_cell, b"x", self.content)
-
-    def _parse(self, plain: PlainNumbers, odd: list[csv.InvalidRow] | None = None) -> list[Cells]:
-        """A line of another length is added to `odd`. Without that list, it raises `ArrowInvalid`."""
+    def _read_with_arrow(self, plain: PlainNumbers) -> list[Cells]:
         types = {str(at): pa.float64() if at in plain.places else pa.string() for at in range(self.length)}
-        # Arrow numbers the odd lines only on one thread, and in one block no cell is cut at a line end.
-        block_size = max(2**20, 4096 * self.length) if odd is None else len(self.content) + 1
         table = csv.read_csv(
-            pa.BufferReader(pa.py_buffer(self.content or b"\n")),
-            csv.ReadOptions(column_names=list(types), block_size=block_size, use_threads=odd is None),
-            csv.ParseOptions(
-                delimiter=self.dialect.separator,
-                quote_char=self.dialect.quote,
-                newlines_in_values=odd is not None,
-                invalid_row_handler=None if odd is None else partial(_set_aside, odd),
-            ),
+            pa.BufferReader(pa.py_buffer(self.text.content)[self.start :]),
+            csv.ReadOptions(column_names=list(types), block_size=max(2**20, 4096 * self.length)),
+            csv.ParseOptions(delimiter=self.dialect.separator, quote_char=self.dialect.quote),
             csv.ConvertOptions(
                 column_types=types,
                 check_utf8=False,
@@ -250,78 +194,82 @@ class _Body:
             first, second = threads.map(lambda half: [pieces.pop(at).combine_chunks() for at in half], halves)
         return first + second
 
-    def _check_quotes(self) -> None:
-        """Refuse a cell that is never closed, or that holds what look like whole rows."""
-        if self.dialect.quote.encode() not in (content := bytes(self.content)):
-            return
-        separator = self.dialect.separator.encode()
-        may_swallow = self.width > 1 and self.dialect.separator != WHITESPACE
-        for match in re.finditer(self.dialect.quoted_cell, content):
-            cell = match["cell"]
-            holds_rows = may_swallow and 0 < cell.count(b"\n") * (self.width - 1) <= cell.count(separator)
-            if not match["closed"] or (holds_rows and re.search(rb"\d", cell)):
-                raise _unclosed_quote(self.first_line + content.count(b"\n", 0, match.start()))
+    def checked_columns(self) -> tuple[list[Cells], Indices, list[str]]:
+        """Read the columns as text, line by line. Also gives each row's number, and notices."""
+        numbers, notices = list[int](), list[str]()
+        cells, batches = chain.from_iterable(self._rows(numbers, notices)), [pa.array([], pa.string())]
+        while batch := list(islice(cells, 2**16)):
+            batches.append(pa.array(batch, pa.string()))
+        by_row = pa.concat_arrays(batches)
+        columns = [by_row.take(np.arange(at, len(by_row), self.length)) for at in range(self.length)]
+        return columns, np.array(numbers, np.intp), notices
 
-    def _judge(
-        self, odd: list[csv.InvalidRow], columns: list[Cells]
-    ) -> tuple[dict[int, tuple[int, Row]], list[str]]:
-        """By number, the odd lines that are rows, each with the count of regular rows above; and notices."""
-        mended: dict[int, tuple[int, Row]] = {}
-        notes: list[tuple[csv.InvalidRow, Row]] = []
-        comments, records = 0, self.dialect.split(line.text for line in odd)
-        for at, line in enumerate(odd):
-            if (record := next(records, None)) is None:
-                raise self._ragged(line)
-            cells, place = record.cells, line.number - 1 - at
-            if _is_blank(cells):
-                continue
-            if is_comment(cells):
-                comments += 1
-            elif len(cells) >= self.width and extent(cells) <= self.length:
-                if notes:
-                    raise self._ragged(notes[0][0])
-                mended[line.number] = place, (cells + [""] * self.length)[: self.length]
-            else:
-                rest = zip(*(column[place:] for column in columns), strict=True)
-                below = not all(_is_blank([cell.as_py() for cell in row]) for row in rest)
-                above = (
-                    columns[0][place - 1].as_py() if place else mended[max(mended)][1][0] if mended else ""
-                )
-                is_cut = len(cells) == 1 and " " not in cells[0] and self._ends_in(line)
-                if below or is_cut or len(notes) >= 10 or not _may_be_note(cells, above):
-                    raise self._ragged(line)
-                notes.append((line, cells))
-        notices = [f"Skipped a note below the table: {quoted(' '.join(cells))}." for _, cells in notes]
-        return mended, notices + [f"Skipped {counted(comments, 'comment line')}."] * bool(comments)
+    def _rows(self, numbers: list[int], notices: list[str]) -> Iterator[Row]:
+        """Yield the rows of data, all of one length, and add to `numbers` and `notices` on the way."""
+        notes, n_comments, above = list[Record](), 0, ""
+        for number, record in enumerate(self._records(), 1):
+            cells = record.cells
+            if len(cells) != self.length or self._may_be_spaced_remark(cells):
+                if _is_blank(cells):
+                    continue
+                if is_comment(cells):
+                    n_comments += 1
+                    continue
+                if len(cells) < self.width or used_length(cells) > self.length:
+                    is_cut = len(cells) == 1 and " " not in cells[0] and self._ends_in(record)
+                    notes.append(record)
+                    if is_cut or len(notes) > 10 or not _may_be_note(cells, above):
+                        raise self._ragged(notes[0])
+                    continue
+                cells = (cells + [""] * self.length)[: self.length]
+            if notes and not _is_blank(cells):
+                raise self._ragged(notes[0])
+            above = cells[0]
+            numbers.append(number)
+            yield cells
+        notices += [f"Skipped a note below the table: {quoted(' '.join(note.cells))}." for note in notes]
+        notices += [f"Skipped {counted(n_comments, 'comment line')}."] * bool(n_comments)
 
-    def _ends_in(self, line: csv.InvalidRow) -> bool:
-        """Whether the text stops in this line, with no line end."""
-        ending = f"\n{line.text}".encode()
-        return self.content[-len(ending) :] == ending
+    def _records(self) -> Iterator[Record]:
+        """Parse the lines, and refuse a quoted cell that is never closed or that holds whole rows."""
+        stream = io.BytesIO(self.text.content)
+        stream.seek(self.start)
+        lines = (line.removesuffix("\n") for line in io.TextIOWrapper(stream, "utf-8"))
+        for record in self.dialect.records(lines, self.first_line):
+            if "\n" in "".join(record.cells):
+                line = record.line
+                for at, cell in enumerate(record.cells, 1):
+                    if self._holds_rows(cell) or (at == len(record.cells) and not record.is_closed):
+                        raise _unclosed_quote(line)
+                    line += cell.count("\n")
+            yield record
 
-    def _ragged(self, line: csv.InvalidRow) -> DataError:
-        content = b"\n" + bytes(self.content).replace(b"\r", b"").removesuffix(b"\n") + b"\n"
-        written = f"\n{line.text}\n".encode().replace(b"\r", b"")
-        position = content.find(written)
-        number = self.first_line + content.count(b"\n", 0, position + 1)
-        found = (
-            f"Line {number:,} has {counted(line.actual_columns, 'cell')} where the table has {self.width}."
-        )
-        if line.actual_columns > self.width:
+    def _holds_rows(self, cell: str) -> bool:
+        separator = self.dialect.separator
+        has_enough = 0 < cell.count("\n") * (self.width - 1) <= cell.count(separator)
+        return has_enough and separator != WHITESPACE and re.search(r"\d", cell) is not None
+
+    def _may_be_spaced_remark(self, cells: Row) -> bool:
+        """Whether the words may be a comment's or a rule's, though there are as many as a row has cells."""
+        return self.dialect.separator == WHITESPACE and _REMARK.fullmatch(cells[0]) is not None
+
+    def _ends_in(self, record: Record) -> bool:
+        """Whether the text stops in the record's line, with no line end."""
+        return self.text.content.count(b"\n") == record.line
+
+    def _ragged(self, record: Record) -> DataError:
+        count = len(record.cells)
+        found = f"Line {record.line + 1:,} has {counted(count, 'cell')} where the table has {self.width}."
+        if count > self.width:
             return DataError(f"{found} Put quotation marks round cells that contain the separator.")
-        if position + len(written) == len(content):
+        if record.line + 1 == self.text.count_lines():
             return DataError(f"{found} The file looks truncated: copy it again, or remove that line.")
         return DataError(f"{found} Complete or remove that line; a missing value still needs its separator.")
 
 
-def _set_aside(odd: list[csv.InvalidRow], line: csv.InvalidRow) -> str:
-    odd.append(line)
-    return "skip"
-
-
 def _is_blank(cells: Row) -> bool:
-    """Empty, or a rule."""
-    return not filled(cells) or re.fullmatch(r"[-=_+*| ]{3,}|```", "".join(cells).strip()) is not None
+    """Whether the row is empty, or a rule such as “---”."""
+    return not count_filled(cells) or re.fullmatch(r"[-=_+*| ]{3,}|```", "".join(cells).strip()) is not None
 
 
 def _may_be_note(cells: Row, above: str) -> bool:

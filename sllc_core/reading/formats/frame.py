@@ -17,14 +17,14 @@ from sllc_core.reading.options import ReadOptions
 
 
 class ArrowTable(Protocol):
-    """As polars' and Arrow's tables are."""
+    """A table that exports itself to Arrow, as polars' and Arrow's own do."""
 
     def __arrow_c_stream__(self) -> object: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """Takes the place of a file's `Source`."""
+    """A named DataFrame, which takes the place of a file's `Source`."""
 
     name: str
     content: pd.DataFrame
@@ -97,7 +97,7 @@ def _holds_strings(values: pd.Series) -> bool:
 
 
 def cells_of(values: pd.Series) -> Cells:
-    """Numbers as they are stored, and all else as pandas would write it in a file."""
+    """Convert a column to cells: numbers as they are stored, and all else as pandas would write it."""
     if types.is_any_real_numeric_dtype(values):
         is_single = getattr(values.dtype, "numpy_dtype", values.dtype) == np.float32
         return stored_numbers(

@@ -57,7 +57,8 @@ def _text_size(coded: pa.DictionaryArray) -> int:
 
 
 def _is_text(stored: pa.DataType) -> bool:
-    return "string" in str(stored) and not pa.types.is_nested(stored)
+    values = stored.value_type if pa.types.is_dictionary(stored) else stored
+    return values in (pa.string(), pa.large_string(), pa.string_view())
 
 
 def _convert(column: pa.ChunkedArray, stored: pa.DataType) -> tuple[Cells, str | None]:

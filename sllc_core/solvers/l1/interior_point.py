@@ -39,7 +39,7 @@ class Iterate(L1Point):
 
 
 def iterates(problem: L1Problem) -> Iterator[Iterate]:
-    """Ever better points, until rounding stops the progress."""
+    """Yield the interior-point iterates, until rounding stops the progress."""
     problem = _well_posed(problem)
     count, caps = len(problem.terms), problem.terms.caps
     dual, primal = _starting_point(problem)
@@ -90,7 +90,7 @@ def _product(rows: Matrix, right: Matrix) -> Matrix:
 
 def _starting_point(problem: L1Problem) -> tuple[Vector, Vector]:
     halves = problem.terms.caps / 2
-    slack = problem.penalty + 0.002 * problem.steepest()
+    slack = problem.penalty + 0.002 * problem.max_penalty()
     slacks = np.full(2 * problem.n_columns, slack)
     primal = np.concatenate([np.ones(len(halves)), np.full(len(halves), 2.0), halves.mean() / slacks])
     return np.concatenate([halves, halves, slacks]), primal
@@ -122,20 +122,20 @@ def _step(problem: L1Problem, dual: Vector, primal: Vector) -> Step:
 
 
 def _system_solver(
-    problem: L1Problem, stiffness: Vector, freedom: Vector
+    problem: L1Problem, stiffness: Vector, column_weights: Vector
 ) -> Callable[[Vector, Vector], tuple[Vector, Vector]]:
     """Solves FᵀWF·move + g = pull and move = Lᵀ(drift + D·Lg), for move and Lg, through r × r systems."""
     gram, landmarks = weighted_gram(problem.terms.rows, stiffness), problem.landmarks
     if landmarks is None:
-        solve_plain = cholesky_solver(gram, 1 / freedom)
+        solve_plain = cholesky_solver(gram, 1 / column_weights)
 
         def plain(pull: Vector, drift: Vector) -> tuple[Vector, Vector]:
-            move = solve_plain(pull + drift / freedom)
-            return move, (move - drift) / freedom
+            move = solve_plain(pull + drift / column_weights)
+            return move, (move - drift) / column_weights
 
         return plain
     # Near a vertex FᵀWF is large just where (LᵀDL)⁻¹ is small, so their sum stays well conditioned.
-    root = cholesky_factor(weighted_gram(landmarks, freedom), 0.0)
+    root = cholesky_factor(weighted_gram(landmarks, column_weights), 0.0)
     inverse_root = lapack.dtrtri(root, lower=True)[0]
     solve_sum = cholesky_solver(gram + inverse_root.T @ inverse_root, 0.0)
 

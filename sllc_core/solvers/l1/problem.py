@@ -51,7 +51,7 @@ class L1Problem:
         pull = (self.terms.caps * shares) @ self.terms.rows
         return pull if self.landmarks is None else self.landmarks @ pull
 
-    def steepest(self) -> float:
+    def max_penalty(self) -> float:
         """The smallest λ at which α = 0 is optimal."""
         return float(np.abs(self.correlations(self.origin().shares)).max(initial=0.0))
 
@@ -60,7 +60,7 @@ class L1Problem:
         return L1Point(np.zeros(self.n_columns), np.ones(len(self.terms)))
 
     def block(self, rows: Indices | slice, columns: Indices) -> Matrix:
-        """Part of K."""
+        """The given rows and columns of K."""
         if self.landmarks is None:
             return dense(self.terms.rows[rows][:, columns])
         return dense(self.terms.rows[rows] @ self.landmarks[columns].T)

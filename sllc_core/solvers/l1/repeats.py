@@ -14,7 +14,7 @@ from sllc_core.solvers.l1.problem import L1Point, L1Problem
 
 
 def solve_without_repeats(problem: L1Problem, solve: Callable[[L1Problem], L1Point]) -> L1Point:
-    """The optimum is the same, but repeats would cost time and make every vertex degenerate."""
+    """Solve with equal rows and columns merged, since repeats cost time and make every vertex degenerate."""
     terms, columns = problem.terms, np.arange(problem.n_columns)
     rows, groups = _distinct(terms.rows)
     merged = problem

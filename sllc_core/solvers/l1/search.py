@@ -8,12 +8,12 @@ import numpy as np
 
 from sllc_core.arrays import Vector
 from sllc_core.progress import checkpoint, portion
-from sllc_core.solvers.hinge_terms import Fold, Mask, sample_indices, smallest
+from sllc_core.solvers.hinge_terms import ActiveSet, Mask, sample_indices, smallest
 from sllc_core.solvers.l1.interior_point import Iterate, iterates
 from sllc_core.solvers.l1.problem import L1Point, L1Problem
 from sllc_core.solvers.l1.repeats import solve_without_repeats
 from sllc_core.solvers.l1.simplex import simplex
-from sllc_core.solvers.l1.vertex import basic_point, thinned
+from sllc_core.solvers.l1.vertex import basic_point, reduce_support
 from sllc_core.solvers.svm import search as svm
 
 TALL = 4000
@@ -38,16 +38,19 @@ def _on_working_sets(problem: L1Problem, tol: float) -> L1Point:
     # A sample of m columns leaves about count · rank / m others wanted, so this size balances the two.
     batch = int(np.sqrt(count * rank))
     guess, pulls = _svm_guess(problem)
-    fold, columns = Fold.near_margin(guess, batch), smallest(-pulls, batch // 2)
+    active, columns = ActiveSet.near_margin(guess, batch), smallest(-pulls, batch // 2)
     columns[sample_indices(problem.n_columns, batch // 2)] = True
     exact, fewest, done = False, batch, 0.15
     while True:
         with portion(done, done := done + 0.4 * (1 - done)):
-            folded = replace(problem, terms=fold.apply(problem.terms))
-            inner = solve_on(folded, columns, partial(optimal_vertex, tol=tol) if exact else rough_point)
-        point = L1Point(inner.alpha, fold.unfold_shares(inner.shares))
+            reduced = replace(problem, terms=active.apply(problem.terms))
+            inner = solve_on(reduced, columns, partial(optimal_vertex, tol=tol) if exact else rough_point)
+        point = L1Point(inner.alpha, active.expand_shares(inner.shares))
         shortfalls, pulls = problem.shortfalls(point.alpha), np.abs(problem.correlations(point.shares))
-        crossed, entering = fold.crossed(shortfalls).any(), most_wanted(problem, point, columns, batch)
+        crossed, entering = (
+            active.crossed(shortfalls).any(),
+            entering_columns(problem, point, columns, batch),
+        )
         wanted = int(entering.sum())
         if exact and (not (crossed or wanted) or problem.gap(point) <= tol):
             return point
@@ -55,10 +58,14 @@ def _on_working_sets(problem: L1Problem, tol: float) -> L1Point:
         best = smallest(-pulls, size) | entering
         # The sets start afresh only when the columns wanted have halved. Else they grow, so the loop ends.
         if exact and not crossed and wanted < fewest // 2:
-            fold, columns, fewest = Fold.near_margin(shortfalls, size), best | (point.alpha != 0), wanted
+            active, columns, fewest = (
+                ActiveSet.near_margin(shortfalls, size),
+                best | (point.alpha != 0),
+                wanted,
+            )
         else:
-            exact = exact or fold.nearly_holds(shortfalls)
-            fold, columns = fold.widened(shortfalls, guess), columns | best
+            exact = exact or active.nearly_holds(shortfalls)
+            active, columns = active.widened(shortfalls, guess), columns | best
 
 
 def _svm_guess(problem: L1Problem) -> tuple[Vector, Vector]:
@@ -71,7 +78,7 @@ def _svm_guess(problem: L1Problem) -> tuple[Vector, Vector]:
     def pulls(weights: Vector) -> Vector:
         return np.abs(weights if landmarks is None else landmarks @ weights)
 
-    penalty, mean = max(problem.penalty, 1e-7 * problem.steepest()), terms.caps @ terms.rows
+    penalty, mean = max(problem.penalty, 1e-7 * problem.max_penalty()), terms.caps @ terms.rows
     weights, start = mean / np.abs(terms.rows @ mean).mean(), None
     for share in (0.02, 0.1):
         checkpoint(share)
@@ -83,7 +90,7 @@ def _svm_guess(problem: L1Problem) -> tuple[Vector, Vector]:
 
 def optimal_vertex(problem: L1Problem, tol: float) -> L1Point:
     """Follow the central path until the face that it heads for gives a vertex; failing that, pivot."""
-    if problem.steepest() <= problem.penalty:
+    if problem.max_penalty() <= problem.penalty:
         return problem.origin()
     near: list[Iterate] = []
     for point in iterates(problem):
@@ -100,14 +107,14 @@ def optimal_vertex(problem: L1Problem, tol: float) -> L1Point:
 
 
 def _share_done(point: Iterate) -> float:
-    """The gap closes ever faster, and a vertex is mostly found by 10⁻¹⁰."""
+    """Estimate the share of the solve that is done. The gap closes ever faster, mostly to 10⁻¹⁰."""
     return float(np.sqrt(np.clip(-np.log10(point.progress) / 10, 0.0, 0.95)))
 
 
 def _vertex_of_face(problem: L1Problem, point: Iterate, tol: float) -> L1Point | None:
     rows, support = np.flatnonzero(point.on_margin), np.flatnonzero(point.support)
     if len(support) != len(rows) or len(support) > problem.terms.rows.shape[1]:
-        support = np.flatnonzero(thinned(problem, point.alpha * point.support))
+        support = np.flatnonzero(reduce_support(problem, point.alpha * point.support))
     vertex = basic_point(problem, support, rows, np.where(point.on_margin, point.shares, point.losing))
     pairs = [] if vertex is None else [vertex, L1Point(vertex.alpha, point.shares)]
     return next((pair for pair in pairs if problem.gap(pair) <= tol), None)
@@ -116,7 +123,7 @@ def _vertex_of_face(problem: L1Problem, point: Iterate, tol: float) -> L1Point |
 def rough_point(problem: L1Problem) -> L1Point:
     """A point that is good enough to choose working sets by."""
     point = problem.origin()
-    if problem.steepest() > problem.penalty:
+    if problem.max_penalty() > problem.penalty:
         for point in iterates(problem):
             checkpoint(_share_done(point))
             if (point.progress < 1e-3 and problem.gap(point) < 0.1) or point.progress < 1e-5:
@@ -132,7 +139,7 @@ def solve_on(problem: L1Problem, columns: Mask, solve: Callable[[L1Problem], L1P
     return L1Point(alpha, point.shares)
 
 
-def most_wanted(problem: L1Problem, point: L1Point, columns: Mask, size: int) -> Mask:
+def entering_columns(problem: L1Problem, point: L1Point, columns: Mask, size: int) -> Mask:
     """Up to `size` columns outside `columns` that would lower the objective fastest."""
     excess = np.where(columns, 0.0, np.abs(problem.correlations(point.shares)) - problem.penalty)
     return smallest(-excess, size) & (excess > problem.rounding_error(point.shares))

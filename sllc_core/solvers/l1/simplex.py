@@ -13,7 +13,7 @@ from sllc_core.progress import checkpoint
 from sllc_core.solvers.hinge_terms import smallest
 from sllc_core.solvers.l1.interior_point import Iterate
 from sllc_core.solvers.l1.problem import ROUNDING, L1Point, L1Problem
-from sllc_core.solvers.l1.vertex import basic_point, independent_columns, thinned
+from sllc_core.solvers.l1.vertex import basic_point, independent_columns, reduce_support
 
 PATIENCE = 50
 """How many pivots in a row may fail to lower the objective before rounding is taken to have won."""
@@ -127,7 +127,7 @@ def _descend(problem: L1Problem, basis: Basis | None) -> Vertex:
 
 
 def _nearest_basis(problem: L1Problem, start: Iterate) -> Basis:
-    columns = np.flatnonzero(thinned(problem, start.alpha * start.support))
+    columns = np.flatnonzero(reduce_support(problem, start.alpha * start.support))
     wanted = min(max(start.face[0], 1), 20 * problem.terms.rows.shape[1])
     rows = np.flatnonzero(smallest(np.abs(problem.shortfalls(start.alpha)), wanted))
     block = problem.block(rows, columns)

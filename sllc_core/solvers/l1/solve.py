@@ -52,12 +52,12 @@ def solve_l1_program(
 
 def _solve(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
     count, rank = problem.terms.rows.shape
-    steepest = problem.steepest()
-    if not np.isfinite(steepest):
+    max_penalty = problem.max_penalty()
+    if not np.isfinite(max_penalty):
         raise SolverError(
             "The similarities are too large to compute with, or not finite. Scale the features."
         )
-    if steepest <= problem.penalty:
+    if max_penalty <= problem.penalty:
         return problem.origin(), None
     if rank == 1:
         return _rank_one(problem), None
@@ -67,7 +67,7 @@ def _solve(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
 
 
 def _rank_one(problem: L1Problem) -> L1Point:
-    """All columns are parallel, so the longest is the cheapest, and one coefficient is left to find."""
+    """Solve rank one in closed form: the longest column is the cheapest, so one coefficient is left."""
     column = np.ones(1) if problem.landmarks is None else dense(problem.landmarks).ravel()
     chosen = np.argmax(np.abs(column))
     caps, slopes = problem.terms.caps, dense(problem.terms.rows).ravel() * column[chosen]

@@ -25,7 +25,7 @@ def independent_columns(block: Matrix) -> Indices:
     return np.sort(order[: np.count_nonzero(np.abs(np.diag(triangle)) > 1e-12)]).astype(np.intp)
 
 
-def thinned(problem: L1Problem, alpha: Vector) -> Vector:
+def reduce_support(problem: L1Problem, alpha: Vector) -> Vector:
     """An α with the same Lᵀα and signs, on independent columns. On an optimal face it costs the same.
 
     Each round deals the columns into 2r groups, of which non-negative least squares keeps at most r.

@@ -7,7 +7,7 @@ import numpy as np
 from sllc_core.progress import portion
 from sllc_core.solvers.hinge_terms import smallest
 from sllc_core.solvers.l1.problem import L1Point, L1Problem
-from sllc_core.solvers.l1.search import most_wanted, rough_point, solve_narrow, solve_on
+from sllc_core.solvers.l1.search import entering_columns, rough_point, solve_narrow, solve_on
 
 FIRST_COLUMNS = 100
 LARGEST_ROUND = 1.2e10
@@ -22,7 +22,7 @@ def solve_wide(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
     limit = max(int(np.sqrt(LARGEST_ROUND / count)), FIRST_COLUMNS)
     budget = FULL_ROUNDS * limit**2
     point = problem.origin()
-    columns = most_wanted(problem, point, np.zeros(problem.n_columns, dtype=bool), FIRST_COLUMNS)
+    columns = entering_columns(problem, point, np.zeros(problem.n_columns, dtype=bool), FIRST_COLUMNS)
     exact, done = False, 0.0
     while True:
         size = int(columns.sum())
@@ -30,7 +30,7 @@ def solve_wide(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
         exact = exact or budget <= 0
         with portion(done, done := max(done, min(1 - budget / (FULL_ROUNDS * limit**2), 0.95))):
             point = solve_on(problem, columns, partial(solve_narrow, tol=tol) if exact else rough_point)
-        entering = most_wanted(problem, point, columns, min(size, limit // 2))
+        entering = entering_columns(problem, point, columns, min(size, limit // 2))
         wanted = int(entering.sum())
         if exact and (wanted == 0 or problem.gap(point) <= tol):
             return point, None
@@ -38,5 +38,5 @@ def solve_wide(problem: L1Problem, tol: float) -> tuple[L1Point, int | None]:
             return point, size
         if size + wanted > limit:  # make room by dropping the columns that carry least
             columns = smallest(-np.abs(point.alpha), limit - min(wanted, limit // 3)) & columns
-            entering &= most_wanted(problem, point, columns, limit - int(columns.sum()))
+            entering &= entering_columns(problem, point, columns, limit - int(columns.sum()))
         columns, exact = columns | entering, wanted <= size // 20

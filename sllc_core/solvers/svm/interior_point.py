@@ -14,7 +14,7 @@ PATIENCE = 8
 
 
 def interior_point(terms: HingeTerms, tol: float) -> HingeSolution:
-    """The best iterate. Each step factors one system whose side is the smaller of N and d."""
+    """Solve, and give the best iterate. Each step factors a system whose side is the smaller of N and d."""
     count, width = terms.rows.shape
     if width > count:
         basis, triangle = linalg.qr(dense(terms.rows).T, mode="economic")

@@ -67,7 +67,7 @@ def newton(terms: HingeTerms, start: Start, tol: float, max_steps: int) -> Start
 
 
 def _narrowing(steps_taken: int, same_band: bool) -> float:
-    """The easier the last width was, the faster the band narrows."""
+    """Give the factor by which the band narrows: the easier the last width was, the smaller."""
     if steps_taken == 1:
         return 0.03 if same_band else 0.2
     return 0.3 if steps_taken == 2 else 0.7

@@ -7,13 +7,13 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from sllc_core.solvers.hinge_terms import Fold, HingeTerms
+from sllc_core.solvers.hinge_terms import ActiveSet, HingeTerms
 from sllc_core.solvers.normal_equations import LARGEST_FACTORED
 from sllc_core.solvers.svm.interior_point import interior_point
 from sllc_core.solvers.svm.newton import Start, newton
 from sllc_core.solvers.svm.solution import HingeSolution, better, certify
 
-# From this many rows, and 40 for each column, it pays to fold those that are far from the margin:
+# From this many rows, and 40 for each column, it pays to merge those that are far from the margin:
 TALL_AFTER_A_ROUGH_SOLVE = 1500
 TALL_WITH_A_START = 2000
 TALL_AFTER_A_SAMPLE = 6000
@@ -29,10 +29,10 @@ def solve(terms: HingeTerms, tol: float, start: Start | None = None) -> HingeSol
     if np.array_equal(terms.shortfalls(weights) > 0, losing):
         return certify(terms, weights, losing.astype(float))
     if start is not None and _is_tall(terms, TALL_WITH_A_START):
-        return _solve_folded(terms, tol, start, _solve_in_stages, len(terms) // 8)
+        return _solve_reduced(terms, tol, start, _solve_in_stages, len(terms) // 8)
     if _is_tall(terms, max(TALL_AFTER_A_SAMPLE, 150 * len(weights))):  # a smaller sample would mislead
         sampled = start_from(terms, solve(terms.sample(len(terms) // 12), 1e-3))
-        return _solve_folded(terms, tol, sampled, _solve_in_stages, len(terms) // 5)
+        return _solve_reduced(terms, tol, sampled, _solve_in_stages, len(terms) // 5)
     return _solve_in_stages(terms, tol, start or _cold_start(terms))
 
 
@@ -47,29 +47,29 @@ def _is_tall(terms: HingeTerms, least: int) -> bool:
     return len(terms) >= max(least, 40 * terms.rows.shape[1])
 
 
-def _solve_folded(terms: HingeTerms, tol: float, start: Start, method: Method, size: int) -> HingeSolution:
+def _solve_reduced(terms: HingeTerms, tol: float, start: Start, method: Method, size: int) -> HingeSolution:
     """Solve on the `size` rows nearest the margin, and take in more until the gap holds on all rows."""
     guess = terms.shortfalls(start.weights)
-    fold = Fold.near_margin(guess, max(size, 10 * len(start.weights)))
+    active = ActiveSet.near_margin(guess, max(size, 10 * len(start.weights)))
     while True:
-        inner = method(fold.apply(terms), tol, replace(start, shares=fold.fold_shares(start.shares)))
-        solution = certify(terms, inner.weights, fold.unfold_shares(inner.shares))
+        inner = method(active.apply(terms), tol, replace(start, shares=active.reduce_shares(start.shares)))
+        solution = certify(terms, inner.weights, active.expand_shares(inner.shares))
         if solution.gap <= tol:
             return solution
         shortfalls = terms.shortfalls(solution.weights)
-        if not fold.crossed(shortfalls).any():
+        if not active.crossed(shortfalls).any():
             return solution
-        if fold.nearly_holds(shortfalls):
+        if active.nearly_holds(shortfalls):
             start = start_from(terms, solution, width=0.03)
-        fold = fold.widened(shortfalls, guess)
+        active = active.widened(shortfalls, guess)
 
 
 def _solve_in_stages(terms: HingeTerms, tol: float, start: Start) -> HingeSolution:
-    """Most steps only refine the last digits, and need few of the rows."""
+    """Solve roughly on all rows, then refine the last digits on those near the margin."""
     if tol >= 1e-3 or not _is_tall(terms, TALL_AFTER_A_ROUGH_SOLVE):
         return _solve_whole(terms, tol, start)
     rough = newton(terms, start, 3e-3, max_steps=40)
-    return _solve_folded(terms, tol, rough, _solve_whole, len(terms) // 8)
+    return _solve_reduced(terms, tol, rough, _solve_whole, len(terms) // 8)
 
 
 def _solve_whole(terms: HingeTerms, tol: float, start: Start) -> HingeSolution:

@@ -13,8 +13,6 @@ from sllc_core.solvers.svm.newton import Start
 from sllc_core.solvers.svm.search import solve, start_from
 from sllc_core.solvers.svm.solution import HingeSolution, certify
 
-__all__ = ["HingeSolution", "solve_hinge", "solve_hinge_path"]
-
 
 def solve_hinge(
     signed_rows: Rows,
@@ -23,16 +21,9 @@ def solve_hinge(
     margins: Vector | None = None,
     row_weights: Vector | None = None,
     tol: float = 1e-8,
-    start: HingeSolution | None = None,
 ) -> HingeSolution:
-    """Minimise ½‖v‖² + cost · Σ wᵢ [marginᵢ − zᵢ·v]₊, where zᵢ are the signed rows.
-
-    `start` is the solution of a nearby problem. It changes the time taken, and not the accuracy.
-    """
-    terms = _at_cost(positive_terms(signed_rows, margins, row_weights), cost)
-    if start is None or len(start.weights) != terms.rows.shape[1]:
-        return _solve_checked(terms, tol, None)
-    return _solve_checked(terms, tol, start_from(terms, start))
+    """Minimise ½‖v‖² + cost · Σ wᵢ [marginᵢ − zᵢ·v]₊, where zᵢ are the signed rows."""
+    return _solve_checked(_at_cost(positive_terms(signed_rows, margins, row_weights), cost), tol, None)
 
 
 def solve_hinge_path(
@@ -59,7 +50,7 @@ def solve_hinge_path(
 
 
 def _unchanged(terms: HingeTerms, last: HingeSolution, growth: float, tol: float) -> HingeSolution | None:
-    """Once no dual is at its cap the margin is hard, and a larger cost changes nothing."""
+    """Reuse the last solution if no dual is at its cap: the margin is then hard at any larger cost."""
     if last.shares.max(initial=0.0) == 1:
         return None
     solution = certify(terms, last.weights, last.shares / growth)
@@ -67,7 +58,7 @@ def _unchanged(terms: HingeTerms, last: HingeSolution, growth: float, tol: float
 
 
 def _predict(terms: HingeTerms, path: list[HingeSolution]) -> Start:
-    """Carry on most of the last move, and size the band by how far it moved the rows near the margin."""
+    """Extrapolate a start from the last move, with a band sized by how far that moved the nearest rows."""
     last = path[-1]
     if len(path) == 1:
         return start_from(terms, last)

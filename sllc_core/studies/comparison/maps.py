@@ -11,7 +11,7 @@ from sllc_core.evaluation.scores import Chosen, accuracy
 from sllc_core.progress import Progress, silent
 from sllc_core.run.embedded import Embedded
 from sllc_core.run.fit import Outcome, evaluate
-from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial
+from sllc_core.studies.comparison.protocol import PAPER, Protocol, Repetition
 from sllc_core.studies.comparison.search import fit_setting, refit_linear, tune
 from sllc_core.studies.comparison.sweep import tuning_conditions
 from sllc_core.studies.failures import Failure, attempt
@@ -29,20 +29,20 @@ class FittedSimilarity:
     notes: tuple[str, ...]
 
 
-def _fit(method: str, trial: Trial) -> FittedSimilarity:
-    choice = tune(method, trial, knn=False)["linear"]
-    fitted = fit_setting(method, trial, trial.final, choice.setting)
-    linear = refit_linear(method, trial.protocol, fitted.learned, choice)
-    points, (_, steps) = fitted.learned.fold, trial.embedded(trial.final, choice.setting.normalization)
+def _fit(method: str, repeat: Repetition) -> FittedSimilarity:
+    choice = tune(method, repeat, knn=False)["linear"]
+    fitted = fit_setting(method, repeat, repeat.final, choice.setting)
+    linear = refit_linear(method, repeat.protocol, fitted.learned, choice)
+    points, steps = fitted.learned.fold, fitted.steps
     preparation = Preparation.fit(
-        trial.dataset.take(trial.split.train), trial.dataset.layout, trial.protocol.recipe
+        repeat.dataset.take(repeat.split.train), repeat.dataset.layout, repeat.protocol.recipe
     )
-    data = Embedded(trial.dataset, trial.split, preparation, steps, points.train, points.held, ())
+    data = Embedded(repeat.dataset, repeat.split, preparation, steps, points.train, points.held, ())
     outcome = evaluate(TITLES[method], linear.classifiers, data)
     return FittedSimilarity(
         data,
         outcome,
-        accuracy(outcome.predictions, data.test_labels, trial.protocol.balanced),
+        accuracy(outcome.predictions, data.test_labels, repeat.protocol.balanced),
         fitted.chosen | {"l1_penalty": linear.l1_penalty},
         fitted.notes,
     )
@@ -54,9 +54,8 @@ def fit_similarities(
     """Each method in turn, with its similarity or the reason that it has none."""
     total = len(SIMILARITIES)
     for done, method in enumerate(SIMILARITIES):
-        checkpoint = partial(progress, done / total, f"{done} of {total} similarities tuned")
-        trial = Trial(dataset, protocol, 0, checkpoint)
-        _ = trial.split  # refuses data that no method could use
-        with tuning_conditions():
-            fitted = attempt(_fit, method, trial)
+        repeat = Repetition(dataset, protocol, 0)
+        _ = repeat.split  # refuses data that no method could use
+        with tuning_conditions(partial(progress, done / total, f"{done} of {total} similarities tuned")):
+            fitted = attempt(_fit, method, repeat)
         yield method, fitted

@@ -13,7 +13,7 @@ from sllc_core.progress import Progress, silent
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.results import Comparison, Summary
 from sllc_core.studies.comparison.sweep import resume
-from sllc_core.studies.comparison.workers import IN_PROCESS, Workers
+from sllc_core.studies.workers import IN_PROCESS, Workers
 
 COMPONENTS = (2, 5, 10, 20, 50, 100, 200)
 DEFAULT_RUNS = 3

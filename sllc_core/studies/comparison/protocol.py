@@ -1,6 +1,5 @@
 """Everything that decides a comparison's numbers, and the rows that it gives one run on a dataset."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Self
@@ -14,6 +13,7 @@ from sllc_core.datasets.split import Split, split_rows
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.checks import check_count, check_positive
 from sllc_core.estimators.embedding import Ball, Embedding, EmbeddingSteps
+from sllc_core.estimators.parameters import from_attributes
 from sllc_core.evaluation.folds import Fold, validation_split
 from sllc_core.evaluation.scores import accuracy
 from sllc_core.run.settings import Settings
@@ -23,13 +23,13 @@ MAX_RUNS = 10_000
 
 @dataclass(frozen=True)
 class Protocol:
-    """docs/compare.md explains the defaults. Each grid runs from simple models to flexible ones."""
+    """A comparison's splits, embedding and grids, simplest first. docs/compare.md explains the defaults."""
 
     seed: int = 0
     """Run r splits and draws with the seed `seed + r`."""
     test_share: float = 0.3
     validation_share: float = 0.3
-    """Of the training rows."""
+    """The share of the training rows that is held out for tuning."""
     balanced: bool = False
     """Weigh the classes equally in the hinge losses, and tune and report by balanced accuracy."""
 
@@ -75,7 +75,7 @@ class Protocol:
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
-        """The user's split, embedding and class weights. Validation chooses β, γ, λ and the normalisation.
+        """Take the user's split, embedding and class weights. Validation chooses β, γ, λ and the unit ball.
 
         What a search chose is left out, since it saw rows that other splits test on.
         """
@@ -91,30 +91,28 @@ class Protocol:
         return (self.seed + run) % 2**32
 
     def embedding(self, normalization: str, seed: int, n_prototypes: int | None = None) -> Embedding:
-        shared = {name: getattr(self, name) for name in Embedding().get_params() if hasattr(self, name)}
-        shared["n_prototypes"] = n_prototypes
-        return Embedding(**shared, normalization=normalization, random_state=seed)
+        return from_attributes(
+            Embedding, self, normalization=normalization, random_state=seed, n_prototypes=n_prototypes
+        )
 
 
 PAPER = Protocol()
 
 
 def runs_for(dataset: Dataset, runs: int) -> int:
-    """Data that comes with its own split is run once, on that split."""
+    """Count the runs to make: only one for data that comes with its own split."""
     if not 1 <= runs <= MAX_RUNS:
         raise SettingsError(f"The number of runs must be from 1 to {MAX_RUNS:,}, not {runs}.")
     return runs if dataset.n_train is None else 1
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Repetition:
     """One run of the protocol on a dataset. Tuning is given `validation` only, which holds no test row."""
 
     dataset: Dataset
     protocol: Protocol
     run: int
-    checkpoint: Callable[[], None] = lambda: None
-    """Called between fits. It raises `Cancelled` to stop."""
     _embedded: dict[tuple[Fold, str, int | None], tuple[Fold, EmbeddingSteps]] = field(
         default_factory=dict, repr=False
     )
@@ -155,7 +153,7 @@ class Trial:
         return accuracy(predicted, self.validation.held_labels, self.protocol.balanced)
 
     def _steps(self, fold: Fold, n_prototypes: int | None) -> EmbeddingSteps:
-        """Those before the unit ball are fitted once, for all the normalisations."""
+        """Fit the steps before the unit ball, once for all the normalisations."""
         for (known, _, count), (_, steps) in self._embedded.items():
             if known is fold and count == n_prototypes:
                 return steps

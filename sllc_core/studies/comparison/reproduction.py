@@ -13,7 +13,7 @@ from sllc_core.studies.comparison.published import PAPER_SETS, PUBLISHED_RUNS
 from sllc_core.studies.comparison.results import Comparison
 from sllc_core.studies.comparison.store import Store
 from sllc_core.studies.comparison.sweep import compare
-from sllc_core.studies.comparison.workers import IN_PROCESS, Workers
+from sllc_core.studies.workers import IN_PROCESS, Workers
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,7 +46,7 @@ class Summary:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """What is known so far. It keeps no features, so it is cheap to hold on to."""
+    """The results of a comparison so far. It keeps no features, so it is cheap to hold on to."""
 
     dataset: str
     protocol: Protocol
@@ -79,17 +79,17 @@ class Comparison:
 
     @property
     def runs_done(self) -> int:
-        """By every method."""
+        """The number of runs that every method has finished."""
         return min(sum(each.method == method for each in self.outcomes) for method in self.methods)
 
     @property
     def splits_done(self) -> str:
-        """Such as “10 splits”, or “4 of 10 splits” while some method has not finished them all."""
+        """The splits as a phrase: “10 splits”, or “4 of 10 splits” while some method has more to do."""
         return ("" if self.complete else f"{self.runs_done} of ") + counted(self.runs, "split")
 
     @cached_property
     def summaries(self) -> dict[Entrant, Summary]:
-        """For each entrant that has a result, in the order of a table."""
+        """A summary of each entrant that has a result, in the order of a table."""
         return {
             entrant: self._summary(entrant) for entrant in entrants(self.methods) if self._by_run(entrant)
         }
@@ -100,7 +100,6 @@ class Comparison:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Any subsampling, each statement once."""
         return tuple(dict.fromkeys(note for summary in self.summaries.values() for note in summary.notes))
 
     @property

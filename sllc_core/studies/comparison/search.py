@@ -5,100 +5,104 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
-from sllc_core.arrays import Indices
 from sllc_core.baselines.mahalanobis import MahalanobisSimilarity
 from sllc_core.errors import SolverError
 from sllc_core.estimators.cost import comparing_cost, embedding_cost, prediction_cost
-from sllc_core.estimators.one_against_rest import all_landmarks, two_class_problems
+from sllc_core.estimators.embedding import EmbeddingSteps
+from sllc_core.estimators.one_against_rest import two_class_problems
 from sllc_core.estimators.search.path import beta_at_unit_cost
 from sllc_core.estimators.sllc import SLLC
-from sllc_core.estimators.sparse_classifier import SparseSimilarityClassifier
 from sllc_core.evaluation.folds import Fold
 from sllc_core.evaluation.methods import ON_PROTOTYPES, TITLES, Entrant
-from sllc_core.evaluation.scores import Chosen, Score, accuracy, best_of, measured
-from sllc_core.studies.comparison.protocol import Protocol, Trial
-from sllc_core.studies.learned import QUICK_TOLERANCE, Learned, baseline, learn
+from sllc_core.evaluation.scores import Chosen, Score, accuracy, best_of, score_fields
+from sllc_core.progress import checkpoint
+from sllc_core.studies.comparison.protocol import Protocol, Repetition
+from sllc_core.studies.learned import QUICK_TOLERANCE, Learned, LinearFit, baseline, learn
 
 COLLAPSE = 0.05
 """A refit has collapsed if its training accuracy is this far below the accuracy that validation promised."""
 
 
 @dataclass(frozen=True)
-class Setting:
+class GridPoint:
     normalization: str
-    freedom: float
+    flexibility: float
     """How closely the similarity may fit: SLLC's C, LMNN's steps or ITML's slack cost. Cosine ignores it."""
     n_prototypes: int | None = None
 
 
-def settings_to_try(method: str, trial: Trial) -> list[Setting]:
-    protocol = trial.protocol
+def settings_to_try(method: str, repeat: Repetition) -> list[GridPoint]:
+    protocol = repeat.protocol
     grids = {"sllc": protocol.sllc_costs, "lmnn": protocol.lmnn_steps, "itml": protocol.itml_slack_costs}
     grid = grids.get(ON_PROTOTYPES.get(method, method), (0.0,))
     if method not in ON_PROTOTYPES:
-        return [Setting(*pair) for pair in product(protocol.normalizations, grid)]
-    counts = [each * len(trial.dataset.classes) for each in protocol.prototypes_per_class]
+        return [GridPoint(*pair) for pair in product(protocol.normalizations, grid)]
+    counts = [each * len(repeat.dataset.classes) for each in protocol.prototypes_per_class]
     counts = [protocol.n_prototypes] if protocol.n_prototypes else counts
-    return [Setting(protocol.normalizations[0], freedom, count) for count, freedom in product(counts, grid)]
+    return [
+        GridPoint(protocol.normalizations[0], flexibility, count)
+        for count, flexibility in product(counts, grid)
+    ]
 
 
 def penalties_to_try(method: str, protocol: Protocol) -> tuple[float, ...]:
-    """SLLC's similarity has rank one, so a larger λ could only shrink or remove its one landmark."""
+    """List the values of λ. SLLC gets the least, since a larger one could only shrink its one landmark."""
     is_sllc = ON_PROTOTYPES.get(method, method) == "sllc"
     return (min(protocol.l1_penalties),) if is_sllc else protocol.l1_penalties
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class TimedFit:
+    steps: EmbeddingSteps
     learned: Learned
     chosen: Chosen
     notes: tuple[str, ...]
     seconds: float
-    """Without the embedding, which all methods share."""
+    """The CPU time, without the embedding, which all methods share."""
 
 
-def fit_setting(method: str, trial: Trial, fold: Fold, setting: Setting) -> Fitted:
-    """`fold` is one of the trial's two."""
-    points, _ = trial.embedded(fold, setting.normalization, setting.n_prototypes)
+def fit_setting(method: str, repeat: Repetition, fold: Fold, setting: GridPoint) -> TimedFit:
+    """Fit a similarity at one grid point, on the validation fold or the final one, and time it."""
+    checkpoint()
+    points, steps = repeat.embedded(fold, setting.normalization, setting.n_prototypes)
     started = time.thread_time()
-    return Fitted(
-        *_fit(ON_PROTOTYPES.get(method, method), trial, points, setting), time.thread_time() - started
-    )
+    fit = _fit(ON_PROTOTYPES.get(method, method), repeat, points, setting)
+    return TimedFit(steps, *fit, time.thread_time() - started)
 
 
 def _fit(
-    method: str, trial: Trial, points: Fold, setting: Setting
+    method: str, repeat: Repetition, points: Fold, setting: GridPoint
 ) -> tuple[Learned, Chosen, tuple[str, ...]]:
-    protocol, rows = trial.protocol, len(points.train_labels)
+    protocol, rows = repeat.protocol, len(points.train_labels)
     chosen: Chosen = {"normalization": setting.normalization}
     if setting.n_prototypes:
         chosen["n_prototypes"] = setting.n_prototypes
     if method == "sllc":
-        learners = _fit_sllc(trial, points, setting.freedom)
-        chosen["C"] = setting.freedom
+        learners = _fit_sllc(repeat, points, setting.flexibility)
+        chosen["C"] = setting.flexibility
         if len(learners) == 1:
             chosen |= {"beta": learners[0].beta, "gamma": learners[0].gamma}
         return Learned(points, learners), chosen, ()
-    learner = baseline(TITLES[method], trial.seed, tol=QUICK_TOLERANCE)
+    learner = baseline(TITLES[method], repeat.seed, tol=QUICK_TOLERANCE)
     if method == "cosine":
         return learn(learner, points), chosen, ()
     if method == "lmnn":
-        chosen["max_iter"] = steps = int(setting.freedom)
+        chosen["max_iter"] = steps = int(setting.flexibility)
         learner.set_params(n_neighbors=protocol.n_neighbors, max_rows=protocol.lmnn_rows, max_iter=steps)
         learned, used = learn(learner, points), learner.n_rows_used_
         note = f"LMNN learned its distance from {used:,} of the {rows:,} training rows."
     else:
-        chosen["slack_cost"] = learner.slack_cost = setting.freedom
+        chosen["slack_cost"] = learner.slack_cost = setting.flexibility
         learned, used = learn(learner, points), learner.n_pairs_drawn_
         note = f"ITML learned from {used:,} random pairs of the {rows:,} training rows."
     return learned, chosen, (note,) if used < rows else ()
 
 
-def _fit_sllc(trial: Trial, points: Fold, cost: float) -> list[SLLC]:
-    """Each two-class problem gets the β that gives it this C."""
+def _fit_sllc(repeat: Repetition, points: Fold, cost: float) -> list[SLLC]:
+    """Fit SLLC on each two-class problem, with the β that gives it this C."""
     learners = []
-    for problem in two_class_problems(points.train_labels, trial.protocol.class_weight):
-        learner = SLLC(random_state=trial.seed, class_weight=problem.class_weight)
+    for problem in two_class_problems(points.train_labels, repeat.protocol.class_weight):
+        learner = SLLC(random_state=repeat.seed, class_weight=problem.class_weight)
         learner.beta = beta_at_unit_cost(points.train, problem.labels, learner) / cost
         learners.append(learner.fit(points.train, problem.labels))
     return learners
@@ -106,54 +110,37 @@ def _fit_sllc(trial: Trial, points: Fold, cost: float) -> list[SLLC]:
 
 @dataclass(frozen=True)
 class Choice:
-    setting: Setting
+    setting: GridPoint
     validation_accuracy: float
     l1_penalty: float = 0.0
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
-class LinearFit:
-    classifiers: list[SparseSimilarityClassifier]
-    l1_penalty: float
-    train_predictions: Indices
-    seconds: float
-
-
-def tune(method: str, trial: Trial, *, knn: bool = True) -> dict[str, Choice]:
+def tune(method: str, repeat: Repetition, *, knn: bool = True) -> dict[str, Choice]:
     """The best settings for `linear` and, unless it is turned off, for `knn`."""
-    linear: list[tuple[float, tuple[Setting, float]]] = []
-    neighbours: list[tuple[float, Setting]] = []
-    settings = settings_to_try(method, trial)
+    linear: list[tuple[float, tuple[GridPoint, float]]] = []
+    neighbours: list[tuple[float, GridPoint]] = []
+    settings, penalties = settings_to_try(method, repeat), penalties_to_try(method, repeat.protocol)
     for setting in settings:
-        trial.checkpoint()
         with suppress(SolverError):
-            learned = fit_setting(method, trial, trial.validation, setting).learned
-            linear += [
-                (score, (setting, penalty)) for score, penalty in _along_penalties(method, trial, learned)
-            ]
+            learned = fit_setting(method, repeat, repeat.validation, setting).learned
+            for penalty in penalties:
+                with suppress(SolverError):
+                    predicted = learned.linear(penalty, repeat.protocol.class_weight).predict(
+                        learned.fold.held
+                    )
+                    linear.append((repeat.validation_accuracy(predicted), (setting, penalty)))
             if knn:
-                predicted = learned.knn_predictions(learned.fold.held, trial.protocol.n_neighbors)
-                neighbours.append((trial.validation_accuracy(predicted), setting))
+                predicted = learned.knn_predictions(learned.fold.held, repeat.protocol.n_neighbors)
+                neighbours.append((repeat.validation_accuracy(predicted), setting))
     score, (setting, penalty) = best_of(linear)
-    all_solved = len(linear) == len(settings) * len(penalties_to_try(method, trial.protocol))
+    all_solved = len(linear) == len(settings) * len(penalties)
     note = f"Some of {TITLES[method]}'s settings could not be solved, and were passed over."
     choices = {"linear": Choice(setting, score, penalty, () if all_solved else (note,))}
     if knn:
         score, setting = best_of(neighbours)
         choices["knn"] = Choice(setting, score)
     return choices
-
-
-def _along_penalties(method: str, trial: Trial, learned: Learned) -> list[tuple[float, float]]:
-    scored = []
-    for penalty in penalties_to_try(method, trial.protocol):
-        with suppress(SolverError):
-            classifiers = learned.select_landmarks(penalty, trial.protocol.class_weight)
-            predicted = learned.linear_predictions(classifiers, learned.fold.held)
-            scored.append((trial.validation_accuracy(predicted), penalty))
-        trial.checkpoint()
-    return scored
 
 
 def refit_linear(method: str, protocol: Protocol, learned: Learned, choice: Choice) -> LinearFit:
@@ -165,33 +152,26 @@ def refit_linear(method: str, protocol: Protocol, learned: Learned, choice: Choi
     for penalty in sorted(penalties_to_try(method, protocol), reverse=True):
         if penalty > choice.l1_penalty:
             continue
-        started = time.thread_time()
-        classifiers = learned.select_landmarks(penalty, protocol.class_weight)
-        seconds = time.thread_time() - started
-        predicted = learned.linear_predictions(classifiers, fold.train)
-        fit = LinearFit(classifiers, penalty, predicted, seconds)
-        if accuracy(predicted, fold.train_labels, protocol.balanced) >= choice.validation_accuracy - COLLAPSE:
+        fit = learned.linear(penalty, protocol.class_weight)
+        reached = accuracy(fit.predict(fold.train), fold.train_labels, protocol.balanced)
+        if reached >= choice.validation_accuracy - COLLAPSE:
             break
     return fit
 
 
-def score_similarity(method: str, trial: Trial) -> tuple[Score, ...]:
-    choices = tune(method, trial, knn=method not in ON_PROTOTYPES)
-    refits = {}
-    for setting in dict.fromkeys(choice.setting for choice in choices.values()):
-        trial.checkpoint()
-        refits[setting] = fit_setting(method, trial, trial.final, setting)
-    scores = []
-    for classifier, choice in choices.items():
-        trial.checkpoint()
-        scores.append(_score(Entrant(method, classifier), trial, choice, refits[choice.setting]))
-    return tuple(scores)
+def score_similarity(method: str, repeat: Repetition) -> tuple[Score, ...]:
+    choices = tune(method, repeat, knn=method not in ON_PROTOTYPES)
+    settings = dict.fromkeys(choice.setting for choice in choices.values())
+    refits = {setting: fit_setting(method, repeat, repeat.final, setting) for setting in settings}
+    return tuple(
+        _score(Entrant(method, classifier), repeat.protocol, choice, refits[choice.setting])
+        for classifier, choice in choices.items()
+    )
 
 
-def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Score:
-    protocol, learned, points = trial.protocol, refit.learned, refit.learned.fold
+def _score(entrant: Entrant, protocol: Protocol, choice: Choice, refit: TimedFit) -> Score:
+    steps, learned, points = refit.steps, refit.learned, refit.learned.fold
     chosen, notes, seconds = refit.chosen, refit.notes + choice.notes, refit.seconds
-    _, steps = trial.embedded(trial.final, choice.setting.normalization, choice.setting.n_prototypes)
     if entrant.classifier == "knn":
         size = points.train.shape[0]
         stored = comparing_cost(size * len(learned.similarities), points.train.shape[1])
@@ -202,13 +182,13 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
     else:
         fit = refit_linear(entrant.method, protocol, learned, choice)
         seconds += fit.seconds
-        size, chosen = len(all_landmarks(fit.classifiers)), chosen | {"l1_penalty": fit.l1_penalty}
+        size, chosen = fit.n_landmarks, chosen | {"l1_penalty": fit.l1_penalty}
         multiplications = prediction_cost(steps, fit.classifiers)
         if isinstance(distance := learned.similarities[0], MahalanobisSimilarity):
             multiplications += distance.components_.size  # for the row's own length, which k-NN can ignore
         if counts := [each.n_candidates_ for each in fit.classifiers if each.n_candidates_]:
             notes += (f"Only {min(counts):,} training rows were tried as landmarks.",)
-        on_train, on_test = fit.train_predictions, learned.linear_predictions(fit.classifiers, points.held)
+        on_train, on_test = fit.predict(points.train), fit.predict(points.held)
     kernel_map = steps.kernel_map
     if entrant.method in ON_PROTOTYPES:
         notes += ("Prototypes are our extension of the paper: a few learned points replace kernel PCA.",)
@@ -216,13 +196,13 @@ def _score(entrant: Entrant, trial: Trial, choice: Choice, refit: Fitted) -> Sco
         notes += (f"Kernel PCA was fitted on {basis:,} of the {len(on_train):,} training rows.",)
     return Score(
         entrant,
-        **measured(points, on_train, on_test, protocol.balanced),
+        **score_fields(points, on_train, on_test, protocol.balanced),
         validation_accuracy=choice.validation_accuracy,
         size=size,
         chosen=chosen,
         learn_seconds=refit.seconds,
         fit_seconds=seconds,
-        n_components=len(kernel_map.shift) if kernel_map else None,
+        n_components=steps.n_components,
         notes=notes,
         multiplications=multiplications,
     )

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import uuid
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cache
@@ -20,7 +19,7 @@ _PACKAGE = Path(sllc_core.__file__).parent
 
 @cache
 def code_fingerprint() -> str:
-    """Changes with any of the package's code, wherever it lies, and with the numerical libraries."""
+    """Hash all of the package's code and the versions of the numerical libraries."""
     digest = hashlib.sha256(repr([version(name) for name in ("numpy", "scipy", "scikit-learn")]).encode())
     for path in sorted(_PACKAGE.rglob("*.py")):
         digest.update(path.read_bytes())
@@ -37,28 +36,24 @@ class Store:
     notices: set[str] = field(default_factory=set, compare=False)
 
     def load(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Attempt | None:
-        """None if the point is not there, or its file is damaged."""
+        """Read a saved result. Give None if it is not there, or its file is damaged."""
         if not self.fresh:
             with suppress(OSError, ValueError, TypeError, KeyError):
                 return Attempt.from_json(json.loads(self._path(dataset, protocol, method, run).read_bytes()))
         return None
 
     def save(self, dataset: Dataset, protocol: Protocol, outcome: Attempt) -> None:
-        """A failed point is not saved, so that it is tried again."""
+        """Write a result, unless it failed, so that a failure is tried again."""
         if outcome.problem:
             return
-        partial = self.folder / f"{uuid.uuid4().hex}.part"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            partial.write_text(json.dumps(asdict(outcome)), encoding="utf-8")
-            partial.replace(self._path(dataset, protocol, outcome.method, outcome.run))
+            path = self._path(dataset, protocol, outcome.method, outcome.run)
+            path.write_text(json.dumps(asdict(outcome)), encoding="utf-8")  # `load` passes over half a file
         except OSError as error:
             self.notices.add(
                 f"Results could not be saved in {self.folder} ({error.strerror}), so this run cannot resume."
             )
-        finally:
-            with suppress(OSError):
-                partial.unlink()
 
     def _path(self, dataset: Dataset, protocol: Protocol, method: str, run: int) -> Path:
         key = repr((code_fingerprint(), dataset.fingerprint, protocol, method, run))

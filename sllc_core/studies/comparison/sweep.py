@@ -25,15 +25,14 @@ from sllc_core.evaluation.methods import (
     chosen_from,
 )
 from sllc_core.evaluation.scores import Attempt
-from sllc_core.progress import Progress, silent
-from sllc_core.studies.comparison.protocol import PAPER, Protocol, Trial
+from sllc_core.progress import Progress, silent, watched
+from sllc_core.studies.comparison.protocol import PAPER, Protocol, Repetition
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
+from sllc_core.studies.comparison.rivals import score_svm, score_untuned
 from sllc_core.studies.comparison.search import score_similarity
 from sllc_core.studies.comparison.store import Store
-from sllc_core.studies.comparison.svm_search import score_svm
-from sllc_core.studies.comparison.untuned import score_untuned
-from sllc_core.studies.comparison.workers import IN_PROCESS, Workers, run_tasks
 from sllc_core.studies.failures import Failure, attempt
+from sllc_core.studies.workers import IN_PROCESS, Workers, run_tasks
 
 SHARED_TASK_ROWS = 1_500
 """Up to this size, one task runs all methods on a split and embeds it once. Above it, each has its own."""
@@ -42,9 +41,12 @@ _thread_pools = cache(ThreadpoolController)
 
 
 @contextmanager
-def tuning_conditions() -> Iterator[None]:
-    """One thread, for the same numbers and times anywhere; and no warnings from the far ends of a grid."""
-    with _thread_pools().limit(limits=1), warnings.catch_warnings():
+def tuning_conditions(checkpoint: Callable[[], None]) -> Iterator[None]:
+    """Use one thread, for the same numbers and times anywhere, and mute warnings from a grid's far ends.
+
+    The work's own checkpoints call `checkpoint`, which may raise to stop it.
+    """
+    with _thread_pools().limit(limits=1), warnings.catch_warnings(), watched(lambda share: checkpoint()):
         warnings.simplefilter("ignore", SLLCWarning)
         warnings.simplefilter("ignore", ConvergenceWarning)
         yield
@@ -57,14 +59,14 @@ class SplitTask:
     methods: tuple[str, ...]
 
     def __call__(self, dataset: Dataset, checkpoint: Callable[[], None]) -> list[Attempt]:
-        trial = Trial(dataset, self.protocol, self.run, checkpoint)
-        with tuning_conditions():
-            return [self._attempt(method, trial) for method in self.methods]
+        repeat = Repetition(dataset, self.protocol, self.run)
+        with tuning_conditions(checkpoint):
+            return [self._attempt(method, repeat) for method in self.methods]
 
-    def _attempt(self, method: str, trial: Trial) -> Attempt:
+    def _attempt(self, method: str, repeat: Repetition) -> Attempt:
         started = time.thread_time()
         score = score_untuned if method in UNTUNED else score_svm if method in SVMS else score_similarity
-        scores = attempt(score, method, trial)
+        scores = attempt(score, method, repeat)
         if isinstance(scores, Failure):
             return Attempt(method, self.run, problem=scores.reason)
         return Attempt(method, self.run, scores, time.thread_time() - started)
@@ -99,19 +101,20 @@ def resume(
 ) -> Generator[list[Comparison], None, None]:
     """Completes comparisons that differ only in protocol. Yields them as they are, then after each task."""
     first, so_far = starts[0], {each.protocol: each for each in starts}
-    rows = Trial(dataset, first.protocol, 0).validation.train  # refuses data that no method could use
+    rows = Repetition(dataset, first.protocol, 0).validation.train  # refuses data that no method could use
     if set(first.methods) & set(SIMILARITIES):
         check_embedding(len(dataset), first.protocol.embedding("unit", 0).most_components(rows))
     tasks = list(_missing(so_far, first.runs, shared=len(dataset) <= SHARED_TASK_ROWS))
 
-    def checkpoint() -> None:
+    def status() -> tuple[float, str]:
         done = sum(len(each.outcomes) for each in so_far.values())
         total = len(starts) * first.runs * len(first.methods)
-        progress(done / total, f"{done:,} of {total:,} models tuned and tested")
+        return done / total, f"{done:,} of {total:,} models tuned and tested"
 
-    checkpoint()
+    latest = status()
+    progress(*latest)
     yield [*so_far.values()]
-    with closing(run_tasks(tasks, dataset, workers, checkpoint)) as results:
+    with closing(run_tasks(tasks, dataset, workers, lambda: progress(*latest))) as results:
         for position, result in results:
             task = tasks[position]
             if isinstance(result, Failure):
@@ -121,7 +124,8 @@ def resume(
                     store.save(dataset, task.protocol, outcome)
             so_far[task.protocol] = so_far[task.protocol].adding(result)
             yield [*so_far.values()]
-            checkpoint()
+            latest = status()
+            progress(*latest)
 
 
 def _missing(so_far: dict[Protocol, Comparison], runs: int, *, shared: bool) -> Iterator[SplitTask]:

@@ -31,7 +31,7 @@ def recipe_note(protocol: Protocol) -> str:
 
 
 def comparison_table(comparison: Comparison, published_as: str | None = None) -> TextTable:
-    """`published_as` names the paper's set that this is, so that its figures stand beside ours."""
+    """Tabulate a comparison. `published_as` names the paper's set whose figures stand beside ours."""
     header = (
         "method",
         "accuracy",
@@ -126,7 +126,6 @@ def reproduction_notes(reproduction: Reproduction) -> list[str]:
 
 
 def overfitting_tables(curves: Overfitting) -> list[TextTable]:
-    """One table for each classifier."""
     *_, last = curves.comparisons.values()
     methods = [method for method in SIMILARITIES if method in last.methods]
     measure, tables = measure_name(last.protocol.balanced), []

@@ -4,20 +4,26 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy import sparse
 
-from sllc_core.arrays import Indices, Vector
+from sllc_core.arrays import Indices, Vector, stack_rows
 from sllc_core.bounds import StabilityBound, held_out_bound, stability_constant
 from sllc_core.estimators.sllc import draw_reasonable, signed_mean
 from sllc_core.goodness import hinge_goodness, hinge_losses
 from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.settings import Settings
-from sllc_core.studies.theory.problem import Problem, Sample, cached, counts_up_to, learn_image, widths
+from sllc_core.studies.theory.problem import (
+    Problem,
+    Sample,
+    cached,
+    counts_up_to,
+    learn_image,
+    wide_embedding,
+)
 
 DRAWS = 4
 _MOST_COMPONENTS = 128
 TRIALS = 6
-"""Of each kind of replacement."""
+"""How many replacements of each kind are tried."""
 COUNTER_EXAMPLE = Settings(
     beta=0.2, gamma=1.0, reasonable_fraction=0.05, regularizer="frobenius", recipe="paper"
 )
@@ -33,7 +39,7 @@ class Gaps:
 
 
 @dataclass(frozen=True, eq=False)
-class HeldOut:
+class HeldOutCurve:
     """A classifier's error on more and more of the test rows, and the binomial bound from each."""
 
     name: str
@@ -68,7 +74,7 @@ def held_out_goodness(problem: Problem) -> float:
 
 @cached()
 def gaps_by_size(problem: Problem) -> Gaps:
-    """The mean over a few subsamples of each size, then the run itself. The embedding stays as it is."""
+    """Measure the gap on a few subsamples of each size, then on the run itself, under one embedding."""
     total = len(problem.train)
     sizes = [size for size in counts_up_to(10, len(problem.few_train), 6) if size < total]
     gaps = [
@@ -81,17 +87,17 @@ def gaps_by_size(problem: Problem) -> Gaps:
 
 @cached()
 def gaps_by_dimension(problem: Problem) -> Gaps:
-    wide = widths(problem, len(problem.few_train), _MOST_COMPONENTS)
+    wide = wide_embedding(problem, len(problem.few_train), _MOST_COMPONENTS)
     counts = wide.counts(7)
     return Gaps(wide.unit, counts, np.array([_gap(problem, *wide.leading(count)) for count in counts]))
 
 
-def held_out(run: Run, outcome: Outcome, delta: float) -> HeldOut:
+def held_out(run: Run, outcome: Outcome, delta: float) -> HeldOutCurve:
     wrong = np.random.default_rng(0).permutation(outcome.predictions != run.data.test_labels)
     counts = counts_up_to(5, len(wrong), 25)
     errors = np.cumsum(wrong)[counts - 1]
     bounds = [held_out_bound(*pair, delta) for pair in zip(errors, counts, strict=True)]
-    return HeldOut(outcome.name, counts, errors, np.array(bounds))
+    return HeldOutCurve(outcome.name, counts, errors, np.array(bounds))
 
 
 def _gap(problem: Problem, train: Sample, test: Sample) -> float:
@@ -124,7 +130,7 @@ def measure_stability(problem: Problem) -> Stability:
 
 
 def counter_example() -> Stability:
-    """One feature, with yx = +1 for 800 of 1,000 rows and −1 for the rest, in R too. It exceeds κ/N."""
+    """Measure a case that exceeds κ/N: one feature, with yx = +1 for 80% of 1,000 rows and of R."""
     rows = Sample(np.ones((1000, 1)), np.repeat([1.0, -1.0], [800, 200]))
     return replace_rows(rows, rows, COUNTER_EXAMPLE)
 
@@ -138,10 +144,10 @@ def replace_rows(train: Sample, unseen: Sample, settings: Settings) -> Stability
     reasonable = draw_reasonable(train.signs, settings.reasonable_fraction, settings.seed)
     others = np.setdiff1d(np.arange(len(train)), reasonable)
     mean = signed_mean(train.signed, reasonable)
-    both = _joined(train, unseen)
+    both = Sample(stack_rows([train.rows, unseen.rows]), np.concatenate([train.signs, unseen.signs]))
 
     def losses(image: Vector) -> Vector:
-        """With either label, since stability must hold at any point."""
+        """Give every row's loss with either label, since stability must hold at any point."""
         margins = both.margins(image)
         return hinge_losses(np.concatenate([margins, -margins]), settings.gamma)
 
@@ -157,9 +163,3 @@ def replace_rows(train: Sample, unseen: Sample, settings: Settings) -> Stability
         replacements.append(Replacement(in_reasonable, flipped, float(change)))
     kappa = stability_constant(settings.learner().beta, settings.gamma, len(reasonable) / len(train))
     return Stability(tuple(replacements), None if outside_the_bound(settings) else kappa / len(train))
-
-
-def _joined(first: Sample, second: Sample) -> Sample:
-    parts = [first.rows, second.rows]
-    rows = sparse.vstack(parts, format="csr") if sparse.issparse(first.rows) else np.vstack(parts)
-    return Sample(rows, np.concatenate([first.signs, second.signs]))

@@ -57,7 +57,7 @@ def similarities(problem: Problem) -> dict[str, Similarity]:
 
 @cached()
 def measure_goodness(problem: Problem) -> Goodness:
-    """On all the rows."""
+    """Measure the margins of SLLC and cosine on all the rows."""
     sllc, cosine = (_margins(problem, *each) for each in similarities(problem).items())
     return Goodness(sllc, cosine, problem.settings.gamma, problem.tau, _peak(problem))
 
@@ -72,7 +72,7 @@ def _margins(problem: Problem, name: str, similarity: Similarity) -> Margins:
 
 
 def _peak(problem: Problem) -> float:
-    """Exact for rank one. Otherwise it is the largest over `few_train`."""
+    """Find the largest |K_A|: exactly for rank one, and otherwise over `few_train`."""
     learner, rows = problem.learner, problem.train.rows
     if learner.regularizer in ("frobenius", "l21"):
         queries, landmarks = dense(learner.query_factor(rows)), dense(learner.landmark_factor(rows))
@@ -111,7 +111,7 @@ def _curve(problem: Problem, name: str, epsilon: float) -> LandmarkCurve:
 
 
 def _draw(problem: Problem, count: int, number: int) -> Indices:
-    """Within one draw, a larger count keeps the landmarks of a smaller one."""
+    """Draw random landmarks. Within one draw, a larger count keeps those of a smaller one."""
     generator = np.random.default_rng([problem.settings.seed, number])
     return generator.choice(len(problem.train), count, replace=False)
 
@@ -140,7 +140,7 @@ def _learned(problem: Problem, name: str, counts: Indices) -> Matrix:
 
 
 def _alpha(problem: Problem, signed: Rows, landmarks: Rows) -> Vector:
-    """With fewer landmarks than factors, K itself is the smaller program."""
+    """Solve for α over the given landmarks, on K itself where they are fewer than the factors."""
     count, rank = landmarks.shape
     queries, factor = (dense(signed @ landmarks.T), None) if count < rank else (signed, landmarks)
     weights = hinge_weights(problem.settings.class_weight, problem.few_train.signs)

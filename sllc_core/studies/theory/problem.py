@@ -50,13 +50,13 @@ class Sample:
         return self.signs * (self.rows @ image)
 
     def accuracy(self, scores: Vector) -> float:
-        """A score of 0 answers −1, as the classifiers do."""
+        """The share of scores with the right sign. A score of 0 answers −1, as in the classifiers."""
         return accuracy(scores > 0, self.signs > 0)
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Experiments that learn many times do so on `few_train`, and score on `few_test`."""
+    """A run's two-class problem. Experiments that learn many times use `few_train` and `few_test`."""
 
     run: Run
     index: int = 0
@@ -105,7 +105,7 @@ class Problem:
         using: Stage = Stage.LEARNER,
         without: tuple[str, ...] = (),
     ) -> T:
-        """The result depends on the embedding and the stages in `using`, less the settings in `without`."""
+        """Cache a result under the embedding and the stages in `using`, less the settings in `without`."""
         return self.run.stages.get(("theory", key, self.index, self.settings.key(using, without)), compute)
 
     def sampling_note(self, train: Sample | None = None) -> str:
@@ -125,7 +125,7 @@ class Problem:
 
 
 def cached(using: Stage = Stage.LEARNER, without: tuple[str, ...] = ()) -> Callable[[Experiment], Experiment]:
-    """`Problem.cached` for a whole function, whose arguments are a problem and then plain values."""
+    """Cache the results of a function whose arguments are a problem and then plain values."""
 
     def decorate(experiment: Experiment) -> Experiment:
         @wraps(experiment)
@@ -159,7 +159,7 @@ def counts_up_to(lowest: int, highest: int, steps: int) -> Indices:
 
 
 @dataclass(frozen=True, eq=False)
-class Widths:
+class WideEmbedding:
     """Rows before the unit ball, whose leading columns are kernel components, or else features."""
 
     train: Sample
@@ -179,7 +179,7 @@ class Widths:
 
 
 @cached(Stage.NONE)
-def widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
+def wide_embedding(problem: Problem, most_rows: int, most_components: int) -> WideEmbedding:
     """The problem embedded again, to be cut to fewer or more dimensions with everything else the same."""
     data, settings = problem.run.data, problem.settings
     fitted = data.steps.kernel_map
@@ -190,7 +190,7 @@ def widths(problem: Problem, most_rows: int, most_components: int) -> Widths:
         scaled: Rows = data.steps.scaling(data.prepared(split[positions]))
         return Sample(wider(scaled) if wider else scaled, sample.signs[positions])
 
-    return Widths(
+    return WideEmbedding(
         side(problem.train, data.split.train, most_rows),
         side(problem.test, data.split.test, len(problem.few_test)),
         "coordinates" if wider else "leading features",

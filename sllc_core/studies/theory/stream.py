@@ -13,7 +13,7 @@ _FRAMES = 40
 _MOST_PASSES = 60
 _MOST_ROWS = 60_000
 _MOST_CELLS = 1_000_000_000
-"""A step costs time for every column, even on sparse rows."""
+"""The most rows × columns in a stream. A step costs time for every column, even on sparse rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Stream:
 
 @cached()
 def stream(problem: Problem) -> Stream:
-    """Shuffled passes, cut short on large data. Snapshots thin out as the learner settles."""
+    """Run `OnlineSLLC` on shuffled passes, cut short on large data, with ever rarer snapshots."""
     settings, train, test = problem.settings, problem.train, problem.few_test
     generator = np.random.default_rng(settings.seed)
     longest = min(_MOST_ROWS, _MOST_CELLS // train.rows.shape[1])

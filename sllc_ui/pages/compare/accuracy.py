@@ -48,8 +48,8 @@ def _finished(request: Request) -> dict[tuple[str, int], Attempt]:
 
 
 def _show(request: Request, comparison: Comparison) -> None:
-    job = _RUNS.made_for(request)
-    if comparison.summaries or (job and job.active):
+    study = _RUNS.made_for(request)
+    if comparison.summaries or (study and study.active):
         chart = figures.accuracy_figure(comparison)
         charts.grid("accuracy-chart", [chart], columns=1, height=400, scope=request.scope)
     else:

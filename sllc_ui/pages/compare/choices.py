@@ -21,6 +21,7 @@ def several(
         label,
         list(titles),
         selection_mode="multi",
+        default=chosen,
         wrap=True,
         format_func=titles.__getitem__,
         help=help,
@@ -39,13 +40,12 @@ def count(
     written: str = "{}",
     disabled: bool = False,
 ) -> int:
-    """Any whole number in the range of the stops can come from a link, and then joins them."""
+    """Offer a choice of numbers. A link may give any whole one in their range, which then joins them."""
     allowed = {str(number): number for number in range(stops[0], stops[-1] + 1)}
     chosen = default if disabled else allowed.get(state.view(name), default)
     st.selectbox(
         label,
-        sorted({*stops, chosen}),
-        format_func=written.format,
+        **widgets.titled({each: written.format(each) for each in sorted({*stops, chosen})}, chosen),
         help=help,
         disabled=disabled,
         width=175 if state.presenting() else 130,

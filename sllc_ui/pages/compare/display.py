@@ -24,7 +24,7 @@ def control_row() -> AbstractContextManager[object]:
     return place.container(horizontal=True, vertical_alignment="bottom")
 
 
-def chart_height(rows: int = 10) -> int:
+def chart_height(rows: int) -> int:
     return round((60 + 24 * max(rows, 5)) * (1.3 if state.presenting() else 1))
 
 
@@ -34,7 +34,7 @@ def tables(key: str, found: Sequence[TextTable], *, columns: int = 1) -> None:
 
 
 def notes(messages: Iterable[str]) -> None:
-    """Always in view, since sampling changes what a result means."""
+    """Show notes unfolded, since sampling changes what a result means."""
     with st.container():
         if lines := bullets(messages):
             st.caption(lines)

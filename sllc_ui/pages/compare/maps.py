@@ -40,7 +40,7 @@ def section(dataset: Dataset, settings: Settings) -> None:
 
 def _show(request: Request, maps: TunedMaps) -> None:
     shell.warnings(maps.problems, key="skipped")
-    charts.grid("tuned-maps", maps.figures, height=display.chart_height(8), scope=request.scope)
+    charts.grid("tuned-maps", maps.pictures, height=display.chart_height(8), scope=request.scope)
     display.notes([*maps.notes, *display.protocol_notes(request.protocol)])
     with display.details():
         display.notes(f"{TITLES[method]}: {_written(values)}" for method, values in maps.chosen.items())

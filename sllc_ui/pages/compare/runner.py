@@ -20,7 +20,8 @@ from sllc_core.studies.comparison.results import Comparison
 from sllc_ui.components import job_progress
 from sllc_ui.components.text import plain
 from sllc_ui.session import state
-from sllc_ui.session.jobs import History, Work
+from sllc_ui.session.slots import callback
+from sllc_ui.session.studies import History, Work
 
 Result = TypeVar("Result", bound=Comparison | Overfitting | Reproduction | TunedMaps)
 _KEPT = 6
@@ -31,7 +32,7 @@ _MOST_CELLS = 15_000
 
 @dataclass(frozen=True)
 class Request:
-    """What a job was started for."""
+    """What a study was started for."""
 
     data_name: str = ""
     fingerprint: str = ""
@@ -56,13 +57,13 @@ class Request:
 
     @property
     def scope(self) -> str:
-        """A chart's zoom and selection last while this does."""
+        """The name under which a chart keeps its zoom and selection."""
         return str(hash(self))
 
     def shares_splits_with(self, other: "Request") -> bool:
         return (self.fingerprint, self.protocol) == (other.fingerprint, other.protocol)
 
-    def made_for(self, present: "Request") -> str:
+    def difference_from(self, present: "Request") -> str:
         """Completes “These results are for …”."""
         if self.data_name != present.data_name:
             return f"other data: {self.data_name}, not {present.data_name}"
@@ -104,19 +105,19 @@ def attempts(result: Overfitting | Reproduction) -> int:
 
 
 class Runner(History[Request, Result]):
-    """A section's jobs, with the button that starts one and the results to show."""
+    """A section's studies, with the button that starts one and the results to show."""
 
     def __init__(self, name: str, finished: Callable[[Result], int]):
-        """`finished` counts a result's parts. A resumed run shows the earlier result until it has as many."""
+        """Keep the earlier result until a resumed run has as many parts, which `finished` counts."""
         super().__init__(name, kept=_KEPT, merge=lambda earlier, new: max(new, earlier, key=finished))
 
     def start_if_small(
         self, dataset: Dataset, request: Request, work: Work, known: Result | None = None
     ) -> None:
-        """A visitor's own data is shared with nobody."""
+        """Start a study unasked on small data. One on a visitor's own data is shared with nobody."""
         rows = len(dataset) * (len(dataset.classes) - 1)
         if rows <= _MOST_ROWS and rows * len(dataset.feature_names) <= _MOST_CELLS:
-            self.start_unasked(request, work, known, shared=state.settings().dataset in CATALOGUE)
+            self.start_automatically(request, work, known, shared=state.settings().dataset in CATALOGUE)
 
     def button(
         self,
@@ -128,18 +129,17 @@ class Runner(History[Request, Result]):
         disabled: bool = False,
         known: Result | None = None,
     ) -> None:
-        """`known` is what runs for other requests have finished of this one."""
-        job = self.made_for(request)
-        known = known or (job.result if job else None)
-        done = any(each and each.complete for each in (known, job and job.result))
+        """Draw the button that starts a study. `known` is what other studies have finished of it."""
+        study = self.made_for(request)
+        known = known or (study.result if study else None)
+        done = any(each and each.complete for each in (known, study and study.result))
         st.button(
             action,
             key=f"run:{self.name}",
             type="primary",
             help="The results for these settings are below." if done else help,
-            disabled=disabled or done or bool(job and job.active),
-            on_click=self.start,
-            args=(request, work, known),
+            disabled=disabled or done or bool(study and study.active),
+            on_click=callback(f"run:{self.name}", self.start, request, work, known),
         )
 
     def show(
@@ -152,7 +152,7 @@ class Runner(History[Request, Result]):
     ) -> None:
         """The results for the present request; failing those the latest, labelled; failing those `blank`.
 
-        A `filled` blank holds what other runs found, and comes before any job but the present one.
+        A `filled` blank holds what other runs found, and comes before any study but the present one.
         """
         latest = self.latest()
         shown = self.made_for(present) or next(reversed(self.with_results()), None)
@@ -160,20 +160,14 @@ class Runner(History[Request, Result]):
             shown = None
         with st.container():
             if latest and latest.active and latest is not shown:
-                st.info(plain(f"A run is still going for {latest.request.made_for(present)}."))
+                st.info(plain(f"A run is still going for {latest.request.difference_from(present)}."))
                 job_progress.watch(self.name, latest)
             if shown and shown.request != present:
-                st.warning(plain(f"These results are for {shown.request.made_for(present)}."))
-        request, found = (shown.request, shown.result) if shown else (present, None)
-
-        def show_result(result: Result) -> None:
-            if found is None:  # the blank stands outside the watched fragment, so only a rerun removes it
-                st.rerun()
-            show(request, result)
-
+                st.warning(plain(f"These results are for {shown.request.difference_from(present)}."))
+        found = shown.result if shown else None
         if shown and shown is latest:
-            job_progress.watch(self.name, shown, show_result)
-        elif found is not None:
-            show_result(found)
-        if found is None:
+            found = job_progress.watch(self.name, shown)
+        if shown and found is not None:
+            show(shown.request, found)
+        else:
             show(present, blank)

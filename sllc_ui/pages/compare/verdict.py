@@ -9,7 +9,7 @@ LEVEL = 0.05
 
 
 def verdict(comparison: Comparison) -> str:
-    """Empty until there is a difference to test."""
+    """Say which methods SLLC beats or loses to. Empty until there is a difference to test."""
     differences = comparison.differences
     clear = {entrant: each for entrant, each in differences.items() if _passes(each, LEVEL)}
     relations = [

@@ -15,7 +15,7 @@ FIRST_SPLITS = 5
 
 
 def all_splits(dataset: Dataset, known: Comparison, *, progress: Progress) -> Iterator[Comparison]:
-    """Nothing is stored on disk, since the data may be private."""
+    """Complete a comparison. Nothing is stored on disk, since the data may be private."""
     for [so_far] in resume([known], dataset, progress=progress):
         yield so_far
 
@@ -30,7 +30,7 @@ def first_splits(dataset: Dataset, known: Comparison, *, progress: Progress) -> 
 
 
 def draw_maps(dataset: Dataset, settings: Settings, *, progress: Progress = silent) -> Iterator[TunedMaps]:
-    """Only pictures travel back to the page."""
+    """Fit each similarity and draw its map, so that only pictures travel back to the page."""
     maps = TunedMaps()
     for method, fitted in fit_similarities(dataset, Protocol.from_settings(settings), progress=progress):
         maps = maps.adding(method, fitted, settings.balanced)

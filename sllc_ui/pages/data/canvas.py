@@ -4,8 +4,7 @@ import streamlit as st
 
 from sllc_core.datasets.sketch import CLASSES, MOST_POINTS, SIDE, Point, Sketch
 from sllc_core.errors import SLLCError
-from sllc_core.figures import style
-from sllc_core.figures.canvas import bare_canvas, fitted_canvas
+from sllc_core.figures.stage.pictures import bare_canvas, fitted_canvas
 from sllc_core.messages import counted
 from sllc_core.run.explanation import fit_warnings
 from sllc_core.run.faults import fault_of
@@ -17,7 +16,7 @@ from sllc_ui.session.own_data import drawing
 from sllc_ui.session.slots import Slot, widget_value
 
 _REMOVE = len(CLASSES)
-_MARKS = [f"{style.class_glyph(label)} {name}" for label, name in enumerate(CLASSES)]
+_MARKS = [f"{shape} {name}" for shape, name in zip("●▲", CLASSES, strict=True)]
 _TOOLS = [*(f"Add {mark}" for mark in _MARKS), "Remove"]
 _TOOL = Slot("drawing_tool", int)
 _REACH = 0.04 * SIDE
@@ -31,16 +30,11 @@ def panel(settings: Settings) -> None:
     with beside, st.container():
         run = _fitted(settings)
     with picture:
-        figure = fitted_canvas(run) if run else bare_canvas(sketch)
-        charts.grid("canvas", [figure], columns=1, height=600, scope="canvas", on_click=_click)
+        canvas = fitted_canvas(run) if run else bare_canvas(sketch)
+        charts.grid("canvas", [canvas], columns=1, height=600, scope="canvas", on_click=_click)
     with beside:
         _link_status(sketch)
         _typed_point(sketch)
-
-
-def _pick_tool(tool: int | None) -> None:
-    if tool is not None:
-        _TOOL.set(tool)
 
 
 def _tools(sketch: Sketch) -> None:
@@ -49,8 +43,10 @@ def _tools(sketch: Sketch) -> None:
             "A click on the canvas will",
             range(len(_TOOLS)),
             format_func=_TOOLS.__getitem__,
+            default=_TOOL.get(),
+            required=True,
             help="Add a point of one class where you click, or remove the point that you click on.",
-            **widgets.bound("tool", _TOOL.get(), _pick_tool),
+            **widgets.bound("tool", _TOOL.get(), _TOOL.set),
         )
         history = st.container(horizontal=True, gap="xsmall", width="content")
         history.button(
@@ -116,7 +112,7 @@ def _link_status(sketch: Sketch) -> None:
 
 
 def _typed_point(sketch: Sketch) -> None:
-    """The keyboard's way to draw."""
+    """Offer to add or remove a point by its coordinates, for the keyboard."""
     with st.container(border=True):
         st.markdown("**Or type a point**")
         with st.container(horizontal=True):

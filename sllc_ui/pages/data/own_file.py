@@ -101,7 +101,7 @@ def _guesses(reading: Reading) -> None:
 
 
 def _fields(reading: Reading, in_force: ReadOptions) -> list[str]:
-    """Those that the format has, all while it is unknown, and any that is overridden."""
+    """List the options that the format has, or all while it is unknown, and any that is overridden."""
     likely = "spreadsheet" if reading.sheets else "text" if reading.first_lines else None
     known = in_force.format or likely
     return [

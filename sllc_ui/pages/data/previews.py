@@ -9,7 +9,7 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.reading.cells import PREVIEW_ROWS, as_text, index_base
+from sllc_core.reading.cells import PREVIEW_ROWS, as_text
 from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.table import Column, Table
 from sllc_ui.components import charts, widgets
@@ -70,7 +70,7 @@ def _of_columns(columns: Sequence[Column], label: str | None, numbers: Indices) 
 
 
 def _of_sparse(table: Table, rows: sparse.csr_array) -> None:
-    base = 1 if table.grid.indexed is None else index_base(table.grid.indexed)
+    base = table.grid.index_base
     entries = [_entries(rows, at, base) for at in range(min(len(table), PREVIEW_ROWS))]
     density = rows.nnz / max(math.prod(rows.shape), 1)
     caption = f"{rows.shape[1]:,} features, kept sparse: {100 * density:.2g}% of the cells are not zero."
@@ -79,7 +79,7 @@ def _of_sparse(table: Table, rows: sparse.csr_array) -> None:
 
 
 def of_dataset(dataset: Dataset) -> None:
-    """For a built-in set, all of whose features are numbers."""
+    """Show the first rows of a built-in set, all of whose features are numbers."""
     head = dataset.features[:PREVIEW_ROWS]
     cells = [["missing" if math.isnan(value) else f"{value:.5g}" for value in head[name]] for name in head]
     labels = [dataset.classes[label] for label in dataset.labels[:PREVIEW_ROWS]]
@@ -124,15 +124,15 @@ def _picker(
 ) -> None:
     numbers = {column.name: column.number for column in columns}
     wanted = set(chosen)
+    picked = [name for name, number in numbers.items() if number in wanted]
     st.multiselect(
         words[0],
         list(numbers),
+        default=picked,
         help=words[1],
         placeholder="As guessed",
         **widgets.bound(
-            f"read_{key}",
-            [name for name, number in numbers.items() if number in wanted],
-            lambda names: change(tuple(sorted(numbers[name] for name in names))),
+            f"read_{key}", picked, lambda names: change(tuple(sorted(numbers[name] for name in names)))
         ),
     )
 
@@ -172,7 +172,7 @@ def _use(reading: Reading, column: Column, kind: str) -> str:
 
 
 def _missing(reading: Reading, column: Column) -> str:
-    """Among the rows in use, if the column is a feature."""
+    """Count a column's missing cells: among the rows in use, if it is a feature."""
     count = column.n_missing
     if reading.dataset is not None and column.name in reading.dataset.feature_names:
         count = int(reading.dataset.features[column.name].isna().sum())

@@ -9,29 +9,28 @@ from sllc_core.run.settings import DATASETS, DRAWN, UPLOAD, Settings
 from sllc_ui.components import controls, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.pages.data import previews, summary
-from sllc_ui.session import cache
+from sllc_ui.session import data_in_use
 from sllc_ui.session.slots import Slot
 
-_STYLE = (Path(__file__).parent / "page.css").read_text(encoding="utf-8")
 _BUILT_IN = "built-in"
 _SOURCES = {_BUILT_IN: "A built-in set", UPLOAD: "Your file", DRAWN: "Draw your own"}
 _LAST_BUILT_IN = Slot("last_built_in", lambda: Settings().dataset)
 
 
 def picker(settings: Settings) -> None:
-    st.html(f"<style>{_STYLE}</style>")
+    st.html(Path(__file__).with_name("page.css"))
     if settings.dataset in CATALOGUE:
         _LAST_BUILT_IN.set(settings.dataset)
     built_in = _LAST_BUILT_IN.get()
+    source = _BUILT_IN if settings.dataset in CATALOGUE else settings.dataset
     st.segmented_control(
         "Where the data comes from",
         list(_SOURCES),
+        default=source,
         format_func=_SOURCES.__getitem__,
         label_visibility="collapsed",
         **widgets.bound(
-            "source",
-            _BUILT_IN if settings.dataset in CATALOGUE else settings.dataset,
-            lambda name: controls.choose_dataset(built_in if name == _BUILT_IN else name),
+            "source", source, lambda name: controls.choose_dataset(built_in if name == _BUILT_IN else name)
         ),
     )
 
@@ -40,8 +39,7 @@ def built_in_panel(settings: Settings) -> None:
     entry = CATALOGUE[settings.dataset]
     st.selectbox(
         "Built-in set",
-        list(CATALOGUE),
-        format_func=DATASETS.__getitem__,
+        **widgets.titled({name: DATASETS[name] for name in CATALOGUE}, settings.dataset),
         help="Splice, Svmguide1 and Cod-RNA download on first use; the others need no network.",
         width=420,
         **widgets.bound("built_in", settings.dataset, controls.choose_dataset),
@@ -51,7 +49,7 @@ def built_in_panel(settings: Settings) -> None:
     chosen = summary.verdict(settings)
     if chosen is None and not settings.classes:
         return
-    whole = cache.whole_dataset(settings)
+    whole = data_in_use.source(settings).whole_dataset(settings)
     summary.notices((chosen or whole).notices, chosen)
     summary.classes(whole, chosen, settings)
     previews.of_dataset(whole)

@@ -42,11 +42,11 @@ def verdict(settings: Settings) -> Dataset | None:
 
 def explore_button() -> None:
     if st.button("Explore this data →", type="primary", key="explore"):
-        st.switch_page("app.py")
+        st.switch_page(shell.PAGES["Explore"])
 
 
 def notices(messages: Sequence[str], dataset: Dataset | None) -> None:
-    """All in view. A long list scrolls, with the warnings about accuracy first."""
+    """Show every notice. A long list scrolls, with the warnings about accuracy first."""
     with st.container(key="notices"):
         if len(messages) > _MOST_UNSCROLLED:
             st.caption(f"{len(messages):,} notices; scroll for all of them.")
@@ -66,7 +66,7 @@ def _cautions(dataset: Dataset | None) -> list[str]:
 
 
 def classes(whole: Dataset, chosen: Dataset | None, settings: Settings) -> None:
-    """`chosen` has only the classes picked, and is None when that choice is refused."""
+    """Show the classes and their picker. `chosen` has those picked, or is None if that is refused."""
     counts, choices = st.columns(2)
     with counts:
         charts.grid("class_counts", [_class_table(whole, settings)], columns=1, height=240)
@@ -76,6 +76,7 @@ def classes(whole: Dataset, chosen: Dataset | None, settings: Settings) -> None:
         if settings.balanced or (chosen is not None and is_imbalanced(chosen)):
             st.toggle(
                 "Use class weights",
+                settings.balanced,
                 help="Weight the hinge losses so that a rare class counts as much as a common one.",
                 **widgets.bound("data_balanced", settings.balanced, lambda on: state.update(balanced=on)),
             )

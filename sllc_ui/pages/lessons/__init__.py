@@ -1,1 +1,1 @@
-"""The course: its scenes, by topic, and the pages that show them."""
+"""The course: its lessons, by topic, and the pages that show them."""

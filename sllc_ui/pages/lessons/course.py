@@ -1,11 +1,10 @@
-"""The scenes in order, the contents, and how a visitor moves between them."""
+"""The lessons in order, the contents, and how a visitor moves between them."""
 
 from pathlib import Path
 
 import jinja2
 import streamlit as st
 
-from sllc_core.run.link import to_query
 from sllc_ui.components import downloads, shell
 from sllc_ui.components.text import plain
 from sllc_ui.pages.lessons import goodness, guarantees, method, online, rivals, solution
@@ -29,38 +28,30 @@ LESSONS = {lesson.name: lesson for part in PARTS.values() for lesson in part}
 NUMBERS = {name: number for number, name in enumerate(LESSONS, 1)}
 _SKIPPED = (goodness.LANDMARKS, solution.REASONABLE, rivals.MAHALANOBIS, rivals.OVERFITTING)
 ROUTE = tuple(name for name, each in LESSONS.items() if each not in (*_SKIPPED, *PARTS["Appendix"]))
-"""Twenty minutes, at two a scene."""
+"""Twenty minutes, at two a lesson."""
 _SOURCE = "After Bellet, Habrard and Sebban's paper and slides (ICML 2012)."
-_SCENE_VIEWS = ("answer", "delta", "rescale")
+_LESSON_VIEWS = ("answer", "delta", "rescale")
 
 
 def start() -> Lesson | None:
-    """Begins the page, and returns the scene in the link.
-
-    A link that only names a scene gains its settings. A full link, known by its version, has its own.
-    """
-    query = st.query_params.to_dict()
-    if "v" not in query and (lesson := LESSONS.get(query.get("lesson", ""))):
-        st.query_params.from_dict(to_query(lesson.settings) | query)
-    shell.start("Lessons")
-    for name in ("lesson", "route", *_SCENE_VIEWS):
+    """Begin the page, and give the lesson in the link."""
+    for name in ("lesson", "route", *_LESSON_VIEWS):
         state.set_view(name, state.view(name) or None, page_only=True)
-    state.write_url()
     st.html(Path(__file__).with_name("course.css"))
     return LESSONS.get(state.view("lesson"))
 
 
 def _open(name: str | None, route: bool = False) -> None:
-    """None returns to the contents, and to the settings that the visitor had there."""
+    """Open a lesson. None returns to the contents, and to the settings that the visitor had there."""
     online.pause()
-    state.borrow(LESSONS[name].settings if name else None)
-    views = dict.fromkeys(_SCENE_VIEWS) | {"lesson": name, "route": "1" if route else None}
+    state.use_lesson_settings(LESSONS[name].settings if name else None)
+    views = dict.fromkeys(_LESSON_VIEWS) | {"lesson": name, "route": "1" if route else None}
     for view, value in views.items():
         state.set_view(view, value)
 
 
 def navigation(lesson: Lesson) -> str:
-    """Draws the buttons, and returns the scene's place in words."""
+    """Draw the buttons, and give the lesson's place in words."""
     on_route = state.view("route") == "1" and lesson.name in ROUTE
     names = [None, *(ROUTE if on_route else LESSONS), None]
     place = names.index(lesson.name)
@@ -78,7 +69,7 @@ def navigation(lesson: Lesson) -> str:
 def contents() -> None:
     if not state.presenting():
         with st.sidebar:
-            st.title("SLLC Explorer", anchor=False)
+            shell.title()
             shell.presenter_toggle()
     if unknown := state.view("lesson"):
         st.warning(plain(f"There is no lesson called “{unknown[:60]}”. Choose one below."))
@@ -106,11 +97,11 @@ def contents() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_SOURCE, width="content")
         label = ":primary[Their future work: selecting features →]"
-        st.page_link("app.py", label=label, query_params=state.link_borrowing(selection))
+        st.page_link(shell.PAGES["Explore"], label=label, query_params=state.lesson_link(selection))
 
 
 def handout(address: str) -> str:
-    """`address` is the Lessons page's."""
+    """Write the handout, with links to the Lessons page at `address`."""
     template = jinja2.Template(
         Path(__file__).with_name("handout.html").read_text(encoding="utf-8"), autoescape=True
     )

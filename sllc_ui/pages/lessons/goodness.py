@@ -18,10 +18,12 @@ def _shown(problem: Problem) -> Goodness:
 
 
 def _margins(problem: Problem) -> Exhibit:
+    is_rescaled = state.view("rescale") == "1"
     st.toggle(
         "Rescale",
+        is_rescaled,
         help="Shrink SLLC's similarity into [−1, 1], and γ with it.",
-        **widgets.linked("rescale", state.view("rescale") == "1", lambda on: "1" if on else None),
+        **widgets.linked("rescale", is_rescaled, lambda on: "1" if on else None),
     )
     shown = _shown(problem)
     sllc, cosine = (margin_goodness(method.test, shown.gamma) for method in shown.methods)

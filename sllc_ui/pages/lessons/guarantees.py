@@ -25,8 +25,11 @@ def _delta() -> float:
 def _delta_control() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("δ, the chance that it fails", width="content")
-        chosen = widgets.linked("delta", str(_delta()))
-        st.segmented_control("δ", _DELTAS, required=True, label_visibility="collapsed", **chosen)
+        delta = str(_delta())
+        chosen = widgets.linked("delta", delta)
+        st.segmented_control(
+            "δ", _DELTAS, default=delta, required=True, label_visibility="collapsed", **chosen
+        )
 
 
 def _promise(problem: Problem) -> Exhibit:

@@ -1,10 +1,11 @@
-"""What a scene of the course is made of. Links call it a lesson."""
+"""What a lesson is made of. The course's readers know it as a scene."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sllc_core.figures.figure import Figure
+from sllc_core.figures.stage.pictures import Picture
 from sllc_core.run.settings import Settings
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.components.charts import Table
@@ -33,7 +34,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def pinned(**settings: Any) -> Settings:
-    """Every setting is spelt out, so that a change of the app's defaults cannot undo a lesson."""
+    """Make a lesson's settings, all spelt out, so that a change of the app's defaults cannot undo it."""
     return replace(_PINNED, **settings)
 
 
@@ -42,13 +43,13 @@ class Exhibit:
     """What the present fit shows. `reading` is Markdown, and `note` is small print in plain text."""
 
     reading: str
-    charts: Sequence[Figure | Table] = ()
+    charts: Sequence[Figure | Picture | Table] = ()
     note: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """All the text is plain, and true of `settings` and `tries`. Figures come from the exhibits."""
+    """A question and its answer, in plain text that is true of `settings` and `tries`."""
 
     name: str
     question: str
@@ -78,7 +79,7 @@ class Lesson:
         return {"Start": self.settings} | tried
 
     def foresees(self, settings: Settings) -> bool:
-        """Whether these are one of the trials, give or take the scene's own sliders."""
+        """Whether these are one of the trials, give or take the lesson's own sliders."""
         moved = {name: getattr(settings, name) for name in self.sliders}
         return any(replace(each, **moved).explicit() == settings.explicit() for each in self.trials.values())
 

@@ -1,4 +1,4 @@
-"""The first scenes: the whole method in a picture, the kernel, and landmarks."""
+"""The first lessons: the whole method in a picture, the kernel, and landmarks."""
 
 import numpy as np
 

@@ -1,31 +1,29 @@
 """The online learner: play, pause and step through the stream."""
 
-import time
 from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
 
-from sllc_core.figures.stage.cast import is_plane
+from sllc_core.figures.stage.subset import is_plane
 from sllc_core.figures.theory.stream import boundaries, matrices, progress
 from sllc_core.studies.theory.problem import Problem
 from sllc_core.studies.theory.stream import Frame, Stream, stream
-from sllc_ui.components import loading, widgets
+from sllc_ui.components import loading, scripts, widgets
 from sllc_ui.pages.lessons.lesson import MOONS, Exhibit, Lesson, pinned
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot
 
-_FRAME_SECONDS = 0.35
+_FRAME_MILLISECONDS = 350
 
 
 @dataclass
 class _Player:
-    """Kept in the session, not the URL, where every frame would add to the browser's history."""
+    """Where the stream stands. In the URL, every frame would add to the browser's history."""
 
     frame: int = 0
     playing: bool = False
-    shown_at: float | None = None
-    """Set only by a run of the page that drew a frame with more to come."""
+    """While it is, each run of the page shows the next frame, and asks the browser for another run."""
 
 
 _PLAYER = Slot("stream_player", _Player)
@@ -39,11 +37,17 @@ def _streamed(problem: Problem) -> tuple[Problem, Stream, Frame]:
 
 
 def _exhibit(asked: Problem) -> Exhibit:
+    player = _PLAYER.get()
+    player.frame += player.playing
     problem, arrivals, frame = _streamed(asked)
     _controls([each.seen for each in arrivals.frames])
     accuracy, distance = progress(arrivals, frame)
+    picture = boundaries(problem, arrivals, frame) if is_plane(problem.run) else accuracy
+    if player.playing:
+        scripts.mount("scripts/timer", "timer", {"milliseconds": _FRAME_MILLISECONDS, "frame": player.frame})
     notes = [
-        "Online, there is only the Frobenius regulariser, unweighted; both use it." * (problem is not asked),
+        "Online, there is only the Frobenius regulariser, unweighted; both use it."
+        * (problem.settings != asked.settings),
         "The stream draws its own reasonable points, so the two will not quite meet." * (problem.tau < 1),
         problem.sampling_note(problem.train),
     ]
@@ -51,7 +55,7 @@ def _exhibit(asked: Problem) -> Exhibit:
         f"After **{frame.seen:,} rows** ({frame.seen / len(problem.train):.2f} passes), test accuracy is "
         f"**{frame.accuracy:.1%}** against the batch's {arrivals.batch_accuracy:.1%}, and A is "
         f"**{frame.distance:.0%}** away.",
-        [boundaries(problem, arrivals, frame) if is_plane(problem.run) else accuracy, distance],
+        [picture, distance],
         " ".join(notes),
     )
 
@@ -87,16 +91,6 @@ def pause() -> None:
     _PLAYER.get().playing = False
 
 
-def next_frame() -> None:
-    """Call last on the page."""
-    player = _PLAYER.get()
-    shown_at, player.shown_at = player.shown_at, None
-    if player.playing and shown_at is not None:
-        time.sleep(max(0.05, shown_at + _FRAME_SECONDS - time.monotonic()))
-        player.frame += player.playing  # a later run may have paused it meanwhile
-        st.rerun()
-
-
 def _go_to(frame: int, *, playing: bool = False) -> None:
     player = _PLAYER.get()
     player.frame, player.playing = frame, playing
@@ -106,7 +100,6 @@ def _controls(seen: list[int]) -> None:
     player, last = _PLAYER.get(), len(seen) - 1
     frame = min(player.frame, last)
     _go_to(frame, playing=player.playing and frame < last)
-    player.shown_at = time.monotonic() if player.playing else None
     with st.container(horizontal=True, vertical_alignment="center"):
         _play_button(player.playing, resume_at=frame % last)
         st.button(
@@ -124,6 +117,7 @@ def _controls(seen: list[int]) -> None:
         st.select_slider(
             "Rows seen",
             seen,
+            seen[frame],
             format_func="{:,} rows".format,
             label_visibility="collapsed",
             disabled=player.playing,
@@ -132,7 +126,7 @@ def _controls(seen: list[int]) -> None:
 
 
 def _play_button(playing: bool, resume_at: int) -> None:
-    """Two buttons in one place, so that a late click on Pause cannot start the stream again."""
+    """Draw Play or Pause. They are two buttons, so that a late click on Pause cannot restart the stream."""
     width = 130 if state.presenting() else 90
     if playing:
         st.button("Pause", key="stream-pause", on_click=pause, type="primary", width=width)

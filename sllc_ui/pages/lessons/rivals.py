@@ -1,9 +1,9 @@
 """SLLC beside SVMs and learned distances, and what a prediction costs."""
 
 from sllc_core.figures import lessons as figures
-from sllc_core.figures.stage.cast import is_plane
+from sllc_core.figures.stage.subset import is_plane
 from sllc_core.messages import counted
-from sllc_core.studies.lessons import NEIGHBOURS, bridge, contest, few_rows, growth, spectra
+from sllc_core.studies.lessons import NEIGHBOURS, contest, few_rows, growth, spectra, svm_and_sllc
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.components.charts import Table
 from sllc_ui.pages.lessons.lesson import MOONS, Exhibit, Lesson, pinned, rounded
@@ -11,10 +11,10 @@ from sllc_ui.pages.lessons.method import score
 
 
 def _beside_an_svm(problem: Problem) -> Exhibit:
-    svm, sllc = both = bridge(problem)
+    svm, sllc = both = svm_and_sllc(problem)
     return Exhibit(
         f"A prediction takes the SVM **{svm.cost:,}** multiplications, and SLLC **{sllc.cost:,}**, of which "
-        f"{sllc.comparing:,} are for ☆.",
+        f"{sllc.comparing:,} are for ★.",
         figures.consulted_rows(problem, both) if is_plane(problem.run) else [figures.cost_bars(both)],
         problem.sampling_note(),
     )
@@ -36,7 +36,7 @@ SVM = Lesson(
     why="SLLC is itself a linear SVM on the new coordinates, written as a similarity. The RBF SVM is given "
     "the scaled rows, and its C and width are tuned on training rows. Without a kernel, the landmark is "
     "SLLC's whole cost.",
-    evidence=lambda problem: Exhibit("", [figures.cost_bars(bridge(problem))]),
+    evidence=lambda problem: Exhibit("", [figures.cost_bars(svm_and_sllc(problem))]),
 )
 
 
@@ -114,7 +114,7 @@ MAHALANOBIS = Lesson(
         "Mahalanobis distance": "a distance in a stretched space, as LMNN learns",
         "Negative eigenvalue": "a direction that would make a squared distance negative",
     },
-    task="More shade is more like ☆. Where does each picture peak?",
+    task="More shade is more like ★. Where does each picture peak?",
     settings=pinned(**MOONS, scaling="none", kernel="none", normalization="global", intercept=False),
     tries={
         "A kernel": {"kernel": "gaussian", "n_components": 8},

@@ -1,27 +1,23 @@
-"""One scene on screen: the question, its picture and control, and the answer once it is asked for."""
+"""One lesson on screen: the question, its picture and control, and the answer once it is asked for."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
-import streamlit.components.v2
 
 from sllc_core.figures.stage.view import View
-from sllc_core.run.explanation import fit_warnings
+from sllc_core.run.explanation import method_warnings
 from sllc_core.run.settings import DATASETS, RECIPE_NAMES
 from sllc_core.studies.theory.problem import Problem
-from sllc_ui.components import charts, connection, loading, shell, widgets
+from sllc_ui.components import charts, loading, scripts, stage, widgets
 from sllc_ui.components.text import plain
-from sllc_ui.pages.explore import stage
 from sllc_ui.pages.lessons import course
 from sllc_ui.pages.lessons.lesson import Exhibit, Lesson
 from sllc_ui.session import state
-from sllc_ui.session.slots import Slot
-from sllc_ui.streamlit_private import once_per_runtime
+from sllc_ui.session.slots import Slot, callback
 
 _ASKS_WHY = Slot("asks_why", bool)
-"""A button's own value lasts one run, and one of the stage's requests may start the next at once."""
+"""A button's own value lasts one run, and a release may start the next at once."""
 
 
 def show(lesson: Lesson) -> None:
@@ -30,11 +26,11 @@ def show(lesson: Lesson) -> None:
         with st.container(horizontal=True, gap="xsmall", width="content"):
             place = course.navigation(lesson)
             if state.presenting():
-                _keys()(key="keys")
+                scripts.mount("scripts/keys", "keys", {})
     run = loading.run(state.settings())
     problem = Problem(run, View.from_options(run, {"class": state.view("class")}).problem)
-    with st.container(key="slide"):
-        left, side = st.columns([2, 1], gap="medium")
+    slide = st.container(horizontal=True, gap="medium", key="slide")
+    left, side = slide.container(gap="small"), slide.container(key="side", gap="xsmall")
     picture = left.container(key="picture")
     with left.container(horizontal=True, vertical_alignment="center", key="control"):
         _tries(lesson)
@@ -42,17 +38,16 @@ def show(lesson: Lesson) -> None:
             exhibit = lesson.exhibit(problem)
     with picture:
         if lesson.panels:
-            _stage(lesson, problem)
+            stage.show(run, _layout(lesson, problem))
         else:
             _charts(lesson.name, exhibit, problem)
-    with side, st.container(key="side", gap="xsmall"):
+    with side:
         data = f"{DATASETS[run.settings.dataset].split(' (')[0]}, {len(run.dataset):,} rows"
         st.caption(f"{place} · {data} · {RECIPE_NAMES[run.settings.recipe]}")
         if lesson.by_class and len(run.similarities) > 1:
             classes = run.dataset.classes
-            st.selectbox(
-                "One class against the rest", classes, **widgets.linked("class", classes[problem.index])
-            )
+            chosen = widgets.linked("class", classes[problem.index])
+            st.selectbox("One class against the rest", classes, problem.index, **chosen)
         with st.container(key="terms", gap=None):
             for term, meaning in lesson.terms.items():
                 st.markdown(f"**{term}:** {meaning}.")
@@ -61,27 +56,22 @@ def show(lesson: Lesson) -> None:
 
 
 def _tries(lesson: Lesson) -> None:
-    """The one that the settings now match is lit."""
+    """Offer the lesson's things to try, and light the one that the settings now match."""
     trials, now = lesson.trials, state.settings()
     matching = next((label for label, each in trials.items() if each.explicit() == now.explicit()), None)
     if lesson.tries:
         chosen = widgets.bound("trial", matching, lambda label: state.set_settings(trials.get(label, now)))
-        st.pills("Things to try", list(trials), label_visibility="collapsed", wrap=True, **chosen)
-
-
-@connection.fragment(page_shows=lambda: (state.settings(), state.view("class")))
-def _stage(lesson: Lesson, problem: Problem) -> None:
-    """A fragment, so that the stage's requests wait their turn. The page's would cut a click's run short."""
-    with shell.refusals():
-        stage.show(problem.run, _layout(lesson, problem))
+        st.pills(
+            "Things to try", list(trials), default=matching, label_visibility="collapsed", wrap=True, **chosen
+        )
 
 
 def _layout(lesson: Lesson, problem: Problem) -> dict[str, Any]:
-    key = {"pale: margin": "pale: a close call", "pinned": "at the start"}
+    key = {"margin": "pale: a close call", "pinned": "at the start"}
     if all(step != "decision" for step, _, _ in lesson.panels):
-        key["pale: margin"] = ""
+        key["margin"] = ""
     if problem.tau == 1 and "reasonable_fraction" not in lesson.sliders:
-        key |= {"reasonable": "", "other rows": ""}
+        key |= {"reasonable": "", "other": ""}
     return {
         "lesson": lesson.name,
         "panels": lesson.panels,
@@ -105,17 +95,20 @@ def _answer(lesson: Lesson, exhibit: Exhibit, problem: Problem) -> None:
         is_foreseen = lesson.foresees(problem.settings)
         st.markdown(lesson.answer if is_foreseen else f"*On this scene's own settings:* {lesson.answer}")
         st.markdown(exhibit.reading)
-        shows_cosine = any(method == "Cosine" for _, method, _ in lesson.panels)
-        warnings = [] if is_foreseen else fit_warnings(problem.run)
-        notes = [text for text in warnings if ("Cosine" in text) == shows_cosine]
+        method = lesson.panels[0][1] if lesson.panels else "SLLC"
+        notes = [] if is_foreseen else method_warnings(problem.run, method)
         if small_print := " ".join([exhibit.note, *notes]).strip():
             st.caption(plain(small_print))
     st.button("Why?", key="why", on_click=_ASKS_WHY.set, args=(True,))
     if _ASKS_WHY.get():
-        _why(lesson, problem)
+        _why_dialog(callback("why", _why, lesson, problem))
 
 
 @st.dialog("Why?", width="large", on_dismiss=lambda: _ASKS_WHY.set(False))
+def _why_dialog(show: Callable[[], None]) -> None:
+    show()
+
+
 def _why(lesson: Lesson, problem: Problem) -> None:
     with st.container(key="reasons", gap="xsmall"):
         st.markdown(lesson.why)
@@ -127,10 +120,3 @@ def _why(lesson: Lesson, problem: Problem) -> None:
         st.markdown(f"{found.reading} {plain(found.note)}")
         if found.charts:
             _charts("why", found, problem)
-
-
-@once_per_runtime
-def _keys() -> Callable[..., Any]:
-    return st.components.v2.component(
-        "sllc_keys", js=Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
-    )

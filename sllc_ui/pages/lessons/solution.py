@@ -4,7 +4,7 @@ import numpy as np
 
 from sllc_core.figures.lessons import knob_curves, reasonable_curves
 from sllc_core.messages import counted
-from sllc_core.studies.lessons import NEIGHBOURS, accuracy_by_product, neighbour_vote, reasonable_draws, turn
+from sllc_core.studies import lessons as study
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.lesson import MOONS, Exhibit, Lesson, pinned, rounded
 from sllc_ui.pages.lessons.method import score
@@ -19,11 +19,11 @@ def _rank(problem: Problem) -> Exhibit:
 
 
 def _neighbours(problem: Problem) -> Exhibit:
-    vote = neighbour_vote(problem)
+    vote = study.neighbour_vote(problem)
     return Exhibit(
         f"The test rows have **{counted(vote.distinct_sets, 'different set')}** of neighbours between them. "
-        f"{NEIGHBOURS}-NN scores {vote.accuracy:.1%} and the linear classifier {vote.linear_accuracy:.1%}; "
-        f"they agree on **{vote.agreement:.1%}**."
+        f"{study.NEIGHBOURS}-NN scores {vote.accuracy:.1%} and the linear classifier "
+        f"{vote.linear_accuracy:.1%}; they agree on **{vote.agreement:.1%}**."
     )
 
 
@@ -65,7 +65,7 @@ def _product(problem: Problem) -> Exhibit:
 
 
 def _knob(problem: Problem) -> Exhibit:
-    learner, accuracy = problem.learner, accuracy_by_product(problem)
+    learner, accuracy = problem.learner, study.accuracy_by_product(problem)
     spread = 100 * np.ptp(accuracy, axis=0).max()
     return Exhibit(
         f"C = {rounded(learner.cost_)} and ‖A‖ = {rounded(learner.matrix_.norm())}. Against βγ², the three "
@@ -106,10 +106,11 @@ def _kept(problem: Problem) -> Exhibit:
 
 
 def _draws(problem: Problem) -> Exhibit:
-    learner, draws = problem.learner, reasonable_draws(problem)
+    learner, draws = problem.learner, study.reasonable_draws(problem)
     return Exhibit(
-        f"μ has turned **{turn(problem, learner.mean_):.0f}°**, and C = {rounded(learner.cost_)}. A single "
-        f"point gives at worst {draws.accuracy[0].min():.1%}, and all the rows {draws.accuracy[-1, 0]:.1%}.",
+        f"μ has turned **{study.mean_angle(problem, learner.mean_):.0f}°**, and C = "
+        f"{rounded(learner.cost_)}. A single point gives at worst {draws.accuracy[0].min():.1%}, and all the "
+        f"rows {draws.accuracy[-1, 0]:.1%}.",
         reasonable_curves(draws, len(learner.reasonable_indices_)),
         problem.sampling_note(),
     )

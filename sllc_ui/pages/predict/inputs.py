@@ -14,6 +14,7 @@ from sllc_ui.components.text import plain
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData, prediction_files, training_file
 from sllc_ui.session.own_data.prediction_files import ROWS_FILE, SAVED_MODEL
+from sllc_ui.session.own_data.upload import not_taken
 
 _TRAINING_FILE = (
     "The model learned from rows of this very file, so its accuracy here flatters it. "
@@ -50,17 +51,14 @@ def current_run() -> Run:
 
 
 def predictions_of(file: prediction_files.RowsFile, model: Model) -> Predictions:
-    """A new file that is refused gives way to the last one, if that was good."""
+    """Predict a file's rows. A new file that is refused gives way to the last one, if that was good."""
     earlier, file.replaced = file.replaced, None
     try:
         return file.predictions(model)
     except SLLCError as error:
         if not earlier:
             raise
-        earlier.refusal = (
-            f"{quoted(file.upload.name)} was not taken. {error} "
-            "To change how it is read, remove the file in use and upload it again."
-        )
+        earlier.refusal = not_taken(file.upload.name, error)
         ROWS_FILE.set(earlier)
         st.rerun()
 
@@ -80,7 +78,7 @@ def describe(model: Model) -> None:
 
 
 def warn(run: Run | None) -> None:
-    """Of what makes the accuracy flatter. A threshold's price is plain from this page's own counts."""
+    """Warn of what makes the accuracy flatter. A threshold's price is plain from this page's own counts."""
     fault = fault_of(run) if run and not run.settings.threshold else None
     file = ROWS_FILE.get()
     fitted_on = (

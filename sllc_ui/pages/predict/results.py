@@ -1,5 +1,7 @@
 """The predictions with their reasons, and what the model needs when there is nothing to predict yet."""
 
+import json
+from collections.abc import Mapping
 from itertools import groupby
 
 import numpy as np
@@ -10,15 +12,18 @@ from sllc_core.arrays import Indices
 from sllc_core.datasets.preparation import CategoryInput
 from sllc_core.export.spreadsheet import csv_file
 from sllc_core.export.tables import prediction_table
+from sllc_core.figures.figure import Spec
 from sllc_core.figures.scores import score_chart
-from sllc_core.figures.stage.cast import digest
-from sllc_core.figures.stage.judgement import THRESHOLD_TITLE, threshold_panel
+from sllc_core.figures.stage.judgement import THRESHOLD_TITLE, edited_why_panel, model_id, threshold_panel
+from sllc_core.figures.stage.subset import digest
 from sllc_core.messages import counted, named, percent, quoted
 from sllc_core.model.model import Model, model_cost
 from sllc_core.model.prediction import Predictions
 from sllc_core.run.fit import Run
-from sllc_ui.components import charts, connection, downloads, panels, shell, widgets
+from sllc_ui.components import charts, downloads, scripts, shell, widgets
 from sllc_ui.components.text import plain
+from sllc_ui.session import actions, state
+from sllc_ui.session.own_data import prediction_files
 from sllc_ui.session.own_data.prediction_files import ROW_TO_EXPLAIN, SAVED_MODEL, RowsFile
 
 _MOST_ROWS = 300
@@ -27,7 +32,7 @@ _MOST_WARNINGS = 4
 
 
 def headline(predictions: Predictions, run: Run | None, file_name: str | None) -> None:
-    """Without a file, the rows are the current run's test rows."""
+    """Show the main figures and the notices. Without a file, the rows are the current run's test rows."""
     model, count = predictions.model, len(predictions.source_rows)
     with st.container(horizontal=True, gap="medium", vertical_alignment="center", key="headline"):
         if file_name:
@@ -53,9 +58,8 @@ def headline(predictions: Predictions, run: Run | None, file_name: str | None) -
             help = "The second class wins above this score. Set it under “Misses against false alarms”."
             detail = plain(f"{quoted(model.class_names[1], 24)} above it")
             shell.metric("Threshold", f"{predictions.threshold:g}", detail, help)
-            st.button(
-                "Threshold back to 0", key="back_to_zero", on_click=panels.set_threshold, args=(run, 0.0)
-            )
+            to_zero = state.update if run else prediction_files.set_threshold
+            st.button("Threshold back to 0", key="back_to_zero", on_click=to_zero, kwargs={"threshold": 0.0})
         downloads.button(
             "Download predictions",
             file_name or model.data_name or "",
@@ -150,25 +154,44 @@ def explanation(predictions: Predictions, run: Run | None, file: RowsFile | None
     scores = predictions.scores[position]
     if len(scores) == 1:
         st.markdown(f"**{THRESHOLD_TITLE}**")
-        marked = {"name": f"row {row}", "score": scores[0]}
-        shown = threshold_panel(predictions, are_test_rows=not file, held=run.held_out if run else None)
-        if (saved := SAVED_MODEL.get()) and saved.model:
-            shown["saved"] = saved.model.threshold
-        panels.show("Threshold", shown | {"model": panels.model_id(model), "marked": marked}, run)
+        _threshold(predictions, run, file, {"name": f"row {row}", "score": scores[0]})
     by_class = [score_chart(scores, row, model.class_names)] if len(scores) > 1 else []
     charts.grid("explanation", [_terms(predictions, position, row), *by_class], height=250, scope=str(row))
     st.caption(plain(model_cost(model).sentence()))
 
 
-@connection.fragment()
 def _reasons(predictions: Predictions, position: int, run: Run | None, name: str) -> None:
-    """An edit reruns this alone."""
-    row, asked = predictions.features[position : position + 1], panels.request("Why")
-    panels.show("Why", panels.why(predictions.model, run, name, row, asked))
+    def why(edits: Spec) -> Spec:
+        return edited_why_panel(
+            predictions.model, run, name, predictions.features[position : position + 1], edits
+        )
+
+    def edited(query: Mapping[str, str], body: bytes) -> str:
+        asked = json.loads(query["asked"])
+        return json.dumps(why(asked["edits"] if asked["row"] == name else {}))
+
+    scripts.mount(
+        "scripts/panel", "panel-why", {"why": why({}), "addresses": {"why": actions.offer("why", edited)}}
+    )
+
+
+def _threshold(predictions: Predictions, run: Run | None, file: RowsFile | None, marked: Spec) -> None:
+    def choose(query: Mapping[str, str], body: bytes) -> None:
+        prediction_files.set_threshold(float(json.loads(query["asked"])["value"]))
+
+    shown = threshold_panel(predictions, are_test_rows=not file, held=run.held_out if run else None)
+    shown |= {"model": model_id(predictions.model), "marked": marked}
+    if (saved := SAVED_MODEL.get()) and saved.model:
+        shown["saved"] = saved.model.threshold
+    addresses = {
+        "run": run and scripts.run_address(run.settings),
+        "saved": actions.offer("threshold", choose),
+    }
+    scripts.mount("scripts/panel", "panel-threshold", {"threshold": shown, "addresses": addresses})
 
 
 def _pick_row(source_rows: Indices, positions: Indices) -> int:
-    """A number that is not on offer moves on to the next that is, in the direction of the change."""
+    """Pick a row. A number that is not on offer moves on to the next, in the direction of the change."""
     rows = source_rows[positions]
     at = min(int(np.searchsorted(rows, ROW_TO_EXPLAIN.get())), len(rows) - 1)
 
@@ -179,6 +202,7 @@ def _pick_row(source_rows: Indices, positions: Indices) -> int:
     st.number_input(
         "Row to explain",
         min_value=1,
+        value=int(rows[at]),
         help="Rows are counted from 1, below the header.",
         **widgets.bound("explained_row", int(rows[at]), choose),
     )

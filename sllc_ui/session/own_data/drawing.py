@@ -42,7 +42,7 @@ _DRAWING = Slot("drawing", _first_drawing)
 
 
 def _drawing() -> _Drawing:
-    """In step with the link, which the browser's Back button may have changed."""
+    """Give the drawing, in step with the link, which the browser's Back button may have changed."""
     code, drawing = state.view("points"), _DRAWING.get()
     if code != drawing.code:
         if linked := Sketch.from_code(code):

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from sllc_core.datasets import limits
+from sllc_core.datasets.preparation import Preparation
 from sllc_core.errors import ModelFileError, SLLCError
 from sllc_core.model.file import read_model
 from sllc_core.model.model import Model
 from sllc_core.model.prediction import Predictions, at_threshold, predict_rows, read_rows
-from sllc_core.reading.read import NewRows, Source
+from sllc_core.reading.read import NewRows, ReadOptions, Source
 from sllc_ui.session.own_data.upload import File, Upload
 from sllc_ui.session.slots import Slot
 
@@ -21,9 +22,9 @@ class SavedModel:
     name: str
     model: Model | None
     refusal: str = ""
-    """Beside a model, that of a later file, which did not take its place."""
+    """Why the last file was refused. The model, if there is one, is then an earlier file's."""
     threshold: float | None = None
-    """The visitor's, in place of the model's own."""
+    """The threshold that the visitor set, in place of the model's own."""
 
     def opened(self) -> Model:
         if self.model is None:
@@ -33,37 +34,39 @@ class SavedModel:
 
 @dataclass
 class RowsFile:
-    """Remembers its last reading and predictions, so that a rerun repeats neither."""
+    """A file of rows to predict, with its last reading and predictions, so that a rerun repeats neither."""
 
     upload: Upload
     replaced: "RowsFile | None" = None
     """The good file before it, until this one has been tried."""
     refusal: str = ""
-    """That of a later file, which did not take its place."""
-    _read_for: object = None
-    _rows: NewRows | SLLCError | None = None
+    """Why a later file did not take its place."""
+    _read_for: tuple[Preparation, tuple[str, ...], ReadOptions] | None = None
+    _rows: NewRows | None = None
+    _read_error: str = ""
     _predictions: Predictions | None = None
+
+    @property
+    def is_predicted(self) -> bool:
+        return self._predictions is not None
 
     def override(self, **changes: Any) -> None:
         self.upload = replace(self.upload, options=replace(self.upload.options, **changes))
-        self._rows = None
 
     def predictions(self, model: Model) -> Predictions:
-        if self._rows is None or self._read_for is not model.preparation:
-            self._read(model)
-        if not isinstance(self._rows, NewRows):
-            raise SLLCError(str(self._rows))
+        terms = model.preparation, model.class_names, self.upload.options
+        if terms != self._read_for:
+            try:
+                self._rows = read_rows(model, self.upload.file.source, self.upload.options)
+            except SLLCError as error:  # the error is not kept, since its traceback holds the parsed table
+                self._rows, self._read_error = None, str(error)
+            self._read_for, self._predictions = terms, None
+        if self._rows is None:
+            raise SLLCError(self._read_error)
         last = self._predictions
         if last is None or not np.array_equal(last.model.fitted.sums, model.fitted.sums):
             self._predictions = last = predict_rows(model, self._rows)
         return replace(last, model=model)
-
-    def _read(self, model: Model) -> None:
-        try:
-            self._rows = read_rows(model, self.upload.file.source, self.upload.options)
-        except SLLCError as error:
-            self._rows = SLLCError(str(error))  # without the traceback, which holds the parsed table
-        self._read_for, self._predictions = model.preparation, None
 
 
 SAVED_MODEL = Slot[SavedModel | None]("saved_model", lambda: None)
@@ -89,7 +92,7 @@ def set_threshold(threshold: float) -> None:
 
 def accept_rows(source: Source) -> None:
     held = ROWS_FILE.get()
-    ROWS_FILE.set(RowsFile(Upload(File(source)), held if held and held._predictions else None))
+    ROWS_FILE.set(RowsFile(Upload(File(source)), held if held and held.is_predicted else None))
     ROW_TO_EXPLAIN.pop()
 
 

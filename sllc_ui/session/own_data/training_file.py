@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import DataError
-from sllc_core.messages import quoted
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.run.settings import SETTINGS, UPLOAD, Settings
-from sllc_ui.session import state
-from sllc_ui.session.own_data import NeedsData, overrides, private_cache
-from sllc_ui.session.own_data.upload import File, Reading, Upload, read
+from sllc_ui.session import data_source, state
+from sllc_ui.session.own_data import NeedsData, overrides
+from sllc_ui.session.own_data.upload import File, Reading, Upload, not_taken, read
 from sllc_ui.session.slots import Slot
 
 if TYPE_CHECKING:
@@ -67,7 +66,7 @@ def current() -> Upload | None:
 
 
 def follow_link(before: Settings) -> None:
-    """The browser's Back button undoes an override. It cannot bring back a file, so nor its settings."""
+    """Take the link's overrides after Back. That cannot bring back a file, so nor its settings."""
     files = _FILES.get()
     if files.upload and state.view("file") == files.upload.file.checksum:
         files.upload = replace(files.upload, options=overrides.from_views())
@@ -97,7 +96,7 @@ def reading() -> Reading | None:
 
 
 def _carry_classes(old: Dataset | None, new: Dataset) -> None:
-    """The picked classes outlast a new reading that still has them, even respelt by another encoding."""
+    """Keep the picked classes for a new reading that still has them, even respelt by another encoding."""
     picked = state.settings().classes
     if old is not None and old.classes == new.classes:
         return
@@ -111,15 +110,12 @@ def _carry_classes(old: Dataset | None, new: Dataset) -> None:
 
 
 def _consider(new: Reading) -> None:
-    """A refused file takes the place only of another that is refused."""
+    """Put an offered file in use. A refused one takes the place only of another that is refused."""
     files = _FILES.get()
     is_test = files.upload and files.upload.file is new.upload.file
     if new.refusal and files.reading and not files.reading.refusal:
         files.offered, files.notice_settings = None, state.settings()
-        files.notice = (
-            f"{quoted(new.upload.test_name if is_test else new.upload.name)} was not taken. {new.refusal} "
-            "To change how it is read, remove the file in use and upload it again."
-        )
+        files.notice = not_taken(new.upload.test_name if is_test else new.upload.name, new.refusal)
         return
     if not is_test:
         remove()
@@ -155,7 +151,7 @@ def notice() -> str:
 
 
 def accept(source: Source) -> None:
-    """The link's file keeps the link's settings; any other starts afresh."""
+    """Take an uploaded file. The link's file keeps the link's settings; any other starts afresh."""
     upload, file = current(), File(source)
     if not upload and (linked := state.view("file")):
         _LINK.set(_Link(linked, state.view("test_file"), overrides.from_views(), state.settings()))
@@ -186,7 +182,7 @@ def _restore(link: _Link, file: File) -> None:
 
 
 def accept_test(source: Source | None) -> None:
-    """None removes the test file."""
+    """Take an uploaded test file. None removes it."""
     files, file = _FILES.get(), File(source) if source else None
     if files.upload:
         is_another = file and files.awaited_test not in ("", file.checksum)
@@ -200,7 +196,7 @@ def accept_test(source: Source | None) -> None:
 def remove() -> None:
     """Forget the files, what was computed from them, and the settings that only suited them."""
     _FILES.pop()
-    private_cache.forget()
+    data_source.OWN.pop()
     _suit(Settings())
     _keep(None)
 
@@ -236,7 +232,7 @@ def _keep(upload: Upload | None) -> None:
         state.set_view(name, value or None, dataset=UPLOAD)
 
 
-def tables() -> "tuple[Table | None, Table | None]":
-    """The cells of the upload and of its test file, while it is the dataset in use."""
-    found = reading() if state.settings().dataset == UPLOAD else None
+def tables(settings: Settings) -> "tuple[Table | None, Table | None]":
+    """Give the cells of the upload and of its test file, if the settings use it."""
+    found = _FILES.get().reading if settings.dataset == UPLOAD else None
     return (found.table, found.test_table) if found else (None, None)

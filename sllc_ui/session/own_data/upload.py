@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
+from sllc_core.messages import quoted
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
 
@@ -23,13 +24,13 @@ class File:
 
     @cached_property
     def checksum(self) -> str:
-        """Lets a link recognise its file without naming it."""
+        """The CRC-32 of the content, by which a link recognises its file without naming it."""
         return f"{zlib.crc32(self.source.content):08x}"
 
 
 @dataclass(frozen=True)
 class Upload:
-    """`read_dataset(name, options, test_name)` gives the same dataset as the app has."""
+    """A file, its test file and the overrides: all that `read_dataset` needs to give the app's dataset."""
 
     file: File
     test_file: File | None = None
@@ -51,7 +52,7 @@ class Upload:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """Of a training file. A refusal is kept too, so that no rerun reads a file twice."""
+    """What came of reading a training file. A refusal is kept too, so that no rerun reads a file twice."""
 
     upload: Upload
     table: "Table | None"
@@ -80,18 +81,26 @@ class Reading:
         from sllc_core.reading.text import decode
 
         if self.table:
-            return self.table.first_lines
+            return self.table.grid.first_lines
         try:
             return decode(self.upload.file.source.unpacked().content, self.upload.options.encoding).preview
         except SLLCError:
             return ()
 
 
+def not_taken(name: str | None, refusal: object) -> str:
+    """Say that a refused file has left the one in use in its place."""
+    return (
+        f"{quoted(name)} was not taken. {refusal} "
+        "To change how it is read, remove the file in use and upload it again."
+    )
+
+
 def read(upload: Upload, earlier: Reading | None = None) -> Reading:
-    """A change of label, drops or types reuses the `earlier` table."""
+    """Read an upload. A change of label, drops or types reuses the `earlier` table."""
     from sllc_core.reading.read import make_dataset, read_table, read_test_table
 
-    earlier = earlier if earlier and earlier.upload.file is upload.file else None
+    earlier = earlier if earlier and earlier.upload.file.source == upload.file.source else None
     table = earlier.table if earlier and earlier.upload.parsing == upload.parsing else None
     dataset, test, refusal = None, None, ""
     try:
@@ -100,5 +109,5 @@ def read(upload: Upload, earlier: Reading | None = None) -> Reading:
         dataset = make_dataset(table, upload.options, test)
     except SLLCError as error:
         refusal = str(error)
-    sheets = table.sheets if table else earlier.sheets if earlier else ()
+    sheets = table.grid.sheets if table else earlier.sheets if earlier else ()
     return Reading(upload, table, dataset, refusal, sheets, test)

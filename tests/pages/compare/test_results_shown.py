@@ -63,13 +63,11 @@ def test_each_map_shows_the_same_rows_and_the_errors_that_its_title_counts():
     data = load_builtin("iris")
     *_, maps = draw_maps(data, Settings(dataset="iris", seed=3, n_components=4))
     rows = []
-    for figure in maps.figures:
-        wrong = len(trace(figure, "test error").x)
-        assert f"{1 - wrong / 45:.1%} test accuracy" in figure.title
-        rows.append(
-            {row for each in figure.data if each.get("meta") == "train" for row in each["customdata"]}
-        )
-    assert len(rows[0]) == 105
+    for picture in maps.pictures:
+        wrong = len(picture.spec["marks"]["errors"])
+        assert f"{1 - wrong / 45:.1%} test accuracy" in picture.title
+        rows.append(set(picture.spec["ids"][picture.spec["scene"]["rows"]["isDrawn"] == 1]))
+    assert len(rows[0]) == 150
     assert rows == [rows[0]] * 4
 
 
@@ -78,9 +76,9 @@ def test_wide_sparse_data_gets_two_maps_and_the_reason_for_the_others():
     features = sparse.csr_array(sparse.random(40, 1200, density=0.02, random_state=0))
     data = replace(data, features=features, feature_names=tuple(map(str, range(1200))))
     *_, maps = draw_maps(data, Settings())
-    assert [bool(figure.to_plotly().data) for figure in maps.figures] == [True, True, False, False]
+    assert [each.spec["kind"] for each in maps.pictures] == ["map", "map", "message", "message"]
     assert [problem[:16] for problem in maps.problems] == ["LMNN was skipped", "ITML was skipped"]
-    assert len(TunedMaps().figures) == 4
+    assert len(TunedMaps().pictures) == 4
 
 
 def test_the_papers_tables_hold_ours_only_for_sets_that_ran(breast):

@@ -1,15 +1,17 @@
+from itertools import compress
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sllc_core.datasets.sketch import Point, Sketch, first_sketch
 from sllc_core.datasets.split import split_rows
-from sllc_core.figures.canvas import bare_canvas, fitted_canvas
+from sllc_core.figures.stage.pictures import bare_canvas, fitted_canvas
 from sllc_core.reading.read import Source, read_dataset
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import Settings
 from sllc_ui.session.own_data.drawing import MOST_LINKED
-from tests.pages import stage
+from tests.visiting import accuracy, fit, link, opened
 
 DRAWN = {"dataset": "drawn"}
 points = st.builds(Point.at, st.floats(-1, 11), st.floats(-1, 11), st.integers(0, 1))
@@ -23,6 +25,12 @@ def scattered(count):
 def held_out(sketch):
     dataset = sketch.dataset(0.3, seed=0)
     return {sketch.points[row - 1] for row in dataset.source_rows[split_rows(dataset, 0.3, seed=0).test]}
+
+
+def drawn_points(spec):
+    return [
+        Point.at(*each) for each in zip(*spec["plane"]["places"], spec["scene"]["rows"]["label"], strict=True)
+    ]
 
 
 def add(app, colour, x, y):
@@ -64,21 +72,15 @@ def test_only_a_point_within_reach_is_removed():
 def test_the_canvas_shows_every_point_and_marks_those_held_out():
     sketch = first_sketch()
     run = fit_run(sketch.dataset(0.3, seed=0), Settings(dataset="drawn", reasonable_fraction=0.5))
-    traces = [trace for trace in fitted_canvas(run).to_plotly().data if trace.type == "scatter"]
-
-    def places(wanted):
-        return {
-            place for trace in traces if wanted in trace.name for place in zip(trace.x, trace.y, strict=True)
-        }
-
-    for label, name in enumerate(("blue", "orange")):
-        assert places(name) == {(point.x, point.y) for point in sketch.points if point.label == label}
-    assert places("held out") == {(point.x, point.y) for point in held_out(sketch)}
-    assert [len(trace.x) for trace in bare_canvas(Sketch(sketch.points[:1])).to_plotly().data] == [1, 0]
+    spec = fitted_canvas(run).spec
+    shown, is_test = drawn_points(spec), spec["scene"]["rows"]["isTest"] == 1
+    assert sorted(shown, key=repr) == sorted(sketch.points, key=repr)
+    assert set(compress(shown, is_test & spec["hollow"])) == held_out(sketch)
+    assert drawn_points(bare_canvas(Sketch(sketch.points[:1])).spec) == [sketch.points[0]]
 
 
-def test_drawing_by_keyboard_from_an_empty_canvas(open_page):
-    app = open_page(DRAWN)
+def test_drawing_by_keyboard_from_an_empty_canvas():
+    app = opened("Data", **DRAWN)
     assert app.metric
     app.button(key="clear").click().run()
     assert "2 more blue points and 2 more orange points" in app.info[0].value
@@ -96,14 +98,14 @@ def test_drawing_by_keyboard_from_an_empty_canvas(open_page):
     assert app.button(key="undo").disabled
 
 
-def test_a_link_carries_a_small_drawing_and_owns_up_to_a_large_one(open_page):
-    app = open_page(DRAWN | {"points": scattered(MOST_LINKED).code})
-    explored = open_page(dict(app.query_params), page=None)
+def test_a_link_carries_a_small_drawing_and_owns_up_to_a_large_one():
+    app = opened("Data", **DRAWN, points=scattered(MOST_LINKED).code)
+    explored = opened(**link(app))
     right, _, tested = app.metric[0].value.split()
-    assert stage.accuracy(explored) == int(right) / int(tested)
+    assert accuracy(fit(explored)) == int(right) / int(tested)
     add(app, "blue", 5.0, 5.0)
     assert app.metric
     assert any("not in the link" in caption.value for caption in app.caption)
-    other = open_page(dict(app.query_params), page=None)
+    other = opened(**link(app))
     assert "not in this link" in other.info[0].value
     assert not other.metric

@@ -8,7 +8,9 @@ import pytest
 from sllc_core.reading import read as reading
 from sllc_core.reading.read import Source, read_dataset
 from sllc_ui.components.files import GUESS
-from tests.pages import stage
+from sllc_ui.session.own_data import training_file
+from tests import visiting
+from tests.visiting import choose, click, fit, go_to, opened, settings, text, widget, widgets
 
 UPLOAD = {"dataset": "upload"}
 
@@ -34,206 +36,200 @@ def csv(frame):
     return frame.to_csv(index=False).encode()
 
 
+def open_page(query, page="Data"):
+    return opened(page, **query)
+
+
 def upload(app, content, name="fruit.csv", key="data_upload"):
-    (box,) = (box for box in app.file_uploader if box.key.startswith(key))
-    assert not box.upload(name, content).run().exception
-    return app
-
-
-def said(elements):
-    return " ".join(element.value for element in elements).replace("\\", "").replace("\u2060", "")
+    return visiting.upload(app, key, content, name)
 
 
 def held(app):
-    return app.session_state["training_file"].reading
-
-
-def settings(app):
-    return app.session_state["state"].settings
+    return visiting.held(app, training_file.reading)
 
 
 def overridden(app):
-    app.selectbox(key="data_label").select("side").run()
-    app.multiselect(key="read_drop").select("weight").run()
-    app.multiselect(key="read_category").select("shelf").run()
-    return app.selectbox(key="read_separator").select("Comma").run()
+    choose(app, "data_label", "side")
+    widget(app, "read_drop").select("weight").run()
+    widget(app, "read_category").select("shelf").run()
+    return choose(app, "read_separator", "Comma")
 
 
-def test_every_guess_is_shown(open_page):
+def test_every_guess_is_shown():
     content = "Harvest\n\n" + table().to_csv(index=False, sep=";", decimal=",").replace("side", "côté")
     app = upload(open_page(UPLOAD), content.encode("cp1252"))
     fields = ("format", "encoding", "separator", "decimal", "header")
-    assert [app.selectbox(key=f"read_{field}").value for field in fields] == [
+    assert [widget(app, f"read_{field}").value for field in fields] == [
         "Delimited text", "cp1252", "Semicolon", "Comma, as in 1,5", "First row has the names",
     ]  # fmt: skip
-    assert app.number_input(key="read_skip_rows").value == 2
-    assert app.selectbox(key="data_label").value == "fruit"
-    assert "60 rows, 4 features and 3 classes" in said(app.success)
-    assert "read as cp1252" in said(app.warning)
+    assert widget(app, "read_skip_rows").value == 2
+    assert widget(app, "data_label").value == "fruit"
+    assert "60 rows, 4 features and 3 classes" in text(app.success)
+    assert "read as cp1252" in text(app.warning)
 
 
-def test_exact_values_has_a_control_and_goes_in_the_link(open_page):
+def test_exact_values_has_a_control_and_goes_in_the_link():
     content = csv(table()).replace(b"plum", b"Fig")
     app = upload(open_page(UPLOAD), content)
     assert len(held(app).dataset.classes) == 2
     assert "read_exact_values" not in app.query_params
-    app.selectbox(key="read_exact_values").select("Exact values").run()
+    choose(app, "read_exact_values", "Exact values")
     assert len(held(app).dataset.classes) == 3
     assert len(held(upload(open_page(dict(app.query_params)), content)).dataset.classes) == 3
-    app.selectbox(key="read_exact_values").select(GUESS).run()
+    choose(app, "read_exact_values", GUESS)
     assert len(held(app).dataset.classes) == 2
 
 
-def test_the_overrides_give_the_library_the_same_dataset_and_can_be_undone(open_page):
+def test_the_overrides_give_the_library_the_same_dataset_and_can_be_undone():
     app = overridden(upload(open_page(UPLOAD), csv(table())))
     shown = held(app)
     assert shown.dataset.feature_names == ("height", "shelf", "fruit")
     assert shown.dataset.features["shelf"].dtype == "category"
     again = read_dataset(Source("fruit.csv", csv(table())), shown.upload.options)
     assert again.fingerprint == shown.dataset.fingerprint
-    app.selectbox(key="data_label").select(GUESS).run()
+    choose(app, "data_label", GUESS)
     assert held(app).dataset.feature_names == ("height", "shelf", "side")
-    app.button(key="guess_everything").click().run()
+    click(app, "guess_everything")
     assert len(held(app).dataset.feature_names) == 4
     assert "read_" not in urlencode(app.query_params)
 
 
-def test_a_file_is_parsed_once_whatever_is_done_with_its_columns(open_page, monkeypatch):
+def test_a_file_is_parsed_once_whatever_is_done_with_its_columns(monkeypatch):
     calls, parse = [], reading.read_table
     monkeypatch.setattr(reading, "read_table", lambda *given: calls.append(1) or parse(*given))
     overridden(upload(open_page(UPLOAD), csv(table()))).run()
     assert len(calls) == 1
 
 
-def test_the_same_file_from_the_link_gives_the_same_numbers(open_page):
+def test_the_same_file_from_the_link_gives_the_same_numbers():
     first = overridden(upload(open_page(UPLOAD | {"sigma": "2", "beta": "0.01"}), csv(table())))
-    link = dict(first.switch_page("app.py").run().query_params)
+    link = dict(go_to(first, "Explore").query_params)
     assert not any(word in urlencode(link) for word in ("fruit", "side", "weight", "shelf"))
-    second = open_page(link, page=None)
-    assert "the file is needed" in said(second.info)
+    second = open_page(link, "Explore")
+    assert "the file is needed" in text(second.info)
     assert not second.error and not second.metric
     upload(second, csv(table()), "renamed.csv", key="upload")
     assert settings(second).sigma == 2
-    assert stage.fit(second)["sllc"] == stage.fit(first)["sllc"]
+    assert fit(second)["sllc"] == fit(first)["sllc"]
 
 
-def test_another_file_than_the_links_is_read_afresh_and_said_to_be_another(open_page):
+def test_another_file_than_the_links_is_read_afresh_and_said_to_be_another():
     link = dict(overridden(upload(open_page(UPLOAD), csv(table()))).query_params)
     app = upload(open_page(link), csv(table(seed=1)))
     assert held(app).dataset.label_name == "fruit"
-    assert "not the file that the link was made from" in said(app.warning)
+    assert "not the file that the link was made from" in text(app.warning)
 
 
 @pytest.mark.parametrize("wrong", [b"", csv(table(seed=1))], ids=["refused", "another"])
-def test_a_link_waits_for_its_file_while_others_are_tried(open_page, wrong):
+def test_a_link_waits_for_its_file_while_others_are_tried(wrong):
     first = overridden(upload(open_page(UPLOAD | {"sigma": "2", "balanced": "true"}), csv(table())))
     second = upload(open_page(dict(first.query_params)), wrong)
     assert settings(second).sigma is None
     upload(second, csv(table()))
     assert dict(second.query_params) == dict(first.query_params)
-    assert said(second.success) == said(first.success)
+    assert text(second.success) == text(first.success)
     assert not second.warning
 
 
-def test_a_refused_test_file_leaves_the_one_in_use(open_page):
+def test_a_refused_test_file_leaves_the_one_in_use():
     app = upload(open_page(UPLOAD | {"sigma": "2"}), csv(table()))
     upload(app, csv(table(seed=1, sizes=(3, 3, 3))), "test.csv", key="test_upload")
-    assert "“empty.csv” was not taken" in said(upload(app, b"", "empty.csv", key="test_upload").warning)
-    assert "9 for testing" in said(app.success)
+    assert "“empty.csv” was not taken" in text(upload(app, b"", "empty.csv", key="test_upload").warning)
+    assert "9 for testing" in text(app.success)
     upload(app, csv(table(seed=2, sizes=(4, 4, 4))), "more.csv", key="test_upload")
-    assert "12 for testing" in said(app.success)
-    assert (settings(app).sigma, said(app.warning)) == (2, "")
+    assert "12 for testing" in text(app.success)
+    assert (settings(app).sigma, text(app.warning)) == (2, "")
 
 
-def test_picked_classes_are_respelt_even_by_way_of_a_refused_encoding(open_page):
+def test_picked_classes_are_respelt_even_by_way_of_a_refused_encoding():
     content = csv(table()).decode().replace("fig", "инжир").replace("plum", "слива").encode("cp1251")
     app = upload(open_page(UPLOAD), content)
-    app.multiselect(key="data_classes").set_value(held(app).dataset.classes[1:]).run()
-    assert app.selectbox(key="read_encoding").select("utf-8").run().error
-    app.selectbox(key="read_encoding").select("cp1251").run()
+    choose(app, "data_classes", held(app).dataset.classes[1:])
+    assert choose(app, "read_encoding", "utf-8").error
+    choose(app, "read_encoding", "cp1251")
     assert set(settings(app).classes) == {"инжир", "слива"}
 
 
-def test_a_link_asks_for_its_test_file(open_page):
+def test_a_link_asks_for_its_test_file():
     tests = csv(table(seed=1, sizes=(3, 3, 3)))
     first = upload(upload(open_page(UPLOAD), csv(table())), tests, "test.csv", key="test_upload")
-    assert "60 rows for training and 9 for testing" in said(first.success)
+    assert "60 rows for training and 9 for testing" in text(first.success)
     second = upload(open_page(dict(first.query_params)), csv(table()))
-    assert "made with a separate test file" in said(second.warning)
+    assert "made with a separate test file" in text(second.warning)
     upload(second, tests, "test.csv", key="test_upload")
-    assert "made with a separate test file" not in said(second.warning)
+    assert "made with a separate test file" not in text(second.warning)
     assert held(second).dataset.fingerprint == held(first).dataset.fingerprint
-    assert held(second.button(key="remove_test").click().run()).dataset.n_train is None
-    assert "training file again" in said(upload(second, csv(table()), key="test_upload").warning)
+    assert held(click(second, "remove_test")).dataset.n_train is None
+    assert "training file again" in text(upload(second, csv(table()), key="test_upload").warning)
 
 
-def test_a_new_file_resets_what_suited_the_old_one(open_page):
+def test_a_new_file_resets_what_suited_the_old_one():
     app = upload(open_page(UPLOAD | {"sigma": "2", "beta": "0.01", "balanced": "true"}), csv(table()))
-    app.multiselect(key="read_drop").select("weight").run()
-    app.multiselect(key="data_classes").set_value(["fig", "plum"]).run()
-    assert "40 rows, 3 features and 2 classes" in said(app.success)
+    widget(app, "read_drop").select("weight").run()
+    choose(app, "data_classes", ["fig", "plum"])
+    assert "40 rows, 3 features and 2 classes" in text(app.success)
     upload(app, csv(table(seed=1)))
-    assert "60 rows, 4 features and 3 classes" in said(app.success)
+    assert "60 rows, 4 features and 3 classes" in text(app.success)
     assert (settings(app).sigma, settings(app).balanced, settings(app).beta) == (None, False, None)
 
 
-def test_picked_classes_last_as_long_as_the_reading_has_them(open_page):
+def test_picked_classes_last_as_long_as_the_reading_has_them():
     app = upload(open_page(UPLOAD), csv(table()))
-    app.multiselect(key="data_classes").set_value(["fig", "plum"]).run()
-    assert app.selectbox(key="read_format").select("Parquet").run().error
-    assert "40 rows" in said(app.button(key="guess_everything").click().run().success)
-    assert "60 rows" in said(app.selectbox(key="data_label").select("side").run().success)
+    choose(app, "data_classes", ["fig", "plum"])
+    assert choose(app, "read_format", "Parquet").error
+    assert "40 rows" in text(click(app, "guess_everything").success)
+    assert "60 rows" in text(choose(app, "data_label", "side").success)
     assert settings(app).classes == ()
 
 
-def test_an_upload_outlasts_a_built_in_set_and_presenter_mode_until_it_is_removed(open_page):
+def test_an_upload_outlasts_a_built_in_set_and_presenter_mode_until_it_is_removed():
     app = overridden(upload(open_page(UPLOAD), csv(table())))
-    before = said(app.success)
-    app.selectbox(key="dataset").select("iris").run()
-    assert "150 rows" in said(app.success)
-    assert "Fisher" in said(app.caption)
+    before = text(app.success)
+    choose(app, "dataset", "iris")
+    assert "150 rows" in text(app.success)
+    assert "Fisher" in text(app.caption)
     assert not {"file", "read_label"} & set(app.query_params)
-    app.selectbox(key="dataset").select("upload").run()
-    app.toggle(key="presenter").set_value(True).run()
-    assert said(app.success) == before
-    app.button(key="remove_file").click().run()
-    assert "A file is needed" in said(app.info)
+    choose(app, "dataset", "upload")
+    choose(app, "presenter", True)
+    assert text(app.success) == before
+    click(app, "remove_file")
+    assert "A file is needed" in text(app.info)
     assert held(app) is None
     assert "file" not in app.query_params
 
 
-def test_the_sidebars_label_picker_works_when_the_guess_is_refused(open_page):
+def test_the_sidebars_label_picker_works_when_the_guess_is_refused():
     frame = table()[["height", "side", "fruit", "weight"]].rename(columns={"weight": "target"})
-    app = upload(open_page(UPLOAD, page=None), csv(frame), key="upload")
-    assert "continuous" in said(app.error)
-    app.selectbox(key="label_column").select("fruit").run()
-    assert not app.error and stage.fit(app)
+    app = upload(open_page(UPLOAD, "Explore"), csv(frame), key="upload")
+    assert "continuous" in text(app.error)
+    choose(app, "label_column", "fruit")
+    assert not app.error and fit(app)
 
 
-def test_another_sheet_can_be_picked_after_one_is_refused(open_page):
+def test_another_sheet_can_be_picked_after_one_is_refused():
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:
         for name, frame in {"all": table(), "blank": pd.DataFrame(), "1": table(sizes=(9, 9))}.items():
             frame.to_excel(writer, sheet_name=name, index=False)
     app = upload(open_page(UPLOAD), book.getvalue(), "fruit.xlsx")
-    assert "is empty" in said(app.selectbox(key="read_sheet").select("blank").run().error)
-    assert "18 rows" in said(app.selectbox(key="read_sheet").select("1").run().success)
+    assert "is empty" in text(choose(app, "read_sheet", "blank").error)
+    assert "18 rows" in text(choose(app, "read_sheet", "1").success)
 
 
-def test_a_wrong_override_is_refused_and_can_be_taken_back(open_page):
+def test_a_wrong_override_is_refused_and_can_be_taken_back():
     app = upload(open_page(UPLOAD), csv(table()))
-    assert app.selectbox(key="read_format").select("Parquet").run().error
-    assert app.selectbox(key="read_format").select(GUESS).run().success
-    assert app.number_input(key="read_skip_rows").set_value(500).run().error
-    assert app.number_input(key="read_skip_rows").set_value(None).run().success
+    assert choose(app, "read_format", "Parquet").error
+    assert choose(app, "read_format", GUESS).success
+    assert choose(app, "read_skip_rows", 500).error
+    assert choose(app, "read_skip_rows", None).success
 
 
-def test_class_weights_are_offered_on_strong_imbalance_only(open_page):
+def test_class_weights_are_offered_on_strong_imbalance_only():
     app = upload(open_page(UPLOAD), csv(table()))
-    assert "data_balanced" not in [toggle.key for toggle in app.toggle]
+    assert not widgets(app, "data_balanced")
     upload(app, csv(table(sizes=(50, 6))))
-    assert "strongly imbalanced" in said(app.warning)
-    assert settings(app.toggle(key="data_balanced").set_value(True).run()).balanced
+    assert "strongly imbalanced" in text(app.warning)
+    assert settings(choose(app, "data_balanced", True)).balanced
 
 
 @pytest.mark.parametrize(
@@ -241,8 +237,8 @@ def test_class_weights_are_offered_on_strong_imbalance_only(open_page):
     [(b"", "empty"), (bytes(range(256)) * 4, "binary"), (csv(table(sizes=(9, 1))), "too small to split")],
     ids=["empty", "binary", "lone row"],
 )
-def test_a_refusal_names_its_cause(open_page, content, cause):
-    assert cause in said(upload(open_page(UPLOAD), content).error)
+def test_a_refusal_names_its_cause(content, cause):
+    assert cause in text(upload(open_page(UPLOAD), content).error)
 
 
 @pytest.mark.parametrize(
@@ -259,31 +255,31 @@ def test_a_refusal_names_its_cause(open_page, content, cause):
         {"read_encoding": "no such", "read_sheet": "7", "read_separator": "~"},
     ],
 )
-def test_a_mistyped_link_can_be_put_right(open_page, query):
+def test_a_mistyped_link_can_be_put_right(query):
     app = upload(open_page(UPLOAD | query), csv(table()))
     if not app.success:
-        app.button(key="guess_everything").click().run()
-    assert "60 rows, 4 features" in said(app.success)
+        click(app, "guess_everything")
+    assert "60 rows, 4 features" in text(app.success)
 
 
-@pytest.mark.parametrize("page", ["pages/Data.py", None])
-def test_each_unusable_override_in_a_link_gets_a_notice(open_page, page):
+@pytest.mark.parametrize("page", ["Data", "Explore"])
+def test_each_unusable_override_in_a_link_gets_a_notice(page):
     query = {"read_label": "x", "read_format": "doc", "read_number": "1,,", "read_header": "true"}
     notices = open_page(UPLOAD | query, page).warning
     assert len(notices) == 3
-    assert "read_label cannot be “x”" in said(notices)
-    assert "read_header" not in said(notices)
+    assert "read_label cannot be “x”" in text(notices)
+    assert "read_header" not in text(notices)
 
 
-def test_wide_files_are_shown_in_part(open_page):
+def test_wide_files_are_shown_in_part():
     rows = "".join(f"{row % 2} {row + 1}:1 100000:{row}\n" for row in range(20))
     app = upload(open_page(UPLOAD), rows.encode(), "sparse")
-    assert "100,000 features" in said(app.success)
+    assert "100,000 features" in text(app.success)
     wide = (
         pd.DataFrame(np.random.default_rng(0).normal(size=(12, 120)))
         .add_prefix("gene")
         .assign(kind=["a", "b"] * 6)
     )
     upload(app, csv(wide))
-    assert app.selectbox(key="column_page_121").options[-1] == "101 to 121 of 121"
-    assert not app.selectbox(key="column_page_121").set_value(100).run().exception
+    assert widget(app, "column_page_121").options[-1] == "101 to 121 of 121"
+    assert widget(choose(app, "column_page_121", 100), "column_page_121").value == 100

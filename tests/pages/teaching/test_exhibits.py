@@ -1,4 +1,4 @@
-"""Every scene copes with whatever the reader does to the controls."""
+"""Every lesson copes with whatever the reader does to the controls."""
 
 import json
 from dataclasses import replace
@@ -11,12 +11,14 @@ from sklearn.datasets import dump_svmlight_file
 from sllc_core.datasets.rules import dataset_from_points
 from sllc_core.errors import DataError
 from sllc_core.figures.figure import Figure
+from sllc_core.figures.stage.pictures import Picture
 from sllc_core.reading.read import read_dataset
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import Settings
 from sllc_core.studies.theory.problem import Problem
 from sllc_ui.pages.lessons.course import LESSONS
 from sllc_ui.pages.lessons.lesson import rounded
+from sllc_ui.session.visitors import Visitor, serving
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.errors.SLLCWarning", "error::RuntimeWarning")
 EXHIBITS = {name: each.exhibit for name, each in LESSONS.items()} | {
@@ -25,12 +27,18 @@ EXHIBITS = {name: each.exhibit for name, each in LESSONS.items()} | {
 SMALL = Settings(n_samples=40)
 
 
+@pytest.fixture(autouse=True)
+def one_visitor():
+    with serving(Visitor()):
+        yield
+
+
 def words(exhibit):
     text = f"{exhibit.reading} {exhibit.note}"
     assert exhibit.reading or exhibit.charts
     assert not {"nan", "nan%", "inf"} & set(text.replace("*", " ").split())
     for item in exhibit.charts:
-        if isinstance(item, Figure):
+        if isinstance(item, Figure | Picture):
             json.loads(item.json, parse_constant=pytest.fail)  # a browser cannot parse NaN or Infinity
     return text
 

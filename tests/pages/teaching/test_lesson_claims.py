@@ -11,13 +11,13 @@ from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.studies.comparison.published import PUBLISHED
 from sllc_core.studies.lessons import (
     accuracy_by_product,
-    bridge,
     contest,
     growth,
+    mean_angle,
     neighbour_vote,
     reasonable_draws,
     spectra,
-    turn,
+    svm_and_sllc,
 )
 from sllc_core.studies.theory import generalisation
 from sllc_core.studies.theory.goodness import measure_goodness, random_landmarks
@@ -95,7 +95,7 @@ def test_one_reasonable_point_turns_mu_and_hardly_costs_accuracy(scenes):
     start, few, single = scenes("reasonable")
     assert len(single.learner.reasonable_indices_) == 1
     for problem in (few, single):
-        assert turn(problem, problem.learner.mean_) > 20
+        assert mean_angle(problem, problem.learner.mean_) > 20
         assert problem.run.sllc.accuracy > start.run.sllc.accuracy - 0.03
     assert reasonable_draws(start).accuracy.min() > start.run.sllc.accuracy - 0.04
 
@@ -160,7 +160,7 @@ def test_in_the_opening_picture_two_coordinates_part_the_classes_and_each_class_
 
 def test_an_svm_has_many_support_vectors_and_is_still_cheaper(scenes):
     for problem in scenes("svm"):
-        svm, sllc = bridge(problem)
+        svm, sllc = svm_and_sllc(problem)
         basis = min(len(problem.train), 1000)
         assert len(sllc.rows) == 1 < 10 < len(svm.rows)
         assert svm.cost == 3 * len(svm.rows) < sllc.cost == basis * (2 + 8) + 10
@@ -176,7 +176,7 @@ def test_four_prototypes_are_about_as_accurate_and_cheaper_than_the_svm_but_have
     start, _, four, _ = scenes("prototypes")
     assert start.settings == LESSONS["svm"].settings
     assert four.run.sllc.accuracy > start.run.sllc.accuracy - 0.015
-    assert prediction_cost(four.run.data.steps, four.run.sllc.classifiers) < bridge(start)[0].cost
+    assert prediction_cost(four.run.data.steps, four.run.sllc.classifiers) < svm_and_sllc(start)[0].cost
     assert generalisation.published_bound(four, 0.05) is None
     assert generalisation.measure_stability(four).limit is None
 

@@ -3,29 +3,21 @@ import re
 from dataclasses import replace
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from sllc_core.run.link import from_query, to_query
 from sllc_core.run.settings import Settings
-from sllc_ui.cli.serve import APP
-from sllc_ui.pages.lessons import online
 from sllc_ui.pages.lessons.course import LESSONS, ROUTE, handout
+from tests import visiting
+from tests.visiting import choose, click, client, go_to, link, mounted, rerun, widget, widgets
 
 
 def opened(page, **query):
-    app = AppTest.from_file(str(APP), default_timeout=120).switch_page(f"pages/{page}.py")
-    app.query_params.update(query)
-    return checked(app.run())
+    return checked(visiting.opened(page, **query))
 
 
 def checked(app):
-    assert not app.exception
     assert not app.error
     return app
-
-
-def link(app):
-    return {name: value if isinstance(value, str) else value[-1] for name, value in app.query_params.items()}
 
 
 def settings(app):
@@ -41,7 +33,7 @@ def test_a_short_link_sets_the_lessons_controls_and_a_full_link_keeps_a_moved_sl
     app = opened("Lessons", lesson="goodness", answer="1")
     assert settings(app) == lesson.settings
     before = text(app)
-    checked(app.select_slider(key="beta").set_value(0.5).run())
+    checked(choose(app, "beta", 0.5))
     reopened = opened("Lessons", **link(app))
     assert settings(reopened) == replace(lesson.settings, beta=0.5)
     assert before != text(app) == text(reopened)
@@ -55,12 +47,12 @@ def test_a_setting_in_a_short_link_overrides_the_lessons():
 def test_buttons_set_the_controls_and_the_contents_give_the_visitors_own_back():
     own = Settings("pima", beta=0.2)
     app = opened("Lessons", **to_query(own))
-    checked(app.button(key="open-one-knob").click().run())
-    checked(app.button_group(key="trial").set_value("β × 100").run())
+    checked(click(app, "open-one-knob"))
+    checked(choose(app, "trial", "β × 100"))
     assert settings(app) == LESSONS["one-knob"].trials["β × 100"]
-    checked(app.button(key="next").click().run())
+    checked(click(app, "next"))
     assert (link(app)["lesson"], settings(app)) == ("reasonable", LESSONS["reasonable"].settings)
-    checked(app.button(key="contents").click().run())
+    checked(click(app, "contents"))
     assert settings(app) == own
     assert "lesson" not in link(app)
 
@@ -69,28 +61,28 @@ def test_the_visitors_own_settings_outlast_a_lesson_left_by_the_menu():
     own = Settings("pima", beta=0.2)
     app = opened("Lessons", **to_query(own))
     for lesson in ("one-knob", "kernel"):
-        checked(app.switch_page("pages/Lessons.py").run().button(key=f"open-{lesson}").click().run())
+        checked(click(go_to(app, "Lessons"), f"open-{lesson}"))
         assert "restore" not in [button.key for button in app.button]
-        checked(app.switch_page("pages/Data.py").run())
+        checked(go_to(app, "Data"))
         assert settings(app) == LESSONS[lesson].settings
-    checked(app.button(key="restore").click().run())
+    checked(click(app, "restore"))
     assert settings(app) == own
     assert "restore" not in [button.key for button in app.button]
 
 
 def test_other_data_chosen_outside_a_lesson_takes_the_visitors_own_settings():
     app = opened("Lessons", **to_query(Settings("pima", gamma=0.2)))
-    checked(app.button(key="open-kernel").click().run().switch_page("pages/Data.py").run())
-    assert settings(checked(app.selectbox(key="dataset").select("iris").run())) == Settings("iris", gamma=0.2)
+    checked(go_to(click(app, "open-kernel"), "Data"))
+    assert settings(checked(choose(app, "dataset", "iris"))) == Settings("iris", gamma=0.2)
     assert "own" not in link(app)
 
 
 def test_a_drawing_survives_a_reload_inside_a_lesson():
     own = link(opened("Data", dataset="drawn"))
-    app = opened("Data", **own).switch_page("pages/Lessons.py").run()
-    reloaded = opened("Lessons", **link(app.button(key="open-kernel").click().run()))
+    app = go_to(opened("Data", **own), "Lessons")
+    reloaded = opened("Lessons", **link(click(app, "open-kernel")))
     assert "points" in own
-    assert link(checked(reloaded.button(key="contents").click().run())) == own
+    assert link(checked(click(reloaded, "contents"))) == own
 
 
 def test_an_unknown_lesson_gets_a_notice_and_the_contents():
@@ -100,13 +92,13 @@ def test_an_unknown_lesson_gets_a_notice_and_the_contents():
 
 
 def test_the_route_skips_the_other_scenes_and_hides_each_answer_until_asked():
-    app = opened("Lessons", presenter="1").button(key="route").click().run()
+    app = click(opened("Lessons", presenter="1"), "route")
     for name in ROUTE:
         assert (link(checked(app))["lesson"], link(app)["presenter"]) == (name, "1")
         assert LESSONS[name].answer not in text(app)
-        assert LESSONS[name].answer in text(checked(app.button(key="reveal").click().run()))
+        assert LESSONS[name].answer in text(checked(click(app, "reveal")))
         if name != ROUTE[-1]:
-            app.button(key="next").click().run()
+            click(app, "next")
     assert app.button(key="next").disabled
 
 
@@ -145,7 +137,7 @@ def test_cosines_scene_warns_only_of_cosine():
 @pytest.mark.parametrize(("name", "has_picker"), [("stability", True), ("held-out", False)])
 def test_a_class_is_picked_only_where_it_matters(name, has_picker):
     app = opened("Lessons", lesson=name, dataset="iris")
-    assert ("class" in [box.key for box in app.selectbox]) == has_picker
+    assert bool(widgets(app, "class")) == has_picker
 
 
 @pytest.mark.parametrize(
@@ -163,19 +155,24 @@ def test_a_class_is_picked_only_where_it_matters(name, has_picker):
     ],
 )
 def test_a_theory_link_opens_its_scene_with_the_numbers_that_it_had(query, said):
-    assert said in text(opened("Theory", **query))
+    moved = client().get("http://127.0.0.1/Theory", params=query, follow_redirects=False).next_request.url
+    assert moved.path == "/Lessons"
+    assert said in text(opened("Lessons", **moved.params))
 
 
-def test_the_stream_steps_plays_to_its_end_and_restarts(monkeypatch):
-    monkeypatch.setattr(online, "_FRAME_SECONDS", 0)
+def test_a_theory_link_opens_any_scene_by_its_name():
+    for name in LESSONS:
+        moved = client().get("http://127.0.0.1/Theory", params={"section": name}, follow_redirects=False)
+        assert moved.next_request.url.params["lesson"] == name
+
+
+def test_the_stream_steps_plays_to_its_end_and_restarts():
     app = opened("Lessons", lesson="online", n_samples="10", answer="1")
     assert "After **2 rows**" in text(app)
-    assert "After **3 rows**" in text(checked(app.button(key="stream-step").click().run()))
-    checked(
-        app.select_slider(key="stream-rows")
-        .set_value(int(app.select_slider(key="stream-rows").options[-3].split()[0]))
-        .run()
-    )
-    assert "(60.00 passes)" in text(checked(app.button(key="stream-play").click().run()))
+    assert "After **3 rows**" in text(checked(click(app, "stream-step")))
+    checked(choose(app, "stream-rows", int(widget(app, "stream-rows").options[-3].split()[0])))
+    assert "timer" in mounted(click(app, "stream-play"))
+    assert "(60.00 passes)" in text(checked(rerun(app)))
+    assert "timer" not in mounted(app)
     assert "Pause" not in [button.label for button in app.button]
-    assert "After **2 rows**" in text(checked(app.button(key="stream-restart").click().run()))
+    assert "After **2 rows**" in text(checked(click(app, "stream-restart")))

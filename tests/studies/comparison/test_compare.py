@@ -29,7 +29,7 @@ from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison import search, sweep
 from sllc_core.studies.comparison.maps import fit_similarities
 from sllc_core.studies.comparison.overfitting import overfitting
-from sllc_core.studies.comparison.protocol import Protocol, Trial
+from sllc_core.studies.comparison.protocol import Protocol, Repetition
 from sllc_core.studies.comparison.search import Choice, refit_linear
 from sllc_core.studies.comparison.sweep import compare
 from sllc_core.studies.learned import Learned
@@ -195,10 +195,10 @@ def test_subsampling_is_stated(moons, quick):
 def test_one_failed_point_does_not_end_the_comparison(moons, quick, monkeypatch):
     working = sweep.score_similarity
 
-    def failing(method, trial):
-        if (method, trial.run) == ("cosine", 1):
+    def failing(method, repeat):
+        if (method, repeat.run) == ("cosine", 1):
             raise MemoryError("Too large.")
-        return working(method, trial)
+        return working(method, repeat)
 
     monkeypatch.setattr(sweep, "score_similarity", failing)
     comparison = last(compare(moons, quick, methods=["cosine", "sllc"], runs=3))
@@ -207,25 +207,25 @@ def test_one_failed_point_does_not_end_the_comparison(moons, quick, monkeypatch)
 
 
 def test_a_setting_that_cannot_be_solved_is_passed_over_and_stated(moons, quick, monkeypatch):
-    working = Learned.select_landmarks
+    working = Learned.linear
 
     def failing(self, l1_penalty, class_weight):
         if l1_penalty == 0.01:
             raise SolverError("No vertex.")
         return working(self, l1_penalty, class_weight)
 
-    monkeypatch.setattr(Learned, "select_landmarks", failing)
+    monkeypatch.setattr(Learned, "linear", failing)
     summary = last(compare(moons, quick, methods=["cosine"], runs=1)).summaries[Entrant("cosine", "linear")]
     assert summary.scores[0].chosen["l1_penalty"] == 1
     assert summary.notes == ("Some of Cosine's settings could not be solved, and were passed over.",)
 
 
 def test_a_penalty_that_empties_the_refitted_model_is_lowered(moons, quick):
-    trial = Trial(moons, replace(quick, l1_penalties=(1e4, 1e3, 0.1, 0.01)), 0)
-    setting = search.Setting("unit", 0)
-    with sweep.tuning_conditions():
-        learned = search.fit_setting("cosine", trial, trial.final, setting).learned
-        fit = refit_linear("cosine", trial.protocol, learned, Choice(setting, 0.9, 1e4))
+    repeat = Repetition(moons, replace(quick, l1_penalties=(1e4, 1e3, 0.1, 0.01)), 0)
+    setting = search.GridPoint("unit", 0)
+    with sweep.tuning_conditions(lambda: None):
+        learned = search.fit_setting("cosine", repeat, repeat.final, setting).learned
+        fit = refit_linear("cosine", repeat.protocol, learned, Choice(setting, 0.9, 1e4))
     assert fit.l1_penalty == 0.1
 
 

@@ -17,9 +17,9 @@ def computed(monkeypatch):
     """The (method, run) of every point that is really computed."""
     seen, working = [], sweep.score_similarity
 
-    def watched(method, trial):
-        seen.append((method, trial.run))
-        return working(method, trial)
+    def watched(method, repeat):
+        seen.append((method, repeat.run))
+        return working(method, repeat)
 
     monkeypatch.setattr(sweep, "score_similarity", watched)
     return seen

@@ -5,7 +5,7 @@ from sllc_core import stability_bound
 from sllc_core.run.settings import Settings
 from sllc_core.studies.theory import generalisation
 from sllc_core.studies.theory.goodness import random_landmarks
-from sllc_core.studies.theory.problem import Problem, learn_image, widths
+from sllc_core.studies.theory.problem import Problem, learn_image, wide_embedding
 from sllc_core.studies.theory.stream import stream
 
 
@@ -48,7 +48,8 @@ def test_the_measured_gap_closes_as_rows_grow_and_ends_at_the_runs_own(fitted):
 
 @pytest.mark.parametrize("normalization", ["unit", "box"])
 def test_fewer_dimensions_are_the_embedding_that_the_slider_would_give(fitted, normalization):
-    train, test = widths(fitted(Settings(normalization=normalization, recipe="paper")), 2000, 30).leading(4)
+    wide = wide_embedding(fitted(Settings(normalization=normalization, recipe="paper")), 2000, 30)
+    train, test = wide.leading(4)
     narrow = fitted(Settings(normalization=normalization, n_components=4, recipe="paper"))
     assert train.rows == pytest.approx(narrow.train.rows, abs=1e-8)
     assert test.rows == pytest.approx(narrow.test.rows, abs=1e-8)

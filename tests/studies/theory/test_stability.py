@@ -48,10 +48,6 @@ def test_the_counter_example_on_the_page_finds_the_same():
     assert stability.largest(in_reasonable=False) < stability.limit < min(flips)
 
 
-@pytest.mark.parametrize("change", [{"regularizer": "l21"}, {"balanced": True}])
+@pytest.mark.parametrize("change", [{"regularizer": "l21"}, {"balanced": True}, {"recipe": "auto"}])
 def test_no_limit_is_claimed_outside_the_theorem(fitted, change):
     assert measure_stability(fitted(replace(Settings(n_samples=100, recipe="paper"), **change))).limit is None
-
-
-def test_no_limit_is_given_for_the_automatic_recipe(fitted):
-    assert measure_stability(fitted(Settings(n_samples=100))).limit is None

@@ -131,7 +131,7 @@ function winner(scores, at, except = -1) {
   return best;
 }
 
-/** @type {(model: Model, scores: Vector[], at: number) => number} */
+/** @type {(model: {threshold: number}, scores: Vector[], at: number) => number} */
 export const answer = ({ threshold }, scores, at) =>
   scores.length === 2 ? Number(scores[1][at] > threshold) : winner(scores, at);
 
@@ -149,7 +149,7 @@ export const answers = remembered((/** @type {Model} */ model, /** @type {Scene}
   return { scores, predicted, errors };
 });
 
-export const drawn = remembered((/** @type {Scene} */ { rows }) => {
+export const drawn = remembered((/** @type {RowSet} */ { rows }) => {
   const all = upTo(rows.label.length).filter((row) => rows.isDrawn[row]);
   return { train: all.filter((row) => !rows.isTest[row]), test: all.filter((row) => rows.isTest[row]) };
 });

@@ -30,11 +30,11 @@ export function diverging(value, strength = 1) {
 
 export const DIVERGING_BAR = bitmap(65, 1, (at) => diverging(at / 32 - 1));
 
-const pixelRange = remembered((/** @type {Scene} */ scene) =>
+const pixelRange = remembered((/** @type {RowSet} */ scene) =>
   extent(scene.columns.flatMap(({ cells }) => extent(cells))),
 );
 
-/** @type {(scene: Scene, colourOf: (column: number) => number, blank: number) => HTMLCanvasElement} */
+/** @type {(scene: RowSet, colourOf: (column: number) => number, blank: number) => HTMLCanvasElement} */
 export function imageOf({ pixels }, colourOf, blank) {
   const columns = pixels ?? [];
   const side = Math.sqrt(columns.length);
@@ -43,7 +43,7 @@ export function imageOf({ pixels }, colourOf, blank) {
 
 /**
  * Dark on white in either theme.
- * @type {(scene: Scene, columns: Column[], row: number) => HTMLCanvasElement}
+ * @type {(scene: RowSet, columns: Column[], row: number) => HTMLCanvasElement}
  */
 export function greyImage(scene, columns, row) {
   const [low, high] = pixelRange(scene);
@@ -51,9 +51,9 @@ export function greyImage(scene, columns, row) {
   return imageOf(scene, (column) => grey((columns[column].cells[row] - low) / (high - low)), grey(0));
 }
 
-const rowImages = remembered((/** @type {Scene} */ _) => new Map());
+const rowImages = remembered((/** @type {RowSet} */ _) => new Map());
 
-/** @type {(scene: Scene, row: number) => HTMLCanvasElement} */
+/** @type {(scene: RowSet, row: number) => HTMLCanvasElement} */
 export function rowImage(scene, row) {
   const made = rowImages(scene);
   if (!made.has(row)) made.set(row, greyImage(scene, scene.columns, row));

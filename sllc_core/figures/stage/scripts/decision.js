@@ -3,9 +3,9 @@
 import { answer, answers, classScores, drawn, lead, remembered, upTo } from "./arithmetic.js";
 import { MUTED, pixel } from "./colours.js";
 import { say } from "./elements.js";
-import { drawRows } from "./marks.js";
+import { drawRows, marksOf } from "./marks.js";
 import { jitter, piles } from "./piles.js";
-import { contour, shade } from "./plane.js";
+import { borders, contour, shade } from "./plane.js";
 import { padded, rectangle } from "./plot.js";
 import { drawPrototypes } from "./prototypes.js";
 
@@ -27,19 +27,7 @@ const gridScores = remembered((/** @type {Model} */ model, /** @type {Plane} */ 
 );
 
 /** @type {(plot: Plot, model: Model, plane: Plane) => string} */
-function boundary(plot, model, plane) {
-  const scores = gridScores(model, plane);
-  if (scores.length === 2) return contour(plot, plane, scores[1], model.threshold);
-  return scores
-    .map((own, label) =>
-      contour(
-        plot,
-        plane,
-        own.map((_, node) => lead(scores, node, label)),
-      ),
-    )
-    .join("");
-}
+const boundary = (plot, model, plane) => borders(plot, plane, gridScores(model, plane), model.threshold);
 
 /** @type {(plot: Plot, look: Look, model: Model, plane: Plane, ghost: {model: Model, scene: Scene} | null) => void} */
 function surface(plot, look, model, plane, ghost) {
@@ -59,7 +47,7 @@ function surface(plot, look, model, plane, ghost) {
     });
     if (ghost?.scene.plane) pen.path(boundary(plot, ghost.model, ghost.scene.plane), GHOST);
     pen.path(boundary(plot, model, plane), { stroke: theme.ink, width: 1.8 });
-    drawRows(plot, look, model, (row) => plane.places.map((axis) => axis[row]));
+    drawRows(plot, look, marksOf(look, model), (row) => plane.places.map((axis) => axis[row]));
     drawPrototypes(plot, look.scene);
   });
   plot.axes(plane.names[0], plane.names[1]);
@@ -109,7 +97,7 @@ function lanes(plot, look, model, ghost) {
       const label = scene.rows.label[row];
       return [along[row], middle(label) - 0.42 + 0.84 * jitter(row) * (0.08 + (0.92 * height(row)) / tallest[label])];
     };
-    drawRows(plot, look, model, place, { rows: test, stars: false });
+    drawRows(plot, look, marksOf(look, model, { stars: false }), place, test);
   });
   plot.axes(isTwo ? "score" : words.lead);
 

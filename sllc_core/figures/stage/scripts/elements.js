@@ -56,6 +56,21 @@ export function rebuild(element, inputs, build) {
   if (changed(element, inputs)) element.replaceChildren(...build());
 }
 
+/**
+ * Give a set that always holds those of the elements that are in view.
+ * @type {(elements: Element[], onChange: () => void, rootMargin?: string) => Set<Element>}
+ */
+export function watchInView(elements, onChange, rootMargin = "0px") {
+  const inView = new Set();
+  const note = (/** @type {IntersectionObserverEntry[]} */ entries) => {
+    for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
+    onChange();
+  };
+  const watcher = new IntersectionObserver(note, { rootMargin });
+  for (const element of elements) watcher.observe(element);
+  return inView;
+}
+
 /** @type {(template: string, parts: Record<string, string | number>) => string} */
 export const say = (template, parts) => template.replace(/\{(\w+)\}/g, (_, name) => String(parts[name]));
 

@@ -1,21 +1,21 @@
-// A few of the stage's panels and sliders, for one scene of the course. A host treats it as it does the stage.
+// A few of the stage's panels and sliders, for one lesson. A host treats it as it does the stage.
 
 import { remembered } from "./arithmetic.js";
 import { changed, html, rebuild } from "./elements.js";
 import { Headline } from "./headline.js";
 import { keyEntries } from "./key.js";
-import { Panel } from "./panel.js";
 import { glyph } from "./row.js";
 import { Slider } from "./sliders.js";
-import { themeOf } from "./stage.js";
 import { State } from "./state.js";
+import { StepPanel } from "./steps.js";
+import { ThemeProbe } from "./theme.js";
 
 /**
  * @typedef {object} Layout
- * @property {string} lesson For the host's style sheet, and so that each scene starts afresh.
- * @property {[step: import("./panel.js").Picture, method: string, title: string][]} panels
+ * @property {string} lesson For the host's style sheet, and so that each lesson starts afresh.
+ * @property {[step: import("./steps.js").Step, method: string, title: string][]} panels
  * @property {SliderName[]} sliders
- * @property {Record<string, string>} key Other words for entries of the key. No words leave an entry out.
+ * @property {Record<string, string>} key Other words for entries of the key, by their names in `key.js`. No words leave an entry out.
  * @property {Record<string, string>} words In place of some of the scene's.
  */
 
@@ -35,26 +35,20 @@ export class Excerpt {
       .filter(({ name }) => layout.sliders.includes(name))
       .map((spec) => new Slider(state, spec, () => {}));
     this.cells = layout.panels.map(([step, method, title]) => {
-      const panel = new Panel(state, step, method);
+      const panel = new StepPanel(state, step, method);
       const headline = step === "decision" ? new Headline(scene, scene.methods[Number(method !== "SLLC")]) : null;
       panel.element.setAttribute("aria-label", `${title}. ${scene.words.keys}`);
       const element = html("figure", {}, html("h3", {}, title), panel.element, headline?.element ?? "");
       return { method, panel, headline, element };
     });
     this.key = html("div", { class: "key" });
-    /** @type {Theme | null} */
-    this.theme = null;
-    const ontransitionend = () => {
-      this.theme = null;
-      state.onChange();
-    };
-    this.probe = html("span", { class: "probe", ontransitionend });
+    this.probe = new ThemeProbe(() => state.onChange());
     const sliders = html("div", { class: "knobs" }, ...this.sliders.map(({ element }) => element));
     const cells = html("div", { class: "cells" }, ...this.cells.map(({ element }) => element));
     this.element = html(
       "div",
       { class: "sllc-stage excerpt", "data-lesson": layout.lesson },
-      this.probe,
+      this.probe.element,
       cells,
       this.key,
       sliders,
@@ -86,16 +80,15 @@ export class Excerpt {
     const look = { ...state.look(), scene };
     if (layout.panels.some(([step, method]) => step === "map" && method !== "SLLC"))
       look.anchors ??= scene.firstAnchors;
-    this.theme ??= themeOf(this.probe);
     for (const slider of this.sliders) slider.update(state.wanted[slider.spec.name], look);
     for (const { method, panel, headline } of this.cells) {
       const model = method === "SLLC" ? look.frame.sllc : scene.cosine;
-      if (model) panel.update(look, model, this.theme);
+      if (model) panel.update(look, model, this.probe.theme);
       headline?.update(look, model);
     }
     rebuild(this.key, [scene, look.pin], () =>
-      keyEntries(look, "currentColor").flatMap(({ mark, text }, at) => {
-        const shown = at < scene.classes.length ? text : (layout.key[text] ?? text);
+      keyEntries(look, "currentColor").flatMap(({ name, mark, text }) => {
+        const shown = layout.key[name ?? ""] ?? text;
         return shown ? [html("span", {}, glyph(mark), shown)] : [];
       }),
     );

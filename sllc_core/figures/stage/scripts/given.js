@@ -1,7 +1,7 @@
 // What comes before A: the rows as they were given, and as the embedding hands them on.
 
 import { drawn, remembered, upTo } from "./arithmetic.js";
-import { drawRows, ringRow } from "./marks.js";
+import { drawRows, marksOf, ringRow } from "./marks.js";
 import { padded } from "./plot.js";
 
 /** @typedef {import("./plot.js").Plot} Plot */
@@ -10,7 +10,7 @@ import { padded } from "./plot.js";
 function scatter(plot, look, model, places, names, ranges = places.map((axis) => padded(axis))) {
   plot.frame(ranges[0], ranges[1]);
   plot.inside(() => {
-    drawRows(plot, look, model, (row) => [places[0][row], places[1][row]], { verdict: false });
+    drawRows(plot, look, marksOf(look, model, { verdict: false }), (row) => [places[0][row], places[1][row]]);
     ringRow(plot, places[0][look.pointed], places[1][look.pointed]);
   });
   plot.axes(names[0], names[1]);
@@ -29,7 +29,7 @@ export function drawGiven(plot, look, model) {
 }
 
 /** The two coordinates in which the second class's mean is furthest from that of all the rows. */
-const telling = remembered((/** @type {Scene} */ scene) => {
+const mostSeparatingAxes = remembered((/** @type {Scene} */ scene) => {
   const { embedded, label } = scene.rows;
   const { train } = drawn(scene);
   const share = train.filter((row) => label[row] === 1).length / train.length;
@@ -43,7 +43,7 @@ const telling = remembered((/** @type {Scene} */ scene) => {
 /** @type {(plot: Plot, look: Look, model: Model) => void} */
 export function drawEmbedded(plot, look, model) {
   const { scene } = look;
-  const axes = telling(scene);
+  const axes = mostSeparatingAxes(scene);
   const places = axes.map((axis) => scene.rows.embedded.map((row) => row[axis]));
   const names = axes.map((axis) => scene.axes[axis].name.replace(/^PC ?(?=\d)/, "coordinate "));
   scatter(plot, look, model, places, names);

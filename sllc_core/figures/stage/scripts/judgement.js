@@ -2,7 +2,7 @@
 // It asks its host only for what is open, and shows nothing that is for another fit than the stage's.
 
 import { Importance } from "./bars.js";
-import { changed, html, write } from "./elements.js";
+import { changed, html, watchInView, write } from "./elements.js";
 import { Threshold } from "./threshold.js";
 import { Why } from "./why.js";
 
@@ -23,18 +23,17 @@ export class Judgement {
     this.whyBox = html("div", { class: "awaits" }, this.why.element);
     const folds = html("div", { class: "folds" }, ...this.folds.map(({ fold }) => fold));
     this.element = html("div", { class: "sllc-panel" }, folds);
-    /** @type {Set<Element>} */
-    this.inView = new Set();
-    const watcher = new IntersectionObserver((entries) => {
-      for (const { target, isIntersecting } of entries) this.inView[isIntersecting ? "add" : "delete"](target);
-      this.follow();
-    });
-    for (const part of [this.whyBox, folds]) watcher.observe(part);
+    this.inView = watchInView([this.whyBox, folds], () => this.follow());
     document.addEventListener("closeupchange", () => this.follow());
   }
 
   /** @param {JudgementData} data */
   show(data) {
+    const { fit = [], ...before } = this.data ?? {};
+    // Only the importance depends on the threshold.
+    const { why, threshold } = /** @type {Partial<JudgementData>} */ (before);
+    if (fit.join() === data.fit.join()) data = { ...before, ...data };
+    else if (fit.slice(0, -1).join() === data.fit.slice(0, -1).join()) data = { why, threshold, ...data };
     this.data = data;
     write(this.verdict, data.verdict);
     if (data.importance && changed(this.panels.importance, [data.fit.join()])) {

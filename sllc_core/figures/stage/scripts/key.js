@@ -6,15 +6,34 @@ import { cut, html, short } from "./elements.js";
 import { colourRange } from "./marks.js";
 import { glyph } from "./row.js";
 
-/** @type {(look: Look, ink: string) => {mark: Omit<Mark, "size">, text: string}[]} */
+/** @type {(fill: string, text: string) => KeyEntry} */
+const swatch = (fill, text) => ({ mark: { symbol: "square", fill }, text });
+
+/** @type {(scene: RowSet, fill?: string) => KeyEntry[]} */
+export const classEntries = ({ classes }, fill) =>
+  classes.map(({ name, symbol, colour }) => ({ mark: { symbol, fill: fill ?? colour }, text: name }));
+
+/** @type {(scene: RowSet, names: string[], ink: string) => KeyEntry[]} */
+export function namedEntries({ words }, names, ink) {
+  /** @type {Record<string, KeyEntry>} */
+  const entries = {
+    reasonable: { mark: { symbol: "circle", fill: MUTED }, text: "reasonable" },
+    other: { mark: { symbol: "circle", stroke: MUTED }, text: "other rows" },
+    heldOut: { mark: { symbol: "circle", stroke: MUTED, dot: true }, text: "held out for testing" },
+    landmark: { mark: { symbol: "star", fill: ink }, text: "landmark" },
+    prototype: { mark: { symbol: "diamond", stroke: ink, width: 1.6 }, text: "prototype" },
+    error: { mark: { symbol: "x", stroke: ink, width: 1.6 }, text: words.testError },
+    margin: { mark: { symbol: "square", fill: MUTED, opacity: 0.25 }, text: "pale: margin" },
+    anchor: { mark: { symbol: "square", stroke: ink }, text: "map axis" },
+    pinned: swatch(GHOST.stroke, "pinned"),
+  };
+  return names.map((name) => ({ name, ...entries[name] }));
+}
+
+/** @type {(look: Look, ink: string) => KeyEntry[]} */
 export function keyEntries({ scene, colourBy, pin, anchors }, ink) {
   const column = colourBy === null ? null : scene.columns[colourBy];
-  const entries = scene.classes.map(({ name, symbol, colour }) => ({
-    mark: { symbol, fill: column ? MUTED : colour },
-    text: name,
-  }));
-  /** @type {(fill: string, text: string) => typeof entries[number]} */
-  const swatch = (fill, text) => ({ mark: { symbol: "square", fill }, text });
+  const entries = classEntries(scene, column ? MUTED : undefined);
   if (column?.categories) {
     const { palette } = scene;
     entries.push(
@@ -26,19 +45,11 @@ export function keyEntries({ scene, colourBy, pin, anchors }, ink) {
       ...[0, 0.5, 1].map((share) => swatch(RAMP[share * (RAMP.length - 1)], short(low + share * (high - low)))),
     );
   }
-  return [
-    ...entries,
-    { mark: { symbol: "circle", fill: MUTED }, text: "reasonable" },
-    { mark: { symbol: "circle", stroke: MUTED }, text: "other rows" },
-    { mark: { symbol: "star", fill: ink }, text: "landmark" },
-    ...(scene.prototypes?.places ? [{ mark: { symbol: "diamond", stroke: ink, width: 1.6 }, text: "prototype" }] : []),
-    { mark: { symbol: "x", stroke: ink, width: 1.6 }, text: scene.words.testError },
-    ...(scene.plane || scene.classes.length === 2
-      ? [{ mark: { symbol: "square", fill: MUTED, opacity: 0.25 }, text: "pale: margin" }]
-      : []),
-    ...(anchors ? [{ mark: { symbol: "square", stroke: ink }, text: "map axis" }] : []),
-    ...(pin ? [swatch(GHOST.stroke, "pinned")] : []),
-  ];
+  const names = [
+    ...["reasonable", "other", "landmark", scene.prototypes?.places && "prototype", "error"],
+    ...[(scene.plane || scene.classes.length === 2) && "margin", anchors && "anchor", pin && "pinned"],
+  ].filter((name) => typeof name === "string");
+  return [...entries, ...namedEntries(scene, names, ink)];
 }
 
 /** @type {(state: import("./state.js").State, look: Look) => HTMLElement[]} */

@@ -1,10 +1,23 @@
 // Step 3: the rows placed by their similarities.
 
-import { answers, dot, drawn, extent, isRankOne, lead, products, similarities, upTo } from "./arithmetic.js";
+import {
+  answer,
+  answers,
+  dot,
+  drawn,
+  extent,
+  isRankOne,
+  lead,
+  products,
+  scaled,
+  similarities,
+  upTo,
+} from "./arithmetic.js";
 import { MUTED } from "./colours.js";
 import { say, whole } from "./elements.js";
-import { drawRows } from "./marks.js";
+import { drawRows, marksOf } from "./marks.js";
 import { jitter, piles } from "./piles.js";
+import { borders } from "./plane.js";
 import { padded } from "./plot.js";
 
 /** @typedef {import("./plot.js").Plot} Plot */
@@ -13,13 +26,14 @@ const MARGINS = [3.1, 1.3, 2.3];
 
 /**
  * Every row's two coordinates, and the axes' names. Null for many classes, unless the map is by two points.
- * @type {(look: Look, model: Model) => {places: Vector[], names: string[], isLine: boolean} | null}
+ * @type {(look: Look, model: Model) => MapPlaces | null}
  */
 export function mapOf({ scene, frame, anchors, problem }, model) {
   const { embedded, number } = scene.rows;
+  const rankOne = isRankOne(model.problems[problem]);
   if (anchors) {
     const places = anchors.map((row) => similarities(model, model.problems[problem], embedded, embedded[row]));
-    return { places, names: anchors.map((row) => `K(x, row ${number[row]})`), isLine: false };
+    return { places, names: anchors.map((row) => `K(x, row ${number[row]})`), isLine: false, isRankOne: rankOne };
   }
   const map = frame.maps?.[Number(model.isCosine)];
   if (!map) return null;
@@ -29,19 +43,32 @@ export function mapOf({ scene, frame, anchors, problem }, model) {
     ),
     names: [0, 1].map((axis) => `direction ${axis + 1} (${Math.round(100 * map.explained[axis])}%)`),
     isLine: map.isLine,
+    isRankOne: rankOne,
   };
 }
 
 /** @type {(plot: Plot, look: Look, model: Model) => void} */
 export function drawMap(plot, look, model) {
   const map = mapOf(look, model);
-  if (!map) corners(plot, look, model);
-  else if (map.isLine) line(plot, look, model, map.places);
-  else cloud(plot, look, model, map.places, map.names);
+  if (!map) return corners(plot, look, model);
+  const { scores } = answers(model, look.scene);
+  const own = scores[scores.length === 2 ? 1 : look.problem];
+  drawPlaces(plot, look, marksOf(look, model), map, [scaled(own, -1), own], model.threshold);
 }
 
-/** @type {(plot: Plot, look: Look, model: Model, places: Vector[]) => void} */
-function line(plot, look, model, places) {
+/**
+ * Draw rows at their places in a map, with the separator of their `scores`, of which each class has a list.
+ * @type {(plot: Plot, look: RowsLook, marks: Marks, map: MapPlaces, scores: Vector[], threshold: number) => void}
+ */
+export function drawPlaces(plot, look, marks, map, scores, threshold) {
+  const draw = map.isLine && look.scene.classes.length === 2 ? line : cloud;
+  draw(plot, look, marks, map, () => separator(plot, look.scene, map.places, scores, threshold));
+}
+
+/** @typedef {(plot: Plot, look: RowsLook, marks: Marks, map: MapPlaces, separate: () => number) => void} DrawMap */
+
+/** @type {DrawMap} */
+function line(plot, look, marks, { places, isRankOne }, separate) {
   const { scene } = look;
   const [along] = places;
   const { train } = drawn(scene);
@@ -54,54 +81,62 @@ function line(plot, look, model, places) {
       plot.pen.path(outline, { fill: scene.classes[label].colour, opacity: 0.18 });
       plot.pen.path(outline, { stroke: scene.classes[label].colour });
     });
-    separator(plot, look, model, places);
+    separate();
     const { label, isTest } = scene.rows;
-    const stars = new Set(model.problems[0].landmarks);
+    const stars = new Set(marks.landmarks);
     const lift = (/** @type {number} */ row) => (isTest[row] || stars.has(row) ? 0 : jitter(row) * height(row));
-    drawRows(plot, look, model, (row) => [along[row], (2 * label[row] - 1) * lift(row)]);
+    drawRows(plot, look, marks, (row) => [along[row], (2 * label[row] - 1) * lift(row)]);
   });
   plot.axes("place on the line", "rows", (count) => whole(Math.abs(count)));
   const [low, high] = extent(along);
-  plot.note(scene.words[low === high ? "point" : model.isCosine ? "line" : "rankOne"]);
+  plot.note(scene.words[low === high ? "point" : isRankOne ? "rankOne" : "line"]);
 }
 
-/** @type {(plot: Plot, look: Look, model: Model, places: Vector[], names: string[]) => void} */
-function cloud(plot, look, model, places, names) {
+/** @type {DrawMap} */
+function cloud(plot, look, marks, { places, names, isRankOne }, separate) {
   const { words } = look.scene;
   plot.frame(padded(places[0]), padded(places[1]), MARGINS);
   plot.inside(() => {
-    const share = separator(plot, look, model, places);
-    drawRows(plot, look, model, (row) => [places[0][row], places[1][row]]);
-    if (isRankOne(model.problems[look.problem])) plot.note(words.rankOne);
+    const share = separate();
+    drawRows(plot, look, marks, (row) => [places[0][row], places[1][row]]);
+    if (isRankOne) plot.note(words.rankOne);
     else if (share) plot.note(say(words.separator, { share: `${Math.round(100 * share)}%` }));
   });
   plot.axes(names[0], names[1]);
 }
 
 /**
- * Draw where the least-squares fit of the score in this view meets the threshold. Returns the share that it gets alike.
- * @type {(plot: Plot, look: Look, model: Model, places: Vector[]) => number}
+ * Fit values by least squares, as a linear function of the rows' places.
+ * @type {(places: Vector[], values: Vector, rows: number[]) => (x: number, y: number) => number}
  */
-function separator(plot, { scene, problem }, model, places) {
-  const { train } = drawn(scene);
-  const { scores } = answers(model, scene);
-  const columns = [...places, scores[scores.length === 2 ? 1 : problem]].map((each) => train.map((row) => each[row]));
-  const means = columns.map((each) => each.reduce((sum, value) => sum + value, 0) / train.length);
-  const [x, y, score] = columns.map((each, at) => each.map((value) => value - means[at]));
+function linearFit(places, values, rows) {
+  const columns = [...places, values].map((each) => rows.map((row) => each[row]));
+  const means = columns.map((each) => each.reduce((sum, value) => sum + value, 0) / rows.length);
+  const [x, y, z] = columns.map((each, at) => each.map((value) => value - means[at]));
   const [xx, xy, yy] = [dot(x, x), dot(x, y), dot(y, y)];
   const determinant = xx * yy - xy * xy;
   const isFlat = determinant <= 1e-8 * xx * yy;
-  const a = isFlat ? dot(x, score) / xx : (yy * dot(x, score) - xy * dot(y, score)) / determinant;
-  const b = isFlat ? 0 : (xx * dot(y, score) - xy * dot(x, score)) / determinant;
-  const ahead = means[2] - model.threshold;
-  const c = ahead - a * means[0] - b * means[1];
-  const [across, up] = plot.ranges;
-  const isSteep = Math.abs(a * (across[1] - across[0])) > Math.abs(b * (up[1] - up[0]));
-  const ends = isSteep ? up.map((at) => [-(c + b * at) / a, at]) : across.map((at) => [at, -(c + a * at) / b]);
-  if (!ends.flat().every(Number.isFinite)) return 0;
-  plot.pen.path(plot.through(ends), { stroke: plot.theme.ink, width: 1.8 });
-  const agreeing = upTo(train.length).filter((at) => a * x[at] + b * y[at] + ahead > 0 === score[at] + ahead > 0);
-  return agreeing.length / train.length;
+  const a = isFlat ? dot(x, z) / xx : (yy * dot(x, z) - xy * dot(y, z)) / determinant;
+  const b = isFlat ? 0 : (xx * dot(y, z) - xy * dot(x, z)) / determinant;
+  return (across, up) => means[2] + a * (across - means[0]) + b * (up - means[1]);
+}
+
+/**
+ * Draw where the scores' linear fits in this view change the answer. Returns the share of answers that they keep.
+ * @type {(plot: Plot, scene: RowSet, places: Vector[], scores: Vector[], threshold: number) => number}
+ */
+function separator(plot, scene, places, scores, threshold) {
+  const { train } = drawn(scene);
+  const fits = scores.map((each) => linearFit(places, each, train));
+  const size = scores.length === 2 ? 2 : 60; // one straight line needs only the corners
+  const [xs, ys] = plot.ranges.map(([low, high]) => upTo(size).map((at) => low + (at * (high - low)) / (size - 1)));
+  const grids = fits.map((fit) => Float64Array.from(ys.flatMap((y) => xs.map((x) => fit(x, y)))));
+  const outline = borders(plot, { size, range: plot.ranges }, grids, threshold);
+  if (!outline) return 0;
+  plot.pen.path(outline, { stroke: plot.theme.ink, width: 1.8 });
+  const fitted = fits.map((fit) => train.map((row) => fit(places[0][row], places[1][row])));
+  const kept = train.filter((row, at) => answer({ threshold }, fitted, at) === answer({ threshold }, scores, row));
+  return kept.length / train.length;
 }
 
 /**
@@ -125,7 +160,7 @@ function corners(plot, look, model) {
   plot.inside(() => {
     const outline = `${plot.through(angles.map((_, label) => [tips[0][label], tips[1][label]]))}Z`;
     plot.pen.path(outline, { stroke: MUTED, opacity: 0.4 });
-    drawRows(plot, look, model, place);
+    drawRows(plot, look, marksOf(look, model), place);
   });
   scene.classes.forEach(({ brief: name }, label) => {
     const [across, up] = [tips[0][label], tips[1][label]];

@@ -1,4 +1,4 @@
-// The rows as marks: a shape and colour a class, hollow unless reasonable, with errors, landmarks and the selection.
+// The rows as marks: a shape and colour a class, with errors, landmarks and the selection. A hollow test row has a dot.
 
 import { answers, clamp, drawn, remembered } from "./arithmetic.js";
 import { MUTED, RAMP, rowImage } from "./colours.js";
@@ -33,7 +33,7 @@ export const colourRange = remembered((/** @type {Column} */ { cells }) => {
   return at(0.02) < at(0.98) ? [at(0.02), at(0.98)] : [at(0), at(1)];
 });
 
-/** @type {(look: Look, row: number) => string} */
+/** @type {(look: RowsLook, row: number) => string} */
 function colourOf({ scene, colourBy }, row) {
   if (colourBy === null) return scene.classes[scene.rows.label[row]].colour;
   const column = scene.columns[colourBy];
@@ -44,24 +44,33 @@ function colourOf({ scene, colourBy }, row) {
   return RAMP[clamp(Math.floor(((cell - low) / (high - low) || 0) * RAMP.length), 0, RAMP.length - 1)];
 }
 
-/** @type {(look: Look, model: Model) => number[]} */
-function landmarksShown({ single }, model) {
-  return [...new Set((single === null ? model.problems : [model.problems[single]]).flatMap((each) => each.landmarks))];
+/**
+ * Find the rows that a live model sets apart. `verdict` marks the errors.
+ * @type {(look: Look, model: Model, options?: {verdict?: boolean, stars?: boolean}) => Marks}
+ */
+export function marksOf({ scene, single, problem, frame }, model, { verdict = true, stars = verdict } = {}) {
+  const { label, isTest, ranks } = scene.rows;
+  const { predicted, errors } = verdict ? answers(model, scene) : { predicted: [], errors: [] };
+  const problems = single === null ? model.problems : [model.problems[single]];
+  return {
+    isHollow: (row) => !isTest[row] && ranks[problem][row] >= frame.reasonable,
+    errors: errors.filter((row) => single === null || label[row] === single || predicted[row] === single),
+    landmarks: stars ? [...new Set(problems.flatMap((each) => each.landmarks))] : [],
+  };
 }
 
 /**
  * Draw rows, and make them the plot's targets. The selection is drawn wherever `place` gives it a place.
  * @param {import("./plot.js").Plot} plot
- * @param {Look} look
- * @param {Model} model
+ * @param {RowsLook} look
+ * @param {Marks} marks
  * @param {(row: number) => number[]} place in the axes' units
- * @param {{rows?: number[], verdict?: boolean, stars?: boolean}} options `verdict` marks the errors
+ * @param {number[]} shown
  */
-export function drawRows(plot, look, model, place, { rows, verdict = true, stars = verdict } = {}) {
+export function drawRows(plot, look, { isHollow, errors, landmarks }, place, shown = drawn(look.scene).train) {
   const { scene, single, selected } = look;
   const { pen, theme } = plot;
-  const { label, isTest, ranks } = scene.rows;
-  const shown = rows ?? drawn(scene).train;
+  const { label, isTest } = scene.rows;
   const unit = Math.round(Math.sqrt(plot.outer.width * plot.outer.height) / 24) / 10;
   const size = unit * (shown.length > 600 ? 1.9 : shown.length > 120 ? 2.4 : 3.2);
   /** @type {(row: number, mark: Mark) => Pair} */
@@ -78,26 +87,27 @@ export function drawRows(plot, look, model, place, { rows, verdict = true, stars
   /** @type {(row: number) => Mark} */
   const markFor = (row) => {
     const colour = colourOf(look, row);
-    const isHollow = !isTest[row] && ranks[look.problem][row] >= look.frame.reasonable;
+    const form = isHollow(row) ? 1 + isTest[row] : 0;
     const isFaint = !chosen.has(row) && (chosen.size > 1 || (single !== null && label[row] !== single));
-    const key = `${colour}${4 * label[row] + 2 * Number(isHollow) + Number(isFaint)}`;
+    const key = `${colour}${6 * label[row] + 2 * form + Number(isFaint)}`;
     if (!marks.has(key)) {
-      const paint = isHollow ? { stroke: colour, width: 0.8, size: 0.8 * size } : { fill: colour, size };
-      const opacity = (isFaint ? 0.2 : 0.9) * (isHollow ? 0.6 : 1);
+      const paint = [
+        { fill: colour, size },
+        { stroke: colour, width: 0.8, size: 0.8 * size },
+        { stroke: colour, width: 1.6, size, dot: true },
+      ][form];
+      const opacity = (isFaint ? 0.2 : 0.9) * (form === 1 ? 0.6 : 1);
       marks.set(key, markOf({ symbol: scene.classes[label[row]].symbol, opacity, ...paint }));
     }
     return marks.get(key);
   };
   for (const row of new Set([...shown, ...selected])) put(row, markFor(row));
-  if (verdict) {
-    const { predicted, errors } = answers(model, scene);
-    const arm = unit * (errors.length > 40 ? 1.9 : 2.8);
-    const mark = markOf({ symbol: "x", size: arm, stroke: theme.ink, width: arm / 2 });
-    for (const row of errors) if (single === null || label[row] === single || predicted[row] === single) put(row, mark);
-  }
-  const landmarks = stars ? landmarksShown(look, model) : [];
-  const ray = unit * (landmarks.length > 60 ? 3 : landmarks.length > 12 ? 5.5 : 8.5);
-  const rim = landmarks.length > 60 ? { opacity: 0.6 } : { stroke: theme.paper, width: ray / 3 };
+  const arm = unit * (errors.length > 40 ? 1.9 : 2.8);
+  const cross = markOf({ symbol: "x", size: arm, stroke: theme.ink, width: arm / 2 });
+  for (const row of errors) put(row, cross);
+  const isCrowded = landmarks.length > Math.max((plot.outer.width * plot.outer.height) / 1000, 60);
+  const ray = unit * (isCrowded ? 3 : landmarks.length > 12 ? 5.5 : 8.5);
+  const rim = isCrowded ? { opacity: 0.6 } : { stroke: theme.paper, width: ray / 3 };
   const mark = markOf({ symbol: "star", size: ray, fill: theme.ink, ...rim });
   const places = landmarks.map((row) => put(row, mark));
   for (const [at, [x, y]] of scene.pixels && landmarks.length <= 3 ? places.entries() : []) {

@@ -40,16 +40,16 @@ const thumbnails = remembered((/** @type {Scene} */ scene) =>
   }),
 );
 
-/** @type {(axis: Scene["axes"][number]) => string} */
+/** @type {(axis: Axis) => string} */
 const fullName = ({ name, follows }) => (follows ? `${name} ≈ ${follows}` : name);
 
 /**
  * A component that is named after a column goes by its number, to leave room for that name.
- * @type {(axis: Scene["axes"][number]) => string}
+ * @type {(axis: Axis) => string}
  */
 const topName = ({ name, follows }) => (follows ? name.replace("PC", "") : name.replace("(constant)", "const"));
 
-/** @type {(axis: Scene["axes"][number]) => string} */
+/** @type {(axis: Axis) => string} */
 const sideName = (axis) => (axis.follows ? `${topName(axis)} ≈ ${axis.follows}` : axis.name);
 
 /** @typedef {import("./plot.js").Plot} Plot */
@@ -57,38 +57,46 @@ const sideName = (axis) => (axis.follows ? `${topName(axis)} ≈ ${axis.follows}
 /** @type {(plot: Plot, look: Look, model: Model) => void} */
 export function drawMatrix(plot, look, model) {
   const { scene } = look;
+  const shown = axesShown(look);
+  const isForOne = scene.classes.length > 2 && !model.isCosine;
+  const axes = shown.map((axis) => ({ ...scene.axes[axis], thumbnail: thumbnails(scene)[axis] }));
+  const note = isForOne ? say(scene.words.matrixOf, { name: scene.classes[look.problem].brief }) : "";
+  drawEntries(plot, axes, entries(look, model), model.isCosine ? 1 : look.limit, note);
+}
+
+/**
+ * Draw a square matrix, whose `values` go line by line. Its colours span ±`fixedLimit`, or else its largest entry.
+ * @type {(plot: Plot, axes: Axis[], values: Vector, fixedLimit?: number | null, note?: string) => void}
+ */
+export function drawEntries(plot, axes, values, fixedLimit = null, note = "") {
   const { pen, zoom, outer } = plot;
   const { em } = plot.theme;
-  const axes = axesShown(look);
   const count = axes.length;
-  const values = entries(look, model);
-  const limit = (model.isCosine ? 1 : look.limit) ?? (peak(values) || 1);
+  const limit = fixedLimit ?? (peak(values) || 1);
   const inView = count * Math.max(zoom[1] - zoom[0], zoom[3] - zoom[2]);
-  const pictured = thumbnails(scene).some(Boolean) && inView <= 20;
-  /** @type {(name: (axis: Scene["axes"][number]) => string, most: number) => number} */
-  const room = (name, most) =>
-    Math.min(0.52 * peak(axes.map((axis) => name(scene.axes[axis]).length)) + 0.5, most / em);
+  const pictured = axes.some(({ thumbnail }) => thumbnail) && inView <= 20;
+  /** @type {(name: (axis: Axis) => string, most: number) => number} */
+  const room = (name, most) => Math.min(0.52 * peak(axes.map((axis) => name(axis).length)) + 0.5, most / em);
   const side = Math.min(outer.width / (inView + 1) / em, 2.4) + 0.2;
   const [left, top] = pictured
     ? [side, side]
     : [room(sideName, 0.48 * outer.width), room(topName, 0.26 * outer.height)];
-  const isForOne = scene.classes.length > 2 && !model.isCosine;
-  plot.frame([0, count], [0, count], [left, top + (isForOne ? 1.2 : 0), 1.5]);
+  plot.frame([0, count], [0, count], [left, top + (note ? 1.2 : 0), 1.5]);
   const image = bitmap(count, count, (at) => diverging(values[at] / limit));
   plot.inside(() => pen.image(image, plot.area(0, count, 0, count)));
   plot.colourKey(short(-limit, 2), `+${short(limit, 2)}`);
-  if (isForOne) plot.note(say(scene.words.matrixOf, { name: scene.classes[look.problem].brief }));
-  (pictured ? pictureAxes : nameAxes)(plot, scene, axes, top * em);
+  if (note) plot.note(note);
+  (pictured ? pictureAxes : nameAxes)(plot, axes, top * em);
   plot.find = (x, y) => {
     const cell = plot.cellAt(x, y, count);
     if (!cell) return {};
-    const names = cell.map((at) => fullName(scene.axes[axes[at]]));
+    const names = cell.map((at) => fullName(axes[at]));
     return { text: `${names.join(" × ")}: ${short(values[cell[0] * count + cell[1]])}` };
   };
 }
 
-/** @type {(plot: Plot, scene: Scene, axes: number[], depth: number) => void} */
-function pictureAxes(plot, scene, axes, depth) {
+/** @type {(plot: Plot, axes: Axis[], depth: number) => void} */
+function pictureAxes(plot, axes, depth) {
   const { box, pen } = plot;
   axes.forEach((axis, at) => {
     const { x, y, width, height } = plot.area(at, at + 1, axes.length - at - 1, axes.length - at);
@@ -99,16 +107,15 @@ function pictureAxes(plot, scene, axes, depth) {
     ];
     const inView = [plot.contains(x + width / 2, box.y + 1), plot.contains(box.x + 1, y + height / 2)];
     for (const place of places.filter((_, side) => inView[side])) {
-      const picture = thumbnails(scene)[axis];
-      if (picture) pen.image(picture, place, true);
+      if (axis.thumbnail) pen.image(axis.thumbnail, place, true);
       else pen.text("c", place.x + place.width / 2, place.y + place.height / 2);
       pen.path(rectangle(place), { stroke: MUTED, opacity: 0.35 });
     }
   });
 }
 
-/** @type {(plot: Plot, scene: Scene, axes: number[], depth: number) => void} */
-function nameAxes(plot, scene, axes, depth) {
+/** @type {(plot: Plot, axes: Axis[], depth: number) => void} */
+function nameAxes(plot, axes, depth) {
   const { box, pen } = plot;
   const cell = plot.area(0, 1, 0, 1);
   const [everyColumn, everyLine] = [cell.width, cell.height].map((size) => Math.ceil((0.66 * plot.theme.em) / size));
@@ -116,10 +123,10 @@ function nameAxes(plot, scene, axes, depth) {
   axes.forEach((axis, at) => {
     const [x, y] = [plot.x(at + 0.5), plot.y(axes.length - at - 0.5)];
     if (at % everyColumn === 0 && plot.contains(x, box.y + 1)) {
-      pen.text(plot.fitted(topName(scene.axes[axis]), depth), x, box.y - 3, { upright: true, anchor: "start" });
+      pen.text(plot.fitted(topName(axis), depth), x, box.y - 3, { upright: true, anchor: "start" });
     }
     if (at % everyLine === 0 && plot.contains(box.x + 1, y)) {
-      pen.text(plot.fitted(sideName(scene.axes[axis]), box.x / scale), box.x - 4, y, { anchor: "end", scale });
+      pen.text(plot.fitted(sideName(axis), box.x / scale), box.x - 4, y, { anchor: "end", scale });
     }
   });
 }

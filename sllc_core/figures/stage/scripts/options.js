@@ -7,6 +7,12 @@ import { entries } from "./matrix.js";
 /** @type {(label: string, title: string, onclick: () => void) => HTMLButtonElement} */
 const toggle = (label, title, onclick) => html("button", { title, onclick }, label);
 
+/** @type {(selection: import("./selection.js").RowSelection) => HTMLButtonElement} */
+export const lassoButton = (selection) =>
+  toggle("Lasso", "A drag selects rows. Otherwise it zooms, and a double click undoes that", () =>
+    selection.choose({ lasso: !selection.choices.lasso }),
+  );
+
 export class Controls {
   /** @param {import("./state.js").State} state */
   constructor(state) {
@@ -21,9 +27,7 @@ export class Controls {
       state.commit({ colour_limit: look.limit ? null : (peak(entries(look, look.frame.sllc)) || 1).toPrecision(4) });
     });
     this.all = toggle("All axes", "Show the whole of A", () => state.choose({ showAll: !state.choices.showAll }));
-    this.lasso = toggle("Lasso", "A drag selects rows. Otherwise it zooms, and a double click undoes that", () =>
-      state.choose({ lasso: !state.choices.lasso }),
-    );
+    this.lasso = lassoButton(state);
     this.byPoints = toggle("Map by two points", "Make the maps' axes the similarities to two rows", () => {
       const { rows, firstAnchors } = state.scene;
       state.commit({ anchors: state.wanted.anchors ? null : firstAnchors.map((row) => rows.number[row]).join() });

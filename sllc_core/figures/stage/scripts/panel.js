@@ -1,32 +1,9 @@
 // One picture on screen, and what a pointer or the keyboard does to it.
 
 import { clamp, extent } from "./arithmetic.js";
-import { drawDecision } from "./decision.js";
 import { changed, html, svg } from "./elements.js";
-import { drawEmbedded, drawGiven } from "./given.js";
-import { drawMap } from "./map.js";
-import { drawMatrix } from "./matrix.js";
 import { ScreenPen } from "./pens.js";
 import { Plot } from "./plot.js";
-import { rowLabel } from "./row.js";
-import { drawSimilar } from "./similar.js";
-
-export const STEPS = { matrix: drawMatrix, similarity: drawSimilar, map: drawMap, decision: drawDecision };
-
-const PICTURES = { ...STEPS, given: drawGiven, embedded: drawEmbedded };
-
-/** @typedef {keyof typeof STEPS} Step */
-/** @typedef {keyof typeof PICTURES} Picture */
-
-/**
- * Pictures on the same axes share their zoom.
- * @type {(look: Look, step: Picture, model: Model) => string}
- */
-export function zoomName({ scene, anchors, showAll }, step, model) {
-  if (step === "matrix") return `matrix ${showAll}`;
-  if (step === "embedded") return step;
-  return step === "map" ? `map ${model.name} ${anchors}` : scene.plane ? "plane" : `${step} ${model.name}`;
-}
 
 /** @type {(corners: Pair[], x: number, y: number) => boolean} */
 function encloses(corners, x, y) {
@@ -39,17 +16,16 @@ function encloses(corners, x, y) {
 
 export class Panel {
   /**
-   * @param {import("./state.js").State} state
-   * @param {Picture} step
-   * @param {string} method
+   * @param {import("./selection.js").RowSelection} state
+   * @param {(row: number) => Node | string} labelOf for the tip
    */
-  constructor(state, step, method) {
+  constructor(state, labelOf) {
     this.state = state;
-    this.step = step;
+    this.labelOf = labelOf;
     this.pen = new ScreenPen();
     this.trail = svg("polygon");
     this.tip = html("div", { class: "tip", hidden: "" });
-    const attributes = { class: "picture", "data-step": step, "data-method": method, role: "group", tabindex: 0 };
+    const attributes = { class: "picture", role: "group" };
     const trail = svg("svg", { class: "trail" }, this.trail);
     this.element = html("div", attributes, this.pen.canvas, this.pen.labels, trail, this.tip);
     this.size = { width: 0, height: 0 };
@@ -63,30 +39,37 @@ export class Panel {
       this.size = contentRect;
       state.onChange();
     }).observe(this.element);
-    this.listen();
   }
 
-  /** @type {(look: Look, model: Model, theme: Theme) => void} */
-  update(look, model, theme) {
-    const { step, size } = this;
-    const own = {
-      given: [look.pointed],
-      embedded: [look.pointed],
-      matrix: [look.fit.heaviest[look.problem].join(), look.limit],
-      similarity: look.scene.plane ? [look.pointed, look.frame.reasonable] : [],
-      map: [look.frame.reasonable],
-      decision: look.scene.plane ? [look.frame.reasonable] : [],
-    }[step];
-    const inputs = [model, theme, size, this.state.choices, look.single, String(look.anchors), ...own];
-    if (!size.width || !changed(this, inputs)) return;
-    this.zoomName = zoomName(look, step, model);
-    const plot = new Plot(this.pen, size, theme, look.zooms[this.zoomName]);
-    this.pen.redraw(size, () => PICTURES[step](plot, look, model));
+  /**
+   * Draw afresh, unless the inputs, the theme, the size and the user's choices are all as they were.
+   * @type {(inputs: unknown[], zoomName: string, theme: Theme, draw: (plot: Plot) => void) => void}
+   */
+  paint(inputs, zoomName, theme, draw) {
+    const { size } = this;
+    const { choices } = this.state;
+    if (!size.width || !changed(this, [theme.ink, theme.paper, theme.em, size, choices, ...inputs])) return;
+    this.zoomName = zoomName;
+    const plot = new Plot(this.pen, size, theme, choices.zooms[zoomName]);
+    this.pen.redraw(size, () => draw(plot));
     this.plot = plot;
   }
 
+  /**
+   * Pass on the place of every click inside the axes, in their units.
+   * @param {(x: number, y: number) => void} onPlace
+   */
+  reportPlaces(onPlace) {
+    this.element.onclick = (event) => {
+      const place = this.placeOf(event);
+      if (this.plot?.contains(...place)) onPlace(...this.plot.valuesAt(...place));
+    };
+  }
+
+  /** Let the pointer and the keyboard select and zoom. */
   listen() {
     const { element, state } = this;
+    element.tabIndex = 0;
     element.onpointerdown = (event) => {
       this.drag = event.button ? [] : [this.placeOf(event)];
       this.wasDragged = false;
@@ -117,7 +100,7 @@ export class Panel {
     const [x, y] = this.placeOf(event);
     const { row, text = "" } = this.plot?.find(x, y) ?? {};
     this.tip.hidden = row === undefined && !text;
-    this.tip.replaceChildren(...(row === undefined ? [] : [rowLabel(this.state.scene, row)]), text);
+    this.tip.replaceChildren(...(row === undefined ? [] : [this.labelOf(row)]), text);
     const isLeft = x < this.size.width / 2;
     const [left, right] = isLeft ? [`${x + 14}px`, ""] : ["", `${this.size.width - x + 14}px`];
     Object.assign(this.tip.style, { left, right, top: `${y + 14}px` });
@@ -195,7 +178,7 @@ export class Panel {
       const centre = target ? plot.shares(target.x, target.y) : [0.5, 0.5];
       this.zoomWithin(centre.map((share) => [share - reach, share + reach]));
     } else if (event.key === "Enter" && current !== null) state.anchorAt(current);
-    else if (event.key === "Escape") state.choose({ selected: [], current: null, zooms: {} });
+    else if (event.key === "Escape") state.clear();
     else return;
     event.preventDefault();
   }

@@ -11,7 +11,7 @@ const STAR = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map((at) =>
  * Outlines of radius about 1, named as Plotly names them.
  * @type {Record<string, string>}
  */
-export const SYMBOLS = {
+const SYMBOLS = {
   circle: "M1,0A1,1 0 1,1 -1,0A1,1 0 1,1 1,0Z",
   "triangle-up": "M0,-1.25L1.15,.8H-1.15Z",
   square: "M-.88,-.88H.88V.88H-.88Z",
@@ -24,6 +24,9 @@ export const SYMBOLS = {
   x: "M-1,-1L1,1M-1,1L1,-1",
   star: `M${STAR.join("L")}Z`,
 };
+
+/** @type {(mark: Mark) => string} */
+const outlineOf = ({ symbol, dot }) => SYMBOLS[symbol] + (dot ? "M.12,0a.12,.12 0 1,1 0,-.001" : "");
 
 /** @type {(context: CanvasRenderingContext2D, outline: string, paint: Paint, unit?: number) => void} */
 function paintPath(context, outline, { fill, stroke, width = 1, opacity = 1, dash = [] }, unit = 1) {
@@ -44,7 +47,7 @@ const sprite = remembered((/** @type {Mark} */ mark, /** @type {number} */ densi
   const side = 2 * Math.ceil(density * (1.25 * mark.size + (mark.width ?? 1) / 2));
   const context = contextOf(html("canvas", { width: side, height: side }), true);
   context.setTransform(density * mark.size, 0, 0, density * mark.size, side / 2, side / 2);
-  paintPath(context, SYMBOLS[mark.symbol], mark, mark.size);
+  paintPath(context, outlineOf(mark), mark, mark.size);
   return context.getImageData(0, 0, side, side);
 });
 
@@ -116,7 +119,7 @@ export class ScreenPen {
       }
     }
     this.context.setTransform(this.density, 0, 0, this.density, 0, 0);
-    this.context.clearRect(0, 0, width, height);
+    this.context.clearRect(0, 0, width + 1, height + 1); // the canvas is rounded up to whole pixels
     this.texts = [];
     draw();
     this.flush();
@@ -188,7 +191,7 @@ function painted({ fill = "none", stroke, width = 1, opacity, dash }, unit = 1) 
 /** @type {(mark: Mark, x: number, y: number) => SVGElement} */
 export function markElement(mark, x, y) {
   const transform = `translate(${x.toFixed(1)},${y.toFixed(1)})scale(${mark.size})`;
-  return svg("path", { d: SYMBOLS[mark.symbol], transform, ...painted(mark, mark.size) });
+  return svg("path", { d: outlineOf(mark), transform, ...painted(mark, mark.size) });
 }
 
 /** @implements {Pen} */

@@ -12,7 +12,7 @@ export const jitter = (row) => (row * 0.6180339887) % 1;
 
 /**
  * A histogram for each class: `outlines` are their steps, and `height` is that of a row's own bar.
- * @param {Scene} scene
+ * @param {RowSet} scene
  * @param {number[]} rows
  * @param {Vector} along
  * @param {Pair} range

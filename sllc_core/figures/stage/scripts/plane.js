@@ -1,6 +1,6 @@
 // Scores on the plane's grid, as shading and as contour lines.
 
-import { clamp, upTo } from "./arithmetic.js";
+import { clamp, lead, upTo } from "./arithmetic.js";
 import { bitmap } from "./pens.js";
 
 /** @typedef {import("./plot.js").Plot} Plot */
@@ -9,7 +9,7 @@ const COARSENESS = 2;
 
 /**
  * Fill the plot. `colourAt` is given the grids, resampled to its pixels, and one pixel's position in them.
- * @type {(plot: Plot, plane: Plane, grids: Vector[], colourAt: (values: Vector[], at: number) => number) => void}
+ * @type {(plot: Plot, nodes: NodeGrid, grids: Vector[], colourAt: (values: Vector[], at: number) => number) => void}
  */
 export function shade(plot, { size, range }, grids, colourAt) {
   const [width, height] = [plot.box.width, plot.box.height].map((pixels) => Math.ceil(pixels / COARSENESS));
@@ -42,7 +42,7 @@ export function shade(plot, { size, range }, grids, colourAt) {
 
 /**
  * The path along which the grid crosses a level, by marching squares.
- * @type {(plot: Plot, plane: Plane, grid: Vector, level?: number) => string}
+ * @type {(plot: Plot, nodes: NodeGrid, grid: Vector, level?: number) => string}
  */
 export function contour(plot, { size, range }, grid, level = 0) {
   const [[left, right], [bottom, top]] = range;
@@ -63,4 +63,14 @@ export function contour(plot, { size, range }, grid, level = 0) {
     while (crossings.length) outline += plot.through(crossings.splice(0, 2));
   }
   return outline;
+}
+
+/**
+ * The path along which the answer changes, given a grid of scores for each class.
+ * @type {(plot: Plot, nodes: NodeGrid, scores: Float64Array[], threshold: number) => string}
+ */
+export function borders(plot, nodes, scores, threshold) {
+  if (scores.length === 2) return contour(plot, nodes, scores[1], threshold);
+  const leads = scores.map((own, label) => own.map((_, node) => lead(scores, node, label)));
+  return leads.map((each) => contour(plot, nodes, each)).join("");
 }

@@ -82,6 +82,16 @@ export class Plot {
     return [(x - this.box.x) / this.box.width, 1 - (y - this.box.y) / this.box.height];
   }
 
+  /**
+   * A place in the axes' units.
+   * @type {(x: number, y: number) => Pair}
+   */
+  valuesAt(x, y) {
+    const shares = this.shares(x, y);
+    const [across, up] = this.ranges.map(([low, high], axis) => low + shares[axis] * (high - low));
+    return [across, up];
+  }
+
   /** @type {(x: number, y: number) => boolean} */
   contains(x, y) {
     const { box } = this;
@@ -93,10 +103,7 @@ export class Plot {
    * @type {(x: number, y: number, count: number) => Pair | null}
    */
   cellAt(x, y, count) {
-    const [column, fromBottom] = this.shares(x, y).map((share, axis) => {
-      const [low, high] = this.ranges[axis];
-      return Math.min(Math.floor(low + share * (high - low)), count - 1);
-    });
+    const [column, fromBottom] = this.valuesAt(x, y).map((value) => Math.min(Math.floor(value), count - 1));
     return this.contains(x, y) ? [count - 1 - fromBottom, column] : null;
   }
 

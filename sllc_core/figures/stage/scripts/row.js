@@ -13,7 +13,7 @@ export function glyph(mark) {
   return svg("svg", { class: "glyph", viewBox: "0 0 14 14", "aria-hidden": true }, drawn);
 }
 
-/** @type {(scene: Scene, label: number) => (Node | string)[]} */
+/** @type {(scene: RowSet, label: number) => (Node | string)[]} */
 export function className({ classes }, label) {
   const { name, symbol, colour } = classes[label];
   return [glyph({ symbol, fill: colour }), name];
@@ -23,15 +23,15 @@ const addressOf = remembered((/** @type {HTMLCanvasElement} */ image) => image.t
 
 /**
  * Not the canvas itself, since the browser composites each canvas apart in every frame.
- * @type {(scene: Scene, row: number) => HTMLElement[]}
+ * @type {(scene: RowSet, row: number) => HTMLElement[]}
  */
 const picture = (scene, row) =>
   scene.pixels ? [html("img", { class: "image", src: addressOf(rowImage(scene, row)), alt: rowName(scene, row) })] : [];
 
-/** @type {(scene: Scene, row: number) => string} */
+/** @type {(scene: RowSet, row: number) => string} */
 const rowName = ({ rows, words }, row) => `${rows.isTest[row] ? words.testRow : "row"} ${rows.number[row]}`;
 
-/** @type {(scene: Scene, row: number) => HTMLElement} */
+/** @type {(scene: RowSet, row: number) => HTMLElement} */
 export function rowLabel(scene, row) {
   const parts = [...picture(scene, row), rowName(scene, row), ...className(scene, scene.rows.label[row])];
   return html("span", { class: "row-label" }, ...parts);

@@ -1,33 +1,37 @@
-// One step, for both methods, as a file: dark on white whatever the theme, with its own title and key.
+// Pictures side by side as a file: dark on white whatever the theme, with their titles and a key.
 
 import { html, svg } from "./elements.js";
-import { keyEntries } from "./key.js";
-import { STEPS, zoomName } from "./panel.js";
 import { FilePen } from "./pens.js";
 import { Plot } from "./plot.js";
+import { PRINT } from "./theme.js";
 
-const THEME = { ink: "#1f2430", paper: "#ffffff", em: 16 };
+/** @typedef {{title: string, zoom?: number[], draw: (plot: Plot) => void}} Part */
+
 const SIZE = { width: 480, height: 440 };
 const GAP = 30;
 
-/** @type {(look: Look, step: import("./panel.js").Step, title: string) => SVGElement} */
-function still(look, step, title) {
-  const width = 2 * SIZE.width + 3 * GAP;
-  const lettering = { "font-family": "sans-serif", "font-size": THEME.em - 2, color: THEME.ink };
-  const root = svg("svg", { width, ...lettering }, svg("rect", { width: "100%", height: "100%", fill: THEME.paper }));
+/** @type {(onSave: (format: string) => void) => HTMLElement} */
+export function saveButtons(onSave) {
+  const buttons = ["PNG", "SVG"].map((name) =>
+    html("button", { title: `Save this figure as ${name}`, onclick: () => onSave(name.toLowerCase()) }, name),
+  );
+  return html("span", { class: "savers" }, ...buttons);
+}
+
+/** @type {(parts: Part[], key: KeyEntry[]) => SVGElement} */
+function drawing(parts, key) {
+  const width = parts.length * (SIZE.width + GAP) + GAP;
+  const lettering = { "font-family": PRINT.font, "font-size": PRINT.em - 2, color: PRINT.ink };
+  const root = svg("svg", { width, ...lettering }, svg("rect", { width: "100%", height: "100%", fill: PRINT.paper }));
   const pen = new FilePen(root);
-  [look.frame.sllc, look.scene.cosine].forEach((model, at) => {
+  parts.forEach(({ title, zoom, draw }, at) => {
     const left = GAP + at * (SIZE.width + GAP);
-    if (!model) return pen.text(look.scene.words.noCosine, left, GAP, { anchor: "start" });
-    pen.text(`${model.name}: ${title}${look.exact || at ? "" : " (approximate)"}`, left, GAP, {
-      anchor: "start",
-      bold: true,
-    });
+    pen.text(title, left, GAP, { anchor: "start", bold: true });
     const group = root.appendChild(svg("g", { transform: `translate(${left},${2 * GAP})` }));
-    STEPS[step](new Plot(new FilePen(group), SIZE, THEME, look.zooms[zoomName(look, step, model)]), look, model);
+    draw(new Plot(new FilePen(group), SIZE, PRINT, zoom));
   });
   let [x, y] = [GAP, SIZE.height + 3 * GAP];
-  for (const { mark, text } of step === "matrix" ? [] : keyEntries(look, THEME.ink)) {
+  for (const { mark, text } of key) {
     const room = 36 + 7.5 * text.length;
     if (x + room > width) [x, y] = [GAP, y + GAP];
     pen.mark({ ...mark, size: mark.symbol === "star" ? 7 : 4.5 }, x + 5, y);
@@ -38,9 +42,9 @@ function still(look, step, title) {
   return root;
 }
 
-/** @type {(look: Look, step: import("./panel.js").Step, title: string, format: string) => Promise<void>} */
-export async function save(look, step, title, format) {
-  const text = new XMLSerializer().serializeToString(still(look, step, title));
+/** @type {(filename: string, format: string, parts: Part[], keyIn: (ink: string) => KeyEntry[]) => Promise<void>} */
+export async function save(filename, format, parts, keyIn) {
+  const text = new XMLSerializer().serializeToString(drawing(parts, keyIn(PRINT.ink)));
   let href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(text)}`;
   if (format === "png") {
     const image = html("img", { src: href });
@@ -49,5 +53,5 @@ export async function save(look, step, title, format) {
     canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
     href = canvas.toDataURL();
   }
-  html("a", { href, download: `sllc-${step}.${format}` }).click();
+  html("a", { href, download: `${filename}.${format}` }).click();
 }

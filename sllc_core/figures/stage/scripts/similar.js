@@ -3,7 +3,7 @@
 import { allSimilarities, isRankOne, similarities } from "./arithmetic.js";
 import { diverging } from "./colours.js";
 import { say, short } from "./elements.js";
-import { drawRows, ringRow } from "./marks.js";
+import { drawRows, marksOf, ringRow } from "./marks.js";
 import { bitmap } from "./pens.js";
 import { shade } from "./plane.js";
 import { rectangle } from "./plot.js";
@@ -25,7 +25,7 @@ function field(plot, look, model, plane) {
   plot.frame(...plane.range, [0, 0.2, 2.3]);
   plot.inside(() => {
     shade(plot, plane, [grid], ([values], at) => diverging(values[at] * Math.sqrt(Math.abs(values[at])), 0.8));
-    drawRows(plot, look, model, (row) => [xs[row], ys[row]], { verdict: false });
+    drawRows(plot, look, marksOf(look, model, { verdict: false }), (row) => [xs[row], ys[row]]);
     ringRow(plot, xs[pointed], ys[pointed]);
   });
 }

@@ -45,7 +45,7 @@ export class Slider {
       onpointerup: () => setTimeout(() => state.isUncommitted && state.commit()),
       onchange: () => {
         if (!byKey) return state.commit();
-        state.request(false);
+        state.send?.();
         state.commitAfter(KEY_RUN_MS);
       },
       onblur: () => state.commitTimer && state.commit(),
@@ -222,8 +222,10 @@ export class Player {
 
   /** The host has chosen β, which neither Play nor an unanswered move may overwrite. */
   giveWay() {
-    delete this.state.changes.beta;
-    delete this.state.changes.automatic;
+    for (const changes of [this.state.changes, this.state.held]) {
+      delete changes.beta;
+      delete changes.automatic;
+    }
     if (this.timer) this.finish();
   }
 

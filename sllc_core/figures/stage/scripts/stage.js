@@ -5,17 +5,16 @@ import { Headline } from "./headline.js";
 import { keyElements } from "./key.js";
 import { axesShown } from "./matrix.js";
 import { Controls } from "./options.js";
-import { Panel, STEPS } from "./panel.js";
 import { Prototypes } from "./prototypes.js";
 import { CloseUp } from "./row.js";
-import { save } from "./save.js";
+import { saveButtons } from "./save.js";
 import { Curve, Player, Slider } from "./sliders.js";
 import { State } from "./state.js";
+import { STEPS, StepPanel, saveStep } from "./steps.js";
 import { Tables } from "./tables.js";
+import { ThemeProbe } from "./theme.js";
 
-export { unpack } from "./unpack.js";
-
-const STEP_NAMES = /** @type {import("./panel.js").Step[]} */ (Object.keys(STEPS));
+const STEP_NAMES = /** @type {(keyof typeof STEPS)[]} */ (Object.keys(STEPS));
 
 export class Stage {
   /**
@@ -36,7 +35,7 @@ export class Stage {
     this.closeUp = new CloseUp(state);
     this.methods = scene.methods.map((method) => ({
       headline: new Headline(scene, method),
-      panels: STEP_NAMES.map((step) => new Panel(state, step, method.name)),
+      panels: STEP_NAMES.map((step) => new StepPanel(state, step, method.name)),
       tables: new Tables(state, method.name),
     }));
     this.prototypes = new Prototypes();
@@ -55,10 +54,7 @@ export class Stage {
     this.threshold = html("p", { class: "in-force" }, this.thresholdText, this.backToZero);
     this.warnings = html("div", { class: "warnings", role: "status" });
     this.finePrint = html("p");
-    // No event tells of a new theme or type size, but either ends a transition of this element.
-    this.probe = html("span", { class: "probe", ontransitionend: () => this.retheme() });
-    /** @type {Theme | null} */
-    this.theme = null;
+    this.probe = new ThemeProbe(() => state.onChange());
     this.element = this.layOut(scene.words);
     this.timer = 0;
     state.onChange = () => {
@@ -81,16 +77,8 @@ export class Stage {
       return html("button", { "data-tab": step, onclick }, `${at + 1} ${words.tabs[at]}`);
     });
     const footers = STEP_NAMES.map((step, at) => {
-      const savers = ["png", "svg"].map((format) => {
-        const onclick = () => save(this.state.look(), step, words.titles[at], format);
-        return html("button", { class: "save", title: `Save “${words.titles[at]}”`, onclick }, format.toUpperCase());
-      });
-      return html(
-        "div",
-        { class: "options", "data-step": step },
-        ...this.controls.byStep[step],
-        html("span", {}, ...savers),
-      );
+      const savers = saveButtons((format) => saveStep(this.state.look(), step, words.titles[at], format));
+      return html("div", { class: "options", "data-step": step }, ...this.controls.byStep[step], savers);
     });
     const rows = this.methods.flatMap(({ headline, panels }) => [
       headline.element,
@@ -119,7 +107,7 @@ export class Stage {
     return html(
       "div",
       { class: "sllc-stage", "data-shown": "decision" },
-      this.probe,
+      this.probe.element,
       top,
       this.recipe,
       this.warnings,
@@ -134,29 +122,31 @@ export class Stage {
     write(this.progressText, text);
   }
 
-  retheme() {
-    this.theme = null;
-    this.state.onChange();
+  /** Show an exact fit's numbers a frame before its pictures, which are slower, and which the path has all but drawn. */
+  drawNumbersFirst() {
+    this.draw(false);
+    requestAnimationFrame(() => setTimeout(this.state.onChange));
   }
 
-  draw() {
+  draw(withPictures = true) {
+    cancelAnimationFrame(this.timer);
     this.timer = 0;
     if (!this.element.isConnected) return;
     const { state } = this;
     const look = state.look();
     const { scene, frame, fit, problem, exact } = look;
     const { words } = scene;
-    this.theme ??= themeOf(this.probe);
+    const { theme } = this.probe;
     for (const slider of this.sliders) slider.update(state.wanted[slider.spec.name], look);
-    this.curve.update(look, this.theme);
+    this.curve.update(look, theme);
     this.controls.update(look);
     this.closeUp.update(look);
     this.prototypes.update(look);
     for (const [at, model] of [frame.sllc, scene.cosine].entries()) {
       const { headline, panels, tables } = this.methods[at];
       headline.update(look, model);
-      if (!model) continue;
-      for (const panel of panels) panel.update(look, model, this.theme);
+      if (!model || !withPictures) continue;
+      for (const panel of panels) panel.update(look, model, theme);
       tables.update(look, model);
     }
     const count = axesShown(look).length;
@@ -193,10 +183,4 @@ export class Stage {
     for (const { range, typed } of this.sliders) range.disabled = typed.disabled = !isLive && !state.send;
     this.player.element.disabled = !isLive && !state.send;
   }
-}
-
-/** @type {(probe: Element) => Theme} */
-export function themeOf(probe) {
-  const { color, backgroundColor, fontSize } = getComputedStyle(probe);
-  return { ink: color, paper: backgroundColor, em: Number.parseFloat(fontSize) };
 }

@@ -1,7 +1,8 @@
 // Mounts the stage on a page with no server, where `standalone.py` has left its parts.
 
 import { changed, html } from "./elements.js";
-import { Stage, unpack } from "./stage.js";
+import { Stage } from "./stage.js";
+import { unpack } from "./unpack.js";
 
 const THEME_CHECK_MS = 400;
 
@@ -34,7 +35,7 @@ function blendInto(frame, stage) {
     root.style.colorScheme = isDark ? "dark" : "light";
     root.style.setProperty("--stage-ink", ink);
     root.style.setProperty("--stage-paper", paper ?? (isDark ? "#0e1117" : "#ffffff"));
-    stage.retheme();
+    stage.probe.reset();
   };
   followTheme();
   // No event tells of a new theme, and JupyterLab hides the page meanwhile, so no transition does either.

@@ -1,20 +1,9 @@
 // What the stage knows and what the user has done to it, and the exchange with a host that can refit.
 
 import { frameAt } from "./path.js";
+import { RowSelection, UNTOUCHED } from "./selection.js";
 
 const DOUBLE_CLICK_MS = 500;
-
-/** @type {Choices} */
-const UNTOUCHED = {
-  selected: [],
-  current: null,
-  colourBy: null,
-  showAll: false,
-  lasso: false,
-  zooms: {},
-  pin: null,
-  pinnedScene: null,
-};
 
 /** @type {(first: Values, second: Values) => boolean} */
 const isSame = (first, second) =>
@@ -22,13 +11,14 @@ const isSame = (first, second) =>
   first.gamma === second.gamma &&
   first.reasonable_fraction === second.reasonable_fraction;
 
-export class State {
+export class State extends RowSelection {
   /**
    * @param {Scene} scene
    * @param {Fit} fit
    * @param {Options} options
    */
   constructor(scene, fit, options) {
+    super();
     this.scene = scene;
     this.fit = fit;
     this.options = options;
@@ -38,34 +28,23 @@ export class State {
     this.frame = fit;
     /** @type {Changes} Laid over the fit's values and the options, until the host has answered for them. */
     this.changes = {};
-    this.choices = UNTOUCHED;
+    /** @type {Changes} Those of a gesture that is still going on. */
+    this.held = {};
     this.pointed = fit.sllc.problems[0].landmarks[0] ?? 0;
-    this.onChange = () => {};
-    /** @type {((request: StageRequest) => void) | null} Without a host, changes stay approximate. */
+    /** @type {((released?: Changes) => void) | null} Asks a host for the exact fit. Without one, it is approximate. */
     this.send = null;
-    this.serial = "";
-    /** @type {StageRequest | null} */
-    this.awaited = null;
-    this.wantsFit = false;
     this.isUncommitted = false;
-    this.retryTimer = 0;
     this.commitTimer = 0;
-    this.undoPick = () => {};
   }
 
   /**
-   * Take a host's message. `answered` is the serial of the last request that it took in.
-   * @type {(scene: Scene, fit: Fit, options: Options, answered: string) => void}
+   * Take a host's answer. `answered` is what `changes` was when the host asked for it.
+   * @type {(scene: Scene, fit: Fit, options: Options, answered?: Changes) => void}
    */
   receive(scene, fit, options, answered) {
     if (scene !== this.scene) this.carryOver(scene, fit);
     Object.assign(this, { scene, fit, options, frame: fit });
-    if (answered === this.serial) this.changes = {};
-    if (answered === this.awaited?.serial) {
-      clearTimeout(this.retryTimer);
-      this.awaited = null;
-      if (this.wantsFit) this.request(false);
-    }
+    if (answered === this.changes) this.changes = this.held;
     this.onChange();
   }
 
@@ -136,9 +115,11 @@ export class State {
     clearTimeout(this.commitTimer);
     // An automatic β would cancel γ, so moving any slider pins it.
     const pins = this.scene.sliders.some(({ name }) => name in changes);
-    Object.assign(this.changes, pins ? { beta: this.wanted.beta, automatic: false } : {}, changes);
-    Object.assign(this, { serial: String(Math.random()), commitTimer: 0, isUncommitted: !isLast });
-    if (isLast || !this.usablePath) this.request(isLast);
+    const held = { ...this.held, ...(pins ? { beta: this.wanted.beta, automatic: false } : {}), ...changes };
+    this.changes = { ...this.changes, ...held };
+    Object.assign(this, { held: isLast ? {} : held, commitTimer: 0, isUncommitted: !isLast });
+    if (isLast) this.send?.(held);
+    else if (!this.usablePath) this.send?.();
     this.onChange();
   }
 
@@ -159,72 +140,24 @@ export class State {
     this.commitTimer = setTimeout(() => this.commit(), milliseconds);
   }
 
-  /**
-   * One request is out at a time, unless it is final. A dropped connection loses it, so it is repeated.
-   * @type {(final: boolean, patience?: number) => void}
-   */
-  request(final, patience = 3000) {
-    this.wantsFit = !final && this.awaited !== null;
-    if (!this.send || this.wantsFit) return;
-    const { serial, scene, path } = this;
-    this.awaited = { serial, changes: { ...this.changes }, final, scene: scene.id, path: path?.scene ?? null };
-    this.send(this.awaited);
-    clearTimeout(this.retryTimer);
-    this.retryTimer = setTimeout(() => {
-      this.awaited = null;
-      this.request(final, Math.min(2 * patience, 15_000));
-    }, patience);
-  }
-
-  /** Asks for what is still being computed. Under a new serial, since a host may drop an answer that repeats the last. */
-  poll() {
-    if (this.awaited) return;
-    this.serial = String(Math.random());
-    this.request(!this.isUncommitted);
-  }
-
-  /** After the stage has been off the page, the host's settings may have moved on. */
-  forgetRequests() {
-    clearTimeout(this.retryTimer);
+  /** Forget a gesture that was cut short, as the stage left its page. */
+  letGo() {
     clearTimeout(this.commitTimer);
-    Object.assign(this, { changes: {}, awaited: null, wantsFit: false, isUncommitted: false, commitTimer: 0 });
-  }
-
-  /** @param {Partial<Choices>} choices */
-  choose(choices) {
-    this.choices = { ...this.choices, ...choices };
-    this.pointed = choices.current ?? this.pointed;
-    this.onChange();
-  }
-
-  /** @param {number[]} rows */
-  select(rows) {
-    this.choose({ selected: [...new Set(rows)], current: rows[0] ?? null });
-  }
-
-  /** @param {number} row */
-  pointAt(row) {
-    this.pointed = row;
-    this.onChange();
+    Object.assign(this, { changes: {}, held: {}, isUncommitted: false, commitTimer: 0 });
   }
 
   /**
-   * A click on a row, or on none. It may be the first half of a double click, so it can be undone.
-   * @type {(row: number | undefined, extend?: boolean) => void}
+   * Take a click, whose undoing also puts back the maps' axes.
+   * @type {RowSelection["pick"]}
    */
-  pick(row, extend = false) {
-    const { selected, current } = this.choices;
-    const { pointed } = this;
+  pick(row, extend) {
     const { anchors } = this.wanted;
+    super.pick(row, extend);
+    const { undoPick } = this;
     this.undoPick = () => {
-      this.choose({ selected, current });
-      this.pointed = pointed;
+      undoPick();
       if (anchors !== this.wanted.anchors) this.commit({ anchors });
     };
-    if (row !== undefined && this.anchorAt(row)) return this.select([row]);
-    const others = extend ? selected.filter((each) => each !== row) : [];
-    const wasOn = row !== undefined && selected.includes(row) && (extend || selected.length === 1);
-    this.select(row === undefined || wasOn ? others : [row, ...others]);
   }
 
   /**

@@ -1,7 +1,7 @@
 // Under the pictures, for each method: its confusion matrix, its landmarks and, for images, its errors.
 
 import { answers, drawn, least, rightCount, upTo } from "./arithmetic.js";
-import { changed, cut, html, rebuild, say, short, whole, write } from "./elements.js";
+import { changed, cut, html, rebuild, say, short, watchInView, whole, write } from "./elements.js";
 import { cellText, className, rowButton } from "./row.js";
 
 const MOST_LANDMARKS = 150;
@@ -28,24 +28,17 @@ export class Tables {
     const parts = [html("h3", {}, `${name}: answers`), this.wrong, this.confusionBox, this.gallery];
     parts.push(html("h3", {}, `${name}: landmarks`), this.landmarkBox, this.remark);
     this.element = html("section", { "data-method": name, onkeydown: walkWithArrows }, ...parts);
-    /** @type {Set<Element>} */
-    this.inView = new Set();
-    const watcher = new IntersectionObserver(
-      (entries) => {
-        for (const { target, isIntersecting } of entries) this.inView[isIntersecting ? "add" : "delete"](target);
-        state.onChange();
-      },
-      { rootMargin: "0px 0px -60px" },
-    );
-    for (const part of [this.confusionBox, this.landmarkBox]) watcher.observe(part);
+    this.inView = watchInView([this.confusionBox, this.landmarkBox], () => state.onChange(), "0px 0px -60px");
   }
 
   /**
-   * A drag's frames are kept for what can be seen.
+   * While an exact fit is still to come, only what can be seen is drawn.
    * @type {(part: Element, inputs: unknown[]) => boolean}
    */
   isDue(part, inputs) {
-    return (!this.state.isUncommitted || this.inView.has(part)) && changed(part, inputs);
+    const { isUncommitted, send, frame, fit } = this.state;
+    const isPassing = isUncommitted || (send && frame !== fit);
+    return (!isPassing || this.inView.has(part)) && changed(part, inputs);
   }
 
   /** @type {(look: Look, model: Model) => void} */

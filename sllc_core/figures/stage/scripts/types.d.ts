@@ -9,33 +9,32 @@ type Options = Record<"class" | "anchors" | "colour_limit", string | null>;
 /** `automatic` asks for the recipe's β, or pins the one in the changes. */
 type Changes = Partial<Values & Options & { automatic: boolean; threshold: number }>;
 
-interface Scene {
+/** Rows that can be drawn. */
+interface RowSet {
+  /** `brief` lacks the words that all the names begin with. */
+  classes: { name: string; brief: string; colour: string; symbol: string }[];
+  palette: string[];
+  rows: Record<"number" | "label" | "isTest" | "isDrawn", number[]>;
+  columns: Column[];
+  /** Each pixel's column, or −1, when rows are images. */
+  pixels: number[] | null;
+  words: Record<string, string>;
+}
+
+interface Scene extends RowSet {
   id: string;
   /** The same for every embedding of one split of one dataset. */
   dataId: string;
   /** The same for scenes that differ only in the rows that they hold, or in the threshold. */
   modelId: string;
-  /** `brief` lacks the words that all the names begin with. */
-  classes: { name: string; brief: string; colour: string; symbol: string }[];
-  palette: string[];
   trainCount: number;
   testCount: number;
-  rows: {
-    number: number[];
-    label: number[];
-    isTest: number[];
-    isDrawn: number[];
-    ranks: number[][];
-    embedded: Vector[];
-  };
+  rows: RowSet["rows"] & { ranks: number[][]; embedded: Vector[] };
   paired: number[];
   firstAnchors: Pair;
-  columns: Column[];
   isSparse: boolean;
   hasTestFile: boolean;
-  /** Each pixel's column, or −1, when rows are images. */
-  pixels: number[] | null;
-  axes: { name: string; follows?: string; field?: boolean; pattern?: Vector }[];
+  axes: Axis[];
   plane: Plane | null;
   prototypes: { names: string[]; columns: Column[]; places: Vector[] | null } | null;
   /** SLLC and cosine. */
@@ -51,10 +50,22 @@ interface Column {
   cells: Vector;
   categories?: string[];
 }
-/** `probes` are the embedded nodes of a size × size grid, line by line from the bottom. */
-interface Plane {
-  names: string[];
+/** What a row and column of A stands for. */
+interface Axis {
+  name: string;
+  follows?: string;
+  field?: boolean;
+  pattern?: Vector;
+  thumbnail?: HTMLCanvasElement | null;
+}
+/** size × size nodes over two ranges, line by line from the bottom. */
+interface NodeGrid {
   size: number;
+  range: Pair[];
+}
+/** `probes` are the embedded nodes. */
+interface Plane extends NodeGrid {
+  names: string[];
   range: [Pair, Pair];
   probes: Vector[];
   places: Vector[];
@@ -154,15 +165,6 @@ interface Path {
   cosineMaps: MapAxes[] | null;
 }
 
-/** What a host is asked for. Only a `final` request belongs in the link. */
-interface StageRequest {
-  serial: string;
-  changes: Changes;
-  final: boolean;
-  scene: string;
-  path: string | null;
-}
-
 /** The user's choices that no slider changes. A change makes a new object. */
 interface Choices {
   selected: number[];
@@ -177,22 +179,69 @@ interface Choices {
   pinnedScene: Scene | null;
 }
 
-/** Everything that a picture may depend on. */
-interface Look extends Choices {
+/** What the marks of rows depend on. */
+interface RowsLook extends Choices {
+  scene: RowSet;
+  single: number | null;
+  anchors: Pair | null;
+}
+
+/** Everything that a live picture may depend on. */
+interface Look extends RowsLook {
   scene: Scene;
   frame: Frame;
   fit: Fit;
   exact: boolean;
-  single: number | null;
   problem: number;
-  anchors: Pair | null;
   limit: number | null;
   pointed: number;
 }
 
+/** The rows that a picture sets apart. */
+interface Marks {
+  isHollow(row: number): boolean;
+  errors: number[];
+  landmarks: number[];
+}
+interface MapPlaces {
+  places: Vector[];
+  names: string[];
+  isLine: boolean;
+  isRankOne: boolean;
+}
+interface KeyEntry {
+  name?: string;
+  mark: Omit<Mark, "size">;
+  text: string;
+}
+
+/** `ids` are the rows' positions in the dataset, and `key` names entries in `key.js`. */
+interface RowsPicture {
+  scene: RowSet;
+  ids: number[];
+  hollow: number[];
+  marks: Omit<Marks, "isHollow">;
+  key?: string[];
+}
+/** The grids hold a score for the two classes' `sides`, heights from 0 to 1, and scores that cross 0 at a boundary. */
+interface PlanePicture extends RowsPicture {
+  kind: "plane";
+  plane: Omit<Plane, "probes">;
+  sides?: Vector;
+  field?: { heights: Vector; colour: string };
+  boundaries?: { name: string; scores: Vector; line: Paint }[];
+}
+/** What `pictures.py` sends. */
+type PictureSpec =
+  | PlanePicture
+  | (RowsPicture & { kind: "map"; map: MapPlaces; scores: Vector[] })
+  | { kind: "matrix"; axes: Axis[]; entries: Vector }
+  | { kind: "message"; text: string };
+
 interface Theme {
   ink: string;
   paper: string;
+  font: string;
   em: number;
 }
 interface Box {
@@ -211,6 +260,7 @@ interface Paint {
 interface Mark extends Paint {
   symbol: string;
   size: number;
+  dot?: boolean;
 }
 interface Lettering {
   anchor?: string;

@@ -1,24 +1,21 @@
 // One Plotly chart. It redraws only when something it shows has changed.
+// It keeps its own zoom: once a figure's range changes, `uirevision` drops that, and Plotly resets to the first range.
 
-import { watchClicks } from "./clicks.js";
-import { create } from "./elements.js";
-import { TOOL_BUTTON } from "./plotly_markup.js";
-import { markSelection, pointIds, select, selected, toggleSelection } from "./selection.js";
-import { PRINT_THEME, themedFigure } from "./theme.js";
+import { changed, html } from "../../../../sllc_core/figures/stage/scripts/elements.js";
+import { PRINT } from "../../../../sllc_core/figures/stage/scripts/theme.js";
+
+const DOUBLE_CLICK_MS = 500;
+/** On a touch screen a drag must scroll the page, until the user picks a tool. */
+const FIRST_TOOL = matchMedia("(pointer: coarse)").matches ? false : "zoom";
 
 export class Chart {
-  element = /** @type {PlotlyElement} */ (/** @type {HTMLElement} */ (create("div", "sllc-plot")));
+  element = /** @type {PlotlyElement} */ (/** @type {HTMLElement} */ (html("div", { class: "sllc-plot" })));
   /** @type {ChartItem | undefined} */
   item;
   /** @type {Record<string, number[]>} */
   zoom = {};
-  axes = "";
   /** @type {object | undefined} */
   config;
-  /** @type {unknown[]} */
-  shown = [];
-  // On a touch screen a drag must scroll the page, until the user picks a tool.
-  dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
 
   /**
    * @param {import("./grid.js").Grid} grid
@@ -30,27 +27,24 @@ export class Chart {
     this.element.role = "img";
   }
 
-  /** @type {(item: ChartItem, theme: ChartTheme) => void} */
+  /** @type {(item: ChartItem, theme: Theme) => void} */
   show(item, theme) {
     const { scope } = this.grid.data;
     const { clientWidth: width, clientHeight: height } = this.element;
-    const wanted = [item.figure, scope, selected, JSON.stringify(theme), width, height];
-    if (!width || wanted.every((part, index) => part === this.shown[index])) return;
-    const { data, layout } = themedFigure(item.figure, this.grid.data, theme);
-    const axes = JSON.stringify([scope, layout.xaxis?.title?.text?.replace(/\(.*/, "")]);
-    if (axes !== this.axes) this.zoom = {};
+    if (!width || !changed(this, [item.figure, scope, JSON.stringify(theme), width, height])) return;
+    const { data, layout } = themed(item.figure, this.grid.data, theme);
+    if (changed(this.element, [scope, layout.xaxis?.title?.text?.replace(/\(.*/, "")])) this.zoom = {};
     const isFirst = !this.item;
-    Object.assign(this, { item, axes, shown: wanted });
+    this.item = item;
     this.applyZoom(layout);
-    // Curves hidden through the legend stay hidden until the figure changes.
-    const legend = { ...layout.legend, uirevision: item.figure };
-    Object.assign(layout, { width, height, legend, dragmode: this.dragmode }, item.sharesKey && { showlegend: false });
-    markSelection(data);
+    // The tool that was picked stays, and curves hidden through the legend stay hidden until the figure changes.
+    const kept = { modebar: { uirevision: true }, legend: { ...layout.legend, uirevision: item.figure } };
+    Object.assign(layout, { width, height, dragmode: FIRST_TOOL }, kept);
     this.element.ariaLabel = `${item.title}. ${item.caption}`;
     Plotly.react(this.element, data, layout, (this.config ??= this.makeConfig()));
     if (isFirst) this.listen();
     // These tools need a pointer, so they would only be dead stops for the keyboard.
-    for (const tool of this.element.querySelectorAll(TOOL_BUTTON)) tool.setAttribute("tabindex", "-1");
+    for (const tool of this.element.querySelectorAll("button")) tool.setAttribute("tabindex", "-1");
   }
 
   /** @param {PlotlyAxes} layout */
@@ -61,17 +55,14 @@ export class Chart {
   }
 
   makeConfig() {
-    const click = () => {
-      select([]);
-      this.undoZoom();
-    };
-    const reset = { name: "reset", title: "Reset the view", icon: Plotly.Icons.home, click };
+    const reset = { name: "Reset the view", icon: Plotly.Icons.home, click: () => this.undoZoom() };
     return {
       displaylogo: false,
       showSendToCloud: false,
       showTips: false,
       doubleClick: false,
-      modeBarButtons: [["zoom2d", "pan2d", "lasso2d", reset]],
+      doubleClickDelay: DOUBLE_CLICK_MS,
+      modeBarButtons: [["zoom2d", "pan2d", reset]],
     };
   }
 
@@ -79,55 +70,77 @@ export class Chart {
   listen() {
     const plot = this.element;
     plot.on("plotly_relayout", (change) => {
-      this.dragmode = change.dragmode ?? this.dragmode;
       for (const key of Object.keys(change)) {
         const name = key.match(/^([xy]axis\d*)\.range/)?.[1];
         if (name) this.zoom[name] = [...plot.layout[name].range];
       }
     });
-    plot.on("plotly_selected", (event) => event?.lassoPoints && setTimeout(() => select(pointIds(event.points))));
-    // With the lasso in hand, Plotly unmarks this chart's points at a double click.
-    plot.on("plotly_deselect", () => setTimeout(() => this.redraw()));
-    watchClicks(plot, {
-      single: ({ x, y, shiftKey }, points) => {
-        const [id] = pointIds(points);
-        if (this.grid.data.reportClicks) this.grid.report({ chart: this.index, x, y });
-        else if (id) toggleSelection(id, shiftKey);
-      },
-      double: () => this.undoZoom(),
+    // Plotly announces both halves of a double click as clicks, so on a chart that zooms a click waits.
+    let [clickTimer, lastDouble] = [0, -Infinity];
+    plot.on("plotly_click", ({ points: [{ x, y }] }) => {
+      const report = () => plot.isConnected && this.grid.report({ chart: this.index, x, y });
+      clearTimeout(clickTimer);
+      if (plot.layout.xaxis.fixedrange) report();
+      else if (performance.now() - lastDouble > DOUBLE_CLICK_MS) clickTimer = setTimeout(report, DOUBLE_CLICK_MS);
+    });
+    plot.on("plotly_doubleclick", () => {
+      clearTimeout(clickTimer);
+      lastDouble = performance.now();
+      setTimeout(() => this.undoZoom());
     });
   }
 
   undoZoom() {
     this.zoom = {};
-    this.redraw();
-  }
-
-  redraw() {
-    this.shown = [];
+    changed(this, [null]); // so that it is drawn again
     this.grid.refresh();
   }
 
   /**
-   * The file is dark on white whatever the theme, and carries its own title and legend.
-   * @param {string} format
+   * Save the chart with its title, dark on white whatever the theme.
+   * @type {(format: string, filename: string) => void}
    */
-  download(format) {
+  download(format, filename) {
     if (!this.item) return;
-    const { title, sharesKey } = this.item;
-    const figure = themedFigure(this.item.figure, this.grid.data, PRINT_THEME);
+    const { title } = this.item;
+    const figure = themed(this.item.figure, this.grid.data, { ...PRINT, em: 14 });
     const size = { width: 900, height: 640 };
     this.applyZoom(figure.layout);
-    Object.assign(figure.layout, size, sharesKey && { showlegend: true }, {
-      title: { text: create("span", "", title).innerHTML, y: 0.97 },
-      paper_bgcolor: "#ffffff",
+    Object.assign(figure.layout, size, {
+      title: { text: html("span", {}, title).innerHTML, y: 0.97 },
+      paper_bgcolor: PRINT.paper,
       margin: { ...figure.layout.margin, t: 90 },
     });
-    const slug = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
-    Plotly.downloadImage(figure, { ...size, format, filename: slug.slice(0, 60), scale: format === "png" ? 2 : 1 });
+    Plotly.downloadImage(figure, { ...size, format, filename, scale: format === "png" ? 2 : 1 });
   }
 
   destroy() {
     if (this.item) Plotly.purge(this.element);
   }
+}
+
+/**
+ * Read a figure, and give it the theme's ink and paper in place of the placeholders.
+ * @type {(json: string, placeholders: GridData, theme: Theme) => PlotlyFigure}
+ */
+function themed(json, placeholders, theme) {
+  /** @type {(text: string, name: "ink" | "paper") => string} */
+  const swap = (text, name) => text.replaceAll(`"${placeholders[name]}"`, JSON.stringify(theme[name]));
+  const figure = JSON.parse(swap(swap(json, "ink"), "paper"));
+  const faint = "rgba(128,134,146,0.22)";
+  const axis = { gridcolor: faint, linecolor: faint, zerolinecolor: faint, tickcolor: faint };
+  figure.layout.template = {
+    layout: {
+      font: { family: theme.font, size: theme.em, color: theme.ink },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      xaxis: axis,
+      yaxis: axis,
+      hoverlabel: { bgcolor: theme.paper, font: { color: theme.ink } },
+      modebar: { bgcolor: theme.paper, color: "#8a8f99", activecolor: theme.ink },
+    },
+  };
+  const margin = figure.layout.margin ?? {};
+  for (const side of "lrtb") if (side in margin) margin[side] *= Math.max(1, theme.em / 13);
+  return figure;
 }

@@ -1,17 +1,25 @@
-// A key, then titled cells that each hold a chart or a table.
+// A key, then titled cells that each hold a Plotly chart, one of the stage's pictures, or a table.
 
+import { html, write } from "../../../../sllc_core/figures/stage/scripts/elements.js";
+import { lassoButton } from "../../../../sllc_core/figures/stage/scripts/options.js";
+import { Picture } from "../../../../sllc_core/figures/stage/scripts/picture.js";
+import { saveButtons } from "../../../../sllc_core/figures/stage/scripts/save.js";
+import { RowSelection } from "../../../../sllc_core/figures/stage/scripts/selection.js";
+import { ThemeProbe } from "../../../../sllc_core/figures/stage/scripts/theme.js";
 import { Chart } from "./chart.js";
-import { create } from "./elements.js";
 import { Table } from "./table.js";
-import { onThemeChange, readTheme } from "./theme.js";
 
-/** @typedef {{element: HTMLElement, title: HTMLElement, caption: HTMLElement, content: Chart | Table}} Cell */
+/** @typedef {Chart | Table | Picture} Content */
+/** @typedef {{kind: string, element: HTMLElement, title: HTMLElement, caption: HTMLElement, lasso: HTMLElement, content: Content}} Cell */
 
 export class Grid {
-  element = create("div", "sllc-grid");
-  legend = this.element.appendChild(create("div", "sllc-key"));
-  body = this.element.appendChild(create("div", "sllc-cells"));
-  legendShown = "";
+  probe = new ThemeProbe(() => this.refreshSoon());
+  legend = html("div", { class: "sllc-key" });
+  body = html("div", { class: "sllc-cells" });
+  element = html("div", { class: "sllc-grid" }, this.probe.element, this.legend, this.body);
+  /** @type {RowSelection} Shared by the pictures. */
+  selection = Object.assign(new RowSelection(), { onChange: () => this.refreshSoon() });
+  frame = 0;
   /** @type {Cell[]} */
   cells = [];
   /** @type {[time: number, click: ChartClick][]} */
@@ -22,39 +30,54 @@ export class Grid {
   /** @param {GridData} data */
   constructor(data) {
     this.data = data;
-    const later = () => requestAnimationFrame(() => this.refresh());
-    this.resizes = new ResizeObserver(later);
+    this.resizes = new ResizeObserver(() => this.refreshSoon());
     this.resizes.observe(this.element);
-    onThemeChange(this.element, later);
   }
 
   /** @param {GridData} data */
   update(data) {
+    if (data.scope !== this.data.scope) this.selection.clear();
     this.data = data;
     this.body.style.setProperty("--columns", `${data.columns}`);
     this.body.style.setProperty("--height", `${data.height}px`);
-    const legend = JSON.stringify(data.legend);
-    if (legend !== this.legendShown) this.legend.replaceChildren(...data.legend.map((entry) => this.keyEntry(entry)));
-    this.legendShown = legend;
     data.items.forEach((item, index) => {
-      const kind = "table" in item ? Table : Chart;
-      if (!(this.cells[index]?.content instanceof kind)) this.putCell(index, new kind(this, index));
-      const { title, caption } = this.cells[index];
-      if (title.textContent !== item.title) title.textContent = item.title;
-      if (caption.textContent !== item.caption) caption.textContent = item.caption;
+      const kind = "table" in item ? "table" : "figure" in item ? "figure" : "picture";
+      if (this.cells[index]?.kind !== kind) this.putCell(index, kind, this.contentFor(kind, index));
+      const { title, caption, lasso } = this.cells[index];
+      write(title, item.title);
+      write(caption, item.caption);
+      lasso.hidden = !("picture" in item && item.hasRows) || data.reportClicks;
     });
     this.cells.splice(data.items.length).forEach(dropCell);
     this.refresh();
+    const keys = this.cells.map(({ content }) => ("keyElements" in content ? content.keyElements() : []));
+    this.legend.replaceChildren(...(keys.find((key) => key.length) ?? []));
   }
 
-  // Charts in view are drawn at once. The others wait until the user pauses.
+  /** @type {(kind: string, index: number) => Content} */
+  contentFor(kind, index) {
+    if (kind !== "picture") return new (kind === "table" ? Table : Chart)(this, index);
+    const report = (/** @type {number} */ x, /** @type {number} */ y) => this.report({ chart: index, x, y });
+    return new Picture(this.selection, String(index), this.data.reportClicks ? report : undefined);
+  }
+
+  refreshSoon() {
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => this.refresh());
+  }
+
+  // Plotly is slow, so only its charts in view are drawn at once. The others wait until the user pauses.
   refresh(all = false) {
     if (!this.element.isConnected) return;
-    const theme = readTheme(this.element);
+    const { theme } = this.probe;
     const due = this.cells.map(({ content }) => all || isInView(content.element));
-    this.cells.forEach(({ content }, index) => {
+    const isLassoing = String(this.selection.choices.lasso);
+    this.element.dataset.lasso = isLassoing;
+    this.cells.forEach(({ content, lasso }, index) => {
       const item = this.data.items[index];
+      lasso.ariaPressed = isLassoing;
       if (content instanceof Table) content.show(/** @type {TableItem} */ (item));
+      else if (!(content instanceof Chart)) content.show(/** @type {PictureItem} */ (item), theme);
       else if (due[index] && "Plotly" in window) content.show(/** @type {ChartItem} */ (item), theme);
     });
     clearTimeout(this.timer);
@@ -62,41 +85,26 @@ export class Grid {
   }
 
   /**
-   * A busy server sees only the last message, so each one repeats the recent clicks.
+   * Send a click, with the recent ones again, since a busy server sees only the last message.
    * @param {ChartClick} click
    */
   report(click) {
+    if (!this.data.reportClicks) return;
     const now = performance.timeOrigin + performance.now();
     this.clicks = [...this.clicks.filter(([time]) => now - time < 10000), [now, click]];
     this.send(this.clicks);
   }
 
-  /** @param {GridData["legend"][number]} entry */
-  keyEntry({ glyph, colour, label }) {
-    const mark = create("span", "sllc-glyph", glyph);
-    if (colour !== this.data.ink) mark.style.color = colour;
-    const entry = create("span");
-    entry.append(mark, label);
-    return entry;
-  }
-
-  /** @type {(index: number, content: Chart | Table) => void} */
-  putCell(index, content) {
-    const element = create("figure", "sllc-cell");
-    const head = element.appendChild(create("div", "sllc-head"));
-    const title = head.appendChild(create("span", "sllc-title"));
-    if (content instanceof Chart) {
-      for (const format of ["svg", "png"]) {
-        const button = head.appendChild(create("button", "", format.toUpperCase()));
-        button.title = `Download this figure as ${format.toUpperCase()}`;
-        button.onclick = () => content.download(format);
-      }
-    }
-    const caption = create("figcaption");
-    element.append(content.element, caption);
+  /** @type {(index: number, kind: string, content: Content) => void} */
+  putCell(index, kind, content) {
+    const [title, caption] = [html("span", { class: "sllc-title" }), html("figcaption")];
+    const lasso = Object.assign(lassoButton(this.selection), { className: "sllc-lasso" });
+    const savers = content instanceof Table ? "" : saveButtons((format) => content.download(format, fileName(title)));
+    const head = html("div", { class: "sllc-head" }, title, savers);
+    const element = html("figure", { class: "sllc-cell" }, head, content.element, lasso, caption);
     this.body.insertBefore(element, this.cells[index]?.element ?? null);
     if (this.cells[index]) dropCell(this.cells[index]);
-    this.cells[index] = { element, title, caption, content };
+    this.cells[index] = { kind, element, title, caption, lasso, content };
   }
 
   destroy() {
@@ -104,6 +112,13 @@ export class Grid {
     this.cells.forEach(dropCell);
   }
 }
+
+/** @type {(title: Element) => string} */
+const fileName = ({ textContent }) =>
+  textContent
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .slice(0, 60);
 
 /** @param {Cell} cell */
 function dropCell({ element, content }) {

@@ -1,38 +1,31 @@
-// Mounts a grid in Streamlit, which calls for every message. A grid outlives its mount, so a remount costs no redraw.
+// Mounts a grid on a page. A grid outlives its mount, so a remount costs no redraw.
 
-import { create } from "./elements.js";
+import "../../../scripts/styles.js";
+import { html } from "../../../../sllc_core/figures/stage/scripts/elements.js";
 import { Grid } from "./grid.js";
-import { select, selectionEvents } from "./selection.js";
+
+const PLOTLY = new URL("../../../../plotly/plotly.min.js", import.meta.url).href;
+const KEPT_MS = 2000;
 
 /** @type {Map<string, Grid>} */
 const grids = new Map();
-let scope = "";
+const plotlyScript = Object.assign(html("script"), { onload: () => grids.forEach((grid) => grid.refresh()) });
 
-const refreshAll = () => grids.forEach((grid) => grid.refresh());
-const plotlyScript = Object.assign(create("script"), { onload: refreshAll });
-selectionEvents.addEventListener("change", refreshAll);
-
-/**
- * @param {{data: Uint8Array, parentElement: HTMLElement, setTriggerValue: (name: string, value: object) => void}} call
- * @returns {() => void} What to call on unmounting.
- */
-export function mount({ data: bytes, parentElement, setTriggerValue }) {
-  /** @type {GridData} */
-  const data = JSON.parse(new TextDecoder().decode(bytes));
-  if (!plotlyScript.src) document.head.append(Object.assign(plotlyScript, { src: data.plotly }));
-  if (data.scope && data.scope !== scope) {
-    scope = data.scope;
-    select([]);
-  }
+/** @type {(data: GridData, call: Mounting) => void} */
+export function mount(data, { parentElement, setTriggerValue }) {
+  const needsPlotly = !plotlyScript.src && data.items.some((item) => "figure" in item);
+  if (needsPlotly) document.head.append(Object.assign(plotlyScript, { src: PLOTLY }));
   const grid = grids.get(data.key) ?? new Grid(data);
   grids.set(data.key, grid);
-  if (grid.element.parentElement !== parentElement) parentElement.append(grid.element);
+  if (grid.element.parentElement !== parentElement) {
+    parentElement.append(grid.element);
+    grid.probe.reset(); // the theme may have changed while it was off the page
+  }
   grid.send = (clicks) => setTriggerValue("clicked", { clicks });
   grid.update(data);
-  return () =>
-    setTimeout(() => {
-      if (grid.element.isConnected || grids.get(data.key) !== grid) return;
-      grids.delete(data.key);
-      grid.destroy();
-    }, 2000);
+  setTimeout(dropUnmounted, KEPT_MS);
+}
+
+function dropUnmounted() {
+  for (const [key, grid] of grids) if (!grid.element.isConnected && grids.delete(key)) grid.destroy();
 }

@@ -1,10 +1,9 @@
 // A table. Every cell is set as text.
 
-import { create } from "./elements.js";
+import { html, rebuild } from "../../../../sllc_core/figures/stage/scripts/elements.js";
 
 export class Table {
-  element = Object.assign(create("div", "sllc-table"), { tabIndex: 0 });
-  shown = "";
+  element = Object.assign(html("div", { class: "sllc-table" }), { tabIndex: 0 });
 
   /**
    * @param {import("./grid.js").Grid} grid
@@ -13,25 +12,21 @@ export class Table {
   constructor(grid, index) {
     this.element.onclick = ({ target }) => {
       const row = /** @type {HTMLTableRowElement | null} */ (/** @type {Element} */ (target).closest("tbody tr"));
-      if (row && grid.data.reportClicks) grid.report({ chart: index, x: 0, y: row.sectionRowIndex });
+      if (row) grid.report({ chart: index, x: 0, y: row.sectionRowIndex });
     };
   }
 
   /** @param {TableItem} item */
   show({ table, marked }) {
-    const wanted = JSON.stringify(table);
-    if (wanted !== this.shown) this.fill(...table);
-    this.shown = wanted;
+    rebuild(this.element, [JSON.stringify(table)], () => [tableOf(...table)]);
     this.element.classList.toggle("sllc-choosable", marked !== null);
     this.element.querySelectorAll("tbody tr").forEach((row, at) => row.classList.toggle("sllc-marked", at === marked));
   }
+}
 
-  /** @type {(columns: string[], rows: string[][]) => void} */
-  fill(columns, rows) {
-    const table = create("table");
-    const [head, body] = [table.createTHead(), table.createTBody()];
-    head.insertRow().append(...columns.map((name) => create("th", "", name)));
-    for (const cells of rows) body.insertRow().append(...cells.map((cell) => create("td", "", cell)));
-    this.element.replaceChildren(table);
-  }
+/** @type {(columns: string[], rows: string[][]) => HTMLElement} */
+function tableOf(columns, rows) {
+  const head = html("tr", {}, ...columns.map((name) => html("th", {}, name)));
+  const lines = rows.map((cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, cell))));
+  return html("table", {}, html("thead", {}, head), html("tbody", {}, ...lines));
 }

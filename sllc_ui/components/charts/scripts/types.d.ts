@@ -1,30 +1,22 @@
 /** What `charts.grid` sends. `ink` and `paper` are the figures' placeholder colours. */
 interface GridData {
   key: string;
-  items: (ChartItem | TableItem)[];
-  legend: { glyph: string; colour: string; label: string }[];
+  items: (ChartItem | PictureItem | TableItem)[];
   columns: number;
   height: number;
   scope: string;
   reportClicks: boolean;
-  plotly: string;
   ink: string;
   paper: string;
 }
 
-interface ChartItem {
+interface Titled {
   title: string;
   caption: string;
-  figure: string;
-  sharesKey: boolean;
 }
-
-interface TableItem {
-  title: string;
-  caption: string;
-  table: [columns: string[], rows: string[][]];
-  marked: number | null;
-}
+type ChartItem = Titled & { figure: string };
+type PictureItem = Titled & { picture: string; hasRows: boolean };
+type TableItem = Titled & { table: [columns: string[], rows: string[][]]; marked: number | null };
 
 interface ChartClick {
   chart: number;
@@ -32,32 +24,17 @@ interface ChartClick {
   y: number;
 }
 
-interface ChartTheme {
-  ink: string;
-  paper: string;
-  font: string;
-  size: number;
-}
-
 // The parts of plotly.js's public interface that the charts use.
 
-type PlotlyAxes = Record<string, { range: number[]; type?: string; fixedrange?: boolean; title?: { text?: string } }>;
-
-interface PlotlyTrace {
-  meta?: string;
-  customdata: number[];
-  marker: { size: number };
-}
+type PlotlyAxes = Record<string, { range: number[]; fixedrange?: boolean; title?: { text?: string } }>;
 
 interface PlotlyFigure {
-  data: PlotlyTrace[];
+  data: object[];
   layout: PlotlyAxes & { margin?: Record<string, number> };
 }
 
 interface PlotlyEvent {
-  points: { data: PlotlyTrace; customdata?: number }[];
-  lassoPoints?: object;
-  dragmode?: string;
+  points: { x: number; y: number }[];
 }
 
 interface PlotlyElement extends HTMLElement {
@@ -67,7 +44,7 @@ interface PlotlyElement extends HTMLElement {
 
 declare const Plotly: {
   Icons: { home: object };
-  react(element: HTMLElement, data: PlotlyTrace[], layout: object, config: object): Promise<unknown>;
+  react(element: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
   downloadImage(figure: PlotlyFigure, options: object): Promise<unknown>;
   purge(element: HTMLElement): void;
 };

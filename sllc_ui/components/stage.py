@@ -1,0 +1,22 @@
+"""The live stage on a page. The page only gives its address: it asks the routes for all that it draws."""
+
+from typing import Any
+
+from sllc_core.figures.stage.subset import model_key
+from sllc_core.run.baselines import ready_baselines
+from sllc_core.run.fit import Run
+from sllc_ui.components import scripts
+from sllc_ui.session import tuning
+
+
+def show(run: Run, layout: dict[str, Any] | None = None) -> None:
+    """Show the stage and its judgement. With a `layout`, which `excerpt.js` describes, only some panels."""
+    ready = {"cosine": run.cosine_key in run.stages, "baselines": bool(ready_baselines(run))}
+    data = {
+        "address": scripts.run_address(run.settings),
+        "model": model_key(run),
+        "ready": [part for part, is_ready in ready.items() if is_ready],
+        "layout": layout,
+        "tunings": tuning.APPLIED.get(),
+    }
+    scripts.mount("scripts/stage", "stage", data)

@@ -1,0 +1,14 @@
+// Importing this waits for the style sheets of the stage and the charts, which measure themselves.
+
+import { html } from "../../sllc_core/figures/stage/scripts/elements.js";
+
+const STAGE = "../../sllc_core/figures/stage/scripts";
+
+await Promise.all(
+  [`${STAGE}/stage.css`, `${STAGE}/judgement.css`, "../components/charts/scripts/charts.css"].map(
+    (path) =>
+      new Promise((onload) =>
+        document.head.append(html("link", { rel: "stylesheet", href: new URL(path, import.meta.url), onload })),
+      ),
+  ),
+);

@@ -1,0 +1,1 @@
+from tests.visiting import empty_server  # noqa: F401
