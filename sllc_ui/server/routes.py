@@ -72,7 +72,7 @@ async def _from_run(request: Request, make: Callable[[Run, View, Progress], byte
         raise HTTPException(410, _GONE)
 
     def work(progress: Progress) -> bytes | str:
-        numbers, options = state.split_changes(json.loads(query.get("changes", "{}")))
+        numbers, options = state.split_changes(json.loads(query.get("changes", "{}")), link.settings.dataset)
         run = source.run(link.settings.changed(**numbers), progress)
         with visitors.serving(visitor):
             return make(run, View.from_options(run, query | options), progress)

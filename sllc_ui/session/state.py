@@ -14,7 +14,7 @@ import streamlit as st
 from sllc_core.figures.stage.view import OPTIONS
 from sllc_core.run.link import LINK_VERSION, from_query, to_query
 from sllc_core.run.setting import spelt
-from sllc_core.run.settings import FIELDS, LIVE_SLIDERS, Settings
+from sllc_core.run.settings import FIELDS, LIVE_SLIDERS, SETTINGS, Settings
 from sllc_ui.session.slots import Slot
 
 
@@ -141,9 +141,14 @@ def link_notices() -> tuple[str, ...]:
     return _STATE.get().link_notices
 
 
-def split_changes(changes: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
-    """Split the stage's changes into settings and view options. An empty option is one that is removed."""
+def split_changes(changes: Mapping[str, Any], dataset: str) -> tuple[dict[str, Any], dict[str, str]]:
+    """Split the stage's changes into settings and view options. An empty option is one that is removed.
+
+    Changes made on the last dataset's picture count only as far as they would have outlasted it.
+    """
     numbers = {name: float(changes[name]) for name in (*LIVE_SLIDERS, "threshold") if name in changes}
+    if changes.get("dataset", dataset) != dataset:
+        return {name: value for name, value in numbers.items() if not SETTINGS[name].per_dataset}, {}
     options = {name: str(changes[name] or "") for name in OPTIONS if name in changes}
     return numbers | ({"beta": None} if changes.get("automatic") else {}), options
 
@@ -151,7 +156,7 @@ def split_changes(changes: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str,
 def take_release(serial: int, changes: Mapping[str, Any]) -> None:
     """Apply what the hand has let go of. The browser may send it twice, or out of order."""
     if serial > _STATE.get().heard:
-        numbers, options = split_changes(changes)
+        numbers, options = split_changes(changes, settings().dataset)
         update(**numbers)
         for name, text in options.items():
             set_view(name, text or None)

@@ -41,6 +41,7 @@ def _scene(subset: Subset) -> Spec:
     rows = row_set(dataset.classes, dataset.source_rows[subset.rows], labels, subset.is_test, drawn)
     return rows | {
         "id": subset.key,
+        "dataset": run.settings.dataset,
         "dataId": digest((dataset.fingerprint, *run.settings.key(Stage.SPLIT))),
         "modelId": model_key(run),
         "trainCount": len(run.data.split.train),

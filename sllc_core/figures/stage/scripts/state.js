@@ -114,8 +114,8 @@ export class State extends RowSelection {
   move(changes, isLast = false) {
     clearTimeout(this.commitTimer);
     // An automatic β would cancel γ, so moving any slider pins it.
-    const pins = this.scene.sliders.some(({ name }) => name in changes);
-    const held = { ...this.held, ...(pins ? { beta: this.wanted.beta, automatic: false } : {}), ...changes };
+    const pin = this.scene.sliders.some(({ name }) => name in changes) && { beta: this.wanted.beta, automatic: false };
+    const held = { dataset: this.scene.dataset, ...this.held, ...pin, ...changes };
     this.changes = { ...this.changes, ...held };
     Object.assign(this, { held: isLast ? {} : held, commitTimer: 0, isUncommitted: !isLast });
     if (isLast) this.send?.(held);

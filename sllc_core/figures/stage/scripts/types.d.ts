@@ -7,7 +7,8 @@ type Values = Record<SliderName, number>;
 /** Spelled as in a link. */
 type Options = Record<"class" | "anchors" | "colour_limit", string | null>;
 /** `automatic` asks for the recipe's β, or pins the one in the changes. */
-type Changes = Partial<Values & Options & { automatic: boolean; threshold: number }>;
+/** `dataset` is the one on screen when the gesture began. */
+type Changes = Partial<Values & Options & { automatic: boolean; threshold: number; dataset: string }>;
 
 /** Rows that can be drawn. */
 interface RowSet {
@@ -23,6 +24,7 @@ interface RowSet {
 
 interface Scene extends RowSet {
   id: string;
+  dataset: string;
   /** The same for every embedding of one split of one dataset. */
   dataId: string;
   /** The same for scenes that differ only in the rows that they hold, or in the threshold. */
