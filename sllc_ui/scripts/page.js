@@ -1,21 +1,16 @@
 // The page's link with its visitor's settings. A release reaches them by a route, with no rerun unless one is needed.
 
 import "./styles.js";
-import { ask, sleep } from "./routes.js";
-
-const [PATIENCE_MS, LOOK_MS] = [1000, 30];
+import { ask } from "./routes.js";
 
 /** @type {{serial: number, changes: Changes}[]} */
 let releases = [];
-let [serial, visitor, heard, lastInput] = [0, "", 0, 0];
+let [serial, visitor, heard] = [0, "", 0];
 /** @type {Mounting["setStateValue"]} */
 let tell = () => {};
 
-/** Have Streamlit draw the page again. A rerun cuts the last one short, so it lets a click's begin first. */
-export async function rerun() {
-  while (Date.now() - lastInput < PATIENCE_MS) await sleep(LOOK_MS);
-  tell("rerun", Date.now());
-}
+/** Have Streamlit draw the page again. */
+export const rerun = () => tell("rerun", Date.now());
 
 /** @param {Changes} changes */
 export function release(changes) {
@@ -50,17 +45,11 @@ async function send(isPageBehind = false) {
 /** @type {(data: {visitor: string, heard: number, run: number}, call: Mounting) => void} */
 export function mount(data, { parentElement, setStateValue }) {
   parentElement.dataset.run = String(data.run);
-  [tell, lastInput] = [setStateValue, 0];
+  tell = setStateValue;
   if (data.visitor !== visitor) releases = releases.filter((each) => each.serial > heard);
   ({ visitor, heard } = data);
   if (releases.some((each) => each.serial > heard)) send(true);
 }
-
-/** @param {Event} event */
-function noteInput({ target }) {
-  if (target instanceof Element && !target.closest(".sllc-stage, .sllc-panel, .sllc-upload")) lastInput = Date.now();
-}
-for (const type of ["pointerdown", "pointerup", "keydown"]) addEventListener(type, noteInput, { capture: true });
 
 // Ahead of Streamlit's own listener, so that the rerun for Back or Forward knows to read the link.
 addEventListener("popstate", () => tell("navigated", Date.now()), { capture: true });

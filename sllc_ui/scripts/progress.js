@@ -17,7 +17,7 @@ export async function mount({ address }, { parentElement }) {
     const [share, message, hasNews] = (await ask(address, asking).catch(() => null)) ?? [];
     bar.value = share ?? bar.value;
     write(text, message ?? text.textContent);
-    if (hasNews) await rerun();
+    if (hasNews) rerun();
     await sleep(POLL_MS);
   }
 }

@@ -41,12 +41,10 @@ CALLBACKS = Slot[dict[str, Callable[[], object]]]("callbacks", dict)
 def callback(key: str, function: Callable[..., object], *arguments: Any) -> Callable[[], None]:
     """Wrap a widget's callback that holds data, which Streamlit would keep after the visitor has left."""
     CALLBACKS.get()[key] = partial(function, *arguments)
-    visitor = visitors.current()
 
     def call() -> None:
-        with visitors.serving(visitor):  # so that the next request cannot stop it halfway
-            if kept := CALLBACKS.get().get(key):
-                kept()
+        if kept := CALLBACKS.get().get(key):
+            kept()
 
     return call
 

@@ -1,5 +1,6 @@
 """A drag, a click and a change of page cannot undo one another, in whatever order they reach the server."""
 
+import re
 from contextlib import contextmanager
 
 import psutil
@@ -45,13 +46,26 @@ def test_steps_that_cross_all_count(visit, server, steps):
         for step in steps:
             step(page)
     settle(page)
-    assert (linked(page)["dataset"], linked(page)["gamma"]) == ("rings", "1.0")
+    assert [linked(page)[name] for name in ("dataset", "gamma", "beta")] == ["rings", "1.0", "auto"]
     expect(keyed(page, "dataset").get_by_role("combobox")).to_have_value("Rings")
     if open_predict in steps:
         expect(keyed(page, "gamma").get_by_role("slider")).to_have_attribute("aria-valuetext", "1")
     else:
         expect(page.get_by_label("Value of Margin γ")).to_have_value("1")
         expect(page.locator(".sllc-stage .name")).to_have_text("Rings")
+
+
+def test_a_click_counts_though_the_next_follows_before_the_server_has_heard_it(visit, server):
+    page = visit("/Data?dataset=drawn")
+    settle(page)
+    with unheard(server):
+        for key in ["remove_nearest"] * 5 + ["add_blue", "add_orange"]:
+            keyed(page, key).get_by_role("button").click()
+        open_predict(page)
+    settle(page)
+    go_to(page, "Data", ".st-key-drawing_status")
+    counts = re.findall(r"(\d+) (?:blue|orange)", keyed(page, "drawing_status").inner_text())
+    assert sum(map(int, counts)) == 24 - 5 + 2
 
 
 def test_a_change_of_page_resets_no_control_even_at_the_next_click(visit):

@@ -32,7 +32,6 @@ def test_one_answer_is_said_in_plain_sight_and_its_button_helps(visit):
     fault = page.locator(".st-key-fault")
     expect(fault).to_contain_text("SLLC answers “stays” for every test row.")
     expect(fault).to_be_in_viewport(ratio=1)
-    settle(page)
     fault.get_by_role("button", name="Balance the classes").click()
     expect(page.locator(".verdict")).to_contain_text("clearly beats always answering “stays”")
     expect(page.locator(".verdict")).to_contain_text("% balanced)")

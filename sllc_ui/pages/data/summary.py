@@ -41,8 +41,8 @@ def verdict(settings: Settings) -> Dataset | None:
 
 
 def explore_button() -> None:
-    if st.button("Explore this data →", type="primary", key="explore"):
-        st.switch_page(shell.PAGES["Explore"])
+    explore = (shell.PAGES["Explore"],)
+    st.button("Explore this data →", type="primary", key="explore", on_click=st.switch_page, args=explore)
 
 
 def notices(messages: Sequence[str], dataset: Dataset | None) -> None:

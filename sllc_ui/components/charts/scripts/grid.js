@@ -85,7 +85,7 @@ export class Grid {
   }
 
   /**
-   * Send a click, with the recent ones again, since a busy server sees only the last message.
+   * Send a click, with the recent ones again, since of two at once Streamlit keeps the last.
    * @param {ChartClick} click
    */
   report(click) {
