@@ -1,9 +1,10 @@
-"""As a server's `sitecustomize`, keeps in census.txt the kinds of a visitor's objects that are alive.
+"""As a server's `sitecustomize`, keeps in census.json whether each kind of object that was made is alive.
 
 It goes by weak references, since the collector's own lists leave out what is frozen.
 """
 
 import builtins
+import json
 import threading
 import time
 import weakref
@@ -35,8 +36,9 @@ def build_and_watch(body, name, *bases, **keywords):
 def keep_count():
     draft = Path(__file__).with_name("census.new")
     while True:
-        draft.write_text(" ".join(sorted({name for name, each in list(alive) if each() is not None})))
-        draft.replace(draft.with_suffix(".txt"))
+        found = sorted((name, each() is not None) for name, each in list(alive))
+        draft.write_text(json.dumps(dict(found)))
+        draft.replace(draft.with_suffix(".json"))
         time.sleep(0.05)
 
 

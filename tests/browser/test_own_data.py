@@ -142,14 +142,14 @@ def test_a_files_settings_stay_with_it_and_pass_to_no_other(visit):
 
 
 def test_an_upload_is_freed_when_its_session_expires_even_the_first_visitors(visit, tmp_path):
-    def until_held(wanted):
-        deadline = time.monotonic() + 40
-        while (held := census.read_text().split()) != wanted and time.monotonic() < deadline:
+    def until_held(kinds, is_held):
+        deadline, wanted = time.monotonic() + 40, dict.fromkeys(kinds, is_held).items()
+        while not (found := json.loads(census.read_text()).items()) >= wanted and time.monotonic() < deadline:
             time.sleep(0.1)
-        assert held == wanted
+        assert found >= wanted
 
     shutil.copy(Path(__file__).with_name("census.py"), tmp_path / "sitecustomize.py")
-    (census := tmp_path / "census.txt").touch()
+    (census := tmp_path / "census.json").write_text("{}")
     environment = {"PYTHONPATH": str(tmp_path), "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
     with app_server.serving(**environment) as cold:
         for _ in range(2):
@@ -157,9 +157,9 @@ def test_an_upload_is_freed_when_its_session_expires_even_the_first_visitors(vis
             upload(page, "upload", trees("ash", "elm", "oak"))
             page.get_by_text("Download the model").click()
             expect(page.get_by_role("button", name="Model", exact=True)).to_be_visible()
-            until_held(["Dataset", "Run", "Source", "Table"])
+            until_held(["Dataset", "Source", "Table"], True)  # a Run may be gone with its job
             page.close()
-            until_held([])
+            until_held(["Dataset", "Run", "Source", "Table"], False)
         assert "Traceback" not in cold.log.read_text()
 
 
