@@ -211,6 +211,7 @@ def _processes(n_jobs: int, shared: Any, n_tasks: int) -> Iterator[Pool]:
 def _cluster(address: str, shared: Any, checkpoint: Callable[[], None]) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError:
         raise SettingsError("A scheduler needs Dask. Install it: pip install 'dask[distributed]'.") from None
     try:
@@ -234,9 +235,14 @@ def _cluster(address: str, shared: Any, checkpoint: Callable[[], None]) -> Itera
         # Scattered data dies with its workers. The scheduler keeps a task, and runs it again.
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # that the task is large
             sent = client.submit(pickle.loads, pickle.dumps(shared), pure=False)
-        yield (
-            lambda task: client.submit(_run_elsewhere, task, sent, pure=False),
-            capacity,
-            (KilledWorker, TimeoutError),
-            lambda: wait_for_threads(RESTART_SECONDS),
-        )
+        try:
+            yield (
+                lambda task: client.submit(_run_elsewhere, task, sent, pure=False),
+                capacity,
+                (KilledWorker, TimeoutError),
+                lambda: wait_for_threads(RESTART_SECONDS),
+            )
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CommClosedError):
+                raise
+            raise SettingsError(f"The Dask scheduler at {address!r} has gone. Start it again.") from None

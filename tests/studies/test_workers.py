@@ -84,7 +84,11 @@ def test_two_dask_workers_share_the_tasks_and_both_may_die():
 
 
 def test_a_task_that_kills_every_dask_worker_is_skipped():
-    tasks = [lambda *_: os._exit(1), *[lambda shared, _: shared] * 4]
+    def kill(*_):
+        time.sleep(0.3)  # Dask loses track of a worker that dies as it starts
+        os._exit(1)
+
+    tasks = [kill, *[lambda shared, _: shared] * 4]
     with local_cluster(1, allowed_failures=1) as (_, where):
         results = dict(run_tasks(tasks, "shared", where, lambda: None))
     assert results[0].reason.startswith("KilledWorker")
@@ -98,6 +102,16 @@ def test_a_cluster_whose_last_worker_never_returns_is_refused(monkeypatch):
         cluster.sync(cluster.workers[0].kill)
         monkeypatch.setattr(workers, "RESTART_SECONDS", 0.2)
         with pytest.raises(SettingsError, match="has no workers"):
+            list(results)
+
+
+def test_a_scheduler_that_goes_away_ends_the_study_in_one_line(monkeypatch):
+    with local_cluster(1) as (cluster, where):
+        monkeypatch.setattr(workers, "CONNECT_SECONDS", 1)
+        results = run_tasks([lambda shared, _: shared] * 9, "shared", where, lambda: None)
+        next(results)
+        cluster.close()
+        with pytest.raises(SettingsError, match="has gone"):
             list(results)
 
 
