@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +10,6 @@ from playwright.sync_api import Browser, Page, expect
 
 from benchmarks.app_server import ROOT, chromium, serving
 from benchmarks.harness import Row, duration
-from sllc_core.datasets.catalogue import load_builtin
-from sllc_core.run.fit import fit_sllc, set_up_front_end
-from sllc_core.run.settings import Settings
-from sllc_core.run.stage_cache import StageCache
 
 _EMPTY_APP = Path(__file__).parent / "empty_app.py"
 _SETS = ("moons", "ionosphere", "svmguide1", "digits", "cod-rna")
@@ -26,6 +22,7 @@ _STOPWATCH = """() => {
     document.querySelector('.sllc-stage')?.dataset.exact ??
     document.querySelector('[data-testid="stText"]').textContent;
   const before = state();
+  performance.clearResourceTimings();
   window.lap = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("No answer came.")), 10000);
     let released;
@@ -36,6 +33,8 @@ _STOPWATCH = """() => {
     look();
   });
 }"""
+# The processor time of the lap's fit, which the server gives in a header.
+_FIT = "performance.getEntriesByType('resource').flatMap((each) => each.serverTiming)[0].duration / 1000"
 # A hand that never rests: the slider takes a new value in every frame. Without a slider, the page is idle.
 _FRAMES = """async ([name, count]) => {
   const slider = document.querySelector(`[data-name="${name}"] [type=range]`);
@@ -61,31 +60,14 @@ def measure() -> Iterator[Row]:
                 with _open(browser, f"{server.url}/?dataset={name}") as ours:
                     ours.wait_for_selector(".sllc-stage[data-live=true]", timeout=300_000)
                     expect(ours.locator(".verdict")).to_contain_text("boosting", timeout=300_000)
-                    fit = _timed_fit(name)
-                    # They take turns, so that a busy moment slows all three.
-                    laps = np.array([(_lap(ours, stop), fit(ours), _lap(empty, stop)) for stop in _STOPS])
-                    whole, fitting, other = laps[2:].T
+                    # They take turns, so that a busy moment slows both.
+                    laps = [(_lap(ours, stop), ours.evaluate(_FIT), _lap(empty, stop)) for stop in _STOPS]
+                    whole, fitting, other = np.array(laps[2:]).T
                     yield Row(f"release to exact numbers, {name}", duration(float(np.median(whole))), "", "")
                     yield _ratio(
                         f"the same, beyond the fit, {name}", np.c_[whole - fitting, other].tolist(), 2
                     )
                     yield _ratio(f"90th-percentile frame of a drag, {name}", [_frame_seconds(ours)], 2)
-
-
-def _timed_fit(name: str) -> Callable[[Page], float]:
-    """Give a function that times, in this process, the fit at a page's β from the embedded rows."""
-    set_up_front_end()
-    dataset, cache = load_builtin(name), StageCache()
-
-    def seconds(page: Page) -> float:
-        beta, started = (
-            float(page.get_by_label("Value of Regularisation β").input_value()),
-            time.perf_counter(),
-        )
-        fit_sllc(dataset, Settings(dataset=name, beta=beta), cache)
-        return time.perf_counter() - started
-
-    return seconds
 
 
 def _ratio(what: str, pairs: Sequence[Sequence[float]], target: float) -> Row:

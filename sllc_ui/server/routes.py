@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from urllib.parse import urlencode
@@ -71,19 +72,21 @@ async def _from_run(request: Request, make: Callable[[Run, View, Progress], byte
     if not source or (source.own is not None and source.own.fingerprint != query.get("data")):
         raise HTTPException(410, _GONE)
 
-    def work(progress: Progress) -> bytes | str:
+    def work(progress: Progress) -> tuple[bytes | str, dict[str, str]]:
         numbers, options = state.split_changes(json.loads(query.get("changes", "{}")), link.settings.dataset)
+        started = time.thread_time()
         run = source.run(link.settings.changed(**numbers), progress)
+        timing = {"Server-Timing": f"fit;dur={1000 * (time.thread_time() - started):.1f}"}
         with visitors.serving(visitor):
-            return make(run, View.from_options(run, query | options), progress)
+            return make(run, View.from_options(run, query | options), progress), timing
 
     priority = _PRIORITIES.get(request.path_params["name"], Priority.FIT)
-    job = jobs.submit(str(request.url), work, Job[bytes | str](priority))
+    job = jobs.submit(str(request.url), work, Job[tuple[bytes | str, dict[str, str]]](priority))
     with job.awaited(_LINGER_SECONDS):
         await asyncio.wait([asyncio.wrap_future(job.ended)], timeout=_PATIENCE_SECONDS)
     if job.status == "failed":
         raise HTTPException(422, job.error)
-    return _response(job.result) if job.status == "done" else JSONResponse(job.progress, 202, _HEADERS)
+    return _response(*job.result) if job.result else JSONResponse(job.progress, 202, _HEADERS)
 
 
 async def _action(request: Request) -> Response:
@@ -137,6 +140,6 @@ def _serving(request: Request) -> Iterator[None]:
         raise HTTPException(422, jobs.refusal(error)) from None
 
 
-def _response(body: bytes | str | None) -> Response:
+def _response(body: bytes | str | None, timing: dict[str, str] | None = None) -> Response:
     """Send it as plain bytes, so that no browser ever shows a visitor's text as a page of ours."""
-    return Response(body or b"null", headers=_HEADERS, media_type="application/octet-stream")
+    return Response(body or b"null", headers=_HEADERS | (timing or {}), media_type="application/octet-stream")
