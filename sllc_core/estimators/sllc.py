@@ -14,7 +14,7 @@ from sllc_core.errors import SLLCWarning
 from sllc_core.estimators import checks
 from sllc_core.estimators.defaults import DEFAULT_GAMMA, PAPER_BETA
 from sllc_core.evaluation.folds import shuffled_classes
-from sllc_core.goodness import hinge_goodness
+from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.similarity import FactoredMatrix, Similarity
 from sllc_core.solvers.learn_matrix import REGULARIZERS, effective_cost, learn_matrix
 from sllc_core.solvers.reference import solve_reference
@@ -93,6 +93,8 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
         Relative: it certifies how far `objective_` can be from the optimum.
     goodness_ : float
         ε_T, the mean hinge loss on the training rows, without class weights.
+    inside_margin_ : float
+        The share of the training rows whose hinge loss is not 0.
 
     Examples
     --------
@@ -144,7 +146,9 @@ class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BilinearSimilarity
             signed_rows, self.mean_, self.beta, self.gamma, self.regularizer, row_weights=weights
         )
         self.matrix_, self.objective_, self.duality_gap_ = solution.matrix, solution.objective, solution.gap
-        self.goodness_ = hinge_goodness(signed_rows @ self.matrix_.times(self.mean_), self.gamma)
+        margins = signed_rows @ self.matrix_.times(self.mean_)
+        self.goodness_ = hinge_goodness(margins, self.gamma)
+        self.inside_margin_ = margin_goodness(margins, self.gamma)
         return self
 
     def transform(self, X: Any) -> Matrix:

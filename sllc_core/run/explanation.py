@@ -7,9 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from sllc_core.arrays import Vector
 from sllc_core.estimators.sllc import ZERO_MEAN
-from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.messages import quoted
 from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.settings import Settings
@@ -42,15 +40,14 @@ class FitRegime:
     """The share of training rows whose hinge loss is not zero."""
 
     @classmethod
-    def of(cls, margins: Vector, objective: float, settings: Settings) -> Self:
-        """Classify a fit by its `margins`, yᵢ xᵢᵀAμ / γ. All under 1 is the nearest-mean classifier."""
-        inside = margin_goodness(margins, 1.0)
+    def of(cls, inside: float, loss: float, objective: float, settings: Settings) -> Self:
+        """Classify a fit by its mean hinge `loss`. All rows inside is the nearest-mean classifier."""
         if inside >= 0.9:
             is_mean = settings.regularizer == "frobenius"
             return cls(Regime.NEAREST_MEAN if is_mean else Regime.PENALTY_RULES, inside)
         if inside == 0:
             return cls(Regime.HARD_MARGIN, inside)
-        penalty_is_negligible = not settings.balanced and hinge_goodness(margins, 1.0) > 0.995 * objective
+        penalty_is_negligible = not settings.balanced and loss > 0.995 * objective
         return cls(Regime.HARD_LIMIT if penalty_is_negligible else Regime.BETWEEN, inside)
 
     def sentence(self, run: Run, problem: int) -> str:
@@ -68,11 +65,10 @@ def fit_regime(run: Run, problem: int = 0) -> FitRegime:
     learner = run.similarities[problem]
     if not learner.mean_.any():
         return FitRegime(Regime.NOTHING, 1.0)
-    margins = run.signs(problem) * (run.data.train @ learner.matrix_.times(learner.mean_)) / learner.gamma
     # A − I moves no margin by more than C·N. So near I its penalty is small for being strong, not weak.
-    if learner.regularizer == "identity" and learner.cost_ * len(margins) < 1:
-        return FitRegime(Regime.PENALTY_RULES, margin_goodness(margins, 1.0))
-    return FitRegime.of(margins, learner.objective_, run.settings)
+    if learner.regularizer == "identity" and learner.cost_ * len(run.data.train_labels) < 1:
+        return FitRegime(Regime.PENALTY_RULES, learner.inside_margin_)
+    return FitRegime.of(learner.inside_margin_, learner.goodness_, learner.objective_, run.settings)
 
 
 def regime_sentence(run: Run, problem: int = 0) -> str:

@@ -17,7 +17,7 @@ from sllc_core.run.embedded import Embedded
 from sllc_core.run.fit import Outcome, Run
 
 _MAX_DENSE_RANK = 600
-_MAX_WIDE_ROWS = 1500
+_MAX_ROWS, _MAX_WIDE_ROWS = 5000, 1500
 _FLAT = 1e-10
 """A component with less than this share of the variance is rounding noise, not a dimension."""
 
@@ -59,14 +59,12 @@ def principal_view(
 ) -> MapView:
     """The two principal components of the training rows' map. A line gets a second coordinate of zeros.
 
-    With a similarity for each class, the map is theirs side by side. Wide data uses evenly spaced rows.
+    With a similarity for each class, the map is theirs side by side. Large data uses evenly spaced rows.
     """
     classifiers = _distinct(classifiers)
-    references = train if len(reasonable) == len(labels) else train[reasonable]
-    if train.shape[1] > _MAX_DENSE_RANK:
-        rows = _spaced(len(labels))
-        train, labels, references = train[rows], labels[rows], references[_spaced(len(reasonable))]
-    queries = _queries(classifiers, train)
+    most = _MAX_WIDE_ROWS if train.shape[1] > _MAX_DENSE_RANK else _MAX_ROWS
+    rows, references = _spaced(len(labels), most), train[reasonable[_spaced(len(reasonable), most)]]
+    queries, labels = _queries(classifiers, train[rows]), labels[rows]
     blocks = [
         each.similarity_.landmark_factor(references) / np.sqrt(references.shape[0]) for each in classifiers
     ]
@@ -93,8 +91,8 @@ def _distinct(classifiers: Sequence[SparseSimilarityClassifier]) -> list[SparseS
     return list(dict(zip(map(id, learners), classifiers, strict=True)).values())
 
 
-def _spaced(count: int) -> Indices:
-    return np.linspace(0, count - 1, min(count, _MAX_WIDE_ROWS)).astype(np.intp)
+def _spaced(count: int, most: int) -> Indices:
+    return np.linspace(0, count - 1, min(count, most)).astype(np.intp)
 
 
 def _queries(classifiers: Sequence[SparseSimilarityClassifier], points: Rows) -> Rows:

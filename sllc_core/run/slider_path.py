@@ -12,6 +12,7 @@ from sllc_core.arrays import Indices, Matrix, Vector, scale_rows
 from sllc_core.estimators.checks import hinge_weights
 from sllc_core.estimators.sllc import reasonable_count, reasonable_order
 from sllc_core.evaluation.scores import confusion
+from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.run.explanation import FitRegime
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import Stage
@@ -145,7 +146,8 @@ def _class_path(run: Run, problem: int, costs: Vector) -> ClassPath:
         queries = margins[:, None] / peaks[-1]
         alpha = solve_l1_program(queries, None, settings.l1_penalty, row_weights=row_weights).alpha
         gains.append(alpha[0] / peaks[-1])
-        regimes.append(FitRegime.of(margins, fit.objective / (cost * len(signs)), settings))
+        inside, loss = margin_goodness(margins, 1.0), hinge_goodness(margins, 1.0)
+        regimes.append(FitRegime.of(inside, loss, fit.objective / (cost * len(signs)), settings))
     return ClassPath(
         costs, np.array([fit.weights for fit in fits]), np.array(gains), np.array(peaks), regimes
     )

@@ -85,7 +85,7 @@ def _paired_test(run: Run, ours: Indices, theirs: Indices) -> tuple[int, str]:
 
 def _is_balanced(run: Run) -> bool:
     """Whether to use balanced accuracy, without which one answer would beat finding some of a rare class."""
-    is_uneven = np.ptp(np.bincount(run.data.test_labels)) > 1
+    is_uneven = np.ptp(run.sllc.confusion.sum(axis=1)) > 1
     return run.settings.balanced or bool(is_uneven and np.ptp(answers_at_zero(run)) == 0)
 
 

@@ -30,7 +30,7 @@ def test_a_case_solved_on_paper():
     # μ = 1, so the objective is [1 − a]₊ + 2a², least at a = 1/4.
     model = SLLC(beta=2, gamma=1).fit([[1.0], [-1.0]], [1, 0])
     assert model.A_ == pytest.approx(np.array([[0.25]]))
-    assert (model.objective_, model.goodness_) == pytest.approx((0.875, 0.75))
+    assert (model.objective_, model.goodness_, model.inside_margin_) == pytest.approx((0.875, 0.75, 1))
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -117,6 +117,14 @@ def test_the_map_is_the_pca_of_the_similarities_to_the_reasonable_points(wide):
     assert view.explained == pytest.approx(pca.explained_variance_ratio_)
 
 
+def test_the_map_of_many_rows_is_close_to_the_pca_of_all():
+    run = run_on("moons", n_samples=20_000, kernel="none")
+    train, matrix = run.data.train, run.similarities[0].A_ / run.sllc.classifiers[0].scale_
+    whole = train @ matrix @ np.linalg.cholesky(train.T @ train / len(train))  # the same distances
+    ours, exact = map_view(run, run.sllc)(train)[:, 0], PCA(1).fit_transform(whole)[:, 0]
+    assert np.abs(ours) == pytest.approx(np.abs(exact), abs=0.05 * exact.std())
+
+
 def test_the_map_is_a_line_for_two_classes_and_not_for_three():
     two, three = run_on("moons"), run_on("iris")
     assert not map_view(two, two.sllc)(two.data.train)[:, 1].any()
