@@ -73,7 +73,7 @@ class Text:
 def decode(content: bytes, encoding: str | None) -> Text:
     """Decode a file, in the given encoding or else the detected one. Binary and empty files are refused."""
     if encoding is None and content.isascii() and b"\0" not in content[:_HEAD]:  # zeros may be UTF-16's
-        encoding = "utf-8"
+        encoding = "utf-8"  # which chardet would call cp1252
     else:
         encoding = encoding or _detect_encoding(content)
         content = _transcode(content, encoding).removeprefix(codecs.BOM_UTF8)

@@ -258,3 +258,9 @@ def test_each_guess_can_be_overridden():
     assert hash(ReadOptions(drop=["a"], types={"b": "number"})) == hash(
         ReadOptions(drop=("a",), types=(("b", "number"),))
     )
+
+
+@pytest.mark.parametrize("header", ["spend,visits,outcome", "town,a,b", "lead,tenure,kind"])
+def test_plain_ascii_is_read_as_utf_8_with_no_notice(header):
+    table = read_table(source(lines(header, *(f"{row}.5,0.{row},stays" for row in range(30)))))
+    assert (table.guesses.encoding, table.grid.notices) == ("utf-8", ())
