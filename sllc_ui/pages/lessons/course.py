@@ -52,18 +52,24 @@ def _open(name: str | None, route: bool = False) -> None:
 
 def navigation(lesson: Lesson) -> str:
     """Draw the buttons, and give the lesson's place in words."""
-    on_route = state.view("route") == "1" and lesson.name in ROUTE
-    names = [None, *(ROUTE if on_route else LESSONS), None]
-    place = names.index(lesson.name)
-    for label, target in (("Previous", names[place - 1]), ("Contents", None), ("Next", names[place + 1])):
-        st.button(
-            label,
-            key=label.lower(),
-            on_click=_open,
-            args=(target, on_route and bool(target)),
-            disabled=label != "Contents" and not target,
-        )
-    return f"{place} of {len(names) - 2}{' on the route' * on_route}"
+    names = _sequence()
+    place = names.index(lesson.name) + 1
+    st.button("Previous", key="previous", on_click=_step, args=(-1,), disabled=place == 1)
+    st.button("Contents", key="contents", on_click=_open, args=(None,))
+    st.button("Next", key="next", on_click=_step, args=(1,), disabled=place == len(names))
+    return f"{place} of {len(names)}{' on the route' * (names == ROUTE)}"
+
+
+def _sequence() -> tuple[str, ...]:
+    """List the lessons that Previous and Next step through."""
+    return ROUTE if state.view("route") == "1" and state.view("lesson") in ROUTE else tuple(LESSONS)
+
+
+def _step(by: int) -> None:
+    """Step from the lesson in force, which quick presses can have moved past the one on screen."""
+    names, lesson = _sequence(), state.view("lesson")
+    if lesson in names and 0 <= (place := names.index(lesson) + by) < len(names):
+        _open(names[place], names == ROUTE)
 
 
 def contents() -> None:
