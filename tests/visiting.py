@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+import secrets
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -83,8 +84,7 @@ def go_to(app, page):
 
 def go_back(app, **query):
     """Come to the link with these values, as by the browser's Back button."""
-    app.query_params.update(query)
-    app.session_state["link"] = {"navigated": (app.session_state["link"].get("navigated") or 0) + 1}
+    app.query_params.update(query, navigated=secrets.token_hex())
     return rerun(app)
 
 

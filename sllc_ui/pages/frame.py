@@ -21,10 +21,10 @@ def show() -> None:
     st.set_page_config(f"{page.title} · SLLC Explorer", _icon(), layout="wide")
     state.SHOWS_RELEASES.set(True)
     data = {"visitor": visitor.key, "heard": state.note_releases(), "run": time.time()}
-    told = scripts.mount("scripts/page", "link", data, on_navigated_change=_nothing, on_rerun_change=_nothing)
+    scripts.mount("scripts/page", "link", data, on_rerun_change=_nothing)
     _rerun_on_reconnection()
     before = state.settings()
-    state.read_url(page.title, _whole_link(page.title), told.navigated)
+    state.read_url(page.title, _whole_link(page.title))
     training_file.follow_link(before)
     _apply_tuning()
     st.html(f"<style>{_STYLE}{_LARGE_TYPE if state.presenting() else ''}</style>")

@@ -51,5 +51,11 @@ export function mount(data, { parentElement, setStateValue }) {
   if (releases.some((each) => each.serial > heard)) send(true);
 }
 
-// Ahead of Streamlit's own listener, so that the rerun for Back or Forward knows to read the link.
-addEventListener("popstate", () => tell("navigated", Date.now()), { capture: true });
+// The server cannot tell Back or Forward from a link that lags, so the step is announced again with a mark in its link.
+addEventListener("popstate", ({ isTrusted }) => {
+  if (!isTrusted) return;
+  const marked = new URL(location.href);
+  marked.searchParams.set("navigated", String(Date.now()));
+  history.replaceState({}, "", marked);
+  dispatchEvent(new PopStateEvent("popstate"));
+});

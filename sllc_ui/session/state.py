@@ -28,7 +28,7 @@ class _State:
     page_only: set[str] = field(default_factory=set)
     dataset_only: dict[str, str] = field(default_factory=dict)
     page: str = ""
-    navigated: int | None = None
+    navigated: str | None = None
     """When the browser last went back or forward."""
     heard: int = 0
     """The serial of the last release that was taken."""
@@ -168,9 +168,10 @@ def note_releases() -> int:
     return HEARD_BY_PAGE.get()
 
 
-def read_url(page: str, query: Mapping[str, str], navigated: int | None) -> None:
+def read_url(page: str, query: dict[str, str]) -> None:
     """Take the URL's values on arrival at a page, or after Back. At other times they can lag."""
     state = _STATE.get()
+    navigated = query.pop("navigated", state.navigated)
     is_new = page != state.page or navigated != state.navigated
     if page != state.page:
         state.views = {name: value for name, value in state.views.items() if name not in state.page_only}

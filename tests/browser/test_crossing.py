@@ -7,6 +7,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from sllc_ui.pages.lessons.course import LESSONS
 from tests.browser.driving import drag_slider, figures, go_to, keyed, linked, settle, type_value, unfold
 
 
@@ -66,6 +67,20 @@ def test_a_click_counts_though_the_next_follows_before_the_server_has_heard_it(v
     go_to(page, "Data", ".st-key-drawing_status")
     counts = re.findall(r"(\d+) (?:blue|orange)", keyed(page, "drawing_status").inner_text())
     assert sum(map(int, counts)) == 24 - 5 + 2
+
+
+def test_back_and_forward_retrace_clicks_and_releases(visit):
+    page, links = visit("/"), []
+    for step in (settle, pick_rings, drag_gamma):
+        step(page)
+        settle(page)
+        links.append((page.url, figures(page)))
+    for move, at in [("back", 1), ("back", 0), ("forward", 1), ("forward", 2)] * 2:
+        run = page.locator("[data-run]").get_attribute("data-run")
+        page.evaluate(f"history.{move}()")
+        expect(page.locator("[data-run]")).not_to_have_attribute("data-run", run)
+        settle(page)
+        assert (page.url, figures(page)) == links[at]
 
 
 def test_a_change_of_page_resets_no_control_even_at_the_next_click(visit):
@@ -131,3 +146,14 @@ def test_a_release_and_a_click_in_a_lesson_both_count(visit, server):
         page.get_by_role("button", name="Show the answer").click()
     settle(page)
     expect(keyed(page, "findings")).to_contain_text("βγ² = 0.05.")
+
+
+def test_each_quick_press_of_next_is_a_step(visit, server):
+    page = visit("/Lessons?lesson=picture")
+    settle(page)
+    with unheard(server):
+        for _ in range(3):
+            page.get_by_role("button", name="Next").click()
+    settle(page)
+    names = list(LESSONS)
+    assert linked(page)["lesson"] == names[names.index("picture") + 3]

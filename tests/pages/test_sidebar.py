@@ -15,7 +15,7 @@ def sidebar_page():
     from sllc_ui.components import controls
     from sllc_ui.session import state
 
-    state.read_url("sidebar", st.query_params.to_dict(), None)
+    state.read_url("sidebar", st.query_params.to_dict())
     controls.sidebar()
     state.write_url()
 
