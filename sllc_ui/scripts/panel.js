@@ -28,7 +28,8 @@ const threshold = new Threshold((_, chosen) => {
  */
 export async function chooseThreshold(chosen, run, take) {
   const query = { asked: JSON.stringify(chosen) };
-  take("value" in chosen ? Number(chosen.value) : await ask(about("answer/threshold", run), { query }));
+  const value = "value" in chosen ? Number(chosen.value) : await ask(about("answer/threshold", run), { query });
+  if (value !== null) take(value);
 }
 
 /** @type {(data: {why?: WhyData, threshold?: ThresholdData, addresses: typeof addresses}, call: Mounting) => void} */

@@ -70,6 +70,8 @@ async def _from_run(request: Request, make: Callable[[Run, View, Progress], byte
     with visitors.serving(visitor):
         source = data_source.BUILT_IN if is_built_in else data_source.OWN.get()
     if not source or (source.own is not None and source.own.fingerprint != query.get("data")):
+        if request.scope["endpoint"] is _answer:  # the data has been replaced, and its page is on the way
+            return _response(None)
         raise HTTPException(410, _GONE)
 
     def work(progress: Progress) -> tuple[bytes | str, dict[str, str]]:

@@ -284,12 +284,18 @@ def test_a_table_is_reached_only_with_its_visitors_key_and_its_fingerprint(leave
         {name: text for name, text in own.items() if name != "visitor"},
         own | {"visitor": ""},
         own | {"visitor": own["visitor"][:-1]},
+    ):
+        assert_refused(ask(route, **query), 410, "no longer holds")
+    for query in (
         own | {"visitor": others["visitor"]},
         own | {"visitor": visitor(empty_handed).key},
         own | {"data": others["data"]},
         {name: text for name, text in own.items() if name != "data"},
     ):
-        assert_refused(ask(route, **query), 410, "no longer holds")
+        if route == "answer/fit":  # as for a request that crosses a change of the data
+            assert ask(route, **query).raise_for_status().json() is None
+        else:
+            assert_refused(ask(route, **query), 410, "no longer holds")
     leave(owner)
     assert_refused(ask(route, **own), 410, "no longer holds")
     assert ask(route, **others).status_code == 200
