@@ -138,6 +138,22 @@ def test_a_slow_answer_does_not_replace_a_newer_one(visit):
     assert linked(page)["beta"] == "100.0"
 
 
+def test_an_answer_does_not_replace_what_is_being_typed(visit):
+    page, held = visit("/?beta=5"), []
+    settle(page)
+    box = page.get_by_label("Value of Regularisation β")
+    page.route("**/api/answer/fit*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/answer/fit*"):
+        page.locator("button.automatic").click()
+    box.fill("100")
+    held[0].continue_()
+    settle(page)
+    expect(box).to_have_value("100", timeout=1000)
+    box.press("Enter")
+    settle(page)
+    assert linked(page)["beta"] == "100.0"
+
+
 def test_a_release_and_a_click_in_a_lesson_both_count(visit, server):
     page = visit("/Lessons?lesson=one-knob")
     settle(page)

@@ -51,6 +51,16 @@ export function changed(owner, inputs) {
   return !last || inputs.some((input, at) => input !== last[at]);
 }
 
+/**
+ * Show a new value in a box, but not over what someone is typing. Text counts as entered once it is the `defaultValue`.
+ * @type {(box: HTMLInputElement, text: string) => void}
+ */
+export function showIn(box, text) {
+  if ((box.value !== box.defaultValue && box.matches(":focus")) || !changed(box, [text])) return;
+  box.value = box.defaultValue = text;
+  box.setCustomValidity("");
+}
+
 /** @type {(element: Element, inputs: unknown[], build: () => (Node | string)[]) => void} */
 export function rebuild(element, inputs, build) {
   if (changed(element, inputs)) element.replaceChildren(...build());

@@ -2,7 +2,7 @@
 
 import { accuracy, extent } from "./arithmetic.js";
 import { GHOST } from "./decision.js";
-import { changed, html, say, short, whole, write } from "./elements.js";
+import { changed, html, say, short, showIn, whole, write } from "./elements.js";
 import { markOf } from "./marks.js";
 import { accuracyAlong } from "./path.js";
 import { ScreenPen } from "./pens.js";
@@ -59,6 +59,7 @@ export class Slider {
         const value = this.read(this.typed.value);
         if (value >= low && value <= high) {
           onTouch();
+          this.typed.defaultValue = this.typed.value;
           return state.commit({ [name]: value });
         }
         const [from, to, example] = [low, high, stops[stops.length >> 1]].map((each) => this.written(each));
@@ -103,9 +104,8 @@ export class Slider {
       const stop = stopNear(stops, value);
       if (this.range.valueAsNumber !== stop) this.range.valueAsNumber = stop;
       this.range.setAttribute("aria-valuetext", this.written(value));
-      this.typed.value = this.written(value);
-      this.typed.setCustomValidity("");
     }
+    showIn(this.typed, this.written(value));
     const { automatic } = this.state.wanted;
     if (changed(this.automatic, [automatic, !this.state.send])) {
       // With no host to choose β, the button only marks the recipe's value.

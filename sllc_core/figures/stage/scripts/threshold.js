@@ -2,7 +2,7 @@
 
 import { clamp, least, upTo } from "./arithmetic.js";
 import { MUTED } from "./colours.js";
-import { changed, html, percent, rebuild, say, short, svg, whole, write } from "./elements.js";
+import { changed, html, percent, rebuild, say, short, showIn, svg, whole, write } from "./elements.js";
 
 const KEY_RUN_MS = 500;
 
@@ -79,6 +79,7 @@ export class Threshold {
     clearTimeout(this.timer);
     this.value = data.model ? value : data.stops[stopNear(data, value)];
     this.isHeld = this.awaitsRule = false;
+    this.typed.defaultValue = this.typed.value;
     changed(this.typed, [null]);
     this.clearRules();
     this.tell("threshold", { value: this.value });
@@ -147,7 +148,7 @@ export class Threshold {
     const at = stopNear(data, value);
     this.range.valueAsNumber = at;
     this.range.ariaValueText = short(value, 10);
-    if (changed(this.typed, [value])) this.typed.value = String(value);
+    showIn(this.typed, String(value));
     const homes = [...new Set([0, data.saved ?? 0])];
     rebuild(this.resets, [homes.join()], () =>
       homes.map((home) =>
