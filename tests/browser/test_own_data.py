@@ -48,9 +48,9 @@ def place(page, x, y):
 
     def centres(text):
         boxes = [each.bounding_box() for each in labels.filter(has_text=re.compile(f"^{text}$")).all()]
-        return [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes]
+        return sorted((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes)
 
-    ((left, _), (_, bottom)), ((right, _), (_, top)) = centres(0), centres(8)
+    ((_, bottom), (left, _)), ((_, top), (right, _)) = centres(0), centres(8)
     return left + (right - left) * x / 8, bottom + (top - bottom) * y / 8
 
 
