@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 # Between them, these use every direct dependency.
 QUICK_TESTS := $(addprefix tests/,cli datasets estimators export model reading solvers \
@@ -33,11 +34,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/installed-dev: requirements-dask.txt requirements-dev.txt requirements-test.txt .venv/installed
-	$(BIN)/python -m pip install --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	touch $@
 
 # The test tools have no floors, so they come afterwards, at their newest.
