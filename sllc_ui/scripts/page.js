@@ -51,11 +51,13 @@ export function mount(data, { parentElement, setStateValue }) {
   if (releases.some((each) => each.serial > heard)) send(true);
 }
 
-// The server cannot tell Back or Forward from a link that lags, so the step is announced again with a mark in its link.
-addEventListener("popstate", ({ isTrusted }) => {
-  if (!isTrusted) return;
+/** Mark a step Back or Forward in its link, since the server cannot tell it from a link that lags. */
+function markStep() {
   const marked = new URL(location.href);
   marked.searchParams.set("navigated", String(Date.now()));
   history.replaceState({}, "", marked);
-  dispatchEvent(new PopStateEvent("popstate"));
-});
+}
+
+// The mark must precede Streamlit's own `popstate` listener. Capturing does that, except in Chromium.
+addEventListener("popstate", markStep, { capture: true });
+window.navigation?.addEventListener("currententrychange", (step) => step.navigationType === "traverse" && markStep());

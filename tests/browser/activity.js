@@ -14,10 +14,12 @@ const UNFINISHED = [
 // Streamlit's own "running" mark appears only when the server answers, so just after a click a page looks idle.
 const runNumber = () => document.querySelector("[data-run]")?.dataset.run;
 let runAtRequest = null;
+window.messagesSent = 0;
 
 window.WebSocket = class extends WebSocket {
   send(bytes) {
     window.socket = this;
+    window.messagesSent += 1;
     runAtRequest = runNumber();
     super.send(bytes);
   }

@@ -83,6 +83,18 @@ def test_back_and_forward_retrace_clicks_and_releases(visit):
         assert (page.url, figures(page)) == links[at]
 
 
+def test_back_asks_for_one_run_since_another_could_write_the_old_link(visit):
+    page = visit("/")
+    for step in (settle, pick_rings):
+        step(page)
+        settle(page)
+    sent = page.evaluate("window.messagesSent")
+    page.evaluate("history.back()")
+    expect(page.locator(".sllc-stage .name")).to_have_text("Moons")
+    settle(page)
+    assert page.evaluate("window.messagesSent") == sent + 1
+
+
 def test_a_change_of_page_resets_no_control_even_at_the_next_click(visit):
     page = visit('/Data?dataset=iris&balanced=true&seed=3&scaling=range&classes=["setosa","virginica"]')
     settle(page)
