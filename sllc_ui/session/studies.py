@@ -1,13 +1,13 @@
 """A visitor's tunings, sweeps and comparisons: jobs that outlast reruns and page changes."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from cachetools import LRUCache
 
-from sllc_ui.session import jobs, visitors
+from sllc_ui.session import jobs, state, visitors
 from sllc_ui.session.jobs import Job, Priority, Result, Status
 from sllc_ui.session.slots import Slot
 
@@ -16,6 +16,7 @@ Work: TypeAlias = Callable[..., Any]
 """Takes `progress` alone, can be pickled, and returns one result or yields several."""
 
 _SHARED: LRUCache[Hashable, Job[Any]] = LRUCache(64)
+_ON_CHOSEN_DATA: list["History[Any, Any]"] = []
 
 
 @dataclass(eq=False)
@@ -24,6 +25,8 @@ class Study(Generic[Request, Result]):
     """What it was started for, to tell whether its result still applies."""
     job: Job[Result]
     is_automatic: bool = False
+    dataset: str = field(default_factory=lambda: state.settings().dataset)
+    """The one in use when it was started."""
 
     @property
     def status(self) -> Status:
@@ -47,9 +50,18 @@ class Study(Generic[Request, Result]):
 class History(Generic[Request, Result]):
     """The present visitor's last `kept` studies of one kind, of which only the latest can be active."""
 
-    def __init__(self, name: str, *, kept: int = 1, merge: Callable[[Result, Result], Result] = jobs.newer):
+    def __init__(
+        self,
+        name: str,
+        *,
+        kept: int = 1,
+        merge: Callable[[Result, Result], Result] = jobs.newer,
+        on_chosen_data: bool = True,
+    ):
         self.name, self._kept, self._merge = name, kept, merge
         self._studies = Slot[list[Study[Request, Result]]](f"studies:{name}", list)
+        if on_chosen_data:
+            _ON_CHOSEN_DATA.append(self)
 
     def start(self, request: Request, work: Work, known: Result | None = None) -> None:
         """Start a study in place of the latest. What the work yields is merged into `known`."""
@@ -87,6 +99,11 @@ class History(Generic[Request, Result]):
             latest.cancel()
         self._studies.set([*self.with_results(), study][-self._kept :])
 
+    def forget(self, dataset: str) -> None:
+        if (latest := self.latest()) and latest.dataset == dataset:
+            latest.cancel()
+        self._studies.set([each for each in self._studies.get() if each.dataset != dataset])
+
     def latest(self) -> Study[Request, Result] | None:
         return next(reversed(self._studies.get()), None)
 
@@ -101,3 +118,9 @@ class History(Generic[Request, Result]):
         """List what the studies for some requests have found, so that a new one need not repeat it."""
         found = (each.result for each in self._studies.get() if is_alike(each.request))
         return [result for result in found if result is not None]
+
+
+def forget(dataset: str) -> None:
+    """Stop the present visitor's studies of a dataset, and drop their results."""
+    for history in _ON_CHOSEN_DATA:
+        history.forget(dataset)

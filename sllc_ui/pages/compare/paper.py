@@ -16,7 +16,7 @@ from sllc_ui.components.text import plain
 from sllc_ui.pages.compare import choices, display
 from sllc_ui.pages.compare.runner import Request, Runner, attempts
 
-_RUNS = Runner[Reproduction]("paper", attempts)
+_RUNS = Runner[Reproduction]("paper", attempts, on_chosen_data=False)
 _DEFAULT_RUNS = 5
 _SETS_HELP = (
     "The last three are downloaded and run once, on their own split; cod-rna takes by far the longest."

@@ -107,9 +107,14 @@ def attempts(result: Overfitting | Reproduction) -> int:
 class Runner(History[Request, Result]):
     """A section's studies, with the button that starts one and the results to show."""
 
-    def __init__(self, name: str, finished: Callable[[Result], int]):
+    def __init__(self, name: str, finished: Callable[[Result], int], *, on_chosen_data: bool = True):
         """Keep the earlier result until a resumed run has as many parts, which `finished` counts."""
-        super().__init__(name, kept=_KEPT, merge=lambda earlier, new: max(new, earlier, key=finished))
+        super().__init__(
+            name,
+            kept=_KEPT,
+            merge=lambda earlier, new: max(new, earlier, key=finished),
+            on_chosen_data=on_chosen_data,
+        )
 
     def start_if_small(
         self, dataset: Dataset, request: Request, work: Work, known: Result | None = None

@@ -11,7 +11,7 @@ from sllc_core.errors import DataError
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.run.settings import SETTINGS, UPLOAD, Settings
-from sllc_ui.session import data_source, state
+from sllc_ui.session import data_source, state, studies
 from sllc_ui.session.own_data import NeedsData, overrides
 from sllc_ui.session.own_data.upload import File, Reading, Upload, not_taken, read
 from sllc_ui.session.slots import Slot
@@ -118,7 +118,7 @@ def _consider(new: Reading) -> None:
         files.notice = not_taken(new.upload.test_name if is_test else new.upload.name, new.refusal)
         return
     if not is_test:
-        remove()
+        _start_afresh()
     elif new.dataset is not None:
         _carry_classes(files.last_read, new.dataset)
     _keep(new.upload)
@@ -173,7 +173,7 @@ def accept(source: Source) -> None:
 
 def _restore(link: _Link, file: File) -> None:
     if state.view("file") != link.checksum:
-        remove()
+        _start_afresh()
         _suit(link.settings)
     files = _FILES.get()
     files.awaited_test, files.notice = link.test_checksum, _TEST_FILE_NEEDED if link.test_checksum else ""
@@ -194,7 +194,13 @@ def accept_test(source: Source | None) -> None:
 
 
 def remove() -> None:
-    """Forget the files, what was computed from them, and the settings that only suited them."""
+    """Forget the files and all that was computed from them."""
+    studies.forget(UPLOAD)
+    _start_afresh()
+
+
+def _start_afresh() -> None:
+    """Forget the files, their fits, and the settings that only suited them."""
     _FILES.pop()
     data_source.OWN.pop()
     _suit(Settings())

@@ -198,6 +198,19 @@ def test_an_upload_outlasts_a_built_in_set_and_presenter_mode_until_it_is_remove
     assert "file" not in app.query_params
 
 
+def test_removing_an_upload_stops_the_studies_of_it_and_no_other(started):
+    started.are_held = True
+    app = upload(open_page(UPLOAD), csv(table()))
+    go_to(app, "Tune")
+    go_to(app, "Compare")
+    click(choose(app, "compare", "paper"), "run:paper")
+    assert [bool(job.owners) for job in started] == [True, True, True]
+    click(go_to(app, "Data"), "remove_file")
+    assert [bool(job.owners) for job in started] == [False, False, True]
+    go_to(upload(app, csv(table())), "Tune")
+    assert [bool(job.owners) for job in started] == [False, False, True, True]
+
+
 def test_the_sidebars_label_picker_works_when_the_guess_is_refused():
     frame = table()[["height", "side", "fruit", "weight"]].rename(columns={"weight": "target"})
     app = upload(open_page(UPLOAD, "Explore"), csv(frame), key="upload")
