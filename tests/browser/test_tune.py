@@ -49,12 +49,18 @@ def tuned():
     return tune(load_builtin("moons", n_samples=100), Settings(n_samples=100, recipe="paper")).settings
 
 
+def study_processes(server):
+    found = psutil.Process(server.pid).children()
+    return [each for each in found if (each.as_dict(["nice"])["nice"] or 0) > 0]
+
+
 @contextmanager
 def while_tuning(page, server):
     """Starts a search, whose process is paused until the block ends."""
+    psutil.wait_procs(study_processes(server))  # an earlier visitor's study outlasts them by some seconds
     page.get_by_role("button", name="Tune for me").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-    while not (workers := [each for each in psutil.Process(server.pid).children() if each.nice() > 0]):
+    while not (workers := study_processes(server)):
         expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     (worker,) = workers
     worker.suspend()
