@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 
 from benchmarks import app_server
 
-expect.set_options(timeout=60_000)
+PATIENCE_MS = 240_000
+"""A study runs at low priority, so beside other tests it can take ten times as long."""
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +41,7 @@ def visit(browser, server):
         def open_page(address="/", **options):
             context = browser.new_context(**({"viewport": {"width": 1440, "height": 900}} | options))
             page = contexts.enter_context(context).new_page()
-            page.set_default_timeout(60_000)
+            page.set_default_timeout(PATIENCE_MS)
             page.add_init_script(path=Path(__file__).with_name("activity.js"))
             page.route(lambda url: not url.startswith("http://127.0.0.1:"), only_loopback)
             page.on("pageerror", lambda error: faults.append(str(error)))
