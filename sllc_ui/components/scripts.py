@@ -11,19 +11,18 @@ import streamlit as st
 import streamlit.components.v2
 
 from sllc_core.datasets.catalogue import CATALOGUE
-from sllc_core.figures.stage import SCRIPTS
+from sllc_core.figures import charts, stage
 from sllc_core.figures.stage.view import OPTIONS
 from sllc_core.run.link import to_query
 from sllc_core.run.settings import Settings
 from sllc_ui.session import data_in_use, state, visitors
 
 _OURS = Path(__file__).resolve().parents[1] / "scripts"
-_CHARTS = _OURS.parent / "components" / "charts" / "scripts"
 _PLOTLY = Path(getattr(importlib.util.find_spec("plotly"), "origin", "")).parent / "package_data"
 _PLACES = {
     "sllc_ui/scripts": _OURS,
-    "sllc_ui/components/charts/scripts": _CHARTS,
-    "sllc_core/figures/stage/scripts": SCRIPTS,
+    "sllc_core/figures/charts/scripts": charts.SCRIPTS,
+    "sllc_core/figures/stage/scripts": stage.SCRIPTS,
     "plotly": _PLOTLY,
 }
 """As in the repository, so that the modules' relative imports hold."""

@@ -3,6 +3,7 @@
 import { unpack } from "../../sllc_core/figures/stage/scripts/unpack.js";
 
 const API = new URL("../../../", import.meta.url);
+export const PLOTLY = new URL("../../plotly/plotly.min.js", import.meta.url).href;
 const RETRY_MS = 1000;
 /** A restarted server that wants its new token, and a proxy with no server behind it. */
 const OUTAGES = [403, 502, 503, 504];

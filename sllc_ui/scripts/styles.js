@@ -5,7 +5,7 @@ import { html } from "../../sllc_core/figures/stage/scripts/elements.js";
 const STAGE = "../../sllc_core/figures/stage/scripts";
 
 await Promise.all(
-  [`${STAGE}/stage.css`, `${STAGE}/judgement.css`, "../components/charts/scripts/charts.css"].map(
+  [`${STAGE}/stage.css`, `${STAGE}/judgement.css`, "../../sllc_core/figures/charts/scripts/charts.css"].map(
     (path) =>
       new Promise((onload) =>
         document.head.append(html("link", { rel: "stylesheet", href: new URL(path, import.meta.url), onload })),

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sllc_core.figures.charts import Table
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.stage.pictures import Picture
 from sllc_core.run.settings import Settings
 from sllc_core.studies.theory.problem import Problem
-from sllc_ui.components.charts import Table
 
 _PINNED = Settings(
     test_share=0.3,

@@ -1,11 +1,11 @@
 """SLLC beside SVMs and learned distances, and what a prediction costs."""
 
 from sllc_core.figures import lessons as figures
+from sllc_core.figures.charts import Table
 from sllc_core.figures.stage.subset import is_plane
 from sllc_core.messages import counted
 from sllc_core.studies.lessons import NEIGHBOURS, contest, few_rows, growth, spectra, svm_and_sllc
 from sllc_core.studies.theory.problem import Problem
-from sllc_ui.components.charts import Table
 from sllc_ui.pages.lessons.lesson import MOONS, Exhibit, Lesson, pinned, rounded
 from sllc_ui.pages.lessons.method import score
 

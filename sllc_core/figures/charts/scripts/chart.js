@@ -1,8 +1,8 @@
 // One Plotly chart. It redraws only when something it shows has changed.
 // It keeps its own zoom: once a figure's range changes, `uirevision` drops that, and Plotly resets to the first range.
 
-import { changed, html } from "../../../../sllc_core/figures/stage/scripts/elements.js";
-import { PRINT } from "../../../../sllc_core/figures/stage/scripts/theme.js";
+import { changed, html } from "../../stage/scripts/elements.js";
+import { PRINT } from "../../stage/scripts/theme.js";
 
 const DOUBLE_CLICK_MS = 500;
 /** On a touch screen a drag must scroll the page, until the user picks a tool. */

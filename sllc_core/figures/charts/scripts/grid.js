@@ -1,16 +1,19 @@
 // A key, then titled cells that each hold a Plotly chart, one of the stage's pictures, or a table.
 
-import { html, write } from "../../../../sllc_core/figures/stage/scripts/elements.js";
-import { lassoButton } from "../../../../sllc_core/figures/stage/scripts/options.js";
-import { Picture } from "../../../../sllc_core/figures/stage/scripts/picture.js";
-import { saveButtons } from "../../../../sllc_core/figures/stage/scripts/save.js";
-import { RowSelection } from "../../../../sllc_core/figures/stage/scripts/selection.js";
-import { ThemeProbe } from "../../../../sllc_core/figures/stage/scripts/theme.js";
+import { html, write } from "../../stage/scripts/elements.js";
+import { lassoButton } from "../../stage/scripts/options.js";
+import { Picture } from "../../stage/scripts/picture.js";
+import { saveButtons } from "../../stage/scripts/save.js";
+import { RowSelection } from "../../stage/scripts/selection.js";
+import { ThemeProbe } from "../../stage/scripts/theme.js";
 import { Chart } from "./chart.js";
 import { Table } from "./table.js";
 
 /** @typedef {Chart | Table | Picture} Content */
 /** @typedef {{kind: string, element: HTMLElement, title: HTMLElement, caption: HTMLElement, lasso: HTMLElement, content: Content}} Cell */
+
+/** @type {Promise<unknown> | undefined} */
+let plotlyLoaded;
 
 export class Grid {
   probe = new ThemeProbe(() => this.refreshSoon());
@@ -27,8 +30,12 @@ export class Grid {
   /** @type {(clicks: Grid["clicks"]) => void} */
   send = () => {};
 
-  /** @param {GridData} data */
-  constructor(data) {
+  /**
+   * @param {GridData} data
+   * @param {string} plotly The script's address. It is large, so it is loaded for the first chart.
+   */
+  constructor(data, plotly) {
+    this.plotly = plotly;
     this.data = data;
     this.resizes = new ResizeObserver(() => this.refreshSoon());
     this.resizes.observe(this.element);
@@ -39,14 +46,18 @@ export class Grid {
     if (data.scope !== this.data.scope) this.selection.clear();
     this.data = data;
     this.body.style.setProperty("--columns", `${data.columns}`);
-    this.body.style.setProperty("--height", `${data.height}px`);
+    if (data.height) this.body.style.setProperty("--height", `${data.height}px`);
+    if (!("Plotly" in window) && data.items.some((item) => "figure" in item)) {
+      plotlyLoaded ??= new Promise((onload) => document.head.append(html("script", { src: this.plotly, onload })));
+      plotlyLoaded.then(() => this.refresh());
+    }
     data.items.forEach((item, index) => {
       const kind = "table" in item ? "table" : "figure" in item ? "figure" : "picture";
       if (this.cells[index]?.kind !== kind) this.putCell(index, kind, this.contentFor(kind, index));
       const { title, caption, lasso } = this.cells[index];
       write(title, item.title);
       write(caption, item.caption);
-      lasso.hidden = !("picture" in item && item.hasRows) || data.reportClicks;
+      lasso.hidden = !("picture" in item && item.hasRows) || Boolean(data.reportClicks);
     });
     this.cells.splice(data.items.length).forEach(dropCell);
     this.refresh();

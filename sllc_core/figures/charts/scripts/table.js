@@ -1,6 +1,6 @@
 // A table. Every cell is set as text.
 
-import { html, rebuild } from "../../../../sllc_core/figures/stage/scripts/elements.js";
+import { html, rebuild } from "../../stage/scripts/elements.js";
 
 export class Table {
   element = Object.assign(html("div", { class: "sllc-table" }), { tabIndex: 0 });

@@ -1,21 +1,17 @@
 // Mounts a grid on a page. A grid outlives its mount, so a remount costs no redraw.
 
-import "../../../scripts/styles.js";
-import { html } from "../../../../sllc_core/figures/stage/scripts/elements.js";
-import { Grid } from "./grid.js";
+import "./styles.js";
+import { Grid } from "../../sllc_core/figures/charts/scripts/grid.js";
+import { PLOTLY } from "./routes.js";
 
-const PLOTLY = new URL("../../../../plotly/plotly.min.js", import.meta.url).href;
 const KEPT_MS = 2000;
 
 /** @type {Map<string, Grid>} */
 const grids = new Map();
-const plotlyScript = Object.assign(html("script"), { onload: () => grids.forEach((grid) => grid.refresh()) });
 
-/** @type {(data: GridData, call: Mounting) => void} */
+/** @type {(data: GridData & {key: string}, call: Mounting) => void} */
 export function mount(data, { parentElement, setTriggerValue }) {
-  const needsPlotly = !plotlyScript.src && data.items.some((item) => "figure" in item);
-  if (needsPlotly) document.head.append(Object.assign(plotlyScript, { src: PLOTLY }));
-  const grid = grids.get(data.key) ?? new Grid(data);
+  const grid = grids.get(data.key) ?? new Grid(data, PLOTLY);
   grids.set(data.key, grid);
   if (grid.element.parentElement !== parentElement) {
     parentElement.append(grid.element);

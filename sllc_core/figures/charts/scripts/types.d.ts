@@ -1,11 +1,11 @@
-/** What `charts.grid` sends. `ink` and `paper` are the figures' placeholder colours. */
+/** What `grid_data` describes. `ink` and `paper` are the figures' placeholder colours. */
 interface GridData {
-  key: string;
   items: (ChartItem | PictureItem | TableItem)[];
   columns: number;
-  height: number;
+  /** Of each item, in pixels. Without it, the host's style sheet sets `--height`. */
+  height?: number;
   scope: string;
-  reportClicks: boolean;
+  reportClicks?: boolean;
   ink: string;
   paper: string;
 }
