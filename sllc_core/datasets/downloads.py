@@ -1,7 +1,6 @@
 """The paper's three larger sets: found in SLLC_DATA_DIR or the cache, or else downloaded into the cache."""
 
 import os
-import tempfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from sllc_core.datasets import limits
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.preparation import indexed_names
 from sllc_core.datasets.rules import labelled_frame, screen_dataset
+from sllc_core.drafts import draft_in
 from sllc_core.errors import DownloadError
 from sllc_core.progress import Progress
 
@@ -102,12 +102,9 @@ def _download(file: str, progress: Progress) -> pd.DataFrame:
     progress(0.0, f"Downloading {file}")
     try:
         cache.mkdir(parents=True, exist_ok=True)
-        with (
-            tempfile.TemporaryDirectory(dir=cache) as scratch,
-            requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response,
-        ):
+        with draft_in(cache) as path, requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
             response.raise_for_status()
-            path, size = Path(scratch) / file, int(response.headers.get("content-length", 0))
+            size = int(response.headers.get("content-length", 0))
             with path.open("wb") as stream:
                 for chunk in response.iter_content(2**16):
                     stream.write(chunk)

@@ -1,12 +1,11 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
-import secrets
 import shutil
-import tempfile
 from os import PathLike
 from pathlib import Path
 
+from sllc_core.drafts import draft_in
 from sllc_core.errors import SLLCError
 from sllc_core.messages import quoted
 
@@ -22,7 +21,8 @@ def check_destination(path: str | PathLike[str]) -> Path:
         raise _refusal(path, "it is a folder" if is_folder else "its folder does not exist")
     try:
         if file.is_file() or not file.exists():  # a pipe or a device needs no draft beside it
-            tempfile.TemporaryFile(dir=file.resolve().parent).close()
+            with draft_in(file.resolve().parent):
+                pass
     except OSError as error:
         raise _refusal(path, f"its folder cannot be written ({_cause(error)})") from None
     return file
@@ -40,17 +40,14 @@ def write_atomically(path: str | PathLike[str], content: bytes) -> None:
 
 
 def _replace(file: Path, content: bytes) -> None:
-    draft = file.with_name(f".sllc-{secrets.token_hex(8)}.tmp")
-    try:
-        with draft.open("xb") as stream:
+    with draft_in(file.parent) as draft:
+        with draft.open("wb") as stream:
             if file.exists():
                 shutil.copymode(file, draft)
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _cause(error: OSError) -> str:

@@ -31,10 +31,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.stdout.flush()
         sys.exit(code)
     except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
+        if not _is_closed_pipe(error) and error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
-        if error.errno == errno.EPIPE:  # a reader such as `head` simply has all it wants
+        if _is_closed_pipe(error):  # a reader such as `head` simply has all it wants
             sys.exit(0)
         _refuse(f"Cannot write the output: {error.strerror}. Free some space, or send it elsewhere.")
     except SLLCError as error:
@@ -45,6 +45,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         _refuse("Interrupted.", 130)
     except typer.TyperException as error:
         _refuse(f"{error.format_message().rstrip('.')}. See --help.", 2)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether the output's reader has gone. Windows calls that an invalid argument, of no file's name."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or error.errno == errno.EPIPE
 
 
 def _refuse(message: str, code: int = 1) -> NoReturn:

@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -109,11 +111,28 @@ def test_a_closed_standard_output_is_one_line(sllc, monkeypatch):
     assert (code, error.count("\n"), "Standard output is closed" in error) == (1, 1, True)
 
 
+def test_a_closed_pipe_is_quiet_as_windows_reports_it(sllc, monkeypatch):
+    def failing(*error):
+        def app(**_):
+            raise OSError(errno.EINVAL, "Invalid argument", *error)
+
+        return app
+
+    with Path(os.devnull).open("w") as output, monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        windows.setattr(sys, "stdout", output)
+        windows.setattr("sllc_ui.cli.app", failing())
+        assert sllc("fit iris") == (0, "", "")
+        windows.setattr("sllc_ui.cli.app", failing("a?.csv"))
+        with pytest.raises(OSError, match="Invalid argument"):
+            sllc("fit iris")
+
+
 def test_a_folder_that_cannot_be_written_is_refused_before_the_fit(sllc, tmp_path, monkeypatch):
-    def refuse(**_):
+    def refuse(*_, **__):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr("tempfile.TemporaryFile", refuse)  # the superuser can write to any real folder
+    monkeypatch.setattr("pathlib.Path.touch", refuse)  # the superuser can write to any real folder
     monkeypatch.setattr("sllc_core.run.fit.fit_sllc", lambda *_, **__: pytest.fail("It was fitted."))
     code, _, error = sllc("fit", "iris", "--save", tmp_path / "model.sllc")
     assert (code, "folder cannot be written (permission denied)" in error) == (1, True)
