@@ -4,8 +4,9 @@ import io
 import json
 import math
 import zipfile
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
@@ -16,6 +17,7 @@ from sllc_core.arrays import Rows
 
 MANIFEST = "model.json"
 MAX_MANIFEST_BYTES = 50 * 2**20
+_MAX_HEADER_BYTES = 2**14
 _REAL, _WHOLE = np.dtype("<f8"), np.dtype("<i8")
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
@@ -56,10 +58,12 @@ class Archive:
         self.unpacked_bytes = sum(member.file_size for member in opened.infolist())
 
     def manifest(self) -> Any:
-        if self._zip.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
+        if (size := self._zip.getinfo(MANIFEST).file_size) > MAX_MANIFEST_BYTES:
             raise DamageError(f"{MANIFEST} is too large")
+        with self._opened(MANIFEST) as stream:
+            content = stream.read(size)  # bounded, even if the declared size is false
         try:
-            return json.loads(self._content(MANIFEST))
+            return json.loads(content)
         except (ValueError, RecursionError):
             raise DamageError(f"{MANIFEST} is not valid JSON") from None
 
@@ -75,32 +79,47 @@ class Archive:
     def rows(self, name: str, count: int, width: int, *, is_sparse: bool) -> Rows:
         if not is_sparse:
             return self.reals(name, count, width)
-        data = self.reals(f"{name}.data", None)
-        indices = self.whole_numbers(f"{name}.indices", len(data))
+        length = self.check_rows(name, count, width, is_sparse=True)
         starts = self.whole_numbers(f"{name}.indptr", count + 1)
-        in_order = starts[0] == 0 and starts[-1] == len(data) and (starts[:-1] <= starts[1:]).all()
-        if not in_order or ((indices < 0) | (indices >= width)).any():
-            raise DamageError(f"the indices of {name} are not valid")
-        return sparse.csr_array((data, indices, starts), shape=(count, width))
+        if starts[0] == 0 and starts[-1] == length and (starts[:-1] <= starts[1:]).all():
+            indices = self.whole_numbers(f"{name}.indices", length)
+            if not ((indices < 0) | (indices >= width)).any():
+                data = self.reals(f"{name}.data", length)
+                return sparse.csr_array((data, indices, starts), shape=(count, width))
+        raise DamageError(f"the indices of {name} are not valid")
 
-    def _array(self, name: str, dtype: np.dtype[Any], wanted: tuple[int | None, ...]) -> NDArray[Any]:
-        content = self._content(f"{name}.npy")
-        stream = io.BytesIO(content)
+    def check_rows(self, name: str, count: int, width: int, *, is_sparse: bool) -> int:
+        """Check the declared shapes of dense or sparse rows, and count their stored values."""
+        if not is_sparse:
+            return math.prod(self.shape(name, count, width))
+        self.shape(f"{name}.indptr", count + 1, dtype=_WHOLE)
+        return self.shape(f"{name}.indices", *self.shape(f"{name}.data", None), dtype=_WHOLE)[0]
+
+    def shape(self, name: str, *wanted: int | None, dtype: np.dtype[Any] = _REAL) -> tuple[int, ...]:
+        """Check and give the shape that an array declares, without unpacking its values."""
+        with self._opened(f"{name}.npy") as stream:
+            head = io.BytesIO(stream.read(_MAX_HEADER_BYTES))
         try:
-            npy.read_magic(stream)
-            shape, fortran, found = npy.read_array_header_1_0(stream)
+            version = npy.read_magic(head)
+            shape, _, found = npy.read_array_header_1_0(head)
         except Exception:  # NumPy's parser lets errors of many kinds through
             raise DamageError(f"{name} is not an array") from None
-        if found != dtype or math.prod(shape) * dtype.itemsize != len(content) - stream.tell():
+        n_bytes = self._zip.getinfo(f"{name}.npy").file_size - head.tell()
+        if version != (1, 0) or found != dtype or math.prod(shape) * dtype.itemsize != n_bytes:
             raise DamageError(f"{name} has the wrong type or length")
         if len(shape) != len(wanted) or any(
             size < 0 or needed not in (None, size) for size, needed in zip(shape, wanted, strict=True)
         ):
             raise DamageError(f"the shape of {name} does not fit the rest")
-        flat = np.frombuffer(content, dtype, offset=stream.tell())
-        return flat.reshape(shape, order="F" if fortran else "C").astype(dtype.newbyteorder("="))
+        return shape
 
-    def _content(self, name: str) -> bytes:
+    def _array(self, name: str, dtype: np.dtype[Any], wanted: tuple[int | None, ...]) -> NDArray[Any]:
+        self.shape(name, *wanted, dtype=dtype)
+        with self._opened(f"{name}.npy") as stream:
+            return npy.read_array(stream, allow_pickle=False).astype(dtype.newbyteorder("="), copy=False)
+
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[IO[bytes]]:
         if name not in self.names:
             raise DamageError(f"{name} is missing")
         member = self._zip.getinfo(name)
@@ -108,7 +127,7 @@ class Archive:
             raise DamageError(f"{name} is compressed in an unknown way")
         try:
             with self._zip.open(member) as stream:
-                return stream.read(member.file_size)  # bounded, even if the declared size is false
+                yield stream
         except MemoryError:
             raise
         except Exception:  # so does zipfile

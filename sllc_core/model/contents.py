@@ -103,16 +103,13 @@ def read(saved: dict[str, Any], archive: Archive) -> Model:
         if saved["version"] <= version:
             saved = migrate(saved)
     classes, preparation = _classes(saved), read_preparation(saved.get("preparation"))
+    shape = _declared_shape(saved, archive, preparation, 1 if len(classes) == 2 else len(classes))
     steps = _steps(saved, archive, preparation)
-    shape = (
-        len(steps.ball.factor) + (steps.ball.constant is not None),
-        1 if len(classes) == 2 else len(classes),
-    )
     is_sparse, threshold = preparation.sparse_width is not None, _number(saved, "threshold", -1e308)
     if threshold and len(classes) > 2:
         raise DamageError("it has a threshold, but more than two classes")
     if saved["version"] == 1:
-        fitted = _fitted_from_scorers(saved, archive, steps, shape, len(classes), is_sparse=is_sparse)
+        fitted = _fitted_from_scorers(saved, archive, steps, shape[0], len(classes), is_sparse=is_sparse)
     else:
         slopes = _field(saved, "probabilities", dict | None)
         fitted = Fitted(
@@ -134,6 +131,35 @@ def read(saved: dict[str, Any], archive: Archive) -> Model:
         _field(saved, "data_name", str | None),
         _optional_number(saved, "test_accuracy", 0, 1),
     )
+
+
+def _declared_shape(
+    saved: dict[str, Any], archive: Archive, preparation: Preparation, n_scores: int
+) -> tuple[int, int]:
+    """Give the shape of the sums, once the arrays whose size the manifest leaves open are seen to fit.
+
+    Only their headers are read, since a small file can unpack to gigabytes.
+    """
+    size = preparation.sparse_width or len(preparation.output_names)
+    is_sparse = preparation.sparse_width is not None
+    if _field(saved, "kernel", dict | None) is not None:
+        count, n_components = archive.shape("kernel/projection", None, None)
+        archive.check_rows("kernel/basis", count, size, is_sparse=is_sparse)
+        (size,), is_sparse = archive.shape("kernel/shift", n_components), False
+    elif "kernel/projection.npy" in archive.names:
+        raise DamageError("it has a kernel's arrays, but no kernel")
+    archive.shape("ball/factor", size)
+    size += _optional_number(_field(saved, "ball", dict), "constant") is not None
+    if saved["version"] > 1:
+        archive.shape("sums", size, n_scores)
+    elif len(_field(saved, "scorers", list)) != n_scores:
+        raise DamageError("the number of scorers does not fit the classes")
+    else:
+        for folder in (f"scorers/{number}" for number in range(n_scores)):
+            archive.shape(f"{folder}/right", *archive.shape(f"{folder}/left", size, None))
+            (count,) = archive.shape(f"{folder}/alpha", None)
+            archive.check_rows(f"{folder}/landmarks", count, size, is_sparse=is_sparse)
+    return size, n_scores
 
 
 def _classes(saved: dict[str, Any]) -> tuple[Any, ...]:
@@ -199,8 +225,6 @@ def _steps(saved: dict[str, Any], archive: Archive, preparation: Preparation) ->
     is_sparse = preparation.sparse_width is not None
     scaling = _scaling(saved, archive, width, is_sparse=is_sparse)
     kernel, ball = _field(saved, "kernel", dict | None), _field(saved, "ball", dict)
-    if kernel is None and "kernel/projection.npy" in archive.names:
-        raise DamageError("it has a kernel's arrays, but no kernel")
     kernel_map = None if kernel is None else _kernel_map(kernel, archive, width, is_sparse=is_sparse)
     factor = archive.reals("ball/factor", len(kernel_map.shift) if kernel_map else width)
     return EmbeddingSteps(
@@ -240,18 +264,15 @@ def _fitted_from_scorers(
     saved: dict[str, Any],
     archive: Archive,
     steps: EmbeddingSteps,
-    shape: tuple[int, int],
+    size: int,
     n_classes: int,
     *,
     is_sparse: bool,
 ) -> Fitted:
     """Build the fitted record from version 1's scorers, which hold A and each landmark."""
-    described = _field(saved, "scorers", list)
-    if len(described) != shape[1]:
-        raise DamageError("the number of scorers does not fit the classes")
     landmarks = tuple(
-        _landmarks(each, archive, f"scorers/{number}", shape[0], is_sparse=is_sparse and not steps.kernel_map)
-        for number, each in enumerate(described)
+        _landmarks(each, archive, f"scorers/{number}", size, is_sparse=is_sparse and not steps.kernel_map)
+        for number, each in enumerate(saved["scorers"])
     )
     if any(((each.classes < -1) | (each.classes >= n_classes)).any() for each in landmarks):
         raise DamageError("a landmark has a class that the model lacks")

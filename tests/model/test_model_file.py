@@ -2,6 +2,7 @@ import io
 import json
 import os
 import pickle
+import tracemalloc
 import zipfile
 from pathlib import Path
 
@@ -137,6 +138,33 @@ def test_size_is_checked_before_unpacking():
     content = zipped(members(fixture()) | {"kernel/basis.npy": bytes(3 * 2**20)})
     with pytest.raises(ModelFileError, match="over the limit of 2 MB once unpacked"):
         opened(content, most_bytes=2 * 2**20)
+
+
+@pytest.mark.parametrize(
+    ("model", "names"),
+    [
+        ("table-2", ["scaling/offset"]),
+        ("table-2", ["kernel/projection"]),
+        ("table-2", ["kernel/projection", "kernel/shift", "ball/factor"]),
+        ("table", ["scorers/0/left"]),
+        ("table", ["scorers/2/alpha"]),
+        ("sparse", ["scorers/0/landmarks.data"]),
+        ("sparse", ["scorers/0/landmarks.data", "scorers/0/landmarks.indices"]),
+    ],
+)
+def test_arrays_that_do_not_fit_are_refused_before_they_are_unpacked(model, names):
+    parts = members(fixture(model))
+    old = {name: np.load(io.BytesIO(parts[f"{name}.npy"])) for name in names}
+    length = 2**21 // len(np.atleast_2d(old[names[0]]))
+    grown = {f"{name}.npy": npy(np.zeros((*a.shape[:-1], length), a.dtype)) for name, a in old.items()}
+    content = zipped(parts | grown)
+    tracemalloc.start()
+    try:
+        with pytest.raises(ModelFileError, match=r"does not fit the rest|indices of"):
+            opened(content)
+        assert tracemalloc.get_traced_memory()[1] < 2**21  # an eighth of the first array
+    finally:
+        tracemalloc.stop()
 
 
 @settings(max_examples=300)
