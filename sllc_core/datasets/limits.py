@@ -10,6 +10,10 @@ MAX_SPARSE_FEATURES = 2_000_000
 MAX_CLASSES = 50
 MAX_EMBEDDED_CELLS = 250_000_000
 """Rows × components: 2 GB."""
+MAX_BASIS = 4_000
+"""The points in kernel PCA's basis. Memory grows with their square."""
+MAX_WORKBOOK_MEMORY = 1000 * 2**20
+"""To open a workbook, besides ten times its unpacked size."""
 LARGEST_VALUE = 1e150
 """Beyond this, squares overflow."""
 

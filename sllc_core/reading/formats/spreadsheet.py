@@ -16,6 +16,7 @@ from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
 from sllc_core.reading.cells import PREVIEW_ROWS, Grid, cell_text
 from sllc_core.reading.formats.cell_formats import Block, ods_formats, xlsx_percentages
+from sllc_core.reading.formats.workbook_trial import opens_within
 from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.rows import SAMPLE_ROWS, data_grid, find_table_start
 from sllc_core.reading.values import is_date, is_quantity
@@ -45,15 +46,17 @@ def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]
 
 def _fill_blocks(cells: list[list[Any]], blocks: list[Block], first_row: int) -> None:
     """Give merged cells their block's value. A block that is alone in its row is a note, and stays one."""
+    copied = 0
     # From the bottom up and only into gaps, because pandas overstates the spans in ods.
     for (top, left), (bottom, right) in sorted(blocks, reverse=True):
         if first_row <= top < len(cells) and any(
             cell != "" for cell in cells[top][:left] + cells[top][left + 1 :]
         ):
             for row in cells[top : bottom + 1]:
-                row[left : right + 1] = [
-                    cells[top][left] if cell == "" else cell for cell in row[left : right + 1]
-                ]
+                block = row[left : right + 1]
+                copied += sum(len(str(cells[top][left])) for cell in block if cell == "")
+                limits.check_bytes(copied, unpacked=True)
+                row[left : right + 1] = [cells[top][left] if cell == "" else cell for cell in block]
 
 
 def _load(
@@ -63,6 +66,7 @@ def _load(
     try:
         archive = _checked_archive(content) if content.startswith(b"PK") else None
         ods = ods_formats(archive) if archive and "content.xml" in archive.namelist() else None
+        _check_opened_size(content, _unpacked_size(archive) if archive else len(content))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
         if wanted is None:
@@ -97,14 +101,30 @@ def _load(
         ) from None
 
 
+def _check_opened_size(content: bytes, unpacked: int) -> None:
+    memory = limits.MAX_WORKBOOK_MEMORY + 10 * unpacked
+    if not opens_within(content, limits.MAX_BYTES, memory):
+        raise DataError(
+            f"Once opened, a sheet is over the limit of {limits.MAX_BYTES / 2**20:.0f} MB of text or "
+            f"{memory / 2**20:,.0f} MB of memory. Delete any long text that many cells repeat, "
+            "and any cell that lies far outside the table."
+        )
+
+
+def _unpacked_size(archive: ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
+
+
 def _guess_sheet(book: CalamineWorkbook, names: tuple[str, ...]) -> str:
     """The first visible sheet that is large enough and is no description; failing that, one that is."""
     hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
     sizes, descriptions = {}, []
-    for name in [name for name in names if name not in hidden] or names:
+    if len(visible := [name for name in names if name not in hidden] or names) == 1:
+        return visible[0]
+    for name in visible:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.width >= 2 and sheet.height >= 20:
-            if len(names) == 1 or not _is_description(sheet.to_python(nrows=SAMPLE_ROWS)):
+            if not _is_description(sheet.to_python(nrows=SAMPLE_ROWS)):
                 return name
             descriptions.append(name)
         sizes[name] = sheet.width * sheet.height
@@ -122,7 +142,7 @@ def _is_description(rows: list[list[Any]]) -> bool:
 def _checked_archive(content: bytes) -> ZipFile:
     """Open a zipped workbook, or refuse it as too large or as some other archive."""
     archive = ZipFile(io.BytesIO(content))
-    limits.check_bytes(sum(member.file_size for member in archive.infolist()), unpacked=True)
+    limits.check_bytes(_unpacked_size(archive), unpacked=True)
     if not any(name == "content.xml" or name.startswith("xl/") for name in archive.namelist()):
         raise DataError(
             "The file is a zip archive, not a spreadsheet. Unpack it and choose the table inside."
