@@ -21,6 +21,7 @@ from sllc_core.arrays import (
     scale_rows,
     squared_norms,
 )
+from sllc_core.datasets.limits import MAX_BASIS, check_embedding
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.estimators.checks import (
     ClassWeight,
@@ -216,13 +217,18 @@ class Embedding(TransformerMixin, SparseInputEstimator):
 
     def start(self, X: Rows, y: Labels) -> Recipe:
         """Scale the training rows. What it gives can serve any σ, components and prototypes."""
+        has_kernel = kernel_name(self.kernel, X) != "none"
+        if has_kernel and not self.n_prototypes and min(self.max_basis, X.shape[0]) > MAX_BASIS:
+            raise SettingsError(
+                f"max_basis must be a whole number from 2 to {MAX_BASIS:,}, not {self.max_basis}."
+            )
         if self.recipe == "paper":
             return PaperRecipe.start(X, y, self.scaling, self.random_state)
-        has_kernel = kernel_name(self.kernel, X) != "none"
         return AutomaticRecipe.start(X, y, self.scaling, self.random_state, has_kernel=has_kernel)
 
     def fit_kernel_map(self, recipe: Recipe) -> tuple[KernelMap | None, float | None]:
         """Kernel PCA or prototypes on the recipe's scaled rows, and the C that suits them."""
+        check_embedding(recipe.rows.shape[0], count := self.most_components(recipe.rows))
         if self.n_prototypes:
             learned = learn_prototypes(
                 recipe.rows,
@@ -236,7 +242,7 @@ class Embedding(TransformerMixin, SparseInputEstimator):
             return learned, None
         if (name := kernel_name(self.kernel, recipe.rows)) == "none":
             return None, None
-        count, is_given = self.most_components(recipe.rows), self.n_components is not None
+        is_given = self.n_components is not None
         return recipe.kernel_pca(
             KernelOptions(name, self.sigma, int(self.degree), count, is_given, self.max_basis)
         )

@@ -10,6 +10,7 @@ from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
 from sllc_core.arrays import Indices, Labels, Rows, Vector, rounded
+from sllc_core.datasets.limits import check_embedding
 from sllc_core.errors import DataError, SettingsError
 from sllc_core.estimators import checks
 from sllc_core.estimators.base_classifier import BaseSLLCClassifier
@@ -153,6 +154,9 @@ class SLLCClassifierCV(BaseSLLCClassifier):
         learner = from_attributes(SLLC, self, random_state=seed)
         learner._check_parameters()
         embedding._check_parameters()
+        if self.components is not None and self.n_prototypes is None:  # before the search, which may be long
+            fewest = from_attributes(Embedding, self, n_components=min(self.components))
+            check_embedding(X.shape[0], fewest.most_components(X))
         search = Search(
             self._folds(*given, groups, kept, weights, seed),
             Embedder(embedding),

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from sllc_core.datasets.entries import CATALOGUE, DRAWN, UPLOAD
+from sllc_core.datasets.limits import MAX_BASIS
 from sllc_core.errors import SettingsError
 from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY, PAPER_BETA
 from sllc_core.estimators.parameters import from_attributes
@@ -226,7 +227,7 @@ class Settings:
     )
     max_basis: int = setting(
         1000,
-        Span(2, 4000, whole=True),
+        Span(2, MAX_BASIS, whole=True),
         Stage.EMBEDDING,
         None,
         "Rows for kernel PCA",
