@@ -1,6 +1,7 @@
-"""Explore: move β, γ and the reasonable fraction, and see everything at once."""
+"""Explore: move a slider or a point, and see everything at once."""
 
-from sllc_ui.components import controls, downloads, loading, shell, stage
+from sllc_core.messages import Advice
+from sllc_ui.components import controls, loading, shell, stage
 from sllc_ui.pages import explore
 from sllc_ui.session import state, tuning
 from sllc_ui.session.slots import widget_value
@@ -11,8 +12,7 @@ on_the_fit = [explore.fault(run), widget_value("more_settings"), tuning.outcome(
 stage.show(run)
 on_the_fit.append(explore.kept_by_l21(run))
 if actions:
-    shell.notes([*run.dataset.notices, *run.data.notices])
-    on_the_fit += [explore.reference_check(run), downloads.panel(run)]
+    shell.notes(each for each in (*run.dataset.notices, *run.data.notices) if not isinstance(each, Advice))
     with actions:
         controls.tune_button(run.dataset, state.settings())
 else:

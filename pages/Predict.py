@@ -28,4 +28,4 @@ if file or run:
 else:
     results.needs(model)
 if run:
-    downloads.panel(run, folded=False)
+    downloads.panel(run)

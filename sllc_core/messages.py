@@ -22,6 +22,10 @@ def named(names: Iterable[object]) -> str:
     return listed([quoted(name) for name in names])
 
 
+class Advice(str):
+    """A notice that bears on how a result should be read, and so stands beside it."""
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 

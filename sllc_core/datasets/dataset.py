@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -67,6 +67,12 @@ class Provenance:
     seed: int | None = None
     classes: tuple[str, ...] = ()
     """Those that were kept, when others were left out."""
+    edits: str = ""
+    """Those that were made to its points."""
+    whole: str = ""
+    """The fingerprint of the dataset that it is an edit or a sample of."""
+    first_added: int = 0
+    """The lowest row number that this whole dataset leaves free."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +91,7 @@ class Dataset:
     source_rows: Indices
     """Each row's number below its file's header, from 1. It is no position: skipped rows keep theirs."""
     n_train: int | None = None
-    """Set when the data came with its own split: the rows from this position on are the test file's."""
+    """Set when the data has its own split, as a test file or edits give it: the test rows start here."""
     notices: tuple[str, ...] = ()
     """What was left out or deserves a warning, in plain text."""
     layout: Layout = Layout()
@@ -107,6 +113,23 @@ class Dataset:
     def take(self, rows: Indices) -> pd.DataFrame | Rows:
         """The features of some rows."""
         return self.features[rows] if sparse.issparse(self.features) else self.features.iloc[rows]
+
+    @property
+    def first_added(self) -> int:
+        """The lowest number that an added row may have."""
+        return self.provenance.first_added or int(self.source_rows.max()) + 1
+
+    @property
+    def derived(self) -> Provenance:
+        """The provenance of an edit or a sample of this dataset."""
+        whole = self.provenance.whole or self.fingerprint
+        return replace(self.provenance, whole=whole, first_added=self.first_added)
+
+    @property
+    def has_test_file(self) -> bool:
+        """Whether the test rows are a file's, which numbers them afresh."""
+        is_renumbered = len(np.unique(self.source_rows)) < len(self) if self.provenance.whole else True
+        return self.n_train is not None and is_renumbered
 
     @property
     def class_values(self) -> tuple[Label, ...]:
@@ -143,7 +166,7 @@ class Dataset:
             cells = [np.frombuffer(repr(kinds).encode(), np.uint8)]
             cells += [values.T for _, values in blocks(self.features)]
         described = (self.name, self.feature_names, self.label_name, self.classes, self.n_train, self.notices)
-        digest = hashlib.sha256(repr((described, self.layout)).encode())
+        digest = hashlib.sha256(repr((described, self.layout, self.provenance.edits)).encode())
         for part in (*cells, self.labels, self.source_rows):
             digest.update(np.ascontiguousarray(part).data)
         return digest.hexdigest()

@@ -13,7 +13,7 @@ from sllc_core.datasets.dataset import Dataset, Layout, Provenance
 from sllc_core.datasets.entries import DRAWN
 from sllc_core.datasets.names import sort_naturally
 from sllc_core.errors import DataError
-from sllc_core.messages import counted, named, quoted
+from sllc_core.messages import Advice, counted, named, quoted
 
 IMBALANCE_RATIO = 4
 FEWEST_ROWS_TO_JUDGE = 20
@@ -150,9 +150,11 @@ def is_imbalanced(dataset: Dataset) -> bool:
 
 
 def cautions(dataset: Dataset) -> list[str]:
-    notices = [
-        f"Column {quoted(name)} gives the label away: alone, it predicts the class almost perfectly. "
-        "Leave it out if it would not be known when predicting."
+    notices: list[str] = [
+        Advice(
+            f"Column {quoted(name)} gives the label away: alone, it predicts the class almost perfectly. "
+            "Leave it out if it would not be known when predicting."
+        )
         for name in _give_away_columns(dataset)
     ]
     notices += gap_notices(dataset.features)
@@ -160,8 +162,10 @@ def cautions(dataset: Dataset) -> list[str]:
         counts = _training_counts(dataset)
         largest, smallest = (quoted(dataset.classes[at]) for at in (counts.argmax(), counts.argmin()))
         notices.append(
-            f"The classes are strongly imbalanced: {largest} has {counts.max():,} rows and {smallest} "
-            f"{counts.min():,}. Judge by balanced accuracy, and consider class weights."
+            Advice(
+                f"The classes are strongly imbalanced: {largest} has {counts.max():,} rows and {smallest} "
+                f"{counts.min():,}. Judge by balanced accuracy, and consider class weights."
+            )
         )
     return notices
 

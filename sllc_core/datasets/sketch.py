@@ -1,7 +1,6 @@
-"""Points of two classes, placed by hand on a square."""
+"""Points of two classes on a square, from which a drawing starts."""
 
 import hashlib
-import math
 import re
 from dataclasses import dataclass
 from typing import Self
@@ -59,33 +58,10 @@ class Sketch:
     def counts(self) -> list[int]:
         return [sum(point.label == label for point in self.points) for label in range(len(CLASSES))]
 
-    @property
-    def shortfall(self) -> dict[str, int]:
-        """How many more points a class needs before a model can be fitted and tested."""
-        counts = zip(CLASSES, self.counts, strict=True)
-        return {name: FEWEST_OF_A_CLASS - count for name, count in counts if count < FEWEST_OF_A_CLASS}
-
-    def adding(self, point: Point) -> Self:
-        """Add a point, unless the sketch is full or has that very point."""
-        if point in self.points or len(self.points) >= MOST_POINTS:
-            return self
-        return type(self)((*self.points, point))
-
-    def without_nearest(self, x: float, y: float, reach: float) -> Self:
-        distances = [math.hypot(point.x - x, point.y - y) for point in self.points]
-        if not distances or min(distances) > reach:
-            return self
-        at = distances.index(min(distances))
-        return type(self)(self.points[:at] + self.points[at + 1 :])
-
-    def as_csv(self) -> str:
-        return "x1,x2,class\n" + "".join(f"{p.x:g},{p.y:g},{CLASSES[p.label]}\n" for p in self.points)
-
     def dataset(self, test_share: float, seed: int) -> Dataset:
-        """The points, ordered so that the usual split holds out nearly the same ones after each click.
+        """The points, in the order that gives a stored link its split.
 
-        That split shuffles afresh whenever the number of rows changes, and the boundary would jump with it.
-        So each point draws a lot from its own place, and the lowest lots of a class take its test positions.
+        Each draws a lot from its own place, and the lowest lots of a class take its test positions.
         """
         places, labels = [(p.x, p.y) for p in self.points], [p.label for p in self.points]
         dataset = dataset_from_points(places, labels, CLASSES)

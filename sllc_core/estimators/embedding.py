@@ -1,5 +1,6 @@
 """From raw features to the points that a similarity sees: scaling → kernel PCA or prototypes → unit ball."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
@@ -182,6 +183,10 @@ class Embedding(TransformerMixin, SparseInputEstimator):
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Rows:
+        return self.fit_from(self.start, X, y)
+
+    def fit_from(self, start: Callable[[Rows, Labels], Recipe], X: Any, y: Any) -> Rows:
+        """Do as `fit_transform`, with another way to `start`, such as one that remembers."""
         self._check_parameters()
         if self.recipe == "paper" and self.n_prototypes is None:
             X = as_rows(validate_data(self, X, accept_sparse="csr", dtype=np.float64))
@@ -193,7 +198,7 @@ class Embedding(TransformerMixin, SparseInputEstimator):
             X, y = training_data(self, X, y)
         if self.n_prototypes:
             check_prototypes(self.kernel, X)
-        recipe = self.start(X, y)
+        recipe = start(X, y)
         kernel_map, self.cost_ = self.fit_kernel_map(recipe)
         X = finite(kernel_map(recipe.rows)) if kernel_map else recipe.rows
         scaling = recipe.scaling

@@ -26,7 +26,7 @@ from sllc_core.goodness import hinge_goodness
 from sllc_core.messages import listed, named
 from sllc_core.run.embedded import Embedded
 from sllc_core.run.fit import Run, Stages, evaluate
-from sllc_core.run.settings import LIVE_SLIDERS, Settings
+from sllc_core.run.settings import PATH_SLIDERS, Settings
 from sllc_core.run.stage_cache import StageCache
 
 _REMEDY = "Give its training rows as X and y, in the same order, and held-out rows as X_test and y_test."
@@ -163,7 +163,7 @@ def _settings(fitted: SLLCClassifier) -> Settings:
         weights=by_position,
         recipe=fitted.recipe,
         threshold=float(fitted.threshold),
-        **{name: float(getattr(learner, name)) for name in LIVE_SLIDERS},  # type: ignore[arg-type]
+        **{name: float(getattr(learner, name)) for name in PATH_SLIDERS},  # type: ignore[arg-type]
     )
 
 

@@ -53,8 +53,9 @@ class Origin:
 
 def script_text(run: Run, origin: Origin | None = None) -> str:
     """Write the script. A run on the user's own file needs its `origin`."""
-    kind, usage = run.settings.dataset, ""
+    kind, usage, settings = run.settings.dataset, "", run.settings.explicit()
     if kind == DRAWN:
+        settings = settings.reset(["edits"])  # the points are written as they now are
         reader, loading = "dataset_from_points", _drawn(run)
     elif kind != UPLOAD:
         reader, loading = "load_builtin", _builtin(run)
@@ -69,8 +70,10 @@ def script_text(run: Run, origin: Origin | None = None) -> str:
         version=__version__,
         expected="\n".join(map(_expected, run.outcomes)),
         usage=usage,
-        imports="import sys\n\n" * (kind == UPLOAD) + f"from sllc_core import {', '.join(sorted(names))}",
-        settings="\n".join(f"    {each}," for each in _keywords(asdict(run.settings.explicit()))),
+        imports="import sys\n\n" * (kind == UPLOAD)
+        + "from dataclasses import replace\n\n" * (kind == DRAWN and run.dataset.n_train is not None)
+        + f"from sllc_core import {', '.join(sorted(names))}",
+        settings="\n".join(f"    {each}," for each in _keywords(asdict(settings))),
         loading=loading,
     )
 
@@ -110,6 +113,7 @@ def _drawn(run: Run) -> str:
             *(f"    ({x!r}, {y!r}, {label})," for (x, y), label in points),
             "]",
             "dataset = dataset_from_points([p[:2] for p in points], [p[2] for p in points], classes)",
+            *[f"dataset = replace(dataset, n_train={dataset.n_train})"] * (dataset.n_train is not None),
         ]
     )
 

@@ -17,6 +17,14 @@ from sllc_core.similarity import FactoredMatrix
 _MOST_MATRIX_CELLS = 1_100_000
 
 
+def point_table(run: Run) -> pd.DataFrame:
+    """The rows of a plane as they now are, with their classes."""
+    dataset = run.dataset
+    cells = dataset.features.toarray() if sparse.issparse(dataset.features) else dataset.features
+    points = pd.DataFrame(cells, columns=list(dataset.feature_names))
+    return _beside(points, pd.DataFrame({dataset.label_name: np.take(dataset.classes, dataset.labels)}))
+
+
 def matrix_is_factored(run: Run) -> bool:
     """Whether A has too many entries to write out."""
     return sum(each.matrix_.size**2 for each in run.similarities) > _MOST_MATRIX_CELLS

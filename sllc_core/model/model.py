@@ -119,7 +119,7 @@ def as_model(source: Any, *, probabilities: bool = True) -> Model:
         return source
     if isinstance(source, Run):
         fitted, dataset = source.calibrated() if probabilities else source.fitted, source.dataset
-        about = _as_json(source.record()), dataset.name, source.sllc.accuracy
+        about = _as_json(source.record() | {"edits": ""}), dataset.name, source.sllc.accuracy
         layout = replace(dataset.layout, classes=dataset.classes)  # a class that was left out goes unnamed
         preparation = replace(source.data.preparation, layout=layout)
         return Model(preparation, fitted, dataset.class_values, True, *about)

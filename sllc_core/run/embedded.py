@@ -1,20 +1,24 @@
 """A run's first stage: the dataset split, prepared and embedded."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from sllc_core.arrays import Indices, Matrix, Rows
+from sllc_core.arrays import Indices, Labels, Matrix, Rows, finite
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.limits import check_embedding
 from sllc_core.datasets.preparation import CategoryInput, Preparation
 from sllc_core.datasets.split import Split, split_rows
-from sllc_core.estimators.embedding import EmbeddingSteps
+from sllc_core.estimators.checks import as_rows
+from sllc_core.estimators.embedding import EmbeddingSteps, Recipe
 from sllc_core.estimators.recipe.basis import SMALLEST_GROUP
 from sllc_core.evaluation.folds import MOST_ROWS
-from sllc_core.messages import counted, named
-from sllc_core.run.settings import Settings
+from sllc_core.messages import Advice, counted, named
+from sllc_core.run.setting import Stage
+from sllc_core.run.settings import LIVE_SLIDERS, Settings
+from sllc_core.run.stage_cache import StageCache
 
 _FEWEST_RARE = 5
 
@@ -33,6 +37,8 @@ class Embedded:
     """The C that the automatic recipe found to suit the kernel."""
     is_held_out: bool = True
     """False when `test` only repeats the training rows."""
+    is_draft: bool = False
+    """Whether it only comes near the exact fit: see `draft.py`."""
 
     @property
     def scored_rows(self) -> str:
@@ -85,33 +91,67 @@ class Embedded:
         return self.preparation.transform(self.dataset.take(rows))
 
 
-def embed(dataset: Dataset, settings: Settings) -> Embedded:
-    """Split, prepare and embed, with every step fitted on training rows."""
+@dataclass(frozen=True, eq=False)
+class Groundwork:
+    """What is learned from the training rows before σ and the components. The recipe holds no rows."""
+
+    key: Hashable
+    preparation: Preparation
+    recipe: Recipe
+
+
+def groundwork(dataset: Dataset, settings: Settings, cache: StageCache) -> Groundwork:
+    key = "groundwork", dataset.fingerprint, settings.key(Stage.SPLIT | Stage.EMBEDDING, without=LIVE_SLIDERS)
+
+    def learn() -> Groundwork:
+        train = split_rows(dataset, settings.test_share, settings.seed, settings.recipe).train
+        preparation = Preparation.fit(dataset.take(train), dataset.layout, settings.recipe)
+        prepared, embedding = preparation.transform(dataset.take(train)), settings.embedding()
+        check_embedding(len(dataset), embedding.most_components(prepared))
+        recipe = embedding.start(as_rows(prepared), dataset.labels[train])
+        return Groundwork(key, preparation, replace(recipe, rows=np.empty((0, 0))))
+
+    return cache.get(key, learn)
+
+
+def embed(
+    dataset: Dataset, settings: Settings, cache: StageCache | None = None, lent: Groundwork | None = None
+) -> Embedded:
+    """Split, prepare and embed, with every step fitted on training rows. A draft is `lent` its groundwork."""
+    cache = cache or StageCache()
     split = split_rows(dataset, settings.test_share, settings.seed, settings.recipe)
-    training, testing = dataset.take(split.train), dataset.take(split.test)
-    preparation = Preparation.fit(training, dataset.layout, settings.recipe)
+    ground = lent or groundwork(dataset, settings, cache)
+    training, testing, preparation = dataset.take(split.train), dataset.take(split.test), ground.preparation
+
+    def start(X: Rows, y: Labels) -> Recipe:
+        if lent:
+            return cache.get((lent.key, dataset.fingerprint), lambda: lent.recipe.on(X, y))
+        return replace(ground.recipe, rows=finite(ground.recipe.scaling(X)))
+
     embedding = settings.embedding()
     prepared = preparation.transform(training)
     check_embedding(len(dataset), embedding.most_components(prepared))
-    train = embedding.fit_transform(prepared, dataset.labels[split.train])
+    train = embedding.fit_from(start, prepared, dataset.labels[split.train])
     test = embedding.transform(preparation.transform(testing))
     notices = (
         *preparation.unseen(testing),
         *_copy_notices(dataset, split),
         *_kernel_notices(embedding.steps_, settings, train),
     )
-    return Embedded(dataset, split, preparation, embedding.steps_, train, test, notices, embedding.cost_)
+    steps, cost = embedding.steps_, embedding.cost_
+    return Embedded(dataset, split, preparation, steps, train, test, notices, cost, is_draft=bool(lent))
 
 
 def _copy_notices(dataset: Dataset, split: Split) -> list[str]:
     copies = dataset.copies
     if crossing := int(np.isin(copies[split.test], copies[split.train]).sum()):
         cause = (
-            "The test file holds" if dataset.n_train else "The paper's recipe splits rows one by one, leaving"
+            "The test file holds"
+            if dataset.has_test_file
+            else "The paper's recipe splits rows one by one, leaving"
         )
-        return [
-            f"{cause} copies of training rows in {counted(crossing, 'test row')}, which flatters the figures."
-        ]
+        count_in_words = counted(crossing, "test row")
+        return [Advice(f"{cause} copies of training rows in {count_in_words}, which flatters the figures.")]
     if count := len(copies) - len(np.unique(copies)):
         return [f"Copies of earlier rows, {count:,} in all, stay with them on one side of the split."]
     return []

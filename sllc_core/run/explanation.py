@@ -20,14 +20,14 @@ class Regime(Enum):
 
     NOTHING = "The classes' reasonable points cancel out, so there is nothing for A to learn."
     NEAREST_MEAN = (
-        "A sees little more than the two class means: {inside} of the training rows miss the margin."
+        "Little but the two class means counts: {inside} of the training rows are close calls, or wrong."
     )
-    PENALTY_RULES = "The penalty outweighs the data: {inside} of the training rows miss the margin."
-    BETWEEN = "A bends to the data: it puts {outside} of the training rows clearly on their own class's side."
-    HARD_MARGIN = "A puts every training row clearly on its own class's side, so a smaller β changes nothing."
+    PENALTY_RULES = "The penalty outweighs the data: {inside} of the training rows are close calls, or wrong."
+    BETWEEN = "The learned similarity puts {outside} of the training rows clearly on their own class's side."
+    HARD_MARGIN = "Every training row is clearly on its own class's side, so a smaller β changes nothing."
     HARD_LIMIT = (
-        "A follows the rows as closely as it can: {inside} still miss the margin, and a smaller β changes "
-        "little."
+        "It follows the rows as closely as it can: {inside} are still close calls or wrong, and a smaller β "
+        "changes little."
     )
 
 
@@ -121,7 +121,7 @@ def _landmark_warnings(run: Run, outcome: Outcome) -> Iterator[str]:
             yield (
                 f"The data is too wide for an exact search, so {outcome.name}'s landmarks were chosen among "
                 f"{classifier.n_candidates_:,} of the {run.data.train.shape[0]:,} training rows. That is "
-                f"approximate (relative duality gap {classifier.duality_gap_:.2g}): it might do better."
+                f"approximate, by up to {classifier.duality_gap_:.2g} of its loss: it might do better."
             )
         else:
             yield from _gap_warning(f"The search for {outcome.name}'s landmarks", classifier.duality_gap_)
@@ -146,4 +146,4 @@ def _no_landmark(run: Run, outcome: Outcome, problem: int) -> str:
 
 def _gap_warning(subject: str, gap: float) -> Iterator[str]:
     if gap > CERTIFIED_GAP:
-        yield f"{subject} stopped up to {gap:.1e} (relative) from the optimum, by its duality gap."
+        yield f"{subject} stopped up to {gap:.1e} (relative) from the best possible."

@@ -30,8 +30,8 @@ from sllc_core.evaluation.intervals import accuracy_interval
 from sllc_core.evaluation.probabilities import Calibration, HeldOut
 from sllc_core.messages import counted, quoted
 from sllc_core.progress import Progress, silent
-from sllc_core.run.data import chosen_classes, describing
-from sllc_core.run.embedded import Embedded, embed
+from sllc_core.run.data import chosen_rows, describing
+from sllc_core.run.embedded import Embedded, Groundwork, embed
 from sllc_core.run.setting import Stage
 from sllc_core.run.settings import Settings
 from sllc_core.run.stage_cache import StageCache
@@ -219,13 +219,19 @@ def fit_run(
 
 
 def fit_sllc(
-    dataset: Dataset, settings: Settings, cache: StageCache | None = None, progress: Progress = silent
+    dataset: Dataset,
+    settings: Settings,
+    cache: StageCache | None = None,
+    progress: Progress = silent,
+    lent: Groundwork | None = None,
 ) -> Run:
-    """Fit a run as `fit_run` does, but without waiting for cosine."""
+    """Fit a run as `fit_run` does, but without waiting for cosine. A draft is `lent` its groundwork."""
     cache = cache or StageCache()
-    dataset = chosen_classes(dataset, settings, cache)
+    dataset = chosen_rows(dataset, settings, cache)
     settings = describing(dataset, settings)
-    stages = Stages(cache, (dataset.fingerprint, settings.key(Stage.SPLIT | Stage.EMBEDDING)))
+    stages = Stages(
+        cache, (dataset.fingerprint, settings.key(Stage.SPLIT | Stage.EMBEDDING), lent and lent.key)
+    )
     check_settings(dataset, settings)
 
     def stage(key: Hashable, share: float, message: str, compute: Callable[[], T]) -> T:
@@ -235,7 +241,7 @@ def fit_sllc(
 
         return stages.get(key, announced)
 
-    data = stage("data", 0.1, "Embedding the rows", lambda: embed(dataset, settings))
+    data = stage("data", 0.1, "Embedding the rows", lambda: embed(dataset, settings, cache, lent))
     labels, resolved = data.train_labels, settings
     if settings.beta is None:
         choose = partial(choose_beta, data.train, labels, settings.learner(), settings.recipe, data.cost)

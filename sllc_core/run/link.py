@@ -39,6 +39,8 @@ class OpenedLink:
 def to_query(settings: Settings) -> dict[str, str]:
     explicit = settings.explicit()
     values = {name: spelt(getattr(explicit, name), each.kind) for name, each in SETTINGS.items()}
+    if not settings.edits:
+        del values["edits"]
     return {"v": str(LINK_VERSION)} | values
 
 
@@ -46,7 +48,8 @@ def from_query(query: Mapping[str, str], base: Settings | None = None) -> Opened
     """Lay the query's usable values over `base`, or the defaults. Other names are passed over."""
     settings, notices = base or Settings(), []
     version = query.get("v", str(LINK_VERSION))
-    query = {**_MIGRATIONS.get(version, {}), **query}
+    unedited = {"edits": ""} if "v" in query else {}
+    query = {**unedited, **_MIGRATIONS.get(version, {}), **query}
     if version not in (str(LINK_VERSION), *_MIGRATIONS):
         notices.append(
             "This link comes from another version of SLLC Explorer, so its numbers may differ here."

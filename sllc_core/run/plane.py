@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense
+from sllc_core.datasets.entries import DRAWN
+from sllc_core.datasets.sketch import SIDE
 from sllc_core.run.embedded import Embedded
 
-_GRID = 56
+_GRID, _COARSE_GRID = 56, 28
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,13 @@ def place(data: Embedded, rows: Indices) -> Matrix:
     return np.pad(values, ((0, 0), (0, 2 - values.shape[1])))
 
 
-def fit_plane(data: Embedded, drawn: Indices, square: tuple[float, float] | None = None) -> Plane:
-    """Lay a grid over the `drawn` training rows and some test rows. `square` fixes both axes' range."""
+def fit_plane(data: Embedded, drawn: Indices, *, is_coarse: bool = False) -> Plane:
+    """Lay a grid over the `drawn` training rows and some test rows, or over a drawing's whole square."""
     names = data.preparation.output_names[: data.preparation.n_filled]
     shown = place(data, np.r_[data.split.train[drawn], data.split.test[:2000]])
-    low, high = (np.full(2, end) for end in square) if square else _padded(shown)
-    x, y = np.linspace(low[0], high[0], _GRID), np.linspace(low[1], high[1], _GRID)
+    is_drawing = data.dataset.provenance.source == DRAWN and 0 <= shown.min() <= shown.max() <= SIDE
+    low, high = (np.zeros(2), np.full(2, SIDE)) if is_drawing else _padded(shown)
+    x, y = np.linspace(low, high, _COARSE_GRID if is_coarse else _GRID).T
     nodes = np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])[:, : len(names)]
     probes = data.steps(np.pad(nodes, ((0, 0), (0, len(data.preparation.gappy)))))
     return Plane((names[0], names[-1] if len(names) == 2 else ""), x, y, nodes, probes)

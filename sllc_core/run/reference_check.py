@@ -37,3 +37,13 @@ def solve_both_ways(run: Run, problem: int = 0) -> dict[str, TimedSolve]:
         learner.fit(run.data.train, labels)
         results[solver] = TimedSolve(learner.objective_, time.perf_counter() - started)
     return results
+
+
+def check_in_words(run: Run, problem: int = 0) -> str:
+    ours, reference = solve_both_ways(run, problem).values()
+    difference = abs(ours.objective - reference.objective) / max(abs(reference.objective), 1e-300)
+    return (
+        f"Our solver reaches {ours.objective:.10g} in {1000 * ours.seconds:,.1f} ms. cvxpy, on the full "
+        f"matrix, reaches {reference.objective:.10g} in {1000 * reference.seconds:,.1f} ms. The objectives "
+        f"differ by {difference:.1e}, relative."
+    )

@@ -7,6 +7,8 @@ from enum import Enum, Flag, auto
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
+from sllc_core.datasets.edits import MOST_EDITS, read_edits
+
 T = TypeVar("T")
 _TRUTHS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
@@ -18,6 +20,7 @@ class Stage(Flag):
     SOURCE = auto()
     CLASSES = auto()
     SPLIT = auto()
+    EDITS = auto()
     EMBEDDING = auto()
     LEARNER = auto()
     LANDMARKS = auto()
@@ -135,6 +138,17 @@ class Names(Kind):
 
     def describe(self) -> str:
         return 'a list of names such as ["a","b"]'
+
+
+class Edits(Kind):
+    def accepts(self, value: Any) -> bool:
+        return isinstance(value, str) and read_edits(value) is not None
+
+    def parse(self, text: str) -> Any:
+        return text if self.accepts(text) else text[:60] + "…" * (len(text) > 60)
+
+    def describe(self) -> str:
+        return f"at most {MOST_EDITS} of ROW, ROW_CLASS or ROW_X_Y_CLASS, joined by ~"
 
 
 @dataclass(frozen=True)

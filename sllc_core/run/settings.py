@@ -15,6 +15,7 @@ from sllc_core.estimators.defaults import DEFAULT_GAMMA, DEFAULT_L1_PENALTY, PAP
 from sllc_core.estimators.parameters import from_attributes
 from sllc_core.run.setting import (
     Choice,
+    Edits,
     LiveSlider,
     Names,
     Panel,
@@ -42,6 +43,16 @@ _TWENTIETHS = tuple(step / 20 for step in range(21))
 _SMALL_SHARES = (0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07)
 _SIZES = (10, 20, 50, 100, 200, 300, 500, 1000, 2000, 5000, 10_000, 20_000)
 _COMPONENTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 300)
+_LIVE_COMPONENTS = (
+    *range(1, 12),
+    *range(12, 32, 2),
+    *range(32, 64, 8),
+    *range(64, 128, 16),
+    128,
+    192,
+    256,
+    300,
+)
 _PROTOTYPES = (2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 SEARCHED = ("beta", "scaling", "sigma", "n_components", "normalization", "n_prototypes")
 LIVE_FRACTIONS = (*_SMALL_SHARES, *_TWENTIETHS[2:])
@@ -120,7 +131,7 @@ class Settings:
         Panel.MAIN,
         "Margin γ",
         "How much more similar, on average, a row must be to the reasonable points of its own class.",
-        live=LiveSlider(("easy to meet", "demanding"), decades(-2, 0, _FINE)),
+        live=LiveSlider(("easy", "demanding"), decades(-2, 0, _FINE)),
     )
     reasonable_fraction: float = setting(
         1.0,
@@ -153,6 +164,7 @@ class Settings:
         Panel.MODEL,
         "Sparsity λ",
         "A larger λ leaves fewer landmarks, and in the end none.",
+        live=LiveSlider(("many landmarks", "few"), decades(-3, 3, _MEDIUM)),
     )
     balanced: bool = setting(
         False,
@@ -187,6 +199,7 @@ class Settings:
         "A smaller σ follows finer detail; auto leaves it to the recipe, or to the prototypes.",
         applies=lambda settings: settings.kernel != "none",
         per_dataset=True,
+        live=LiveSlider(("fine detail", "smooth"), decades(-2, 2, _FINE)),
     )
     degree: int = setting(
         3,
@@ -206,6 +219,7 @@ class Settings:
         "How many kernel PCA components to keep; auto leaves it to the recipe.",
         applies=lambda settings: settings.kernel != "none" and not settings.n_prototypes,
         per_dataset=True,
+        live=LiveSlider(("few", "many"), _LIVE_COMPONENTS),
     )
     normalization: str = setting(
         "unit",
@@ -270,6 +284,15 @@ class Settings:
         per_dataset=True,
         flag=None,
     )
+    edits: str = setting(
+        "",
+        Edits(),
+        Stage.EDITS,
+        None,
+        "Edits",
+        "The points that were erased, flipped, moved or added on the stage.",
+        per_dataset=True,
+    )
 
     def __post_init__(self) -> None:
         for name, each in SETTINGS.items():
@@ -298,8 +321,10 @@ class Settings:
             new = new.reset([name for name, value in spelt_out if getattr(new, name) == value])
         if new.classes != self.classes and "threshold" not in changes:  # it lay between two other classes
             new = new.reset(["threshold"])
-        rows = Stage.SOURCE | Stage.CLASSES | Stage.SPLIT
-        return new if new.key(rows) == self.key(rows) else new.untuned()
+        rows = Stage.SOURCE | Stage.CLASSES
+        if new.key(rows) != self.key(rows) or (new.generated and new.seed != self.seed):
+            new = new if "edits" in changes else new.reset(["edits"])  # they name rows that are gone
+        return new if new.key(rows | Stage.SPLIT) == self.key(rows | Stage.SPLIT) else new.untuned()
 
     def untuned(self) -> Self:
         """Reset what a search chose, since it may have seen another split's test rows."""
@@ -340,6 +365,8 @@ class Settings:
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
 FIELDS = tuple(SETTINGS)
 LIVE_SLIDERS = {name: each.live for name, each in SETTINGS.items() if each.live}
+PATH_SLIDERS = tuple(name for name in LIVE_SLIDERS if SETTINGS[name].stage is Stage.LEARNER)
+"""Those that reach only A, so that the browser can follow them along a path of fits."""
 
 
 def in_panel(panel: Panel) -> list[str]:

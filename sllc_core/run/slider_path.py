@@ -16,7 +16,7 @@ from sllc_core.goodness import hinge_goodness, margin_goodness
 from sllc_core.run.explanation import FitRegime
 from sllc_core.run.fit import Run
 from sllc_core.run.setting import Stage
-from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
+from sllc_core.run.settings import LIVE_FRACTIONS, PATH_SLIDERS
 from sllc_core.solvers.l1.solve import solve_l1_program
 from sllc_core.solvers.svm.solve import solve_hinge_path
 
@@ -68,7 +68,7 @@ def has_path(run: Run) -> bool:
     affordable = all(
         size * count <= most for size, most in zip((*train.shape, train.size), _MOST, strict=True)
     )
-    return run.settings.regularizer == "frobenius" and affordable
+    return run.settings.regularizer == "frobenius" and affordable and not run.data.is_draft
 
 
 def reasonable_counts(run: Run) -> list[int]:
@@ -89,7 +89,7 @@ def reasonable_sets(run: Run) -> list[ReasonableSets]:
 
 def held_fixed(run: Run) -> tuple[object, ...]:
     """The settings, after the embedding's, that decide a path's fits. Only one regulariser has a path."""
-    return run.settings.key(Stage.LEARNER | Stage.LANDMARKS, without=(*LIVE_SLIDERS, "regularizer"))
+    return run.settings.key(Stage.LEARNER | Stage.LANDMARKS, without=(*PATH_SLIDERS, "regularizer"))
 
 
 def path_key(run: Run) -> tuple[object, ...]:
@@ -138,7 +138,10 @@ def _class_paths(run: Run) -> list[ClassPath]:
 def _class_path(run: Run, problem: int, costs: Vector) -> ClassPath:
     settings, signs = run.settings, run.signs(problem)
     rows, row_weights = scale_rows(run.data.train, signs), hinge_weights(settings.class_weight, signs)
-    fits = solve_hinge_path(rows, costs, row_weights=row_weights, tol=1e-7)
+    fits = run.stages.get(
+        ("SVM path", problem, settings.balanced),
+        lambda: solve_hinge_path(rows, costs, row_weights=row_weights, tol=1e-7),
+    )
     gains, peaks, regimes = [], [], []
     for cost, fit in zip(costs, fits, strict=True):
         margins = rows @ fit.weights

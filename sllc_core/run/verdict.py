@@ -26,7 +26,7 @@ def findings(run: Run, *, with_baselines: bool = True) -> str:
     for outcome in cosine:
         side, p_value = _paired_test(run, ours, outcome.predictions)
         standing = {1: "is ahead of", -1: "is behind", 0: "cannot be told apart from"}[side]
-        clauses.append(f"{standing} cosine on these rows ({p_value})")
+        clauses.append(f"{standing} cosine on these rows" + f" ({p_value})" * bool(side))
     if np.ptp(run.sllc.predictions) > 0:
         clauses.append(_weakest_class(run))
     joined = ", and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))
@@ -38,6 +38,11 @@ def findings(run: Run, *, with_baselines: bool = True) -> str:
     if run.settings.threshold and (cosine or baselines):
         sentences.append(f"Other methods are compared with SLLC at threshold 0 ({_score(run, ours)}).")
     return " ".join([*sentences, *(note for each in baselines for note in each.notes)])
+
+
+def against_cosine(run: Run) -> int:
+    """Give 1 if SLLC's answers are clearly better than cosine's, −1 if they are clearly worse, or else 0."""
+    return _paired_test(run, run.sllc.predictions, run.cosine.predictions)[0]
 
 
 def _against_guessing(run: Run) -> str:

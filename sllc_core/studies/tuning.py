@@ -11,7 +11,7 @@ from sllc_core.estimators.tuned import FIXED, SLLCClassifierCV
 from sllc_core.evaluation.scores import measure_name
 from sllc_core.messages import counted
 from sllc_core.progress import Progress, silent
-from sllc_core.run.data import chosen_classes
+from sllc_core.run.data import chosen_rows
 from sllc_core.run.settings import SEARCHED, Settings
 
 
@@ -61,7 +61,7 @@ def tune(
     fixed = {name: getattr(settings, name) for name in FIXED}
     count = "auto" if fewest_prototypes else settings.n_prototypes
     search = SLLCClassifierCV(settings.seed, **fixed, n_prototypes=count)
-    search.fit(*training_rows(chosen_classes(dataset, settings), settings), progress=progress)
+    search.fit(*training_rows(chosen_rows(dataset, settings), settings), progress=progress)
     names = [name for name in SEARCHED if fewest_prototypes or name != "n_prototypes"]
     chosen = replace(settings, tuned=tuple(names), **{name: search.best_params_[name] for name in names})
     if search.kept_default_:

@@ -22,7 +22,7 @@ from sllc_core.reading.read import (
     read_test_table,
 )
 from sllc_core.reading.table import Table
-from sllc_core.run.data import builtin_dataset, chosen_classes
+from sllc_core.run.data import builtin_dataset, chosen_rows
 from sllc_core.run.fit import set_up_front_end
 from sllc_core.run.settings import UPLOAD, Settings
 
@@ -57,7 +57,7 @@ def load(data: str, test: Path | None, reading: ReadOptions, fields: dict[str, A
         table = read_table(Source.from_path(data), reading)
         test_table = read_test_table(Source.from_path(test), table, reading) if test else None
         dataset = make_dataset(table, reading, test_table)
-    return Loaded(chosen_classes(dataset, settings), settings, table, test_table)
+    return Loaded(chosen_rows(dataset, settings), settings, table, test_table)
 
 
 @contextmanager

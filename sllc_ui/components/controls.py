@@ -42,6 +42,7 @@ def sidebar(
     """Draw the sidebar, and give the place under its main controls, for the page's own buttons.
 
     Without `model`, only what decides the data and its split is shown, and with `embedding` the kernel.
+    Without `sliders`, those that the stage has are left out.
     """
     with st.sidebar, st.container(gap="xsmall"):
         if not state.presenting():
@@ -51,7 +52,7 @@ def sidebar(
             _main_sliders()
         actions = st.container()
         if not state.presenting():
-            _more_settings(model=model, embedding=model or embedding)
+            _more_settings(model=model, embedding=model or embedding, sliders=sliders)
             shell.presenter_toggle()
     return actions
 
@@ -114,7 +115,7 @@ def _data_controls() -> None:
 def _take_shortcut(name: str | None) -> None:
     choose_dataset(name)
     if state.settings().dataset == DRAWN:
-        st.switch_page(shell.PAGES["Data"])
+        st.switch_page(shell.PAGES["Explore"])
 
 
 def _restore_button() -> None:
@@ -180,12 +181,11 @@ def _upload_controls() -> None:
 
 
 def _drawing_controls() -> None:
-    with st.container(key="sidebar_drawing", gap="xsmall"):
-        st.page_link(shell.PAGES["Data"], label="Add or remove points →")
-        st.caption(drawing.link_status())
+    if state.view("points") or state.settings().edits:
+        st.button("Start a new drawing", key="new_drawing", on_click=drawing.start_afresh, width="stretch")
 
 
-def _more_settings(*, model: bool, embedding: bool) -> None:
+def _more_settings(*, model: bool, embedding: bool, sliders: bool) -> None:
     """Draw the fold. Its widgets exist only while it is open, since the browser redraws each at any move."""
     box = st.expander("More settings", key="more_settings", on_change="rerun")
     if not box.open:
@@ -193,7 +193,8 @@ def _more_settings(*, model: bool, embedding: bool) -> None:
     with box:
         for panel, is_shown in ((Panel.MODEL, model), (Panel.EMBEDDING, embedding), (Panel.SPLIT, True)):
             for name in in_panel(panel) if is_shown else ():
-                widgets.control(name)
+                if sliders or not SETTINGS[name].live:
+                    widgets.control(name)
         st.button("Reset all settings", on_click=_reset, help="Return to the defaults, on the same data.")
 
 

@@ -11,8 +11,9 @@ import streamlit as st
 from sllc_core.export import tables
 from sllc_core.export.spreadsheet import csv_file
 from sllc_core.figures.stage.view import View
+from sllc_core.model.file import model_bytes, rows_warning
 from sllc_core.run.fit import Run
-from sllc_core.run.settings import UPLOAD
+from sllc_core.run.settings import DRAWN, UPLOAD
 from sllc_ui.components import scripts
 from sllc_ui.components.text import plain
 from sllc_ui.session import actions
@@ -30,8 +31,6 @@ class RunFile:
 
 
 def _model(run: Run, view: View) -> bytes:
-    from sllc_core.model.file import model_bytes
-
     return model_bytes(run)
 
 
@@ -70,6 +69,11 @@ RUN_FILES = {
         "Both methods' landmarks, with α and their original values.",
         lambda run, view: csv_file(tables.landmark_table(run)),
     ),
+    "-points.csv": RunFile(
+        "Points (CSV)",
+        "The points as they now are. The file can be uploaded again.",
+        lambda run, view: csv_file(tables.point_table(run)),
+    ),
     "-test-predictions.csv": RunFile(
         "Test predictions (CSV)",
         "Each test row's label, prediction and score.",
@@ -79,35 +83,30 @@ RUN_FILES = {
 """By the ending of their names."""
 
 
-def panel(run: Run, *, folded: bool = True) -> bool:
-    """Show the run's files in a fold. Say whether it is open."""
-    box = st.expander(
-        "Download the model, a report, a script or tables",
-        expanded=not folded,
-        key="downloads" if folded else "open_downloads",
-        on_change="rerun",
-    )
-    if not box.open:
-        return False
-    from sllc_core.model.file import rows_warning
-
+def run_files(run: Run) -> list[dict[str, Any]]:
+    """Describe the files that a run has, for `download.js`."""
     words = {ending: (each.label, each.help) for ending, each in RUN_FILES.items()}
     if run.settings.dataset == UPLOAD:
         words["-report.html"] = "Report (HTML)", "The figures as one offline page, with no cell of your file."
     else:
         del words["-report-with-rows.html"]
+    if not (run.settings.dataset == DRAWN or run.settings.edits):
+        del words["-points.csv"]
     if tables.matrix_is_factored(run):
         words["-A.csv"] = "A's factors (CSV)", _FACTORS
-    files = [
+    return [
         _described(label, help, run.dataset.name, ending) | {"address": f"file/{ending}"}
         for ending, (label, help) in words.items()
     ]
-    with box:
+
+
+def panel(run: Run) -> None:
+    with st.expander("Download the model, a report, a script or tables", expanded=True):
         with st.container():
             if warning := rows_warning(run.fitted):
                 st.warning(plain(warning))
-        scripts.mount("scripts/download", "files", {"files": files, "run": scripts.run_address(run.settings)})
-    return True
+        files = {"files": run_files(run), "run": scripts.run_address(run.settings)}
+        scripts.mount("scripts/download", "files", files)
 
 
 def button(

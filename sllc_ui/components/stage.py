@@ -2,10 +2,13 @@
 
 from typing import Any
 
+import streamlit as st
+
 from sllc_core.figures.stage.subset import model_key
+from sllc_core.model.file import rows_warning
 from sllc_core.run.baselines import ready_baselines
 from sllc_core.run.fit import Run
-from sllc_ui.components import scripts
+from sllc_ui.components import downloads, scripts, shell
 from sllc_ui.session import tuning
 
 
@@ -18,5 +21,8 @@ def show(run: Run, layout: dict[str, Any] | None = None) -> None:
         "ready": [part for part, is_ready in ready.items() if is_ready],
         "layout": layout,
         "tunings": tuning.APPLIED.get(),
+        "files": downloads.run_files(run),
+        "rowsWarning": rows_warning(run.fitted),
     }
-    scripts.mount("scripts/stage", "stage", data)
+    if scripts.mount("scripts/stage", "stage", data, on_course_change=lambda: None).course:
+        st.switch_page(shell.PAGES["Lessons"], query_params={"lesson": "picture", "route": "1"})

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from sllc_core.run.setting import Choice, Span, Stage, Switch
+from sllc_core.run.setting import Choice, Panel, Span, Stage, Switch
 from sllc_core.run.settings import SETTINGS
 from sllc_ui.session import state
 from sllc_ui.session.slots import Slot, callback, set_widget_value, widget_value
@@ -89,7 +89,9 @@ def _slider(
     # A generated set's size and noise are always written out, and a noise of 0 is a value.
     value = value or chosen.get(name, 0)
     automatic = (
-        span.automatic and SETTINGS[name].stage is not Stage.SOURCE and not (SETTINGS[name].live and value)
+        span.automatic
+        and SETTINGS[name].stage is not Stage.SOURCE
+        and not (SETTINGS[name].panel is Panel.MAIN and value)
     )
     mark = f" ({span.unset})" if name in chosen else ""
     options = sorted({*span.stops, value, *([0] if automatic else [])})

@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from sllc_core.errors import SLLCError
 from sllc_core.figures.stage.view import View
 from sllc_core.run.explanation import kept_features
 from sllc_core.run.faults import fault_of
 from sllc_core.run.fit import Run
-from sllc_core.run.reference_check import solve_both_ways
 from sllc_ui.components.text import plain
 from sllc_ui.session import state
 
@@ -36,25 +34,6 @@ def kept_by_l21(run: Run) -> bool:
         f"l21 keeps {len(names)} of the {total} components. With no kernel, it selects features."
         if run.data.steps.kernel_map
         else f"**Features kept** ({len(names):,} of {total:,}, heaviest first): {listed}."
-    )
-    return True
-
-
-def reference_check(run: Run) -> bool:
-    if not st.button("Check with cvxpy", help="Solve again for all the entries of A, with a general solver."):
-        return False
-    try:
-        with st.spinner("Solving for the full matrix", show_time=True):
-            ours, reference = solve_both_ways(run, _problem(run)).values()
-    except SLLCError as error:
-        st.info(plain(error))
-        return True
-    difference = abs(ours.objective - reference.objective) / max(abs(reference.objective), 1e-300)
-    st.markdown(
-        "| solver | objective | time |\n|---|--:|--:|\n"
-        f"| the reduction | {ours.objective:.10g} | {1000 * ours.seconds:,.1f} ms |\n"
-        f"| cvxpy, full matrix | {reference.objective:.10g} | {1000 * reference.seconds:,.1f} ms |\n\n"
-        f"The objectives differ by {difference:.1e}, relative."
     )
     return True
 

@@ -4,13 +4,12 @@ import { html, rebuild, write } from "../../sllc_core/figures/stage/scripts/elem
 import { about } from "./page.js";
 import { askFile } from "./routes.js";
 
-/** @typedef {{label: string, help: string, name: string, address: string}} Offered */
 /** @typedef {{files: Offered[], run?: RunAddress, disabled?: boolean}} Downloads */
 
 /** @type {WeakMap<Element, Downloads>} */
 const latest = new WeakMap();
 
-/** @type {(data: Downloads, call: Mounting) => void} */
+/** @type {(data: Downloads, call: {parentElement: HTMLElement}) => void} */
 export function mount(data, { parentElement }) {
   latest.set(parentElement, data);
   rebuild(parentElement, [JSON.stringify(data.files), data.disabled], () => {

@@ -19,11 +19,11 @@ export function release(changes) {
 }
 
 /**
- * Give the address of a route for a page's run, after the releases since, and `held` changes.
- * @type {(route: string, run: RunAddress, held?: Changes) => string}
+ * Give the address of a route for a page's run, after the releases since.
+ * @type {(route: string, run: RunAddress) => string}
  */
-export const about = (route, run, held = {}) =>
-  `${route}?${run.query}&changes=${encodeURIComponent(JSON.stringify({ ...since(run.heard), ...held }))}`;
+export const about = (route, run) =>
+  `${route}?${run.query}&changes=${encodeURIComponent(JSON.stringify(since(run.heard)))}`;
 
 /** @type {(last: number) => Changes} */
 const since = (last) => Object.assign({}, ...releases.filter((each) => each.serial > last).map((each) => each.changes));

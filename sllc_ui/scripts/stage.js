@@ -4,6 +4,7 @@ import { changed, html, write } from "../../sllc_core/figures/stage/scripts/elem
 import { Excerpt } from "../../sllc_core/figures/stage/scripts/excerpt.js";
 import { Judgement } from "../../sllc_core/figures/stage/scripts/judgement.js";
 import { Stage } from "../../sllc_core/figures/stage/scripts/stage.js";
+import { Extras } from "./extras.js";
 import { about, release, rerun } from "./page.js";
 import { chooseThreshold } from "./panel.js";
 import { ask, sleep } from "./routes.js";
@@ -29,6 +30,7 @@ let [isBehindHand, foldsAsked] = [false, 0];
 
 const refusal = html("p", { class: "sllc-refusal", role: "alert" });
 const refuse = (/** @type {Error} */ error) => write(refusal, error.message);
+const extras = new Extras((name) => ask(shownAddress(name)));
 const judgement = new Judgement((name, value) =>
   name === "request"
     ? askFolds(value)
@@ -36,7 +38,8 @@ const judgement = new Judgement((name, value) =>
 );
 
 /** @type {(data: StageData, call: Mounting) => void} */
-export function mount(data, { parentElement }) {
+export function mount(data, { parentElement, setTriggerValue }) {
+  extras.openCourse = () => setTriggerValue("course", {});
   if (parentElement !== place) stage?.state.letGo();
   if (stage instanceof Stage && data.tunings > page.tunings) stage.player.giveWay();
   const isAnother = parentElement !== place || data.model !== page.model;
@@ -68,32 +71,38 @@ async function askSlowParts() {
   if (await wait("baselines").catch((error) => refuse(new Error(`${failed} ${error.message}`)))) askFit();
 }
 
+/** @type {(entry: [string, unknown]) => string} */
+const asParameter = ([name, value]) => `${name}=${encodeURIComponent(JSON.stringify(value))}`;
+
 /** @param {boolean} isRelease */
 async function askFit(isRelease = false) {
   const mine = ++asked;
   const isWanted = () => mine === asked && place.isConnected;
   await patience;
   const { changes, held } = stage?.state ?? {};
-  const [query] = about("", page.address, held).split("?").slice(1);
-  const address = (/** @type {string} */ route, parts = ready.join()) => `answer/${route}?${query}&with=${parts}`;
+  const shown = stage?.state.isUncommitted ? { held, shown: stage.state.fit.values } : {};
+  const query = [about("", page.address).slice(1), ...Object.entries(shown).map(asParameter)].join("&");
+  const parts = ready.filter((part) => !shown.held || part !== "baselines").join();
+  const address = (/** @type {string} */ route) => `answer/${route}?${query}&with=${parts}`;
   const scene = stage?.state.scene;
   isBehindHand = false;
   try {
     const answer = await ask(address("fit"), { query: { scene: scene?.id ?? "" }, isWanted });
     if (!answer) return;
     shownAddress = address;
+    if (isBehindHand) askFit(); // the server works on the next while this one is drawn
     show(answer.scene ?? scene, answer, changes);
-    if (isRelease && answer.hasFault) rerun();
+    if (isRelease && answer.fit.hasFault) rerun();
   } catch (error) {
     if (refusal.parentElement !== place) place.prepend(refusal);
     refuse(/** @type {Error} */ (error));
   } finally {
     answered = Math.max(answered, mine);
   }
-  if (isBehindHand) askFit();
+  if (isBehindHand && mine === asked) askFit();
 }
 
-/** @type {(scene: Scene, answer: {fit: Fit, options: Options, judgement: JudgementData}, changes?: Changes) => void} */
+/** @type {(scene: Scene, answer: {fit: Fit, options: Options, judgement: JudgementData | null}, changes?: Changes) => void} */
 function show(scene, { fit, options, judgement: judged }, changes) {
   const { layout } = page;
   if (changed(show, [JSON.stringify(layout)]) || !stage) {
@@ -101,12 +110,14 @@ function show(scene, { fit, options, judgement: judged }, changes) {
     before?.letGo();
     stage = layout ? new Excerpt(scene, fit, options, layout) : new Stage(scene, fit, options);
     stage.state.path = before?.path ?? null;
+    if (stage instanceof Stage) extras.addTo(stage);
   }
   const { element, state } = stage;
   if (element.parentElement !== place) place.replaceChildren(refusal, element, ...(layout ? [] : [judgement.element]));
   state.send = (released) => {
     if (!element.isConnected) return;
     if (released) release(released);
+    if (released && "edits" in released) ready = ready.filter((part) => part !== "baselines");
     // While a slider is held, one request is out at a time.
     if (released || answered === asked) askFit(Boolean(released));
     else isBehindHand = true;
@@ -116,8 +127,10 @@ function show(scene, { fit, options, judgement: judged }, changes) {
   state.receive(scene, fit, options, changes);
   if (wasOnPath && stage instanceof Stage) stage.drawNumbersFirst();
   else stage.draw();
-  if (!layout) judgement.show(judged);
-  if (fit.hasPath && scene.cosine && changed(askPath, [scene.id, place])) pathTaken = askPath(state, scene.id);
+  if (!layout && judged) judgement.show(judged);
+  if (!layout) extras.follow(page, judged?.fit.join());
+  if (fit.hasPath && scene.cosine && !scene.isCoarse && changed(askPath, [scene.id, place]))
+    pathTaken = askPath(state, scene.id);
 }
 
 /** @type {(state: Stage["state"], sceneId: string) => Promise<void>} */

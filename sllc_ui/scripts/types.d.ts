@@ -21,7 +21,16 @@ interface Asking {
   onProgress?: (share: number, text: string) => void;
 }
 
+interface Offered {
+  label: string;
+  help: string;
+  name: string;
+  address: string;
+}
+
 interface StageData {
+  files: Offered[];
+  rowsWarning: string;
   address: RunAddress;
   /** The same wherever the sliders and the threshold stand. */
   model: string;

@@ -18,6 +18,7 @@ from starlette.staticfiles import StaticFiles
 from sllc_core.datasets import limits
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.figures.stage.answers import ANSWERS, answer
+from sllc_core.figures.stage.changes import split_changes
 from sllc_core.figures.stage.view import View
 from sllc_core.progress import Progress
 from sllc_core.run.fit import Run
@@ -60,7 +61,10 @@ async def _file(request: Request) -> Response:
 
 
 async def _from_run(request: Request, make: Callable[[Run, View, Progress], bytes | str]) -> Response:
-    """Answer for the run that the address gives: a link, `changes` to it, and for own data whose it is."""
+    """Answer for the run that the address gives: a link, `changes` to it, and for own data whose it is.
+
+    While the hand moves it also gives the changes that are `held`, and the values that are `shown`.
+    """
     query = dict(request.query_params)
     link = from_query(query)
     if link.notices:
@@ -75,12 +79,17 @@ async def _from_run(request: Request, make: Callable[[Run, View, Progress], byte
         raise HTTPException(410, _GONE)
 
     def work(progress: Progress) -> tuple[bytes | str, dict[str, str]]:
-        numbers, options = state.split_changes(json.loads(query.get("changes", "{}")), link.settings.dataset)
-        started = time.thread_time()
-        run = source.run(link.settings.changed(**numbers), progress)
+        (released, options), (held, held_options), (shown, _) = (
+            split_changes(json.loads(query.get(part, "{}")), link.settings.dataset)
+            for part in ("changes", "held", "shown")
+        )
+        started, settings = time.thread_time(), link.settings.changed(**released)
+        run = source.held_run(settings, held, shown, progress) if held else source.run(settings, progress)
+        if "cosine" in query.get("with", ""):
+            run.fit_cosine(progress)
         timing = {"Server-Timing": f"fit;dur={1000 * (time.thread_time() - started):.1f}"}
         with visitors.serving(visitor):
-            return make(run, View.from_options(run, query | options), progress), timing
+            return make(run, View.from_options(run, query | options | held_options), progress), timing
 
     priority = _PRIORITIES.get(request.path_params["name"], Priority.FIT)
     job = jobs.submit(str(request.url), work, Job[tuple[bytes | str, dict[str, str]]](priority))
@@ -109,8 +118,10 @@ async def _release(request: Request) -> Response:
     """Take what the hand has let go of into the visitor's settings, and give their new link."""
     query = request.query_params
     with _serving(request):
-        state.take_release(int(query["serial"]), json.loads(query["changes"]))
-        return JSONResponse({"link": urlencode(state.link()), "rerun": state.SHOWS_RELEASES.get()})
+        changes = json.loads(query["changes"])
+        state.take_release(int(query["serial"]), changes)
+        must_rerun = state.SHOWS_RELEASES.get() or "edits" in changes  # the page's buttons hold the rows
+        return JSONResponse({"link": urlencode(state.link()), "rerun": must_rerun})
 
 
 async def _moved(request: Request) -> Response:

@@ -1,10 +1,13 @@
 """A fit's rows and its cache: built-in data is for all, a visitor's own for them alone."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.progress import Progress, silent
-from sllc_core.run.data import builtin_dataset, chosen_classes
+from sllc_core.run.data import builtin_dataset, chosen_rows
+from sllc_core.run.draft import fit_held
 from sllc_core.run.fit import Run, fit_sllc
 from sllc_core.run.settings import Settings
 from sllc_core.run.stage_cache import StageCache
@@ -25,11 +28,16 @@ class DataSource:
         return builtin_dataset(settings, self.cache, progress) if self.own is None else self.own
 
     def dataset(self, settings: Settings, progress: Progress = silent) -> Dataset:
-        return chosen_classes(self.whole_dataset(settings, progress), settings, self.cache)
+        return chosen_rows(self.whole_dataset(settings, progress), settings, self.cache)
 
     def run(self, settings: Settings, progress: Progress = silent) -> Run:
         """Fit SLLC, but not yet cosine."""
         return fit_sllc(self.dataset(settings, progress), settings, self.cache, progress)
+
+    def held_run(
+        self, settings: Settings, held: Mapping[str, Any], shown: Mapping[str, Any], progress: Progress
+    ) -> Run:
+        return fit_held(self.whole_dataset(settings, progress), settings, held, shown, self.cache, progress)
 
 
 BUILT_IN = DataSource(StageCache(max_bytes=400_000_000))

@@ -11,10 +11,11 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
+from sllc_core.figures.stage.changes import split_changes
 from sllc_core.figures.stage.view import OPTIONS
 from sllc_core.run.link import LINK_VERSION, from_query, to_query
 from sllc_core.run.setting import spelt
-from sllc_core.run.settings import FIELDS, LIVE_SLIDERS, SETTINGS, Settings
+from sllc_core.run.settings import FIELDS, Settings
 from sllc_ui.session.slots import Slot
 
 
@@ -139,18 +140,6 @@ def presenting() -> bool:
 
 def link_notices() -> tuple[str, ...]:
     return _STATE.get().link_notices
-
-
-def split_changes(changes: Mapping[str, Any], dataset: str) -> tuple[dict[str, Any], dict[str, str]]:
-    """Split the stage's changes into settings and view options. An empty option is one that is removed.
-
-    Changes made on the last dataset's picture count only as far as they would have outlasted it.
-    """
-    numbers = {name: float(changes[name]) for name in (*LIVE_SLIDERS, "threshold") if name in changes}
-    if changes.get("dataset", dataset) != dataset:
-        return {name: value for name, value in numbers.items() if not SETTINGS[name].per_dataset}, {}
-    options = {name: str(changes[name] or "") for name in OPTIONS if name in changes}
-    return numbers | ({"beta": None} if changes.get("automatic") else {}), options
 
 
 def take_release(serial: int, changes: Mapping[str, Any]) -> None:

@@ -104,3 +104,21 @@ def figures(page):
         " ".join(each.locator(".accuracy, .landmark-count").all_inner_texts())
         for each in page.locator(".headline").all()
     ]
+
+
+def pixels(page, step, method="SLLC"):
+    next_frames(page)
+    return picture(page, step, method).locator("canvas").evaluate("(canvas) => canvas.toDataURL()")
+
+
+def opened(visit, address="/", **options):
+    page = visit(address, **options)
+    settle(page)
+    return page
+
+
+def menu(page):
+    """Open the stage's menu, and give it."""
+    if not page.locator(".sllc-stage .menu[open]").count():
+        page.locator(".sllc-stage .menu > summary").click()
+    return page.locator(".sllc-stage .menu")

@@ -133,7 +133,7 @@ def test_a_release_needs_no_rerun_and_outlasts_a_click_that_changes_nothing(visi
     settle(page)
     assert (linked(page)["beta"], figures(page)) == ("50.0", numbers)
     page.get_by_role("button", name="Reset all settings").click()
-    expect(page.locator("button.automatic")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator('[data-name="beta"] .automatic')).to_have_attribute("aria-pressed", "true")
     assert linked(page)["beta"] == "auto"
 
 
@@ -156,7 +156,7 @@ def test_an_answer_does_not_replace_what_is_being_typed(visit):
     box = page.get_by_label("Value of Regularisation β")
     page.route("**/api/answer/fit*", lambda route: held.append(route), times=1)
     with page.expect_request("**/api/answer/fit*"):
-        page.locator("button.automatic").click()
+        page.locator('[data-name="beta"] .automatic').click()
     box.fill("100")
     held[0].continue_()
     settle(page)

@@ -13,19 +13,16 @@ from tests.browser.driving import (
     drag_slider,
     figures,
     keyed,
-    next_frames,
+    menu,
+    opened,
     picture,
+    pixels,
     settle,
     slider,
     unfold,
 )
 
 STEPS = ("matrix", "similarity", "map", "decision")
-
-
-def pixels(page, step, method="SLLC"):
-    next_frames(page)
-    return picture(page, step, method).locator("canvas").evaluate("(canvas) => canvas.toDataURL()")
 
 
 def place(page, step, x, y, method="SLLC"):
@@ -43,12 +40,6 @@ def drag(page, step, *corners, method="SLLC"):
 
 def history(page):
     return page.evaluate("history.length")
-
-
-def opened(visit, address="/", **options):
-    page = visit(address, **options)
-    settle(page)
-    return page
 
 
 @pytest.fixture
@@ -96,7 +87,10 @@ def test_released_numbers_equal_the_command_and_the_link_and_back_undoes_them(pa
 
 
 def test_beta_is_automatic_until_a_slider_pins_it_and_one_click_frees_it(page):
-    button, box = page.locator("button.automatic"), page.get_by_label("Value of Regularisation β")
+    button, box = (
+        page.locator('[data-name="beta"] .automatic'),
+        page.get_by_label("Value of Regularisation β"),
+    )
     chosen = fit_run(load_builtin("moons"), Settings()).resolved.beta
     expect(button).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".recipe")).to_contain_text(f"automatic recipe, which chose β = {chosen:g}")
@@ -159,25 +153,25 @@ def test_a_value_can_be_typed_and_a_bad_one_is_refused(page):
 def test_a_zoom_outlives_a_slider_move_and_a_double_click_only_undoes_it(visit):
     page = opened(visit, "/?anchors=1,2")
     whole, ticks = (
-        pixels(page, "decision", "Cosine"),
-        picture(page, "decision").locator("text").all_text_contents(),
+        pixels(page, "map", "Cosine"),
+        picture(page, "map", "Cosine").locator("text").all_text_contents(),
     )
-    drag(page, "decision", (0.3, 0.2), (0.7, 0.6))
-    zoomed = pixels(page, "decision", "Cosine")
+    drag(page, "map", (0.3, 0.2), (0.7, 0.6), method="Cosine")
+    zoomed = pixels(page, "map", "Cosine")
     drag_slider(page, "β", 0.6)
     page.mouse.up()
     settle(page)
-    assert whole != zoomed == pixels(page, "decision", "Cosine")
-    assert picture(page, "decision").locator("text").all_text_contents() != ticks
+    assert whole != zoomed == pixels(page, "map", "Cosine")
+    assert picture(page, "map", "Cosine").locator("text").all_text_contents() != ticks
     link, entries = page.url, history(page)
-    page.mouse.dblclick(*place(page, "decision", 0.4, 0.3))
+    page.mouse.dblclick(*place(page, "map", 0.4, 0.3, "Cosine"))
     settle(page)
-    assert (pixels(page, "decision", "Cosine"), page.url, history(page)) == (whole, link, entries)
+    assert (pixels(page, "map", "Cosine"), page.url, history(page)) == (whole, link, entries)
 
 
 def test_a_selected_row_is_marked_everywhere_and_shown_up_close(visit):
     page = opened(visit, "/?dataset=pima")
-    marked = [(step, method) for step in STEPS[1:] for method in ("SLLC", "Cosine")]
+    marked = [*((step, "SLLC") for step in ("given", *STEPS[1:])), ("map", "Cosine")]
     before = [pixels(page, *each) for each in marked]
     page.locator(".landmarks button").first.press("Enter")
     run = fit_run(load_builtin("pima"), Settings())
@@ -198,48 +192,52 @@ def test_a_selected_row_is_marked_everywhere_and_shown_up_close(visit):
 
 
 def test_the_lasso_the_keyboard_and_the_colouring(page):
-    page.get_by_role("button", name="Lasso").click()
+    menu(page).get_by_role("button", name="Lasso").click()
+    page.keyboard.press("Escape")
     drag(page, "map", (0.01, 0.01), (0.99, 0.01), (0.99, 0.99), (0.01, 0.99), method="Cosine")
     expect(page.locator(".close-up")).to_contain_text(re.compile(r"of 35\d selected"))
     expect(page.locator(".landmarks tbody tr:not(.selected)")).to_have_count(0)
     picture(page, "decision").press("Escape")
     expect(page.locator(".landmarks .selected")).to_have_count(0)
     plain = pixels(page, "decision")
-    page.get_by_label("Colour the rows by").select_option("Colour: x2")
+    menu(page).get_by_label("Colour the rows by").select_option("Colour: x2")
     assert pixels(page, "decision") != plain
     picture(page, "decision").press("ArrowRight")
     expect(page.locator(".close-up dd")).to_have_count(2)
 
 
 def test_the_field_follows_the_pointer_and_a_pin_leaves_a_ghost(page):
-    field = pixels(page, "similarity", "Cosine")
-    page.mouse.move(*place(page, "similarity", 0.65, 0.6))
+    field = pixels(page, "similarity")
+    page.mouse.move(*place(page, "similarity", 0.8, 0.5))
     expect(picture(page, "similarity").locator(".tip")).to_contain_text("orange")
-    assert pixels(page, "similarity", "Cosine") != field
+    assert pixels(page, "similarity") != field
     accuracy = figures(page)[0].split()[0]
-    page.get_by_role("button", name="Pin").click()
+    menu(page).get_by_role("button", name="Pin").click()
+    page.keyboard.press("Escape")
     drag_slider(page, "β", 0.9)
     page.mouse.up()
     settle(page)
-    expect(page.locator(".pinned").first).to_have_text(f"pinned: {accuracy}")
+    expect(page.locator(".pinned").first).to_have_text(f"before: {accuracy}")
     with_ghost = pixels(page, "decision")
-    page.get_by_role("button", name="Pin").click()
+    menu(page).get_by_role("button", name="Pin").click()
     assert pixels(page, "decision") != with_ghost
 
 
 def test_the_colour_lock_holds_until_a_reset_or_a_new_dataset(page):
     lock, limit = (
-        page.get_by_role("button", name="Lock colours"),
+        menu(page).get_by_role("button", name="Lock colours", include_hidden=True),
         picture(page, "matrix").locator("text", has_text="+"),
     )
     before = limit.text_content()
     lock.click()
+    page.keyboard.press("Escape")
     drag_slider(page, "β", 0.9)
     page.mouse.up()
     settle(page)
     assert (limit.text_content(), "colour_limit=" in page.url) == (before, True)
     choose(page, "dataset", "Rings")
     expect(lock).to_have_attribute("aria-pressed", "false")
+    menu(page)
     lock.click()
     page.wait_for_url(re.compile("colour_limit="))
     unfold(page, "More settings")
@@ -249,7 +247,7 @@ def test_the_colour_lock_holds_until_a_reset_or_a_new_dataset(page):
 
 def test_an_anchor_outside_the_sample_is_fetched(visit):
     page = opened(visit, "/?n_samples=20000&n_components=8&anchors=1,2")
-    page.get_by_label("Row for the vertical axis").fill("19998")
+    menu(page).get_by_label("Row for the vertical axis").fill("19998")
     page.keyboard.press("Enter")
     expect(picture(page, "map", "Cosine")).to_contain_text("K(x, row 19998)")
 
@@ -269,7 +267,7 @@ def test_digits_are_images_and_a_class_can_be_singled_out(visit):
 def test_a_picture_downloads_as_svg_and_png(page, step):
     for name, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
         with page.expect_download() as download:
-            page.locator(f'.options[data-step="{step}"]').get_by_role("button", name=name).click()
+            menu(page).locator(f'.saver[data-step="{step}"]').get_by_role("button", name=name).click()
         content = download.value.path().read_bytes()
         assert content.startswith(start)
         assert len(content) > 5000
@@ -286,32 +284,46 @@ def test_the_pictures_follow_a_change_of_theme(page):
 @pytest.mark.parametrize(
     ("address", "width", "height"), [("/", 1440, 900), ("/?presenter=1&dataset=wine", 1280, 720)]
 )
-def test_both_rows_and_the_sliders_fit_the_screen(visit, address, width, height):
+def test_the_pictures_and_the_sliders_fit_the_screen(visit, address, width, height):
     page = opened(visit, address, viewport={"width": width, "height": height})
-    parts = page.locator(".picture, .headline, .slider, .sentence").all()
-    assert len(parts) == 14
+    parts = page.locator(".door, .result, .picture:visible, .headline, .slider, .sentence").all()
+    assert len(parts) == 16 + ("wine" in address)
     for part in parts:
         expect(part).to_be_in_viewport(ratio=0.99)
 
 
-def test_nothing_beside_beta_is_cut_short_on_a_small_screen(visit):
-    page = opened(visit, "/?beta=0.000387", viewport={"width": 1280, "height": 720})
-    parts = page.locator('[data-name="beta"] .slider-head > *')
-    assert parts.evaluate_all("(all) => all.map((each) => each.scrollWidth - each.clientWidth)") == [0] * 4
+@pytest.mark.parametrize("width", [1280, 320])
+def test_no_label_of_a_slider_is_cut_short_or_collides_and_the_data_is_named(visit, width):
+    page = opened(visit, "/?beta=0.000387", viewport={"width": width, "height": 720})
+    parts = page.locator(".slider-head, .slider-head > *, .ends, .ends > *, .step h3, .cards button, .tools")
+    cut = "(all) => all.filter((part) => part.scrollWidth > part.clientWidth + 1).map((it) => it.innerText)"
+    assert parts.evaluate_all(cut) == []
+    expect(page.locator(".step .name")).to_have_text("Moons")
+    expect(page.locator(".step .name")).to_be_visible()
+
+
+def test_a_tip_stays_in_the_window(visit):
+    page = opened(
+        visit, '/?dataset=digits&classes=["1","7"]&n_components=6', viewport={"width": 320, "height": 600}
+    )
+    picture(page, "similarity").scroll_into_view_if_needed()
+    for x in (0.2, 0.9):
+        page.mouse.move(*place(page, "similarity", x, 0.8))
+        expect(picture(page, "similarity").locator(".tip")).to_be_in_viewport(ratio=0.99)
 
 
 def test_on_a_phone_a_slider_and_a_picture_show_together_and_touch_works(visit):
     page = opened(visit, viewport={"width": 390, "height": 740}, has_touch=True, is_mobile=True)
-    for part in (slider(page, "β"), picture(page, "decision")):
-        expect(part).to_be_in_viewport(ratio=0.99)
+    for name in ("λ", "β", "σ"):
+        slider(page, name).evaluate("(range) => range.scrollIntoView({ block: 'end' })")
+        for part in (slider(page, name), picture(page, "decision")):
+            expect(part).to_be_in_viewport(ratio=0.95)
     page.touchscreen.tap(*place(page, "decision", 0.3, 0.35))
     expect(page.locator(".row-heading")).to_contain_text("blue")
-    page.get_by_role("button", name="3 Map").tap()
-    page.get_by_role("button", name="Map by two points").tap()
+    menu(page).get_by_role("button", name="Map by two points").tap()
     page.wait_for_url(re.compile("anchors="))
     link = page.url
-    page.get_by_role("button", name="4 Decision").tap()
-    next_frames(page)
+    page.keyboard.press("Escape")
     page.touchscreen.tap(*place(page, "decision", 0.65, 0.6))
     page.wait_for_url(lambda url: url != link and "anchors=" in url)
     page.get_by_test_id("stExpandSidebarButton").tap()
@@ -329,4 +341,13 @@ def test_drawing_and_uploading_are_one_click_away(page):
     expect(page.locator(".landmarks").first).to_contain_text("sugar")
     assert figures(page)[0] == "100.0% ★ 1 landmark"
     keyed(page, "shortcut").get_by_text("Draw your own").click()
-    expect(page.get_by_text("Your drawing, with SLLC's boundary")).to_be_visible()
+    expect(page.locator(".step .name")).to_have_text("Your drawing")
+    expect(page.get_by_role("button", name="Add blue")).to_be_visible()
+
+
+def test_the_check_with_cvxpy_is_for_the_fit_on_screen(visit):
+    page = opened(visit, "/?n_components=4")
+    menu(page).get_by_role("button", name="Check with cvxpy").click()
+    expect(page.locator(".checked")).to_contain_text(re.compile(r"cvxpy.* differ by \d\.\de-(0[6-9]|1\d)"))
+    slider(page, "γ").press("End")
+    expect(page.locator(".checked")).to_have_text("")

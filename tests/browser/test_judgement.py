@@ -64,7 +64,7 @@ def test_a_rows_reasons_follow_an_edit_and_a_new_fit(visit):
     page.get_by_text("Which columns matter").click()
     expect(page.locator(".importance .column").first).to_have_text("glucose")
 
-    page.get_by_role("button", name="Pin").scroll_into_view_if_needed()
+    page.locator(".door").scroll_into_view_if_needed()
     drag_slider(page, "β", 0.9)
     for part in (".verdict", ".why", ".importance"):
         expect(page.locator(part).first).to_have_css("opacity", "0")

@@ -13,10 +13,10 @@ from tests.browser.driving import (
     drag_slider,
     figures,
     headline,
+    menu,
     picture,
     settle,
     type_value,
-    unfold,
 )
 from tests.model.samples import HOSTILE_COLUMNS, hostile_source, mixed_frame, run_on
 
@@ -47,7 +47,7 @@ def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
     page.mouse.up()
     settle(page)
     accuracy = figures(page)[0].split()[0]
-    unfold(page, "Download the model")
+    menu(page)
     model_path = download(page, "Model", tmp_path)
     model = load_model(model_path)
     assert model.classes == ("chêne", "frêne", "orme")
@@ -72,7 +72,7 @@ def test_upload_correct_fit_download_and_predict_in_a_new_tab(visit, tmp_path):
 
 def test_a_download_pressed_during_a_slow_refit_holds_the_new_model(visit, server, tmp_path):
     page = visit("/?regularizer=l21")
-    unfold(page, "Download the model")
+    menu(page)
     settle(page)
     process = psutil.Process(server.pid)
     with page.expect_download() as started:

@@ -16,7 +16,7 @@ from tests.browser.driving import (
     go_to,
     keyed,
     linked,
-    next_frames,
+    menu,
     settle,
 )
 
@@ -40,18 +40,6 @@ def upload(page, key, lines, name="orchard.csv", encoding="utf-8"):
     in_use = page.get_by_text("In use:").locator("visible=true")
     expect(in_use).to_have_text(re.compile("^" + "\u2060*".join(map(re.escape, f"In use: “{name}”")) + "$"))
     settle(page)
-
-
-def place(page, x, y):
-    """Where a point of the drawing lies on the screen, going by the axes' labels."""
-    labels = page.locator(".st-key-canvas .labels text")
-
-    def centres(text):
-        boxes = [each.bounding_box() for each in labels.filter(has_text=re.compile(f"^{text}$")).all()]
-        return sorted((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes)
-
-    ((_, bottom), (left, _)), ((_, top), (right, _)) = centres(0), centres(8)
-    return left + (right - left) * x / 8, bottom + (top - bottom) * y / 8
 
 
 def test_an_upload_lasts_for_its_visitor_and_is_hidden_from_another(visit):
@@ -155,7 +143,7 @@ def test_an_upload_is_freed_when_its_session_expires_even_the_first_visitors(vis
         for _ in range(2):
             page = visit(f"{cold.url}/?dataset=upload")
             upload(page, "upload", trees("ash", "elm", "oak"))
-            page.get_by_text("Download the model").click()
+            menu(page)
             expect(page.get_by_role("button", name="Model", exact=True)).to_be_visible()
             until_held(["Dataset", "Source", "Table"], True)  # a Run may be gone with its job
             page.close()
@@ -173,33 +161,3 @@ def test_names_stay_text(visit):
     for name in AWKWARD[1:]:
         expect(page.get_by_label("Colour the rows by")).to_contain_text(name)
     expect(page.locator('img[src*="nope"], .katex')).to_have_count(0)
-
-
-def test_clicks_add_and_remove_a_point_and_the_boundary_follows(visit):
-    page = visit("/Data?dataset=drawn")
-    settle(page)
-    status = page.locator(".st-key-drawing_status")
-    surface = "document.querySelector('.st-key-canvas canvas').toDataURL()"
-    before = page.evaluate(surface)
-    page.mouse.click(*place(page, 9, 9))
-    expect(status).to_contain_text("13 blue and 12 orange")
-    page.wait_for_function(f"(before) => {surface} !== before", arg=before)
-    page.get_by_role("radio", name="Remove").click()
-    settle(page)
-    page.mouse.click(*place(page, 9.1, 9))
-    expect(status).to_contain_text("12 blue and 12 orange")
-    page.wait_for_function(f"(before) => {surface} === before", arg=before)
-
-
-def test_a_tap_adds_one_point_and_no_quick_click_is_lost(visit):
-    page = visit("/Data?dataset=drawn&points=none", has_touch=True)
-    settle(page)
-    page.touchscreen.tap(*place(page, 5, 5))
-    settle(page)
-    for spot in [place(page, x, 8) for x in range(1, 9)]:
-        page.mouse.click(*spot)
-        next_frames(page)
-    status = page.locator(".st-key-drawing_status")
-    expect(status).to_contain_text("Points: 9 blue and 0 orange")
-    settle(page)
-    expect(status).to_contain_text("Points: 9 blue and 0 orange")

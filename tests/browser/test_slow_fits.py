@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from benchmarks import app_server
 from sllc_core import load_model
-from tests.browser.driving import download, figures, keyed, picture, settle, type_value, unfold
+from tests.browser.driving import download, figures, keyed, menu, picture, settle, type_value
 
 
 @pytest.fixture(scope="module")
@@ -99,5 +99,5 @@ def test_the_model_can_be_downloaded_while_cosine_is_fitted(visit, hold, tmp_pat
     hold("Cosine")
     page = visit("/?seed=9")
     expect(page.locator(".waiting")).to_be_visible()
-    unfold(page, "Download the model")
+    menu(page)
     assert load_model(download(page, "Model", tmp_path)).settings["seed"] == 9

@@ -42,7 +42,7 @@ def search(started):
 def test_it_opens_on_a_finished_result_for_moons():
     app, run = opened(), fit_sllc(load_builtin("moons"), Settings())
     assert accuracy(fit(app)) == run.sllc.accuracy
-    assert set(link(app)) == {"v", *FIELDS}
+    assert set(link(app)) == {"v", *FIELDS} - {"edits"}
 
 
 @pytest.mark.parametrize("fault", [SolverError("It stalled."), MemoryError()])
@@ -69,7 +69,7 @@ def test_a_lack_of_memory_is_one_line_and_the_settings_stay(monkeypatch):
 
 
 def test_a_value_between_the_stops_is_kept():
-    app = opened(beta="0.00123456789", sigma="0.777", folds=MORE)
+    app = opened("Predict", beta="0.00123456789", sigma="0.777", folds=MORE)
     widget(app, "l1_penalty").set_value(0.5)
     app.session_state["more_settings"] = True
     rerun(app)
@@ -119,11 +119,6 @@ def test_presenter_mode_keeps_only_the_stage():
     assert not app.sidebar.children
     assert not app.selectbox
     assert link(app)["presenter"] == "1"
-
-
-def test_the_check_with_cvxpy_shows_both_solvers():
-    app = press(opened(), "Check with cvxpy")
-    assert any("| the reduction |" in each.value and "| cvxpy" in each.value for each in app.markdown)
 
 
 def test_a_search_that_ends_on_another_page_still_sets_the_controls(search):

@@ -1,6 +1,6 @@
 from sllc_core import SLLCClassifier
 from sllc_core.estimators.parameters import from_attributes
-from sllc_core.run.setting import Choice, Names, Span
+from sllc_core.run.setting import Choice, Edits, Names, Span
 from sllc_core.run.settings import SETTINGS, Settings
 
 
@@ -15,6 +15,8 @@ def other_value(name):
             return next(choice for choice in titles if choice != default)
         case Names():
             return ("blue", "orange")
+        case Edits():
+            return "501_0_0_1"
     return not default
 
 

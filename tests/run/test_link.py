@@ -30,7 +30,7 @@ VERSION_1 = (
 def test_a_link_carries_every_setting_exactly(settings):
     query = to_query(settings)
     opened = from_query(query)
-    assert set(query) == {"v", *FIELDS}
+    assert set(query) == {"v", *FIELDS} - {"edits"}
     assert (opened.settings, opened.notices) == (settings.explicit(), ())
 
 

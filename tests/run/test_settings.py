@@ -47,7 +47,7 @@ def test_it_repeats_its_own_stage_and_what_follows_but_nothing_else(name):
     default, changed = Settings(), Settings(**{name: other_value(name)})
     assert [each for each in Stage if default.key(each) != changed.key(each)] == list(stage)
     first, second = (fit_run(builtin_dataset(each, cache), each, cache) for each in (default, changed))
-    early = Stage.SOURCE | Stage.SPLIT | Stage.EMBEDDING
+    early = Stage.SOURCE | Stage.SPLIT | Stage.EDITS | Stage.EMBEDDING
     assert (first.data is not second.data) == bool(stage & early)
     assert (first.similarities is not second.similarities) == bool(stage & (early | Stage.LEARNER))
     assert (first.cosine is not second.cosine) == bool(stage & (early | Stage.LANDMARKS))

@@ -171,7 +171,7 @@ def test_a_scene_that_the_browser_holds_is_not_sent_again():
     [
         ({}, {"beta": 3, "gamma": 0.5}, {"beta": "3", "gamma": "0.5"}),
         ({}, {"reasonable_fraction": 0.5, "threshold": 1}, {"reasonable_fraction": "0.5", "threshold": "1"}),
-        ({}, {"beta": 3, "automatic": True}, {"beta": "auto"}),
+        ({"beta": "3"}, {"beta": None}, {"beta": "auto"}),
         ({}, {"anchors": "3,4"}, {"anchors": "3,4"}),
         ({"colour_limit": "2"}, {"colour_limit": None}, {}),
     ],
@@ -310,9 +310,9 @@ def test_a_visitors_key_is_not_in_their_link_or_their_files():
 
 
 def test_an_action_and_a_release_need_their_visitors_key(leave):
-    owner, other = opened("Data", dataset="drawn"), opened("Data")
-    route, key = mounted(owner)["download-csv"]["files"][0]["address"].split("?visitor=")
-    assert ask(route, visitor=key).text.startswith("x1,x2")
+    owner, other = opened("Lessons"), opened("Data")
+    route, key = mounted(owner)["download-handout-html"]["files"][0]["address"].split("?visitor=")
+    assert "<html" in ask(route, visitor=key).text
     for query in ({}, {"visitor": key[:-1]}, {"visitor": visitor(other).key}):
         assert_refused(ask(route, **query), 410, "no longer holds")
     assert_refused(ask("release", serial=1, changes="{}"), 410, "no longer holds")

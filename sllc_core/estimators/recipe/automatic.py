@@ -51,6 +51,10 @@ class AutomaticRecipe:
             scaling = replace(scaling, factor=scaling.factor * _is_shared(X))
         return cls(scaling, finite(scaling(X)), y, seed, sample, found)
 
+    def on(self, X: Rows, y: Labels) -> Self:
+        """Keep the scaling and the widths, for other rows, which must be few."""
+        return replace(self, rows=finite(self.scaling(X)), labels=y, sample=np.arange(len(y)), _bases={})
+
     def kernel_pca(self, options: KernelOptions) -> tuple[KernelMap, float | None]:
         """Kernel PCA with σ and the components chosen unless given; and the C that suits it, if known."""
         basis, is_small, found = self._basis(options), len(self.sample) < MANY_ROWS, self.found

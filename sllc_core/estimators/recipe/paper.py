@@ -1,6 +1,6 @@
 """The paper's recipe: standardised features, the mean distance as σ, and training rows as the basis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -36,6 +36,10 @@ class PaperRecipe:
     def start(cls, X: Rows, y: Labels, method: str, seed: Any) -> Self:
         scaling = fit_scaling(X, "standard" if method == "auto" else method)
         return cls(scaling, finite(scaling(X)), y, seed)
+
+    def on(self, X: Rows, y: Labels) -> Self:
+        """Keep the scaling, for other rows."""
+        return replace(self, rows=finite(self.scaling(X)), labels=y)
 
     def kernel_pca(self, options: KernelOptions) -> tuple[KernelMap, None]:
         basis = sample_basis(self.rows, options.max_basis, self.seed)

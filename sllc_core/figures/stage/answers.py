@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from sllc_core.evaluation.thresholds import for_costs, for_recall
 from sllc_core.figures.figure import Spec, packed_json
@@ -19,8 +20,8 @@ from sllc_core.figures.stage.view import View
 from sllc_core.model.model import as_model
 from sllc_core.progress import Progress
 from sllc_core.run.baselines import fit_baselines
-from sllc_core.run.faults import fault_of
 from sllc_core.run.fit import Run
+from sllc_core.run.reference_check import check_in_words
 
 Query = Mapping[str, str]
 
@@ -35,14 +36,21 @@ def answer(name: str, run: Run, view: View, query: Query, progress: Progress) ->
 
 
 def _fit(run: Run, view: View, query: Query) -> str:
-    """Give the exact fit and its verdict, with the scene unless the query names it as held."""
+    """Give the exact fit and its verdict, with the scene unless the query names it as known.
+
+    For a hand that is still moving there is no verdict, and a new scene is coarse.
+    """
+    is_held = "held" in query
     subset = subset_of(run, view)
+    with_baselines = "baselines" in query.get("with", "")
+    is_known = query.get("scene") == subset.key
+    if is_held and not is_known:
+        subset = replace(subset, is_coarse=True)
     parts = {
         "fit": fit_json(subset),
         "scene": "null" if query.get("scene") == subset.key else scene_json(subset),
         "options": json.dumps(view.options(run)),
-        "judgement": packed_json(judgement_panel(run, with_baselines="baselines" in query.get("with", ""))),
-        "hasFault": json.dumps(fault_of(run) is not None),
+        "judgement": "null" if is_held else packed_json(judgement_panel(run, with_baselines=with_baselines)),
     }
     return "{" + ",".join(f'"{name}":{text}' for name, text in parts.items()) + "}"
 
@@ -83,6 +91,7 @@ ANSWERS: dict[str, Callable[[Run, View, Query], str]] = {
     "path": lambda run, view, query: path_json(subset_of(run, view)),
     "folds": _folds,
     "threshold": _threshold,
+    "reference": lambda run, view, query: json.dumps(check_in_words(run, view.problem)),
     "cosine": lambda run, view, query: "true",
     "baselines": lambda run, view, query: "true",
 }

@@ -11,11 +11,13 @@ from sllc_core.figures.stage.subset import Subset, heaviest_coordinates, is_plan
 from sllc_core.figures.stage.words import BETA_ENDS, fine_print
 from sllc_core.run.chosen import recipe_sentence
 from sllc_core.run.explanation import fit_warnings, regime_sentence
-from sllc_core.run.fit import Outcome
+from sllc_core.run.faults import fault_of
+from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.setting import Stage
-from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS
+from sllc_core.run.settings import LIVE_FRACTIONS, LIVE_SLIDERS, SETTINGS
 from sllc_core.run.similarity_map import MapView, map_view, principal_view
 from sllc_core.run.slider_path import has_path, reasonable_counts, reasonable_sets, slider_path
+from sllc_core.run.verdict import against_cosine
 
 _HEAVIEST = 12
 _HEAVIEST_IN_THE_PLANE = 9
@@ -38,11 +40,17 @@ def _fit(subset: Subset) -> str:
     count = _HEAVIEST_IN_THE_PLANE if is_plane(run) else _HEAVIEST
     if run.data.prototypes is not None and len(subset.coordinates) <= _MOST_READ_WHOLE:
         count = len(subset.coordinates)
+    values = _slider_values(run)
     return packed_json(
         {
             "scene": subset.key,
-            "values": {name: getattr(run.resolved, name) for name in LIVE_SLIDERS},
-            "isAutomatic": run.settings.beta is None,
+            "values": values,
+            "automatic": [name for name in values if values[name] and getattr(run.settings, name) is None],
+            "components": run.data.steps.n_components,
+            "edits": run.settings.edits,
+            "isDraft": run.data.is_draft,
+            "hasFault": fault_of(run) is not None,
+            "standing": against_cosine(run) if run.has_cosine else 0,
             "recipe": recipe_sentence(run),
             "regularizer": run.settings.regularizer,
             "hasPath": has_path(run),
@@ -60,6 +68,16 @@ def _fit(subset: Subset) -> str:
             "maps": _maps(subset, reasonable) if two_classes else None,
         }
     )
+
+
+def _slider_values(run: Run) -> dict[str, float | None]:
+    """Give each slider's value, given or chosen, or None where the slider has no effect."""
+    settings, steps = run.resolved, run.data.steps
+    values = {name: getattr(settings, name) for name in LIVE_SLIDERS}
+    for name in ("sigma", "n_components"):
+        has_effect = steps.kernel_map and SETTINGS[name].applies(settings)
+        values[name] = (values[name] or getattr(steps, name)) if has_effect else None
+    return values
 
 
 def _maps(subset: Subset, reasonable: int) -> list[Spec]:

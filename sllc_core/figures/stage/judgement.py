@@ -22,7 +22,7 @@ from sllc_core.model.reasons.contributions import Background, Contributions, con
 from sllc_core.model.reasons.importance import importance
 from sllc_core.run.chosen import WEIGHTED_DOWN, column_weights
 from sllc_core.run.fit import Run
-from sllc_core.run.settings import LIVE_SLIDERS
+from sllc_core.run.settings import PATH_SLIDERS
 from sllc_core.run.verdict import verdict
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ _THRESHOLD_WORDS = {
 
 def judgement_panel(run: Run, *, with_baselines: bool = True) -> Spec:
     """Give all but the parts that take work."""
-    sliders = [getattr(run.resolved, name) for name in LIVE_SLIDERS]
+    sliders = [getattr(run.resolved, name) for name in PATH_SLIDERS]
     threshold = {"threshold": THRESHOLD_TITLE} if len(run.dataset.classes) == 2 else {}
     weights = column_weights(run)
     weighted = {"weights": "How the recipe weighted the columns"} if len(set(weights.values())) > 1 else {}

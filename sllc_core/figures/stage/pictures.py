@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from sllc_core.arrays import Indices, Matrix, Vector
-from sllc_core.datasets.sketch import CLASSES, SIDE, Sketch
+from sllc_core.datasets.sketch import SIDE
 from sllc_core.estimators.one_against_rest import class_scores
 from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.stage.scene import plane_of, plane_spec, row_set
@@ -107,23 +107,3 @@ def plane_picture(title: str, run: Run, rows: Spec, caption: str = "", **layers:
     """Describe rows of at most two features, over the `layers` that a `PlanePicture` may have."""
     spec = rows | {"kind": "plane", "plane": plane_spec(run.data, plane_of(run), rows["ids"])} | layers
     return Picture(title, spec, f"{caption} {rows['sampled']}".strip())
-
-
-def fitted_canvas(run: Run) -> Picture:
-    """Every point of a drawing, over SLLC's decision."""
-    plane, sllc, title = plane_of(run, _SQUARE), run.sllc, "Your drawing, with SLLC's boundary"
-    rows = marked_rows(run.data, sllc.landmarks, run.similarities[0].reasonable_indices_, sllc.predictions)
-    scores = class_scores(sllc.classifiers, plane.probes)[:, 0] - sllc.threshold
-    key = ("reasonable", "other", "heldOut", "landmark", "error")
-    spec = {"kind": "plane", "plane": plane_spec(run.data, plane, rows["ids"]), "key": key}
-    return Picture(title, rows | spec | {"sides": scores, "boundaries": [boundary(scores)]})
-
-
-def bare_canvas(sketch: Sketch) -> Picture:
-    """The points of a drawing alone, while there are too few for a model."""
-    xs, ys, labels = np.array([(point.x, point.y, point.label) for point in sketch.points]).reshape(-1, 3).T
-    ids, none = np.arange(len(labels)), np.zeros(len(labels), dtype=bool)
-    scene = row_set(CLASSES, ids + 1, labels.astype(np.intp), none, ~none) | {"words": row_words("test")}
-    plane = {"names": ("x1", "x2"), "size": 0, "range": [_SQUARE, _SQUARE], "places": [xs, ys]}
-    rows = {"scene": scene, "ids": ids, "hollow": [], "marks": {"errors": [], "landmarks": []}}
-    return Picture("Your drawing", rows | {"kind": "plane", "plane": plane})

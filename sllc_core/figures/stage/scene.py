@@ -6,6 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from sllc_core.arrays import Indices, dense
+from sllc_core.datasets.editing import is_editable
+from sllc_core.datasets.edits import MOST_EDITS
+from sllc_core.datasets.entries import DRAWN
 from sllc_core.evaluation.methods import IN_EVERY_RUN
 from sllc_core.figures.figure import Spec, packed_json
 from sllc_core.figures.stage.columns import axis_labels, image_layout, source_columns
@@ -15,6 +18,7 @@ from sllc_core.figures.stage.subset import Subset, digest, drawn_rows, is_plane,
 from sllc_core.figures.stage.view import first_anchors
 from sllc_core.figures.stage.words import sliders, words
 from sllc_core.figures.style import CLASS_COLOURS, METHOD_COLOURS, class_colour, class_symbol
+from sllc_core.messages import Advice
 from sllc_core.run.embedded import Embedded
 from sllc_core.run.fit import Run
 from sllc_core.run.plane import Plane, fit_plane, place
@@ -31,7 +35,7 @@ def scene_json(subset: Subset) -> str:
 def _scene(subset: Subset) -> Spec:
     run, dataset = subset.run, subset.run.dataset
     columns = source_columns(subset)
-    plane = fit_plane(run.data, drawn_rows(run.data)) if is_plane(run) else None
+    plane = fit_plane(run.data, drawn_rows(run.data), is_coarse=subset.is_coarse) if is_plane(run) else None
     pixels = image_layout(dataset, columns)
     ranks = np.full((len(run.similarities), len(subset.rows)), -1)
     for problem, row in enumerate(ranks):
@@ -42,7 +46,11 @@ def _scene(subset: Subset) -> Spec:
     return rows | {
         "id": subset.key,
         "dataset": run.settings.dataset,
-        "dataId": digest((dataset.fingerprint, *run.settings.key(Stage.SPLIT))),
+        "dataId": _data_id(run),
+        "isCoarse": subset.is_coarse,
+        "editing": {"firstAdded": dataset.first_added, "most": MOST_EDITS} if is_editable(dataset) else None,
+        "showsTests": run.settings.dataset == DRAWN,
+        "advice": [each for each in (*dataset.notices, *run.data.notices) if isinstance(each, Advice)],
         "modelId": model_key(run),
         "trainCount": len(run.data.split.train),
         "testCount": len(run.data.split.test),
@@ -51,7 +59,7 @@ def _scene(subset: Subset) -> Spec:
         "firstAnchors": np.searchsorted(subset.rows, first_anchors(run)),
         "columns": columns,
         "isSparse": sparse.issparse(dataset.features),
-        "hasTestFile": dataset.n_train is not None,
+        "hasTestFile": dataset.has_test_file,
         "pixels": pixels,
         "axes": axis_labels(subset, columns, images=pixels is not None),
         "plane": plane and plane_spec(run.data, plane, subset.rows) | {"probes": dense(plane.probes)},
@@ -61,6 +69,12 @@ def _scene(subset: Subset) -> Spec:
         "sliders": sliders(),
         "words": words(subset, len(columns)),
     }
+
+
+def _data_id(run: Run) -> str:
+    """Identify the rows and their split, as they were before any edit or sample."""
+    dataset = run.dataset
+    return digest((dataset.provenance.whole or dataset.fingerprint, *run.settings.key(Stage.SPLIT)))
 
 
 def row_set(
@@ -89,9 +103,9 @@ def paired_rows(labels: Indices, candidates: Indices) -> Indices:
     return by_class[np.linspace(0, len(by_class) - 1, min(len(by_class), _PAIRED_ROWS)).astype(np.intp)]
 
 
-def plane_of(run: Run, square: tuple[float, float] | None = None) -> Plane:
-    """The run's plane, from its cache. `square` fixes the range of both axes."""
-    return run.stages.get(("plane", square), lambda: fit_plane(run.data, drawn_rows(run.data), square))
+def plane_of(run: Run) -> Plane:
+    """The run's plane, from its cache."""
+    return run.stages.get("plane", lambda: fit_plane(run.data, drawn_rows(run.data)))
 
 
 def plane_spec(data: Embedded, plane: Plane, rows: Indices) -> Spec:

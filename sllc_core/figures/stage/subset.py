@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from sllc_core.arrays import Indices, Matrix, Rows, dense, squared_norms
+from sllc_core.datasets.edits import edited_rows
 from sllc_core.figures.stage.view import View, first_anchors, nearest_rows
 from sllc_core.run.embedded import Embedded
 from sllc_core.run.fit import Outcome, Run
@@ -38,12 +39,14 @@ class Subset:
     """Those, and the rows that a user can reach otherwise: landmarks, anchors and rare errors. Sorted."""
     coordinates: Indices
     """Those of A that can be shown."""
+    is_coarse: bool = False
+    """Whether the plane has few nodes, since the scene will soon be replaced."""
 
     @cached_property
     def key(self) -> str:
         """Tells scenes apart, in the caches of the server and of the browser."""
         run, held = self.run, (self.rows.tobytes(), self.coordinates.tobytes())
-        return digest((model_key(run), run.fitted.threshold, run.has_cosine, *held))
+        return digest((model_key(run), run.fitted.threshold, run.has_cosine, self.is_coarse, *held))
 
     @cached_property
     def is_test(self) -> np.ndarray:
@@ -150,7 +153,8 @@ def _sample(run: Run) -> Indices:
     split = run.data.split
     sides = (split.train[drawn_rows(run.data)], split.test[drawn_test_rows(run.data)])
     if not _is_wide(run):
-        return np.union1d(*sides)
+        edited = np.isin(run.dataset.source_rows[split.train], edited_rows(run.settings.edits))
+        return np.union1d(np.union1d(*sides), split.train[edited])
     shuffled = map(np.random.default_rng(0).permutation, sides)
     return np.union1d(*(rows[:most] for rows, most in zip(shuffled, _WIDE_ROWS, strict=True)))
 

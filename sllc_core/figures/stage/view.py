@@ -62,7 +62,9 @@ def _anchors(run: Run, text: str) -> tuple[int, int]:
         rows = nearest_rows(run, tuple(min(abs(int(part)), 2**40) for part in text.split(",", 2)))
     except ValueError:
         rows = np.empty(0, dtype=np.intp)
-    first, second = run.dataset.source_rows[rows if len(rows) == 2 else first_anchors(run)].tolist()
+    first, second = run.dataset.source_rows[
+        rows if len(rows) == len(set(rows)) == 2 else first_anchors(run)
+    ].tolist()
     return first, second
 
 

@@ -53,3 +53,9 @@ def built_in_panel(settings: Settings) -> None:
     summary.notices((chosen or whole).notices, chosen)
     summary.classes(whole, chosen, settings)
     previews.of_dataset(whole)
+
+
+def drawing_panel(settings: Settings) -> None:
+    st.markdown("Points are added, dragged, flipped and erased on Explore, where the boundary follows them.")
+    if drawn := summary.verdict(settings):
+        previews.of_dataset(drawn)

@@ -1,9 +1,9 @@
-// Step 4: the answers. The plane has a surface; other data has only its test rows' scores.
+// The answers. The plane has a surface; other data has only its test rows' scores.
 
 import { answer, answers, classScores, drawn, lead, remembered, upTo } from "./arithmetic.js";
 import { MUTED, pixel } from "./colours.js";
 import { say } from "./elements.js";
-import { drawRows, marksOf } from "./marks.js";
+import { drawRows, marksOf, ringRow } from "./marks.js";
 import { jitter, piles } from "./piles.js";
 import { borders, contour, shade } from "./plane.js";
 import { padded, rectangle } from "./plot.js";
@@ -36,7 +36,14 @@ function surface(plot, look, model, plane, ghost) {
   const scores = gridScores(model, plane);
   const margins = classes.map((_, label) => model.problems[label % model.problems.length].margin);
   const tints = classes.map(({ colour }) => [pixel(colour, 0.09), pixel(colour, 0.27)]);
-  plot.frame(...plane.range);
+  const { hand, scene } = look;
+  const held = scene.rows.number.findIndex(
+    (number, row) => number === hand?.number && Boolean(scene.rows.isTest[row]) === hand.isTest,
+  );
+  const place = (/** @type {number} */ row) =>
+    hand && row === held ? hand.place : plane.places.map((axis) => axis[row]);
+  const { train, test } = drawn(scene);
+  plot.frame(...(look.view ?? plane.range));
   plot.inside(() => {
     shade(plot, plane, scores, (values, at) => {
       const label = answer(model, values, at);
@@ -47,8 +54,9 @@ function surface(plot, look, model, plane, ghost) {
     });
     if (ghost?.scene.plane) pen.path(boundary(plot, ghost.model, ghost.scene.plane), GHOST);
     pen.path(boundary(plot, model, plane), { stroke: theme.ink, width: 1.8 });
-    drawRows(plot, look, marksOf(look, model), (row) => plane.places.map((axis) => axis[row]));
-    drawPrototypes(plot, look.scene);
+    drawRows(plot, look, marksOf(look, model), place, scene.showsTests ? [...train, ...test] : train);
+    drawPrototypes(plot, scene);
+    if (hand) ringRow(plot, ...hand.place);
   });
   plot.axes(plane.names[0], plane.names[1]);
 }

@@ -1,7 +1,9 @@
 // A few of the stage's panels and sliders, for one lesson. A host treats it as it does the stage.
 
 import { remembered } from "./arithmetic.js";
+import { Editor } from "./editor.js";
 import { changed, html, rebuild } from "./elements.js";
+import { editIn } from "./gestures.js";
 import { Headline } from "./headline.js";
 import { keyEntries } from "./key.js";
 import { glyph } from "./row.js";
@@ -16,6 +18,7 @@ import { ThemeProbe } from "./theme.js";
  * @property {[step: import("./steps.js").Step, method: string, title: string][]} panels
  * @property {SliderName[]} sliders
  * @property {Record<string, string>} key Other words for entries of the key, by their names in `key.js`. No words leave an entry out.
+ * @property {true | number} [drag] Lets the decision's points be dragged: any, or only the row of this number.
  * @property {Record<string, string>} words In place of some of the scene's.
  */
 
@@ -34,8 +37,11 @@ export class Excerpt {
     this.sliders = scene.sliders
       .filter(({ name }) => layout.sliders.includes(name))
       .map((spec) => new Slider(state, spec, () => {}));
+    const editor = new Editor(state);
+    editor.only = typeof layout.drag === "number" ? layout.drag : null;
     this.cells = layout.panels.map(([step, method, title]) => {
       const panel = new StepPanel(state, step, method);
+      if (layout.drag && step === "decision") editIn(panel, editor);
       const headline = step === "decision" ? new Headline(scene, scene.methods[Number(method !== "SLLC")]) : null;
       panel.element.setAttribute("aria-label", `${title}. ${scene.words.keys}`);
       const element = html("figure", {}, html("h3", {}, title), panel.element, headline?.element ?? "");
@@ -78,9 +84,11 @@ export class Excerpt {
     const { state, layout } = this;
     const scene = this.reworded(state.scene);
     const look = { ...state.look(), scene };
+    const row = scene.rows.number.indexOf(Number(typeof layout.drag === "number" && layout.drag));
+    if (row >= 0) look.current = row;
     if (layout.panels.some(([step, method]) => step === "map" && method !== "SLLC"))
       look.anchors ??= scene.firstAnchors;
-    for (const slider of this.sliders) slider.update(state.wanted[slider.spec.name], look);
+    for (const slider of this.sliders) slider.update(look);
     for (const { method, panel, headline } of this.cells) {
       const model = method === "SLLC" ? look.frame.sllc : scene.cosine;
       if (model) panel.update(look, model, this.probe.theme);

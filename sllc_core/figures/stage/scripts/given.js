@@ -1,8 +1,10 @@
 // What comes before A: the rows as they were given, and as the embedding hands them on.
 
 import { drawn, remembered, upTo } from "./arithmetic.js";
+import { rowImage } from "./colours.js";
 import { drawRows, marksOf, ringRow } from "./marks.js";
-import { padded } from "./plot.js";
+import { jitter } from "./piles.js";
+import { padded, rectangle } from "./plot.js";
 
 /** @typedef {import("./plot.js").Plot} Plot */
 
@@ -11,34 +13,91 @@ function scatter(plot, look, model, places, names, ranges = places.map((axis) =>
   plot.frame(ranges[0], ranges[1]);
   plot.inside(() => {
     drawRows(plot, look, marksOf(look, model, { verdict: false }), (row) => [places[0][row], places[1][row]]);
-    ringRow(plot, places[0][look.pointed], places[1][look.pointed]);
+    if (look.scene.plane || look.current !== null) ringRow(plot, places[0][look.pointed], places[1][look.pointed]);
   });
   plot.axes(names[0], names[1]);
 }
 
 /**
- * Of more than two columns, the first two.
+ * The two of so many axes along which the classes' means lie furthest apart, given how much the rows vary.
+ * @type {(scene: Scene, count: number, valueAt: (row: number, axis: number) => number, isScaled: boolean) => Pair}
+ */
+function mostSeparating(scene, count, valueAt, isScaled) {
+  const { train } = drawn(scene);
+  const gaps = upTo(count).map((axis) => {
+    const [sums, sizes] = [0, 1].map(() => scene.classes.map(() => 0));
+    let [total, squares] = [0, 0];
+    for (const row of train) {
+      const [value, label] = [valueAt(row, axis) || 0, scene.rows.label[row]];
+      sums[label] += value;
+      sizes[label]++;
+      total += value;
+      squares += value ** 2;
+    }
+    const level = total ** 2 / train.length;
+    const between = sums.reduce((sum, each, label) => sum + (each ** 2 / sizes[label] || 0), -level);
+    return between / (isScaled ? squares - level : 1) || 0;
+  });
+  const [first, second = first] = upTo(count).sort((one, other) => gaps[other] - gaps[one]);
+  return [Math.min(first, second), Math.max(first, second)];
+}
+
+/** Two columns, with the rows that share a value spread a little about it. */
+const twoColumns = remembered((/** @type {Scene} */ scene) => {
+  const numbers = scene.columns.filter(({ categories }) => !categories);
+  const columns = numbers.length > 1 ? numbers : scene.columns;
+  return mostSeparating(scene, columns.length, (row, at) => columns[at].cells[row], true).map((at, axis) => {
+    const values = Array.from(columns[at].cells, (cell) => cell || 0);
+    const spread = values.every(Number.isInteger) ? 0.6 : 0;
+    const shift = (/** @type {number} */ row) => (axis ? (row * 0.7548776662) % 1 : jitter(row)) - 0.5;
+    return {
+      name: columns[at].name,
+      places: values.map((value, row) => value + spread * shift(scene.rows.number[row])),
+    };
+  });
+});
+
+/**
+ * Images are shown as such. Of more than two columns, two that tell the classes apart.
  * @type {(plot: Plot, look: Look, model: Model) => void}
  */
 export function drawGiven(plot, look, model) {
-  const { plane, columns } = look.scene;
+  const { plane, pixels } = look.scene;
   if (plane) return scatter(plot, look, model, plane.places, plane.names, plane.range);
-  const shown = [columns[0], columns[1] ?? columns[0]];
-  const places = shown.map(({ cells }) => Array.from(cells, (cell) => cell || 0));
-  scatter(plot, look, model, places, [shown[0].name, shown[1].name]);
+  if (pixels) return gallery(plot, look);
+  const [across, up] = twoColumns(look.scene);
+  scatter(plot, look, model, [across.places, up.places], [across.name, up.name]);
 }
 
-/** The two coordinates in which the second class's mean is furthest from that of all the rows. */
-const mostSeparatingAxes = remembered((/** @type {Scene} */ scene) => {
-  const { embedded, label } = scene.rows;
-  const { train } = drawn(scene);
-  const share = train.filter((row) => label[row] === 1).length / train.length;
-  const gaps = scene.axes.map((_, axis) =>
-    Math.abs(train.reduce((sum, row) => sum + (Number(label[row] === 1) - share) * embedded[row][axis], 0)),
-  );
-  const [first, second = first] = upTo(gaps.length).sort((one, other) => gaps[other] - gaps[one]);
-  return [Math.min(first, second), Math.max(first, second)];
-});
+/**
+ * The first training rows of each class, under its colour.
+ * @type {(plot: Plot, look: Look) => void}
+ */
+function gallery(plot, { scene, current }) {
+  const { pen, outer, theme } = plot;
+  plot.frame([0, 1], [0, 1], [0, 0, 0]);
+  const count = scene.classes.length;
+  const each = Math.max(Math.floor(outer.width / (3.6 * theme.em) / count), 1);
+  const side = outer.width / (each * count);
+  const lines = Math.floor((outer.height - 1.5 * theme.em) / side);
+  scene.classes.forEach(({ brief, colour }, label) => {
+    const [left, width] = [label * each * side, each * side - 2];
+    pen.path(rectangle({ x: left, y: 0, width, height: 1.3 * theme.em }), { fill: colour });
+    pen.text(plot.fitted(brief, width), left + width / 2, 0.65 * theme.em, { colour: "#10131a", bold: true });
+    const rows = drawn(scene).train.filter((row) => scene.rows.label[row] === label);
+    rows.slice(0, each * lines).forEach((row, at) => {
+      const [x, y] = [left + (at % each) * side, 1.5 * theme.em + Math.floor(at / each) * side];
+      const box = { x, y, width: side - 2, height: side - 2 };
+      pen.image(rowImage(scene, row), box, true);
+      if (row === current) pen.path(rectangle(box), { stroke: colour, width: 3 });
+      plot.targets.push({ row, x: x + side / 2, y: y + side / 2 });
+    });
+  });
+}
+
+const mostSeparatingAxes = remembered((/** @type {Scene} */ scene) =>
+  mostSeparating(scene, scene.axes.length, (row, axis) => scene.rows.embedded[row][axis], false),
+);
 
 /** @type {(plot: Plot, look: Look, model: Model) => void} */
 export function drawEmbedded(plot, look, model) {

@@ -1,4 +1,4 @@
-// One method's name and figures, beside its row of pictures.
+// One method's name and figures.
 
 import { accuracy } from "./arithmetic.js";
 import { html, percent, say, whole, write } from "./elements.js";
@@ -9,16 +9,20 @@ export class Headline {
    * @param {Scene["methods"][number]} method
    */
   constructor({ words }, { name, colour }) {
-    const kinds = ["accuracy", "caption aside", "interval aside", "balanced", "landmark-count", "cost aside"];
+    const kinds = ["accuracy", "caption aside", "interval aside", "balanced", "landmark-count"];
     this.lines = [...kinds, "pinned"].map((kind) => html("div", { class: kind }));
-    this.lines[kinds.indexOf("cost aside")].title = words.aboutCost;
-    const title = html("div", {}, html("b", {}, name), html("span", { class: "aside" }, ` ${words[name]}`));
+    const title = html(
+      "div",
+      { class: "method" },
+      html("b", {}, name),
+      html("span", { class: "aside" }, ` ${words[name]}`),
+    );
     const attributes = { class: "headline", "data-method": name, style: `--method: ${colour}` };
     this.element = html("div", attributes, title, ...this.lines);
   }
 
   /** @type {(look: Look, model: Model | null) => void} */
-  update({ scene, exact, pin, pinnedScene }, model) {
+  update({ scene, fit, exact, pin, pinnedScene }, model) {
     if (!model) return this.lines.forEach((line) => write(line, ""));
     const { words } = scene;
     const { confusion, interval, landmarkCount } = model;
@@ -27,12 +31,11 @@ export class Headline {
       .filter(Number.isFinite);
     const pinned = model.isCosine ? pinnedScene?.cosine : pin?.sllc;
     const texts = [
-      (exact || model.isCosine ? "" : "≈") + percent(accuracy(model, scene)),
+      (exact || (model.isCosine && !fit.isDraft) ? "" : "≈") + percent(accuracy(model, scene)),
       words.accuracy,
       say(words.interval, { low: percent(interval[0]).slice(0, -1), high: percent(interval[1]) }),
       say(words.balanced, { share: percent(recalls.reduce((sum, each) => sum + each) / recalls.length) }),
       `★ ${whole(landmarkCount)} landmark${landmarkCount === 1 ? "" : "s"}`,
-      say(words.multiplications, { count: whole(model.cost) }),
       pinned && pinnedScene && pinned !== scene.cosine
         ? say(words.pinned, { accuracy: percent(accuracy(pinned, pinnedScene)) })
         : "",

@@ -23,15 +23,15 @@ export function namedEntries({ words }, names, ink) {
     landmark: { mark: { symbol: "star", fill: ink }, text: "landmark" },
     prototype: { mark: { symbol: "diamond", stroke: ink, width: 1.6 }, text: "prototype" },
     error: { mark: { symbol: "x", stroke: ink, width: 1.6 }, text: words.testError },
-    margin: { mark: { symbol: "square", fill: MUTED, opacity: 0.25 }, text: "pale: margin" },
+    margin: { mark: { symbol: "square", fill: MUTED, opacity: 0.25 }, text: "faint: a close call" },
     anchor: { mark: { symbol: "square", stroke: ink }, text: "map axis" },
-    pinned: swatch(GHOST.stroke, "pinned"),
+    pinned: swatch(GHOST.stroke, "before"),
   };
   return names.map((name) => ({ name, ...entries[name] }));
 }
 
 /** @type {(look: Look, ink: string) => KeyEntry[]} */
-export function keyEntries({ scene, colourBy, pin, anchors }, ink) {
+export function keyEntries({ scene, frame, colourBy, pin, anchors }, ink) {
   const column = colourBy === null ? null : scene.columns[colourBy];
   const entries = classEntries(scene, column ? MUTED : undefined);
   if (column?.categories) {
@@ -46,7 +46,8 @@ export function keyEntries({ scene, colourBy, pin, anchors }, ink) {
     );
   }
   const names = [
-    ...["reasonable", "other", "landmark", scene.prototypes?.places && "prototype", "error"],
+    ...(frame.reasonable < scene.trainCount ? ["reasonable", "other"] : []),
+    ...[scene.showsTests && "heldOut", "landmark", scene.prototypes?.places && "prototype", "error"],
     ...[(scene.plane || scene.classes.length === 2) && "margin", anchors && "anchor", pin && "pinned"],
   ].filter((name) => typeof name === "string");
   return [...entries, ...namedEntries(scene, names, ink)];

@@ -1,4 +1,4 @@
-// Step 3: the rows placed by their similarities.
+// The rows placed by their similarities.
 
 import {
   answer,

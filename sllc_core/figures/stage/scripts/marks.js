@@ -53,7 +53,7 @@ export function marksOf({ scene, single, problem, frame }, model, { verdict = tr
   const { predicted, errors } = verdict ? answers(model, scene) : { predicted: [], errors: [] };
   const problems = single === null ? model.problems : [model.problems[single]];
   return {
-    isHollow: (row) => !isTest[row] && ranks[problem][row] >= frame.reasonable,
+    isHollow: (row) => (isTest[row] ? scene.showsTests : ranks[problem][row] >= frame.reasonable),
     errors: errors.filter((row) => single === null || label[row] === single || predicted[row] === single),
     landmarks: stars ? [...new Set(problems.flatMap((each) => each.landmarks))] : [],
   };

@@ -1,4 +1,4 @@
-// Step 1: A, with what each axis stands for.
+// A, with what each axis stands for.
 
 import { peak, remembered, upTo } from "./arithmetic.js";
 import { diverging, imageOf, MUTED } from "./colours.js";

@@ -17,11 +17,12 @@ export class Controls {
   /** @param {import("./state.js").State} state */
   constructor(state) {
     this.state = state;
-    this.pin = toggle("Pin", "Keep a ghost of this boundary and accuracy, to compare against", () =>
+    this.pin = toggle("Pin", "Keep a ghost of this boundary and accuracy, to compare against", () => {
+      state.dropGhost();
       state.choose(
         state.choices.pin ? { pin: null, pinnedScene: null } : { pin: state.frame, pinnedScene: state.scene },
-      ),
-    );
+      );
+    });
     this.lock = toggle("Lock colours", "Keep the present colour scale, so that you see A shrink as β grows", () => {
       const look = state.look();
       state.commit({ colour_limit: look.limit ? null : (peak(entries(look, look.frame.sllc)) || 1).toPrecision(4) });
@@ -44,19 +45,14 @@ export class Controls {
       "aria-label": "Colour the rows by",
       onchange: () => state.choose({ colourBy: this.colourBy.selectedIndex ? this.colourBy.selectedIndex - 1 : null }),
     });
-    this.byStep = {
-      matrix: [this.lock, this.all],
-      similarity: [this.colourBy],
-      map: [this.byPoints, ...this.anchors],
-      decision: [this.lasso],
-    };
+    this.elements = [this.pin, this.lock, this.all, this.lasso, this.colourBy, this.byPoints, ...this.anchors];
   }
 
   /** A host can send any row, but a page on its own has only some. */
   typeAnchors() {
-    const { scene, send } = this.state;
+    const { scene, canRefit } = this.state;
     for (const input of this.anchors) {
-      const isKnown = send ? input.valueAsNumber >= 1 : scene.rows.number.includes(input.valueAsNumber);
+      const isKnown = canRefit ? input.valueAsNumber >= 1 : scene.rows.number.includes(input.valueAsNumber);
       input.setCustomValidity(isKnown ? "" : say(scene.words.noRow, { row: input.value }));
       if (!input.reportValidity()) return;
     }
@@ -68,7 +64,7 @@ export class Controls {
     const { anchors } = this.state.wanted;
     if (!changed(this, [scene, pin, limit, showAll, lasso, colourBy, anchors])) return;
     const buttons = [this.pin, this.lock, this.all, this.lasso, this.byPoints];
-    [pin, limit, showAll, lasso, anchors].forEach((isOn, at) =>
+    [pin && !this.state.hasGhost, limit, showAll, lasso, anchors].forEach((isOn, at) =>
       buttons[at].setAttribute("aria-pressed", String(Boolean(isOn))),
     );
     this.all.hidden = scene.axes.length === fit.heaviest[0].length;
@@ -76,7 +72,7 @@ export class Controls {
       Object.assign(input, { hidden: !anchors, value: anchors?.split(",")[at] ?? "" }),
     );
     const names = ["class", ...scene.columns.map(({ name }) => name)];
-    rebuild(this.colourBy, [scene], () => names.map((name) => html("option", {}, `Colour: ${name}`)));
+    rebuild(this.colourBy, [names.join()], () => names.map((name) => html("option", {}, `Colour: ${name}`)));
     this.colourBy.selectedIndex = (colourBy ?? -1) + 1;
   }
 }

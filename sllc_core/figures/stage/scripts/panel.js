@@ -101,9 +101,11 @@ export class Panel {
     const { row, text = "" } = this.plot?.find(x, y) ?? {};
     this.tip.hidden = row === undefined && !text;
     this.tip.replaceChildren(...(row === undefined ? [] : [this.labelOf(row)]), text);
-    const isLeft = x < this.size.width / 2;
+    const isLeft = event.clientX < innerWidth / 2 || (x < this.size.width / 2 && event.clientX < innerWidth - 300);
     const [left, right] = isLeft ? [`${x + 14}px`, ""] : ["", `${this.size.width - x + 14}px`];
     Object.assign(this.tip.style, { left, right, top: `${y + 14}px` });
+    this.tip.style.maxWidth = `min(18em, ${(isLeft ? innerWidth - event.clientX : event.clientX) - 20}px)`;
+    this.tip.style.translate = event.clientY > innerHeight - 120 ? "0 calc(-100% - 28px)" : "";
     if (row !== undefined) this.state.pointAt(row);
   }
 

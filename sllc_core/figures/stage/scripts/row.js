@@ -88,7 +88,8 @@ export class CloseUp {
 
   /** @param {Look} look */
   update({ scene, frame, fit, exact, selected, current: row }) {
-    const settings = [scene.modelId, fit.regularizer, ...Object.values(fit.values), fit.sllc.threshold];
+    const { beta, gamma, reasonable_fraction } = fit.values;
+    const settings = [scene.modelId, fit.regularizer, beta, gamma, reasonable_fraction, fit.sllc.threshold];
     const shown = {
       row: row === null ? "" : `${scene.dataId} ${scene.rows.number[row]} ${scene.rows.isTest[row]}`,
       fit: exact && !this.state.isUncommitted ? settings.join() : "",
@@ -98,10 +99,8 @@ export class CloseUp {
       this.reasons.dispatchEvent(new Event("closeupchange", { bubbles: true }));
     }
     this.stepper.hidden = selected.length < 2;
-    write(
-      this.place,
-      say(scene.words.selected, { place: selected.indexOf(row ?? -1) + 1, count: whole(selected.length) }),
-    );
+    const place = say(scene.words.selected, { place: selected.indexOf(row ?? -1) + 1, count: whole(selected.length) });
+    write(this.place, place + (scene.words.sample && scene.words.ofSample));
     rebuild(this.heading, [scene, row], () => [
       row === null ? html("p", { class: "aside" }, scene.words.hint) : rowLabel(scene, row),
     ]);

@@ -1,4 +1,4 @@
-// Step 2: the similarity itself, as a field around one row or as rows against rows.
+// The similarity itself, as a field around one row or as rows against rows.
 
 import { allSimilarities, isRankOne, similarities } from "./arithmetic.js";
 import { diverging } from "./colours.js";
@@ -22,7 +22,7 @@ function field(plot, look, model, plane) {
   const { pointed } = look;
   const [xs, ys] = plane.places;
   const grid = similarities(model, model.problems[look.problem], plane.probes, look.scene.rows.embedded[pointed]);
-  plot.frame(...plane.range, [0, 0.2, 2.3]);
+  plot.frame(...(look.view ?? plane.range), [0, 0.2, 2.3]);
   plot.inside(() => {
     shade(plot, plane, [grid], ([values], at) => diverging(values[at] * Math.sqrt(Math.abs(values[at])), 0.8));
     drawRows(plot, look, marksOf(look, model, { verdict: false }), (row) => [xs[row], ys[row]]);

@@ -1,20 +1,31 @@
-// The stage: sliders over two rows of four pictures. A host puts `element` on its page, and talks to `state`.
+// The stage: the result in words, over three steps, each with its pictures and sliders.
+// A host puts `element` on its page, and talks to `state`.
 
-import { changed, html, rebuild, say, short, write } from "./elements.js";
+import { Curve, Player } from "./beta.js";
+import { Door } from "./door.js";
+import { Editor } from "./editor.js";
+import { changed, html, rebuild, say, short, whole, write } from "./elements.js";
+import { editIn } from "./gestures.js";
 import { Headline } from "./headline.js";
 import { keyElements } from "./key.js";
 import { axesShown } from "./matrix.js";
-import { Controls } from "./options.js";
+import { Menu } from "./menu.js";
 import { Prototypes } from "./prototypes.js";
 import { CloseUp } from "./row.js";
-import { saveButtons } from "./save.js";
-import { Curve, Player, Slider } from "./sliders.js";
+import { Slider } from "./sliders.js";
 import { State } from "./state.js";
-import { STEPS, StepPanel, saveStep } from "./steps.js";
+import { StepPanel } from "./steps.js";
 import { Tables } from "./tables.js";
 import { ThemeProbe } from "./theme.js";
+import { Travel } from "./travel.js";
 
-const STEP_NAMES = /** @type {(keyof typeof STEPS)[]} */ (Object.keys(STEPS));
+const PICTURES = /** @type {const} */ (["given", "decision", "matrix", "similarity", "map"]);
+
+/** @typedef {(typeof PICTURES)[number]} PictureName */
+
+/** @type {<Name extends string, T>(names: readonly Name[], make: (name: Name, at: number) => T) => Record<Name, T>} */
+const byName = (names, make) =>
+  /** @type {any} */ (Object.fromEntries(names.map((name, at) => [name, make(name, at)])));
 
 export class Stage {
   /**
@@ -24,31 +35,40 @@ export class Stage {
    */
   constructor(scene, fit, options) {
     const state = new State(scene, fit, options);
-    const betas = scene.sliders[0].stops;
     this.state = state;
-    this.player = new Player(state, betas);
-    this.curve = new Curve(state, betas);
-    this.sliders = scene.sliders.map(
-      (spec) => new Slider(state, spec, () => spec.name === "beta" && this.player.stop()),
+    this.sliders = byName(
+      scene.sliders.map(({ name }) => name),
+      (name, at) => new Slider(state, scene.sliders[at], () => name === "beta" && this.player.stop()),
     );
-    this.controls = new Controls(state);
+    /** @type {Player} */
+    this.player = new Player(state, this.sliders.beta.spec.stops);
+    this.curve = new Curve(state, this.sliders.beta.spec.stops);
+    this.door = new Door(scene);
+    this.menu = new Menu(state);
+    this.editor = new Editor(state);
     this.closeUp = new CloseUp(state);
-    this.methods = scene.methods.map((method) => ({
+    this.methods = scene.methods.map((method, at) => ({
       headline: new Headline(scene, method),
-      panels: STEP_NAMES.map((step) => new StepPanel(state, step, method.name)),
+      button: html("button", { onclick: () => this.showMethod(at) }),
+      panels: byName(PICTURES, (step) => new StepPanel(state, step, method.name)),
+      mapTitle: html("b"),
       tables: new Tables(state, method.name),
     }));
+    for (const { panels } of this.methods) editIn(panels.decision, this.editor);
+    this.travel = new Travel(this.methods[1].panels.map, this.methods[0].panels.map);
+    /** Whose boundary, A and similarity are drawn. Both maps always are. */
+    this.method = 0;
     this.prototypes = new Prototypes();
     this.progress = html("progress");
     this.progressText = html("span");
-    /** Stands in for cosine's pictures until it is fitted. */
-    this.waiting = html("label", { class: "waiting" }, this.progressText, this.progress);
-    this.subtitles = STEP_NAMES.map(() => html("div", { class: "aside" }));
-    this.name = html("div", { class: "name" });
+    /** Stands in for cosine's map until it is fitted. */
+    this.waiting = html("label", { class: "waiting aside" }, this.progressText, this.progress);
+    this.captions = byName(PICTURES, () => html("figcaption", { class: "aside" }));
+    this.name = html("span", { class: "name aside" });
     this.key = html("div", { class: "key" });
     this.sentence = html("p", { class: "sentence" });
-    this.reminder = html("p", { class: "reminder aside" });
-    this.recipe = html("p", { class: "recipe aside" });
+    this.reminder = html("span", { class: "reminder" });
+    this.recipe = html("span", { class: "recipe" });
     this.thresholdText = html("span");
     this.backToZero = html("button", { onclick: () => state.commit({ threshold: 0 }) }, scene.words.backToZero);
     this.threshold = html("p", { class: "in-force" }, this.thresholdText, this.backToZero);
@@ -64,56 +84,67 @@ export class Stage {
 
   /** @type {(words: Scene["words"]) => HTMLElement} */
   layOut(words) {
-    const [beta] = this.sliders;
-    beta.range.before(this.curve.element);
-    const lines = ["test", "training", "cosine"].map((name) => html("span", { class: `line ${name}` }, name));
-    beta.head.append(beta.automatic, html("span", { class: "aside" }, ...lines));
-    const headings = STEP_NAMES.map((step, at) => {
-      const title = html("h3", {}, html("span", { class: "number" }, String(at + 1)), words.titles[at]);
-      return html("div", { class: "step", "data-step": step }, title, this.subtitles[at]);
-    });
-    const tabs = STEP_NAMES.map((step, at) => {
-      const onclick = () => this.element.setAttribute("data-shown", step);
-      return html("button", { "data-tab": step, onclick }, `${at + 1} ${words.tabs[at]}`);
-    });
-    const footers = STEP_NAMES.map((step, at) => {
-      const savers = saveButtons((format) => saveStep(this.state.look(), step, words.titles[at], format));
-      return html("div", { class: "options", "data-step": step }, ...this.controls.byStep[step], savers);
-    });
-    const rows = this.methods.flatMap(({ headline, panels }) => [
-      headline.element,
-      ...panels.map(({ element }) => element),
-    ]);
-    const actions = html("div", { class: "actions" }, this.player.element, this.controls.pin);
-    const top = html(
+    const { door, methods } = this;
+    for (const { button, headline } of methods) button.append(headline.element);
+    const cards = html("div", { class: "cards", role: "group" }, ...methods.map(({ button }) => button));
+    const above = html(
       "div",
       { class: "above" },
-      html("div", { class: "sliders" }, actions, ...this.sliders.map(({ element }) => element)),
+      html("div", { class: "top" }, door.element, this.menu.element, door.result, cards),
+      door.advice,
       this.threshold,
-      html("div", { class: "tabs" }, ...tabs),
-      html("div", { class: "pictures" }, this.name, ...headings, ...rows, this.waiting, this.closeUp.link, ...footers),
-      this.key,
+      html("div", { class: "steps" }, ...this.layOutSteps(words)),
+      html("div", { class: "under" }, this.key, this.closeUp.link),
       this.sentence,
-      this.reminder,
     );
     const below = html(
       "div",
       { class: "below" },
       this.prototypes.element,
       this.closeUp.element,
-      ...this.methods.map(({ tables }) => tables.element),
+      ...methods.map(({ tables }) => tables.element),
     );
-    const fold = html("details", {}, html("summary", {}, "C, rank and duality gap"), this.finePrint);
-    return html(
-      "div",
-      { class: "sllc-stage", "data-shown": "decision" },
-      this.probe.element,
-      top,
-      this.recipe,
-      this.warnings,
-      below,
-      fold,
+    const notes = html("p", { class: "notes aside" }, this.reminder, " ", this.recipe);
+    const fold = html("details", {}, html("summary", {}, "The fit in detail"), this.finePrint);
+    return html("div", { class: "sllc-stage" }, this.probe.element, above, this.warnings, notes, below, fold);
+  }
+
+  /** @type {(words: Scene["words"]) => HTMLElement[]} */
+  layOutSteps(words) {
+    const { sliders, methods } = this;
+    const lines = ["test", "training", "cosine"].map((name) => html("span", { class: `line ${name}` }, name));
+    sliders.beta.head.append(this.player.element);
+    sliders.beta.range.before(html("div", { class: "lines aside" }, "accuracy", ...lines), this.curve.element);
+    const figure = (/** @type {PictureName} */ name) =>
+      html("figure", { "data-shows": name }, this.captions[name], ...methods.map(({ panels }) => panels[name].element));
+    const onclick = () => this.travel.begin(this.state.frame);
+    const extras = [html("button", { class: "replay", title: words.aboutReplay, onclick }, words.replay), ""];
+    const [ours, theirs] = methods.map(({ mapTitle, panels }, at) =>
+      html("figure", { "data-shows": "map" }, html("figcaption", {}, mapTitle, extras[at]), panels.map.element),
     );
+    theirs.append(this.waiting);
+    /** @type {[aside: Node | string, pictures: Node[], sliders: Slider[]][]} */
+    const steps = [
+      [this.name, [figure("given"), figure("decision"), this.editor.element], [sliders.sigma, sliders.n_components]],
+      ["", [figure("matrix"), figure("similarity")], [sliders.beta, sliders.gamma, sliders.reasonable_fraction]],
+      ["", [theirs, ours], [sliders.l1_penalty]],
+    ];
+    return steps.map(([aside, pictures, own], at) =>
+      html(
+        "section",
+        { class: "step" },
+        html("h3", {}, html("span", { class: "number" }, String(at + 1)), words.steps[at], aside),
+        html("div", { class: "pictures" }, ...pictures),
+        html("div", { class: "sliders" }, ...own.map(({ element }) => element)),
+      ),
+    );
+  }
+
+  /** @param {number} method */
+  showMethod(method) {
+    if (method === 0 && this.method) this.travel.begin(this.state.frame);
+    this.method = method;
+    this.state.onChange();
   }
 
   /** @type {(share: number | null, text: string) => void} A share of null means that cosine will not come. */
@@ -132,33 +163,48 @@ export class Stage {
     cancelAnimationFrame(this.timer);
     this.timer = 0;
     if (!this.element.isConnected) return;
-    const { state } = this;
-    const look = state.look();
-    const { scene, frame, fit, problem, exact } = look;
-    const { words } = scene;
+    const look = this.state.look();
+    const { scene, frame } = look;
     const { theme } = this.probe;
-    for (const slider of this.sliders) slider.update(state.wanted[slider.spec.name], look);
+    if (!scene.cosine) this.method = 0;
+    for (const part of [...Object.values(this.sliders), this.door, this.menu.controls, this.editor]) part.update(look);
     this.curve.update(look, theme);
-    this.controls.update(look);
     this.closeUp.update(look);
     this.prototypes.update(look);
     for (const [at, model] of [frame.sllc, scene.cosine].entries()) {
-      const { headline, panels, tables } = this.methods[at];
+      const { headline, panels, mapTitle, tables } = this.methods[at];
       headline.update(look, model);
+      const title = model && say(scene.words.mapOf, { name: model.name, count: whole(model.landmarkCount) });
+      write(mapTitle, title ?? scene.methods[at].name);
       if (!model || !withPictures) continue;
-      for (const panel of panels) panel.update(look, model, theme);
+      for (const panel of Object.values(panels)) {
+        if (panel !== this.travel.to || !this.travel.draw(look, theme)) panel.update(look, model, theme);
+      }
       tables.update(look, model);
     }
-    const count = axesShown(look).length;
-    const special = [count < words.size ? say(words.heaviest, { count }) : "", "", look.anchors && words.byAnchors];
-    this.subtitles.forEach((element, at) => write(element, special[at] || words.subtitles[at]));
-    rebuild(this.warnings, [fit.warnings.join()], () => fit.warnings.map((text) => html("p", {}, text)));
-    write(this.sliders[0].highEnd, fit.betaEnd ?? this.sliders[0].spec.ends[1]);
     if (changed(this.player, [scene.dataId]) && this.player.timer) this.player.finish();
+    this.writeWords(look);
+    this.markState(look);
+  }
+
+  /** @param {Look} look */
+  writeWords(look) {
+    const { state } = this;
+    const { scene, frame, fit, problem, exact } = look;
+    const { words } = scene;
+    const count = axesShown(look).length;
+    /** @type {Partial<Record<PictureName, string | false>>} */
+    const special = {
+      matrix: count < words.size && say(words.heaviest, { count }),
+      decision: fit.isDraft ? words.fromSample : this.editor.isOn && words.drag,
+    };
+    for (const name of PICTURES) write(this.captions[name], special[name] || words.titles[name]);
+    rebuild(this.warnings, [fit.warnings.join()], () => fit.warnings.map((text) => html("p", {}, text)));
+    write(this.sliders.beta.highEnd, fit.betaEnd ?? this.sliders.beta.spec.ends[1]);
     write(this.name, words.name);
     write(this.sentence, frame.sllc.landmarkCount ? frame.sentences[problem] : words.noModel);
-    write(this.reminder, exact || state.send ? words.majority : `${words.majority} ${words.approximate}`);
-    write(this.recipe, fit.recipe);
+    write(this.reminder, words.majority);
+    write(this.recipe, `${fit.recipe} ${words.byEye} ${exact || state.canRefit ? "" : words.approximate}`);
     const { threshold } = fit.sllc;
     write(this.thresholdText, say(words.threshold, { threshold: short(threshold, 10), name: scene.classes[1].name }));
     if (changed(this.threshold, [threshold, !state.send])) {
@@ -166,21 +212,31 @@ export class Stage {
       this.backToZero.hidden = !state.send;
     }
     write(this.finePrint, `${say(words.cost, { cost: short(frame.costs[problem]) })} ${fit.finePrint[problem]}`);
-    rebuild(this.key, [scene, look.colourBy, look.pin, Boolean(look.anchors)], () => keyElements(state, look));
-    const isLive = Boolean(state.usablePath);
-    if (!changed(this, [scene, exact, isLive, look.single, look.lasso, this.key.firstChild])) return;
-    Object.assign(this.element.dataset, { exact, live: isLive, lasso: look.lasso, cosine: Boolean(scene.cosine) });
+    const keyInputs = [scene.dataId, scene.words.sample, Boolean(scene.prototypes), look.colourBy, Boolean(look.pin)];
+    const hasOthers = frame.reasonable < scene.trainCount;
+    rebuild(this.key, [...keyInputs, hasOthers, Boolean(look.anchors)], () => keyElements(state, look));
+  }
+
+  /**
+   * Set what the style sheet and a screen reader go by.
+   * @param {Look} look
+   */
+  markState({ scene, exact, single, lasso }) {
+    const { state, method } = this;
+    const { words } = scene;
+    const [live, cosine, plane] = [state.usablePath, scene.cosine, scene.plane].map(Boolean);
+    if (!changed(this, [scene.dataId, exact, live, cosine, single, lasso, method, this.key.firstChild])) return;
+    Object.assign(this.element.dataset, { exact, live, lasso, cosine, plane, shown: scene.methods[method].name });
     this.key
       .querySelectorAll("button")
-      .forEach((button, at) => button.setAttribute("aria-pressed", String(at === look.single)));
-    for (const [at, { panels }] of this.methods.entries()) {
-      const { name } = scene.methods[at];
-      panels.forEach(({ element }, step) =>
-        element.setAttribute("aria-label", `${name}: ${words.titles[step]}. ${words.keys}`),
-      );
+      .forEach((button, at) => button.setAttribute("aria-pressed", `${at === single}`));
+    for (const [at, { panels, button }] of this.methods.entries()) {
+      Object.assign(button, { ariaPressed: String(at === method), disabled: at && !cosine });
+      for (const name of PICTURES) {
+        const keys = name === "decision" && this.editor.isOn ? `${words.keys} ${words.editKeys}` : words.keys;
+        panels[name].element.ariaLabel = `${scene.methods[at].name}: ${words.titles[name]}. ${keys}`;
+      }
     }
-    // Alone, with no path and no host, nothing could follow a slider.
-    for (const { range, typed } of this.sliders) range.disabled = typed.disabled = !isLive && !state.send;
-    this.player.element.disabled = !isLive && !state.send;
+    this.player.element.disabled = !live && !state.send;
   }
 }

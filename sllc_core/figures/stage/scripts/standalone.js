@@ -13,9 +13,10 @@ if (holder) {
   stage.state.path = path;
   const reset = () => {
     stage.player.stop();
-    stage.state.commit({ ...fit.values, automatic: fit.isAutomatic });
+    stage.state.letGo();
+    stage.state.onChange();
   };
-  if (path) stage.controls.pin.after(html("button", { title: "Back to the exact fit", onclick: reset }, "Reset"));
+  if (path) stage.player.element.before(html("button", { title: "Back to the exact fit", onclick: reset }, "Reset"));
   holder.replaceWith(stage.element);
   // This is null too where the page around the frame is of another origin.
   if (window.frameElement) blendInto(/** @type {HTMLElement} */ (window.frameElement), stage);

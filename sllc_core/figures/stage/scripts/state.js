@@ -5,11 +5,8 @@ import { RowSelection, UNTOUCHED } from "./selection.js";
 
 const DOUBLE_CLICK_MS = 500;
 
-/** @type {(first: Values, second: Values) => boolean} */
-const isSame = (first, second) =>
-  first.beta === second.beta &&
-  first.gamma === second.gamma &&
-  first.reasonable_fraction === second.reasonable_fraction;
+/** Moving one of these pins β. An automatic β would cancel γ, and would hide what the others do. */
+const PINNING = ["gamma", "reasonable_fraction", "sigma", "n_components"];
 
 export class State extends RowSelection {
   /**
@@ -33,8 +30,20 @@ export class State extends RowSelection {
     this.pointed = fit.sllc.problems[0].landmarks[0] ?? 0;
     /** @type {((released?: Changes) => void) | null} Asks a host for the exact fit. Without one, it is approximate. */
     this.send = null;
+    /** Whether the host can refit after points are edited. */
+    this.canEdit = false;
+    /** @type {{stops: Partial<Record<SliderName, number[]>>}} A host may have answers for some values only. */
+    this.limits = { stops: {} };
+    /** @type {Point | null} The point that was last moved, until a fit has it there. */
+    this.hand = null;
+    /** The plane's range, which stays as it is while a hand moves. */
+    this.view = scene.plane?.range;
+    /** Whether the pin is the boundary before an edit, and not the user's own. */
+    this.hasGhost = false;
     this.isUncommitted = false;
     this.commitTimer = 0;
+    /** @type {Changes} The changes as they were when the present gesture began. */
+    this.beforeGesture = {};
   }
 
   /**
@@ -43,8 +52,11 @@ export class State extends RowSelection {
    */
   receive(scene, fit, options, answered) {
     if (scene !== this.scene) this.carryOver(scene, fit);
+    if (fit.isDraft) Object.assign(fit, { values: this.fit.values, automatic: this.fit.automatic });
+    if (scene.dataId !== this.scene.dataId || !(fit.isDraft || this.isUncommitted)) this.view = scene.plane?.range;
     Object.assign(this, { scene, fit, options, frame: fit });
     if (answered === this.changes) this.changes = this.held;
+    if (!("edits" in this.changes)) this.hand = null;
     this.onChange();
   }
 
@@ -73,22 +85,38 @@ export class State extends RowSelection {
     this.undoPick = () => {};
   }
 
+  /** Whether a host gives the exact fit for any values, and not only for saved ones. */
+  get canRefit() {
+    return Boolean(this.send) && !Object.keys(this.limits.stops).length;
+  }
+
   /** @returns {Path | null} */
   get usablePath() {
     return this.fit.hasPath && this.path?.scene === this.scene.id ? this.path : null;
   }
 
-  /** @returns {Values & Options & {automatic: boolean}} */
+  /** @returns {Values & Options & {edits: string}} */
   get wanted() {
-    return { ...this.fit.values, automatic: this.fit.isAutomatic, ...this.options, ...this.changes };
+    const { values, edits } = this.fit;
+    const given = Object.entries(this.changes).filter(([name, value]) => value !== null || !(name in values));
+    return { ...values, edits, ...this.options, ...Object.fromEntries(given) };
+  }
+
+  /** @type {(name: SliderName) => boolean} */
+  isAutomatic(name) {
+    return name in this.changes ? this.changes[name] === null : this.fit.automatic.includes(name);
   }
 
   /** @returns {Look} */
   look() {
     const { scene, fit, wanted, usablePath } = this;
-    const exact = isSame(wanted, fit.values);
-    if (exact || !usablePath) this.frame = fit;
-    else if (!isSame(wanted, this.frame.values)) this.frame = frameAt(scene, usablePath, fit, wanted);
+    const isAt = (/** @type {Values} */ values) =>
+      scene.sliders.every(({ name, isOnPath }) => !isOnPath || wanted[name] === values[name]);
+    const isAnswered = (/** @type {SliderSpec} */ { name }) =>
+      wanted[name] === fit.values[name] && (this.changes[name] !== null || fit.automatic.includes(name));
+    const exact = !fit.isDraft && wanted.edits === fit.edits && scene.sliders.every(isAnswered);
+    if (isAt(fit.values) || !usablePath) this.frame = fit;
+    else if (!isAt(this.frame.values)) this.frame = frameAt(scene, usablePath, fit, wanted);
     const named = scene.classes.findIndex(({ name }) => name === wanted.class);
     const single = named < 0 ? null : named;
     const [first = -1, second = -1] =
@@ -101,6 +129,8 @@ export class State extends RowSelection {
       single,
       frame: this.frame,
       pointed: this.pointed,
+      hand: this.hand,
+      view: this.view,
       problem: single ?? 0,
       anchors: first < 0 || second < 0 ? null : [first, second],
       limit: Number(wanted.colour_limit) || null,
@@ -113,13 +143,21 @@ export class State extends RowSelection {
    */
   move(changes, isLast = false) {
     clearTimeout(this.commitTimer);
-    // An automatic β would cancel γ, so moving any slider pins it.
-    const pin = this.scene.sliders.some(({ name }) => name in changes) && { beta: this.wanted.beta, automatic: false };
-    const held = { dataset: this.scene.dataset, ...this.held, ...pin, ...changes };
+    const moved = this.scene.sliders.filter(({ name }) => name in changes);
+    const isPinning = moved.some(({ name }) => PINNING.includes(name) && changes[name] !== null);
+    const held = {
+      dataset: this.scene.dataset,
+      ...this.held,
+      ...(isPinning && { beta: this.wanted.beta }),
+      ...changes,
+    };
+    if (moved.length) this.dropGhost();
+    if (!this.isUncommitted) this.beforeGesture = this.changes;
     this.changes = { ...this.changes, ...held };
     Object.assign(this, { held: isLast ? {} : held, commitTimer: 0, isUncommitted: !isLast });
+    const needsFit = "edits" in changes || moved.some(({ isOnPath }) => !isOnPath);
     if (isLast) this.send?.(held);
-    else if (!this.usablePath) this.send?.();
+    else if (needsFit || !this.usablePath) this.send?.();
     this.onChange();
   }
 
@@ -140,10 +178,33 @@ export class State extends RowSelection {
     this.commitTimer = setTimeout(() => this.commit(), milliseconds);
   }
 
+  /** Take back a gesture that the browser has cancelled. */
+  cancel() {
+    if (!this.isUncommitted) return;
+    const changes = { ...this.beforeGesture };
+    this.letGo();
+    this.dropGhost();
+    this.changes = changes;
+    this.send?.();
+    this.onChange();
+  }
+
+  /** Keep the present boundary in view during an edit, unless the user has pinned one. */
+  keepGhost() {
+    if (this.choices.pin && !this.hasGhost) return;
+    this.choose({ pin: this.frame, pinnedScene: this.scene });
+    this.hasGhost = true;
+  }
+
+  dropGhost() {
+    if (this.hasGhost) this.choose({ pin: null, pinnedScene: null });
+    this.hasGhost = false;
+  }
+
   /** Forget a gesture that was cut short, as the stage left its page. */
   letGo() {
     clearTimeout(this.commitTimer);
-    Object.assign(this, { changes: {}, held: {}, isUncommitted: false, commitTimer: 0 });
+    Object.assign(this, { changes: {}, held: {}, hand: null, isUncommitted: false, commitTimer: 0 });
   }
 
   /**

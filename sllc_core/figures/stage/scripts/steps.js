@@ -10,11 +10,16 @@ import { rowLabel } from "./row.js";
 import { save } from "./save.js";
 import { drawSimilar } from "./similar.js";
 
-export const STEPS = { matrix: drawMatrix, similarity: drawSimilar, map: drawMap, decision: drawDecision };
+const STEPS = {
+  given: drawGiven,
+  embedded: drawEmbedded,
+  matrix: drawMatrix,
+  similarity: drawSimilar,
+  map: drawMap,
+  decision: drawDecision,
+};
 
-const ALL_STEPS = { ...STEPS, given: drawGiven, embedded: drawEmbedded };
-
-/** @typedef {keyof typeof ALL_STEPS} Step */
+/** @typedef {keyof typeof STEPS} Step */
 
 /**
  * Name a picture's zoom. Pictures on the same axes share one.
@@ -48,25 +53,25 @@ export class StepPanel extends Panel {
       matrix: [look.fit.heaviest[look.problem].join(), look.limit],
       similarity: look.scene.plane ? [look.pointed, look.frame.reasonable] : [],
       map: [look.frame.reasonable],
-      decision: look.scene.plane ? [look.frame.reasonable] : [],
+      decision: look.scene.plane ? [look.frame.reasonable, look.hand, look.view] : [],
     }[step];
     const inputs = [model, look.single, String(look.anchors), ...own];
-    this.paint(inputs, zoomName(look, step, model), theme, (plot) => ALL_STEPS[step](plot, look, model));
+    this.paint(inputs, zoomName(look, step, model), theme, (plot) => STEPS[step](plot, look, model));
   }
 }
 
 /**
  * Save one step, for both methods, as a file.
- * @type {(look: Look, step: Step, title: string, format: string) => Promise<void>}
+ * @type {(look: Look, step: Step, format: string) => Promise<void>}
  */
-export function saveStep(look, step, title, format) {
+export function saveStep(look, step, format) {
   /** @type {import("./save.js").Part[]} */
   const parts = [look.frame.sllc, look.scene.cosine].map((model, at) =>
     model
       ? {
-          title: `${model.name}: ${title}${look.exact || at ? "" : " (approximate)"}`,
+          title: `${model.name}: ${look.scene.words.titles[step]}${look.exact || at ? "" : " (approximate)"}`,
           zoom: look.zooms[zoomName(look, step, model)],
-          draw: (plot) => ALL_STEPS[step](plot, look, model),
+          draw: (plot) => STEPS[step](plot, look, model),
         }
       : { title: look.scene.words.noCosine, draw: () => {} },
   );

@@ -20,13 +20,14 @@ export class Tables {
     this.gallery = html("div", { class: "gallery" });
     this.landmarks = html("table", { class: "landmarks" });
     this.remark = html("p", { class: "aside" });
+    this.cost = html("p", { class: "cost aside", title: state.scene.words.aboutCost });
     /** @type {Model | null} */
     this.model = null;
     const scrolls = (/** @type {HTMLElement} */ table) => html("div", { class: "scrolls" }, table);
     this.confusionBox = scrolls(this.confusion);
     this.landmarkBox = scrolls(this.landmarks);
     const parts = [html("h3", {}, `${name}: answers`), this.wrong, this.confusionBox, this.gallery];
-    parts.push(html("h3", {}, `${name}: landmarks`), this.landmarkBox, this.remark);
+    parts.push(html("h3", {}, `${name}: landmarks`), this.landmarkBox, this.remark, this.cost);
     this.element = html("section", { "data-method": name, onkeydown: walkWithArrows }, ...parts);
     this.inView = watchInView([this.confusionBox, this.landmarkBox], () => state.onChange(), "0px 0px -60px");
   }
@@ -45,6 +46,7 @@ export class Tables {
   update({ scene, single, selected }, model) {
     const wrong = whole(scene.testCount - rightCount(model.confusion));
     write(this.wrong, say(scene.words.confusion, { wrong, count: whole(scene.testCount) }));
+    write(this.cost, say(scene.words.multiplications, { count: whole(model.cost) }));
     if (this.isDue(this.confusionBox, [model])) this.showAnswers(scene, model);
     if (!this.isDue(this.landmarkBox, [model, single, selected])) return;
     this.showLandmarks(scene, model, single);

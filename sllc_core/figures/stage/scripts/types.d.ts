@@ -2,13 +2,23 @@
 
 type Vector = ArrayLike<number> & Iterable<number>;
 type Pair = [number, number];
-type SliderName = "beta" | "gamma" | "reasonable_fraction";
-type Values = Record<SliderName, number>;
+/** Null where there is no kernel to take it. */
+type Values = Record<"beta" | "gamma" | "reasonable_fraction" | "l1_penalty", number> &
+  Record<"sigma" | "n_components", number | null>;
+type SliderName = keyof Values;
 /** Spelled as in a link. */
 type Options = Record<"class" | "anchors" | "colour_limit", string | null>;
-/** `automatic` asks for the recipe's β, or pins the one in the changes. */
-/** `dataset` is the one on screen when the gesture began. */
-type Changes = Partial<Values & Options & { automatic: boolean; threshold: number; dataset: string }>;
+/** A slider's null asks for the recipe's value. `dataset` is the one on screen when the gesture began. */
+type Changes = Partial<
+  Record<SliderName, number | null> & Options & { threshold: number; dataset: string; edits: string }
+>;
+/** A row of the plane, by its number in the source. */
+interface Point {
+  number: number;
+  label: number;
+  isTest: boolean;
+  place: Pair;
+}
 
 /** Rows that can be drawn. */
 interface RowSet {
@@ -25,8 +35,15 @@ interface RowSet {
 interface Scene extends RowSet {
   id: string;
   dataset: string;
-  /** The same for every embedding of one split of one dataset. */
+  /** The same for every embedding of one split of one dataset, and after edits. */
   dataId: string;
+  /** Whether the plane has few nodes, for a hand that is still moving. */
+  isCoarse: boolean;
+  /** Where points can be edited: the lowest number of an added row, and the most edits. */
+  editing: { firstAdded: number; most: number } | null;
+  /** Whether the plane's test rows are drawn, and can be edited. */
+  showsTests: boolean;
+  advice: string[];
   /** The same for scenes that differ only in the rows that they hold, or in the threshold. */
   modelId: string;
   trainCount: number;
@@ -44,7 +61,7 @@ interface Scene extends RowSet {
   /** Null while it is being fitted. */
   cosine: Model | null;
   sliders: SliderSpec[];
-  words: Record<string, string> & { titles: string[]; tabs: string[]; subtitles: string[]; size: number };
+  words: Record<string, string> & { titles: Record<string, string>; steps: string[]; size: number };
 }
 
 interface Column {
@@ -75,6 +92,10 @@ interface Plane extends NodeGrid {
 interface SliderSpec {
   name: SliderName;
   label: string;
+  help: string;
+  isWhole: boolean;
+  hasAuto: boolean;
+  isOnPath: boolean;
   ends: string[];
   stops: number[];
   low: number;
@@ -131,9 +152,17 @@ interface Frame {
 interface Fit extends Frame {
   scene: string;
   regularizer: string;
-  /** Whether the recipe chose β, and what it chose, as a sentence. */
-  isAutomatic: boolean;
+  /** The values that the recipe chose, and the same as a sentence. */
+  automatic: SliderName[];
   recipe: string;
+  /** It can be fewer than were asked for. */
+  components: number | null;
+  edits: string;
+  /** See `draft.py`. */
+  isDraft: boolean;
+  hasFault: boolean;
+  /** 1 if SLLC is clearly ahead of cosine, −1 if it is clearly behind, or else 0. */
+  standing: number;
   hasPath: boolean;
   heaviest: number[][];
   finePrint: string[];
@@ -197,6 +226,8 @@ interface Look extends RowsLook {
   problem: number;
   limit: number | null;
   pointed: number;
+  hand: Point | null;
+  view?: [Pair, Pair];
 }
 
 /** The rows that a picture sets apart. */
