@@ -1,13 +1,11 @@
 """Lessons: the course, one question at a time."""
 
-from sllc_ui.components import controls
-from sllc_ui.pages.lessons import course, slide
+from sllc_core.course.contents import SLIDES
+from sllc_ui.pages import lessons
 from sllc_ui.session import state
 
-lesson = course.start()
-if lesson is None:
-    course.contents()
-else:
-    if not state.presenting():
-        controls.sidebar(sliders=not lesson.sliders)
-    slide.show(lesson)
+slide = SLIDES.get(state.view("lesson"))
+lessons.sidebar(slide)
+lessons.show(slide)
+if slide is None:
+    lessons.extras()

@@ -13,12 +13,47 @@ from sllc_core.figures.curves import GREEN, curve, log_axis, mean_curve, upright
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.figures.stage.pictures import Picture, boundary, marked_rows, plane_picture
 from sllc_core.figures.stage.scene import plane_of
+from sllc_core.figures.stage.subset import is_plane
 from sllc_core.messages import counted
+from sllc_core.run.fit import Outcome
 from sllc_core.studies.comparison.published import paper_set, published
-from sllc_core.studies.lessons import DRAWS, GAMMAS, PRODUCTS, Draws, Growth, Result, RowModel, Spectra
+from sllc_core.studies.lessons import (
+    DRAWS,
+    GAMMAS,
+    PRODUCTS,
+    WIDTHS,
+    Draws,
+    Growth,
+    Result,
+    RowModel,
+    Spectra,
+)
 from sllc_core.studies.theory.problem import Problem
 
 _GAMMA_LOOKS = (("#2f8fd6", "square-open", 16), ("#d55e00", "circle-open", 11), (GREEN, "diamond", 6))
+
+
+def decision_pictures(problem: Problem, outcome: Outcome, *others: Spec) -> list[Picture]:
+    """Draw a method's boundary over the training rows, and `others` under it. Only planar data has one."""
+    run = problem.run
+    if not is_plane(run):
+        return []
+    classifier = outcome.classifiers[problem.index]
+    scores = classifier.decision_function(plane_of(run).probes) - outcome.threshold
+    sides = {"sides": scores} if len(outcome.classifiers) == 1 else {}
+    rows = marked_rows(run.data, classifier.landmark_indices_)
+    title = f"{outcome.name}'s boundary, over the training rows"
+    return [plane_picture(title, run, rows, "", boundaries=[*others, boundary(scores)], **sides)]
+
+
+def width_curves(accuracy: Matrix, sigma: float | None) -> Figure:
+    traces = [
+        curve("training rows", WIDTHS, 100 * accuracy[:, 0], style.MUTED, dash="dot"),
+        curve("test rows", WIDTHS, 100 * accuracy[:, 1], GREEN, symbol="circle"),
+    ]
+    marks = [sigma] if sigma else []
+    axes = log_axis("width σ", [*WIDTHS, *marks]), style.axis("accuracy (%)")
+    return Figure("Accuracy at every σ", traces, with_legend(*axes, *(upright(each, "") for each in marks)))
 
 
 def similarity_fields(problem: Problem, spectra: Spectra) -> list[Picture]:
@@ -99,7 +134,7 @@ def knob_curves(accuracy: Matrix, beta: float, gamma: float) -> list[Figure]:
     """The same fits against β, then against βγ²."""
     figures = []
     for name, power, caption in (
-        ("β", 0, "Each marker is a fit of its own. Dots mark the sliders."),
+        ("β", 0, "Each marker is a fit of its own. The dotted line is at the sliders."),
         ("βγ²", 2, "The same fits. Where markers nest, their accuracy is the same."),
     ):
         places = [PRODUCTS * each ** (power - 2) for each in GAMMAS]

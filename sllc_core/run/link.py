@@ -16,6 +16,7 @@ _MIGRATIONS = {"1": {"recipe": "paper", "threshold": "0", "tuned": ""}}
 _THEORY_LESSONS = (
     *("goodness", "landmarks", "bound", "stability", "held-out", "online", "picture", "kernel", "separator"),
     *("rank-one", "one-knob", "reasonable", "svm", "results", "mahalanobis", "overfitting", "prototypes"),
+    "sigma",
 )
 
 

@@ -1,6 +1,5 @@
 """The experiments behind the lessons, small enough to follow a slider."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -40,19 +39,19 @@ GAMMAS = (0.01, 0.1, 1.0)
 PRODUCTS = 10.0 ** np.arange(-7, 0)
 """The values of βγ² at which each γ is tried."""
 DRAWS = 8
+WIDTHS = (0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0)
+"""The values of σ that are tried."""
 
 
 @dataclass(frozen=True)
 class Result:
-    """One method's accuracies, size and time."""
+    """One method's accuracies and size."""
 
     name: str
     linear_train: float
     linear_test: float
     knn_test: float
     landmarks: int
-    seconds: float
-    """Processor time to learn the similarity."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,7 @@ class Growth:
 
 def few_rows(problem: Problem) -> Sample:
     """The training rows for LMNN and ITML, which need them dense and narrow."""
-    check_width("LMNN", problem.train.rows, "or restart the lesson")
+    check_width("LMNN", problem.train.rows, "or press Start over")
     return _dense(problem.train.at_most(MOST_ROWS))
 
 
@@ -102,9 +101,7 @@ def _cached_entry(problem: Problem, key: str, name: str, train: Sample, test: Sa
 
 def _entry(name: str, settings: Settings, train: Sample, test: Sample) -> Result:
     fold = Fold(train.rows, train.signs, test.rows, test.signs)
-    started = time.thread_time()
     learned = learn(learner(name, settings), fold)
-    seconds = time.thread_time() - started
     linear = learned.linear(settings.l1_penalty, settings.class_weight)
     return Result(
         name,
@@ -112,7 +109,6 @@ def _entry(name: str, settings: Settings, train: Sample, test: Sample) -> Result
         accuracy(linear.predict(test.rows), test.signs),
         accuracy(learned.knn_predictions(test.rows, NEIGHBOURS), test.signs),
         linear.n_landmarks,
-        seconds,
     )
 
 
@@ -265,6 +261,33 @@ def accuracy_by_product(problem: Problem) -> Matrix:
         return _accuracy(problem, learn_image(problem.few_train, settings))
 
     return np.array([[solved(gamma, knob) for knob in PRODUCTS] for gamma in GAMMAS])
+
+
+def accuracy_by_width(problem: Problem) -> Matrix:
+    """Training and test accuracy (columns) at each of `WIDTHS`, with the rows embedded afresh for each."""
+    run, split = problem.run, problem.run.data.split
+
+    def side(sample: Sample, rows: Indices, most: int) -> Sample:
+        positions = sample.positions(most)
+        return Sample(run.data.prepared(rows[positions]), sample.signs[positions])
+
+    def measured() -> Matrix:
+        sides = (
+            side(problem.train, split.train, MOST_ROWS),
+            side(problem.test, split.test, len(problem.few_test)),
+        )
+        return np.array([_at_width(replace(problem.settings, sigma=sigma), *sides) for sigma in WIDTHS])
+
+    stages = Stage.SPLIT | Stage.EMBEDDING | Stage.LEARNER
+    key = "widths", run.dataset.fingerprint, problem.index, problem.settings.key(stages, without=("sigma",))
+    return run.stages.cache.get(key, measured)
+
+
+def _at_width(settings: Settings, train: Sample, test: Sample) -> list[float]:
+    embedding = settings.embedding().fit(train.rows, train.signs)
+    sides = [Sample(embedding.transform(each.rows), each.signs) for each in (train, test)]
+    image = learn_image(sides[0], settings)
+    return [each.accuracy(each.rows @ image) for each in sides]
 
 
 @cached(without=("reasonable_fraction",))

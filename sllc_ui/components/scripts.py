@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import streamlit as st
 import streamlit.components.v2
 
+from sllc_core import course
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.figures import charts, stage
 from sllc_core.figures.stage.view import OPTIONS
@@ -23,6 +24,7 @@ _PLACES = {
     "sllc_ui/scripts": _OURS,
     "sllc_core/figures/charts/scripts": charts.SCRIPTS,
     "sllc_core/figures/stage/scripts": stage.SCRIPTS,
+    "sllc_core/course/scripts": course.SCRIPTS,
     "plotly": _PLOTLY,
 }
 """As in the repository, so that the modules' relative imports hold."""
@@ -48,8 +50,13 @@ def mount(script: str, key: str, data: dict[str, Any], **options: Any) -> Any:
 
 def run_address(settings: Settings) -> dict[str, Any]:
     """Give what a script needs to ask the routes about the page's run: a `RunAddress` of `types.d.ts`."""
-    query = to_query(settings) | {name: state.view(name) for name in OPTIONS}
-    if settings.dataset not in CATALOGUE:
-        fingerprint = data_in_use.source(settings).whole_dataset(settings).fingerprint
-        query |= {"visitor": visitors.current().key, "data": fingerprint}
+    query = to_query(settings) | {name: state.view(name) for name in OPTIONS} | own_data(settings)
     return {"query": urlencode(query), "heard": state.HEARD_BY_PAGE.get()}
+
+
+def own_data(settings: Settings) -> dict[str, str]:
+    """Give the part of a route's query that says whose data it is, unless that is built in."""
+    if settings.dataset in CATALOGUE:
+        return {}
+    fingerprint = data_in_use.source(settings).whole_dataset(settings).fingerprint
+    return {"visitor": visitors.current().key, "data": fingerprint}

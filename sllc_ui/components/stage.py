@@ -1,7 +1,5 @@
 """The live stage on a page. The page only gives its address: it asks the routes for all that it draws."""
 
-from typing import Any
-
 import streamlit as st
 
 from sllc_core.figures.stage.subset import model_key
@@ -12,14 +10,13 @@ from sllc_ui.components import downloads, scripts, shell
 from sllc_ui.session import tuning
 
 
-def show(run: Run, layout: dict[str, Any] | None = None) -> None:
-    """Show the stage and its judgement. With a `layout`, which `excerpt.js` describes, only some panels."""
+def show(run: Run) -> None:
+    """Show the stage and its judgement."""
     ready = {"cosine": run.cosine_key in run.stages, "baselines": bool(ready_baselines(run))}
     data = {
         "address": scripts.run_address(run.settings),
         "model": model_key(run),
         "ready": [part for part, is_ready in ready.items() if is_ready],
-        "layout": layout,
         "tunings": tuning.APPLIED.get(),
         "files": downloads.run_files(run),
         "rowsWarning": rows_warning(run.fitted),

@@ -1,7 +1,6 @@
 // The stage and its judgement in the app. It asks the routes for each fit, draws the newest and drops the others.
 
 import { changed, html, write } from "../../sllc_core/figures/stage/scripts/elements.js";
-import { Excerpt } from "../../sllc_core/figures/stage/scripts/excerpt.js";
 import { Judgement } from "../../sllc_core/figures/stage/scripts/judgement.js";
 import { Stage } from "../../sllc_core/figures/stage/scripts/stage.js";
 import { Extras } from "./extras.js";
@@ -16,7 +15,7 @@ const COSINE_PATIENCE_MS = 500;
 let page;
 /** @type {HTMLElement} */
 let place;
-/** @type {Stage | Excerpt | undefined} */
+/** @type {Stage | undefined} */
 export let stage;
 /** @type {string[]} The slow parts that answers are asked with. */
 let ready = [];
@@ -41,7 +40,7 @@ const judgement = new Judgement((name, value) =>
 export function mount(data, { parentElement, setTriggerValue }) {
   extras.openCourse = () => setTriggerValue("course", {});
   if (parentElement !== place) stage?.state.letGo();
-  if (stage instanceof Stage && data.tunings > page.tunings) stage.player.giveWay();
+  if (stage && data.tunings > page.tunings) stage.player.giveWay();
   const isAnother = parentElement !== place || data.model !== page.model;
   [page, place] = [data, parentElement];
   if (isAnother) askSlowParts();
@@ -58,7 +57,7 @@ async function askSlowParts() {
       Boolean(isReady && parts.push(part)),
     );
   /** @type {(share: number | null, text: string) => void} */
-  const showProgress = (share, text) => stage instanceof Stage && stage.showProgress(share, text);
+  const showProgress = (share, text) => stage?.showProgress(share, text);
   const cosine = parts.includes("cosine")
     ? Promise.resolve()
     : wait("cosine", showProgress).catch((error) => showProgress(null, `Cosine could not be fitted. ${error.message}`));
@@ -66,7 +65,7 @@ async function askSlowParts() {
   await cosine;
   if (isWanted()) await askFit();
   await pathTaken;
-  if (page.layout || parts.includes("baselines")) return;
+  if (parts.includes("baselines")) return;
   const failed = "Logistic regression and boosting could not be fitted.";
   if (await wait("baselines").catch((error) => refuse(new Error(`${failed} ${error.message}`)))) askFit();
 }
@@ -104,16 +103,9 @@ async function askFit(isRelease = false) {
 
 /** @type {(scene: Scene, answer: {fit: Fit, options: Options, judgement: JudgementData | null}, changes?: Changes) => void} */
 function show(scene, { fit, options, judgement: judged }, changes) {
-  const { layout } = page;
-  if (changed(show, [JSON.stringify(layout)]) || !stage) {
-    const before = stage?.state;
-    before?.letGo();
-    stage = layout ? new Excerpt(scene, fit, options, layout) : new Stage(scene, fit, options);
-    stage.state.path = before?.path ?? null;
-    if (stage instanceof Stage) extras.addTo(stage);
-  }
+  if (!stage) extras.addTo((stage = new Stage(scene, fit, options)));
   const { element, state } = stage;
-  if (element.parentElement !== place) place.replaceChildren(refusal, element, ...(layout ? [] : [judgement.element]));
+  if (element.parentElement !== place) place.replaceChildren(refusal, element, judgement.element);
   state.send = (released) => {
     if (!element.isConnected) return;
     if (released) release(released);
@@ -125,10 +117,10 @@ function show(scene, { fit, options, judgement: judged }, changes) {
   write(refusal, "");
   const wasOnPath = state.frame !== state.fit && scene === state.scene;
   state.receive(scene, fit, options, changes);
-  if (wasOnPath && stage instanceof Stage) stage.drawNumbersFirst();
+  if (wasOnPath) stage.drawNumbersFirst();
   else stage.draw();
-  if (!layout && judged) judgement.show(judged);
-  if (!layout) extras.follow(page, judged?.fit.join());
+  if (judged) judgement.show(judged);
+  extras.follow(page, judged?.fit.join());
   if (fit.hasPath && scene.cosine && !scene.isCoarse && changed(askPath, [scene.id, place]))
     pathTaken = askPath(state, scene.id);
 }

@@ -36,7 +36,6 @@ interface StageData {
   model: string;
   /** The slow parts that the server has: cosine, baselines. */
   ready: string[];
-  layout: import("../../sllc_core/figures/stage/scripts/excerpt.js").Layout | null;
   /** How many searches have set the controls. */
   tunings: number;
 }

@@ -42,6 +42,7 @@ def routes() -> list[BaseRoute]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     api = [
         Route("/answer/{name}", _answer),
+        Route("/answer/course/{name}", _course),
         Route("/file/{name}", _file),
         Route("/action/{name}", _action, methods=["POST"]),
         Route("/release", _release, methods=["POST"]),
@@ -55,17 +56,36 @@ async def _answer(request: Request) -> Response:
     return await _from_run(request, lambda run, view, progress: answer(name, run, view, query, progress))
 
 
+async def _course(request: Request) -> Response:
+    from sllc_core.course import answers  # slow to import
+    from sllc_core.course.contents import SLIDES
+    from sllc_ui.session.course import whole_link
+
+    part, query = _name(request, answers.ANSWERS), whole_link(request.query_params)
+    if not (slide := SLIDES.get(query.get("lesson", ""))):
+        raise HTTPException(404)
+
+    def make(run: Run, view: View, progress: Progress) -> str:
+        run.fit_cosine(progress)
+        progress(0.7, "Running the experiment")
+        return answers.answer(part, slide, run, query)
+
+    return await _from_run(request, make, query)
+
+
 async def _file(request: Request) -> Response:
     make = RUN_FILES[_name(request, RUN_FILES)].make
     return await _from_run(request, lambda run, view, progress: make(run, view))
 
 
-async def _from_run(request: Request, make: Callable[[Run, View, Progress], bytes | str]) -> Response:
+async def _from_run(
+    request: Request, make: Callable[[Run, View, Progress], bytes | str], query: dict[str, str] | None = None
+) -> Response:
     """Answer for the run that the address gives: a link, `changes` to it, and for own data whose it is.
 
     While the hand moves it also gives the changes that are `held`, and the values that are `shown`.
     """
-    query = dict(request.query_params)
+    query = query or dict(request.query_params)
     link = from_query(query)
     if link.notices:
         raise HTTPException(422, link.notices[0])
@@ -74,7 +94,7 @@ async def _from_run(request: Request, make: Callable[[Run, View, Progress], byte
     with visitors.serving(visitor):
         source = data_source.BUILT_IN if is_built_in else data_source.OWN.get()
     if not source or (source.own is not None and source.own.fingerprint != query.get("data")):
-        if request.scope["endpoint"] is _answer:  # the data has been replaced, and its page is on the way
+        if request.scope["endpoint"] is not _file:  # the data has been replaced, and its page is on the way
             return _response(None)
         raise HTTPException(410, _GONE)
 
@@ -118,8 +138,12 @@ async def _release(request: Request) -> Response:
     """Take what the hand has let go of into the visitor's settings, and give their new link."""
     query = request.query_params
     with _serving(request):
-        changes = json.loads(query["changes"])
-        state.take_release(int(query["serial"]), changes)
+        serial, changes = int(query["serial"]), json.loads(query["changes"])
+        if "place" in changes:
+            from sllc_ui.session import course  # slow to import
+
+            course.go(serial, changes["place"])
+        state.take_release(serial, changes)
         must_rerun = state.SHOWS_RELEASES.get() or "edits" in changes  # the page's buttons hold the rows
         return JSONResponse({"link": urlencode(state.link()), "rerun": must_rerun})
 

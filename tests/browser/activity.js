@@ -6,8 +6,9 @@ const LONGEST_DELAY_MS = 1000;
 const UNFINISHED = [
   '[data-testid="stApp"]:not([data-test-script-state="notRunning"])',
   '[data-testid="stSkeleton"]',
-  '.stElementContainer:not(.st-key-link, .st-key-keys) [data-testid="stBidiComponentRegular"]:not(:has([class*="sllc-"]))',
+  '.stElementContainer:not(.st-key-link) [data-testid="stBidiComponentRegular"]:not(:has([class*="sllc-"]))',
   '.sllc-stage[data-exact="false"]',
+  '.sllc-course[aria-busy="true"], dialog[aria-busy="true"]',
   ".st-key-stage:not(:has(text))",
 ];
 

@@ -122,3 +122,33 @@ def menu(page):
     if not page.locator(".sllc-stage .menu[open]").count():
         page.locator(".sllc-stage .menu > summary").click()
     return page.locator(".sllc-stage .menu")
+
+
+def answered(page):
+    """Wait until the course shows the fit that its controls ask for."""
+    expect(page.locator(".sllc-course")).to_have_attribute("aria-busy", "false")
+
+
+def set_control(page, slide, label, stop):
+    """Move one of a slide's controls to the stop with these words."""
+    (control,) = (each for each in slide.controls if each.label == label)
+    controls = page.locator(".course-controls")
+    if control.look == "buttons":
+        controls.get_by_role("button", name=stop).click()
+    elif control.look == "switch":
+        controls.get_by_label(label).set_checked(stop == "on")
+    else:
+        controls.get_by_role("slider", name=label, exact=True).fill(str(list(control.stops).index(stop)))
+    answered(page)
+
+
+def solve(page, exercise):
+    """See the open exercise refuse its start, and then accept its solution."""
+    check, verdict = page.get_by_role("button", name="Check my answer"), page.locator(".course-verdict")
+    expect(page.get_by_role("heading", name=exercise.question)).to_be_visible()
+    check.click()
+    expect(verdict).to_contain_text("Not yet.")
+    for label, stop in exercise.solution.items():
+        set_control(page, exercise, label, stop)
+    check.click()
+    expect(verdict).to_contain_text("Solved!")

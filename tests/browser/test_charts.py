@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import cell, next_frames, press_slider, settle
+from tests.browser.driving import cell, next_frames, press_slider, settle, slider
 
 X_RANGE = "(plot) => plot.layout.xaxis.range"
 
@@ -98,14 +98,14 @@ def test_pictures_and_charts_download_and_follow_the_theme(visit):
     page = visit("/Lessons?lesson=online")
     settle(page)
     for title, (name, start) in product(
-        ("The boundary", "Distance"), (("SVG", b"<svg"), ("PNG", b"\x89PNG"))
+        ("After 2 rows", "Distance"), (("SVG", b"<svg"), ("PNG", b"\x89PNG"))
     ):
         with page.expect_download() as download:
             cell(page, title).get_by_role("button", name=name).click()
         assert download.value.path().read_bytes().startswith(start)
 
     colour = "(plot) => plot.layout.template.layout.font.color"
-    chart, picture = plot(page, "Distance"), plot(page, "The boundary")
+    chart, picture = plot(page, "Distance"), plot(page, "After 2 rows")
     ink, light = chart.evaluate(colour), pixels(picture)
     page.emulate_media(color_scheme="dark")
     wait_until(chart, colour, f"!== {ink!r}")
@@ -139,7 +139,7 @@ def test_a_chart_updates_in_place_and_keeps_its_zoom(visit):
     margins, heights = plot(page, "SLLC"), "(plot) => JSON.stringify(plot.data[0].y)"
     zoom(margins)
     zoomed, before = margins.evaluate(X_RANGE), margins.evaluate(heights)
-    press_slider(page, "beta", "End")
+    slider(page, "Regularisation β").press("Home")
     wait_until(margins, heights, f"!== {before!r}")
     assert margins.evaluate(X_RANGE) == zoomed
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from sllc_ui.pages.lessons.course import LESSONS
+from sllc_core.course.contents import LESSONS
 from tests.browser.driving import drag_slider, figures, go_to, keyed, linked, settle, type_value, unfold
 
 
@@ -170,10 +170,12 @@ def test_a_release_and_a_click_in_a_lesson_both_count(visit, server):
     page = visit("/Lessons?lesson=one-knob")
     settle(page)
     with unheard(server):
-        type_value(page, "Regularisation β", "5")
+        drag_slider(page, "Regularisation β", 1)
+        page.mouse.up()
         page.get_by_role("button", name="Show the answer").click()
     settle(page)
-    expect(keyed(page, "findings")).to_contain_text("βγ² = 0.05.")
+    expect(page.locator(".course-findings")).to_contain_text("βγ² = 0.01.")
+    assert (linked(page)["beta"], linked(page)["answer"]) == ("1.0", "1")
 
 
 def test_each_quick_press_of_next_is_a_step(visit, server):

@@ -4,54 +4,92 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import app_server
-from sllc_ui.pages.lessons.course import LESSONS
+from sllc_core.course.contents import EXERCISES, LESSONS, ROUTE
 from tests.browser.driving import (
+    answered,
     cell,
     choose,
     download,
     drag_slider,
     figures,
     go_to,
-    keyed,
     linked,
     picture,
+    set_control,
     settle,
-    type_value,
+    slider,
+    solve,
 )
+
+PROJECTOR = {"width": 1280, "height": 720}
+OVERFLOW = """() => {
+  const boxes = document.querySelectorAll('[data-testid="stMain"], dialog');
+  const beyond = (box) => [box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth];
+  return Math.max(...[...boxes].flatMap(beyond));
+}"""
+DRAWN = "(box) => box.innerHTML + [...box.querySelectorAll('canvas')].map((each) => each.toDataURL())"
 
 
 def findings(page):
-    return page.locator(".st-key-findings")
+    return page.locator(".course-findings")
 
 
-OVERFLOW = """() => {
-  const main = document.querySelector('[data-testid="stMain"]');
-  return Math.max(main.scrollHeight - innerHeight, main.scrollWidth - innerWidth);
-}"""
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def expect_scene(page, name):
+    expect(page.get_by_role("heading", name=LESSONS[name].question)).to_be_in_viewport(ratio=1)
 
 
 def test_the_slide_show_starts_on_a_cold_server_and_every_scene_fits_a_projector(visit):
     with app_server.serving() as cold:
-        page = visit(
-            f"{cold.url}/Lessons?lesson=picture&presenter=1", viewport={"width": 1280, "height": 720}
-        )
+        page = visit(f"{cold.url}/Lessons?lesson=picture&presenter=1", viewport=PROJECTOR)
         for place, (name, lesson) in enumerate(LESSONS.items()):
-            expect(page.get_by_role("heading", name=lesson.question)).to_be_in_viewport(ratio=1)
-            settle(page)
-            expect(findings(page)).to_have_count(0)
+            expect_scene(page, name)
+            expect(findings(page)).to_be_hidden()
             page.keyboard.press("ArrowDown")
-            expect(findings(page)).to_contain_text(lesson.answer)
+            expect(findings(page)).to_contain_text(lesson.answer, use_inner_text=True)
             settle(page)
             assert linked(page)["dataset"] == lesson.settings.dataset
             assert page.evaluate(OVERFLOW) <= 0, name
-            assert page.locator(".st-key-picture").bounding_box()["height"] > 480, name
-            expect(page.locator(".st-key-next button").first).to_be_in_viewport(ratio=1)
+            assert page.locator(".course-picture").bounding_box()["height"] > 480, name
+            expect(button(page, "Next")).to_be_in_viewport(ratio=1)
+            button(page, "Why?").click()
+            settle(page)
+            expect(page.locator("dialog math")).to_have_count(len(lesson.formulas))
+            assert page.evaluate(OVERFLOW) <= 0, name
+            page.keyboard.press("Escape")
             page.keyboard.press(("ArrowRight", "PageDown")[place % 2])
         assert "Traceback" not in cold.log.read_text()
         page.close()  # or it would report the stopped server as a fault
 
 
-def test_a_scenes_slider_moves_with_the_hand_leaves_a_ghost_and_keeps_its_keys(visit):
+@pytest.mark.parametrize("viewport", [PROJECTOR, {"width": 360, "height": 640}], ids=["laptop", "phone"])
+def test_every_scene_on_the_route_fits_and_its_control_moves_its_picture(visit, viewport):
+    page = visit("/Lessons?lesson=picture&route=1&answer=1", viewport=viewport)
+    for name in ROUTE:
+        expect_scene(page, name)
+        if name != ROUTE[0]:
+            button(page, "Show the answer").click()
+        settle(page)
+        main = page.get_by_test_id("stMain")
+        assert main.evaluate("(box) => box.scrollWidth - box.clientWidth") <= 0, name
+        assert viewport != PROJECTOR or page.evaluate(OVERFLOW) <= 0, name
+        control = next(each for each in LESSONS[name].controls if each.look == "slider")
+        far_end = list(control.stops)[0 if LESSONS[name].choice(LESSONS[name].stops(control)[0]) else -1]
+        shown = page.locator(".course-picture")
+        before = shown.evaluate(DRAWN)
+        set_control(page, LESSONS[name], control.label, far_end)
+        page.wait_for_function(
+            f"([box, before]) => ({DRAWN})(box) !== before", arg=[shown.element_handle(), before]
+        )
+        if name != ROUTE[-1]:
+            button(page, "Next").click()
+    expect(button(page, "Next")).to_be_disabled()
+
+
+def test_a_scenes_slider_moves_with_the_hand_leaves_a_ghost_and_gives_the_keys_back(visit):
     page = visit("/Lessons?lesson=one-knob&presenter=1&answer=1")
     settle(page)
     start, ghost = figures(page), page.locator(".pinned")
@@ -61,7 +99,8 @@ def test_a_scenes_slider_moves_with_the_hand_leaves_a_ghost_and_keeps_its_keys(v
     assert figures(page) != start
     assert linked(page)["beta"] == "0.001"
     page.mouse.up()
-    page.keyboard.press("ArrowRight")
+    settle(page)
+    slider(page, "Regularisation β").press("ArrowRight")  # reached by keyboard, a slider keeps the arrows
     settle(page)
     moved = findings(page).inner_text()
     assert linked(page)["lesson"] == "one-knob"
@@ -69,28 +108,69 @@ def test_a_scenes_slider_moves_with_the_hand_leaves_a_ghost_and_keeps_its_keys(v
     expect(findings(page)).to_have_text(moved, use_inner_text=True)
     settle(page)
 
-    page.get_by_role("button", name="Why?").click()
+    button(page, "Why?").click()
     expect(cell(page, "Accuracy against βγ²")).to_be_visible()
-    expect(page.locator(".katex")).to_have_count(2)
     page.keyboard.press("Escape")
+    drag_slider(page, "Margin γ", 0.9)
+    page.mouse.up()
     settle(page)
-    page.keyboard.press("PageUp")
+    page.keyboard.press("ArrowLeft")
     expect(picture(page, "matrix")).to_be_visible()
     settle(page)
     assert linked(page)["beta"] == "0.001"
 
 
-def test_the_handout_prints_on_one_page_with_the_answers_on_another(visit, tmp_path):
+def test_the_route_lasts_from_the_contents_and_start_over_resets_every_control(visit):
+    page = visit("/Lessons?route=1&presenter=1&lesson=nonesuch")
+    expect(page.get_by_role("alert")).to_contain_text("There is no scene called “nonesuch”")
+    page.keyboard.press("ArrowRight")
+    expect_scene(page, ROUTE[0])
+    page.keyboard.press("ArrowLeft")
+    page.locator('[data-name="goodness"] button').click()
+    set_control(page, LESSONS["goodness"], "Rescale to [−1, 1]", "on")
+    settle(page)
+    assert linked(page)["rescale"] == "1"
+    button(page, "Start over").click()
+    expect(page.get_by_role("checkbox", name="Rescale")).not_to_be_checked()
+    settle(page)
+    assert "rescale" not in linked(page)
+    page.keyboard.press("ArrowRight")
+    expect_scene(page, ROUTE[ROUTE.index("goodness") + 1])
+
+
+def test_every_exercise_refuses_a_wrong_answer_and_the_browser_remembers_the_right_ones(visit):
+    page = visit(f"/Lessons?lesson={next(iter(EXERCISES))}")
+    page.get_by_text("Hint").click()
+    for place, exercise in enumerate(EXERCISES.values()):
+        if place:
+            button(page, "Next").click()
+        else:
+            expect(page.get_by_text(exercise.hint)).to_be_visible()
+        solve(page, exercise)
+    button(page, "Contents").click()
+    settle(page)
+    page.reload()
+    expect(page.get_by_role("heading", name="Homework: 10 of 10 solved")).to_be_visible()
+
+
+def test_the_handout_links_to_the_given_address_and_the_answers_print_apart(visit, tmp_path):
     page = visit("/Lessons")
-    address = page.url.split("?")[0]
+    page.get_by_role("button", name="Handout and answers").click()
+    address = page.get_by_role("textbox", name="The address that the handout links to")
+    expect(address).to_have_value(page.url.split("?")[0])
+    address.fill("https://example.org/course.html")
+    address.press("Enter")
+    settle(page)
     printed = page.context.new_page()
-    printed.set_content(download(page, "Handout", tmp_path).read_text(encoding="utf-8"))
-    expect(printed.get_by_role("link").first).to_have_attribute("href", f"{address}?lesson=picture")
-    assert all(b"/Count 2\n" in printed.pdf(format=paper) for paper in ("A4", "Letter"))
+    for label, pages in (("Answers", 1), ("Handout", 2)):
+        printed.set_content(download(page, label, tmp_path).read_text(encoding="utf-8"))
+        assert all(b"/Count %d\n" % pages in printed.pdf(format=paper) for paper in ("A4", "Letter"))
+    first = printed.get_by_role("link").first
+    expect(first).to_have_attribute("href", "https://example.org/course.html?lesson=picture")
 
 
-def press(page, key, sign):
-    page.locator(f".st-key-{key} button").locator("visible=true").click()
+def press(page, target, sign):
+    page.locator(f"{target} button").locator("visible=true").last.click()
     expect(page.locator(sign).first).to_be_visible()
     settle(page)
 
@@ -98,24 +178,25 @@ def press(page, key, sign):
 @pytest.mark.parametrize("query", ["?dataset=iris&beta=0.2&sigma=2", ""], ids=["chosen", "defaults"])
 def test_the_visitors_own_settings_outlast_whatever_is_done_in_a_lesson(visit, query):
     def open_lesson(name):
-        press(page, f"open-{name}", ".st-key-reveal")
+        press(page, f'[data-name="{name}"]', ".course-slide")
         assert linked(page)["beta"] == str(LESSONS[name].settings.beta)
 
     page = visit(f"/Lessons{query}")
-    contents = ".st-key-parts"
+    contents = ".course-parts"
     expect(page.locator(contents)).to_be_visible()
     settle(page)
     own = linked(page)
 
     open_lesson("one-knob")
     choose(page, "dataset", "Rings")
-    type_value(page, "Regularisation β", "100")
+    set_control(page, LESSONS["one-knob"], "Regularisation β", "1")
     settle(page)
     go_to(page, "Data", ".st-key-verdict")
     go_to(page, "Lessons", contents)
     open_lesson("kernel")
     page.reload()
-    press(page, "contents", contents)
+    button(page, "Contents").click()
+    settle(page)
     assert linked(page) == own
 
     page.get_by_role("link", name="selecting features").click()
@@ -123,19 +204,24 @@ def test_the_visitors_own_settings_outlast_whatever_is_done_in_a_lesson(visit, q
     settle(page)
     assert linked(page)["beta"] == "0.05"
     page.reload()
-    press(page, "restore", ".sllc-stage")
+    press(page, ".st-key-restore", ".sllc-stage")
     assert linked(page) == own
 
 
-def test_the_stream_plays_pauses_and_then_steps_one_frame(visit):
-    page = visit("/Theory?section=online")
+def test_the_stream_plays_pauses_by_keyboard_steps_and_stops_at_its_end(visit):
+    page = visit("/Theory?section=online&presenter=1")
     expect(findings(page)).to_contain_text("After 2 rows")
-    page.get_by_role("button", name="Play", exact=True).click()
+    page.keyboard.press("Space")
     expect(findings(page)).to_contain_text(re.compile(r"After [\d,]{2,} rows"))
-    page.get_by_role("button", name="Pause", exact=True).click()
-    settle(page)
-    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
-    slider = keyed(page, "stream-rows").get_by_role("slider")
-    paused = int(slider.input_value())
-    press(page, "stream-step", ".st-key-findings")
-    assert int(slider.input_value()) == paused + 1
+    page.keyboard.press("Space")
+    expect(button(page, "Play")).to_be_visible()
+    answered(page)
+    step = slider(page, "Step")
+    paused, said = int(step.input_value()), findings(page).inner_text()
+    step.press("ArrowRight")
+    expect(findings(page)).not_to_have_text(said, use_inner_text=True)
+    assert int(step.input_value()) == paused + 1
+    set_control(page, LESSONS["online"], "Step", "38")
+    button(page, "Play").press("Enter")
+    expect(findings(page)).to_contain_text("(60.00 passes)")
+    expect(button(page, "Play")).to_be_focused()

@@ -42,12 +42,12 @@ def test_a_restart_loses_no_setting_on_any_page(browser, tmp_path):
             expect(page.get_by_test_id("stApp")).not_to_have_attribute(
                 "data-test-connection-state", "CONNECTED"
             )
-        for page in (explore, lesson):
-            type_value(page, "Regularisation β", "50")  # with no server at all
+        type_value(explore, "Regularisation β", "50")  # with no server at all
+        lesson.get_by_role("slider", name="Regularisation β").press("End")
 
         with app_server.serving(port=urlparse(first.url).port) as second:
-            for page in (explore, lesson):
-                page.wait_for_url(re.compile(r"beta=50\.0&"))
+            explore.wait_for_url(re.compile(r"beta=50\.0&"))
+            lesson.wait_for_url(re.compile(r"beta=1\.0&"))
             for page in pages:
                 settle_again(page)
             assert_shows(explore, Settings(dataset="rings", beta=50.0, gamma=0.2))
@@ -58,7 +58,7 @@ def test_a_restart_loses_no_setting_on_any_page(browser, tmp_path):
             keyed(predict, "beta").get_by_role("slider").press("Home")
             predict.wait_for_url(re.compile("beta=1e-08&"))
 
-            expect(lesson.get_by_label("Value of Regularisation β")).to_have_value("50")
+            expect(lesson.locator(".course-controls output").first).to_have_text("1")
             lesson.get_by_role("button", name="Next").click()
             settle(lesson)
             assert linked(lesson)["lesson"] == "reasonable"

@@ -10,18 +10,20 @@ from sllc_core.studies.theory.generalisation import DRAWS, Gaps, HeldOutCurve, S
 
 _FLOOR = 1e-4
 """A logarithmic axis has no 0, so smaller measurements are drawn here."""
+_FLOORED = f"Values under {_FLOOR:g} are drawn at {_FLOOR:g}."
 _ALLOWED = "the bound allows"
 
 
 def gap_against_size(gaps: Gaps, bound: StabilityBound | None) -> Figure:
     """The measured gap against N, with the bound as far as where it begins to say something."""
     traces, sizes, shapes = [_measured(gaps)], gaps.counts.astype(float), []
-    caption = f"Measured on {DRAWS} subsamples of each size, and on all the rows."
+    caption = f"Measured on {DRAWS} subsamples of each size, and on all the rows. {_FLOORED}"
     if bound:
         needed = bound.rows_needed()
         sizes = np.geomspace(sizes[0], 10.0 * max(sizes[-1], needed or 0), 40)
         slack = [StabilityBound(bound.goodness, size, bound.kappa, bound.delta).slack for size in sizes]
         traces.append(curve(_ALLOWED, sizes, slack, WARNING))
+        traces.append(_allowed_now(bound))
         shapes.append(upright(bound.n_train, "your N", style.MUTED))
         if needed:
             room = [1 - bound.goodness] * 2
@@ -34,7 +36,7 @@ def gap_against_size(gaps: Gaps, bound: StabilityBound | None) -> Figure:
 
 def gap_against_dimension(gaps: Gaps, bound: StabilityBound | None) -> Figure:
     traces = [_measured(gaps)]
-    caption = "The same rows, embedded again with fewer or more dimensions."
+    caption = f"The same rows, embedded again with fewer or more dimensions. {_FLOORED}"
     if bound:
         traces.append(
             curve(_ALLOWED, gaps.counts, [bound.slack] * len(gaps.counts), WARNING, symbol="square")
@@ -54,9 +56,7 @@ def held_out_curve(errors: HeldOutCurve) -> Figure:
             symbol="circle",
         ),
     ]
-    layout = with_legend(
-        log_axis("test rows used", errors.counts), style.axis("error (%)", rangemode="tozero")
-    )
+    layout = with_legend(log_axis("test rows used", errors.counts), style.axis("error (%)", range=[0, 102]))
     return Figure(errors.name, traces, layout)
 
 
@@ -84,7 +84,14 @@ def stability_strips(stability: Stability, title: str) -> Figure:
     heights = [*limits, *traces[0]["y"], *traces[1]["y"]]
     rules = [level(limit, f"κ/N = {limit:.3g}", WARNING, end="start") for limit in limits]
     layout = with_legend(kinds, log_axis("largest change in loss", heights, headroom=0.1), *rules)
-    return Figure(title, traces, layout, f"Changes under {_FLOOR:g} are drawn there.")
+    return Figure(title, traces, layout, _FLOORED)
+
+
+def _allowed_now(bound: StabilityBound) -> Spec:
+    """Mark the gap that the bound allows at the run's own N."""
+    shown = f"{float(f'{bound.slack:.3g}'):,g}"
+    label = {"mode": "markers+text", "text": [shown], "textposition": "top right", "showlegend": False}
+    return curve(_ALLOWED, [bound.n_train], [bound.slack], WARNING) | label | {"marker": {"size": 11}}
 
 
 def _measured(gaps: Gaps) -> Spec:

@@ -9,13 +9,23 @@ from sllc_core.figures import style
 from sllc_core.figures.curves import WARNING, curve, level, log_axis, upright, with_legend
 from sllc_core.figures.figure import Figure, Spec
 from sllc_core.goodness import ON_THE_MARGIN, hinge_goodness, margin_goodness
-from sllc_core.studies.theory.goodness import LEARNED_DRAWS, VOTED_DRAWS, Goodness, LandmarkCurve, Margins
+from sllc_core.studies.theory.goodness import Goodness, LandmarkCurve, Margins
 
 _BINS = 30
 _DASHES = {"training": "solid", "test": "dash"}
 
 
-def margin_histogram(margins: Margins, gamma: float) -> Figure:
+def margin_histograms(goodness: Goodness) -> list[Figure]:
+    """Draw cosine's margins, then SLLC's, on one scale."""
+    every = np.concatenate(
+        [[0, goodness.gamma], *(side for each in goodness.methods for side in each.sides.values())]
+    )
+    room = 0.06 * np.ptp(every)
+    span = [every.min() - room, every.max() + room]
+    return [margin_histogram(each, goodness.gamma, span) for each in (goodness.cosine, goodness.sllc)]
+
+
+def margin_histogram(margins: Margins, gamma: float, span: list[float] | None = None) -> Figure:
     """A histogram of the margins with an edge at γ, so that the bars to its left add up to ε."""
     low = min(margins.train.min(), margins.test.min(), 0.0)
     high = max(margins.train.max(), margins.test.max(), gamma)
@@ -37,8 +47,8 @@ def margin_histogram(margins: Margins, gamma: float) -> Figure:
         | {"line": {"color": style.INK, "width": 1.2}},
     ]
     layout = with_legend(
-        style.axis("margin", range=[edges[0] - 2 * width, edges[-1] + 3 * width]),
-        style.axis("share of rows (%)", range=[0, 1.15 * max(train.max(), test.max())]),
+        style.axis("margin", range=span),
+        style.axis("% of rows", range=[0, 1.15 * max(train.max(), test.max())]),
         upright(0, "0", style.MUTED, side="right"),
         upright(gamma, "γ", WARNING),
     )
@@ -86,5 +96,4 @@ def _landmark_figure(errors: LandmarkCurve, top: float) -> Figure:
         style.axis("test error (%)", range=[-0.02 * top, top]),
         level(100 * errors.epsilon, f"ε = {errors.epsilon:.1%}", WARNING),
     )
-    caption = f"Means of {VOTED_DRAWS} and {LEARNED_DRAWS} draws."
-    return Figure(errors.name, traces, layout, caption)
+    return Figure(errors.name, traces, layout)

@@ -19,7 +19,8 @@ def boundaries(problem: Problem, stream: Stream, frame: Frame) -> Picture:
         boundary(plane.probes @ frame.image, "online", stroke=GREEN, width=3.5),
     ]
     arrived = marked_rows(problem.run.data, filled=stream.order[: frame.seen])
-    return plane_picture("The boundary", problem.run, arrived, "Filled rows have arrived.", boundaries=lines)
+    title = f"After {frame.seen:,} rows"
+    return plane_picture(title, problem.run, arrived, "Filled rows have arrived.", boundaries=lines)
 
 
 def matrices(problem: Problem, frame: Frame) -> list[Picture]:

@@ -7,9 +7,9 @@ import numpy as np
 from sllc_core.arrays import Indices, Vector
 from sllc_core.estimators.online import OnlineSLLC
 from sllc_core.similarity import FactoredMatrix
-from sllc_core.studies.theory.problem import Problem, cached, counts_up_to
+from sllc_core.studies.theory.problem import Problem, cached
 
-_FRAMES = 40
+FRAMES = 40
 _MOST_PASSES = 60
 _MOST_ROWS = 60_000
 _MOST_CELLS = 1_000_000_000
@@ -49,7 +49,7 @@ def stream(problem: Problem) -> Stream:
         problem.learner.beta, settings.gamma, settings.reasonable_fraction, random_state=settings.seed
     )
     frames = []
-    stops = counts_up_to(2, len(order), _FRAMES)
+    stops = np.maximum(np.geomspace(2, len(order), FRAMES).round().astype(int), np.arange(FRAMES) + 2)
     for seen, batch in zip(stops, np.split(order, stops[:-1]), strict=True):
         learner.partial_fit(train.rows[batch], train.signs[batch], classes=[-1.0, 1.0])
         matrix = learner.matrix_

@@ -1,22 +1,19 @@
-// A few of the stage's panels and sliders, for one lesson. A host treats it as it does the stage.
+// A few of the stage's panels, for one slide of the course.
 
 import { remembered } from "./arithmetic.js";
 import { Editor } from "./editor.js";
-import { changed, html, rebuild } from "./elements.js";
+import { changed, html, rebuild, write } from "./elements.js";
 import { editIn } from "./gestures.js";
 import { Headline } from "./headline.js";
 import { keyEntries } from "./key.js";
 import { glyph } from "./row.js";
-import { Slider } from "./sliders.js";
 import { State } from "./state.js";
 import { StepPanel } from "./steps.js";
 import { ThemeProbe } from "./theme.js";
 
 /**
  * @typedef {object} Layout
- * @property {string} lesson For the host's style sheet, and so that each lesson starts afresh.
  * @property {[step: import("./steps.js").Step, method: string, title: string][]} panels
- * @property {SliderName[]} sliders
  * @property {Record<string, string>} key Other words for entries of the key, by their names in `key.js`. No words leave an entry out.
  * @property {true | number} [drag] Lets the decision's points be dragged: any, or only the row of this number.
  * @property {Record<string, string>} words In place of some of the scene's.
@@ -34,9 +31,6 @@ export class Excerpt {
     this.state = state;
     this.layout = layout;
     this.reworded = remembered((/** @type {Scene} */ each) => ({ ...each, words: { ...each.words, ...layout.words } }));
-    this.sliders = scene.sliders
-      .filter(({ name }) => layout.sliders.includes(name))
-      .map((spec) => new Slider(state, spec, () => {}));
     const editor = new Editor(state);
     editor.only = typeof layout.drag === "number" ? layout.drag : null;
     this.cells = layout.panels.map(([step, method, title]) => {
@@ -44,21 +38,14 @@ export class Excerpt {
       if (layout.drag && step === "decision") editIn(panel, editor);
       const headline = step === "decision" ? new Headline(scene, scene.methods[Number(method !== "SLLC")]) : null;
       panel.element.setAttribute("aria-label", `${title}. ${scene.words.keys}`);
-      const element = html("figure", {}, html("h3", {}, title), panel.element, headline?.element ?? "");
-      return { method, panel, headline, element };
+      const heading = html("h3");
+      const element = html("figure", {}, heading, panel.element, headline?.element ?? "");
+      return { method, panel, heading, headline, element };
     });
     this.key = html("div", { class: "key" });
     this.probe = new ThemeProbe(() => state.onChange());
-    const sliders = html("div", { class: "knobs" }, ...this.sliders.map(({ element }) => element));
     const cells = html("div", { class: "cells" }, ...this.cells.map(({ element }) => element));
-    this.element = html(
-      "div",
-      { class: "sllc-stage excerpt", "data-lesson": layout.lesson },
-      this.probe.element,
-      cells,
-      this.key,
-      sliders,
-    );
+    this.element = html("div", { class: "sllc-stage excerpt" }, this.probe.element, cells, this.key);
     /** @type {{settings: string, frame: Frame, scene: Scene} | null} */
     this.start = null;
     this.timer = 0;
@@ -88,8 +75,8 @@ export class Excerpt {
     if (row >= 0) look.current = row;
     if (layout.panels.some(([step, method]) => step === "map" && method !== "SLLC"))
       look.anchors ??= scene.firstAnchors;
-    for (const slider of this.sliders) slider.update(look);
-    for (const { method, panel, headline } of this.cells) {
+    for (const [at, { method, panel, heading, headline }] of this.cells.entries()) {
+      write(heading, layout.panels[at][2]);
       const model = method === "SLLC" ? look.frame.sllc : scene.cosine;
       if (model) panel.update(look, model, this.probe.theme);
       headline?.update(look, model);

@@ -8,6 +8,9 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
+from sllc_core.course.contents import LESSONS, SLIDES
+from sllc_core.course.slide import Viewed
+from sllc_core.course.words import rounded
 from sllc_core.datasets.rules import dataset_from_points
 from sllc_core.errors import DataError
 from sllc_core.figures.figure import Figure
@@ -15,22 +18,12 @@ from sllc_core.figures.stage.pictures import Picture
 from sllc_core.reading.read import read_dataset
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import Settings
-from sllc_core.studies.theory.problem import Problem
-from sllc_ui.pages.lessons.course import LESSONS
-from sllc_ui.pages.lessons.lesson import rounded
-from sllc_ui.session.visitors import Visitor, serving
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.errors.SLLCWarning", "error::RuntimeWarning")
-EXHIBITS = {name: each.exhibit for name, each in LESSONS.items()} | {
+EXHIBITS = {name: each.exhibit for name, each in SLIDES.items()} | {
     f"{name} why": each.evidence for name, each in LESSONS.items() if each.evidence
 }
 SMALL = Settings(n_samples=40)
-
-
-@pytest.fixture(autouse=True)
-def one_visitor():
-    with serving(Visitor()):
-        yield
 
 
 def words(exhibit):
@@ -45,7 +38,7 @@ def words(exhibit):
 
 @pytest.mark.parametrize("name", EXHIBITS)
 def test_every_figure_is_valid_plotly(fitted, name):
-    exhibit = EXHIBITS[name](fitted(SMALL))
+    exhibit = EXHIBITS[name](Viewed(fitted(SMALL).run))
     assert words(exhibit)
     assert all(item.to_plotly().data for item in exhibit.charts if isinstance(item, Figure))
 
@@ -62,7 +55,7 @@ def test_every_figure_is_valid_plotly(fitted, name):
     ids=["tiny", "hard", "nothing left", "three classes", "prototypes"],
 )
 def test_the_ends_of_the_controls(fitted, change):
-    problem = fitted(replace(SMALL, **change))
+    problem = Viewed(fitted(replace(SMALL, **change)).run)
     for name, exhibit in EXHIBITS.items():
         if name.startswith("svm") and len(problem.train) == 2:
             with pytest.raises(DataError, match="none can be held out"):
@@ -73,7 +66,7 @@ def test_the_ends_of_the_controls(fitted, change):
 
 def test_classes_that_cancel_out():
     points, labels = np.ones((20, 2)), np.arange(20) % 2
-    problem = Problem(
+    problem = Viewed(
         fit_run(dataset_from_points(points, labels, ("a", "b"), name="same"), Settings(recipe="paper"))
     )
     assert not problem.learner.mean_.any()
@@ -84,7 +77,7 @@ def test_classes_that_cancel_out():
 def test_wide_sparse_rows_work_or_are_refused_by_the_lessons_that_need_a_full_matrix(tmp_path):
     rows = sparse.random(60, 5000, density=0.02, random_state=0, format="csr")
     dump_svmlight_file(rows, np.arange(60) % 2, str(tmp_path / "wide.svm"))
-    problem = Problem(fit_run(read_dataset(tmp_path / "wide.svm"), Settings()))
+    problem = Viewed(fit_run(read_dataset(tmp_path / "wide.svm"), Settings()))
     assert sparse.issparse(problem.train.rows)
     for name, exhibit in EXHIBITS.items():
         if name.split()[0] in ("mahalanobis", "results", "overfitting"):

@@ -4,44 +4,38 @@ import math
 from dataclasses import replace
 from functools import cache
 
-import streamlit as st
-
+from sllc_core.course.controls import Control, buttons, slider
+from sllc_core.course.slide import DELTAS, MOONS, Exhibit, Lesson, Viewed, pinned
+from sllc_core.course.words import rounded
+from sllc_core.figures.charts import Table
 from sllc_core.figures.theory import bounds as figures
 from sllc_core.messages import counted
+from sllc_core.run.setting import decades
 from sllc_core.studies.theory import generalisation as study
 from sllc_core.studies.theory.problem import Problem
-from sllc_ui.components import charts, widgets
-from sllc_ui.pages.lessons.lesson import MOONS, Exhibit, Lesson, pinned, rounded
-from sllc_ui.session import state
 
-_DELTAS = ("0.001", "0.01", "0.05", "0.1", "0.5")
+DELTA = Control("delta", "Risk δ", {f"{100 * float(each):g}%": {"delta": each} for each in DELTAS})
+KNOBS = (
+    slider("beta", (0.001, 0.01, 0.05, 0.1, 0.2, 0.5, 1.0, 10.0), "β"),
+    slider("gamma", (0.1, 0.2, 0.5, 1.0), "γ"),
+)
+EASY_ROWS = {"dataset": "blobs", "n_samples": 20_000, "noise": 0.1, "kernel": "none"}
 _counter_example = cache(study.counter_example)
 
 
-def _delta() -> float:
-    return float(state.view("delta") if state.view("delta") in _DELTAS else 0.05)
-
-
-def _delta_control() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("δ, the chance that it fails", width="content")
-        delta = str(_delta())
-        chosen = widgets.linked("delta", delta)
-        st.segmented_control(
-            "δ", _DELTAS, default=delta, required=True, label_visibility="collapsed", **chosen
-        )
-
-
-def _promise(problem: Problem) -> Exhibit:
-    bound = study.published_bound(problem, _delta())
+def promise(problem: Viewed) -> Exhibit:
+    """Show the gap that the paper's bound allows, beside the one that is measured."""
+    bound = study.published_bound(problem, problem.delta)
     if bound is None:
         said = f"{study.outside_the_bound(problem.settings)}, so **no bound is shown**."
-    elif not bound.is_vacuous:
-        said = f"The bound is ε ≤ **{rounded(bound.value)}**, which **says something**."
     else:
         needed = bound.rows_needed()
-        remedy = f"It would take **{rounded(needed)}** rows." if needed else "No number of rows would help."
-        said = f"The bound is ε ≤ **{rounded(bound.value)}**, which **says nothing**. {remedy}"
+        remedy = f"It would take {rounded(needed)} rows." if needed else "No number of rows would help."
+        said = (
+            f"The bound allows a gap of **{rounded(bound.slack)}**. With the training ε of "
+            f"{rounded(bound.goodness)}, that promises ε ≤ **{rounded(bound.value)}**, which "
+            + (f"**says nothing**. {remedy}" if bound.is_vacuous else "**says something**.")
+        )
     return Exhibit(
         f"{said} On test rows, ε is {rounded(study.held_out_goodness(problem))}.",
         [figures.gap_against_size(study.gaps_by_size(problem), bound)],
@@ -49,9 +43,8 @@ def _promise(problem: Problem) -> Exhibit:
     )
 
 
-def _terms(problem: Problem) -> Exhibit:
-    _delta_control()
-    bound = study.published_bound(problem, _delta())
+def _terms(problem: Viewed) -> Exhibit:
+    bound = study.published_bound(problem, problem.delta)
     train, test = problem.learner.goodness_, study.held_out_goodness(problem)
     values, caption = {"training ε": train}, ""
     if bound:
@@ -61,7 +54,7 @@ def _terms(problem: Problem) -> Exhibit:
         caption = f"κ = {rounded(bound.kappa)}, N = {bound.n_train:,}, τ = {rounded(problem.tau)}."
         bound = replace(bound, n_train=len(problem.few_train))
     values |= {"measured test ε": test, "measured gap": test - train}
-    table = charts.Table(
+    table = Table(
         "Term by term", ["", "value"], [[name, rounded(each)] for name, each in values.items()], caption
     )
     return Exhibit("", [table, figures.gap_against_dimension(study.gaps_by_dimension(problem), bound)])
@@ -71,24 +64,17 @@ BOUND = Lesson(
     name="bound",
     question="What does the paper's theorem promise?",
     terms={
-        "Gap": "how much worse ε is on new rows than on the N training rows",
-        "Bound": "the theorem's limit on the gap",
+        "Gap": "how far ε on new rows is from ε on the N training rows",
+        "Bound": "the theorem's limit on the gap, wrong with a chance of δ",
     },
     task="The bound is news only under the dashes. Can β and γ bring it there at your N?",
     settings=pinned(dataset="pima", n_components=24),
-    tries={
-        "β = 0.1, γ = 1": {"beta": 0.1, "gamma": 1.0},
-        "β = 10, γ = 1": {"beta": 10.0, "gamma": 1.0},
-        "20,000 easy rows": {
-            "dataset": "blobs",
-            "n_samples": 20_000,
-            "noise": 0.1,
-            "kernel": "none",
-            "beta": 0.2,
-            "gamma": 1.0,
-        },
-    },
-    exhibit=_promise,
+    controls=(
+        buttons("Data", {"Pima": {}, "20,000 easy rows": EASY_ROWS}),
+        *KNOBS,
+        DELTA,
+    ),
+    exhibit=promise,
     answer="That the gap closes as rows are added. But on a few hundred rows, no β or γ makes it say "
     "anything.",
     why="Learning nothing scores ε = 1, so only a bound below 1 is news. A large βγ² makes κ small, but "
@@ -136,7 +122,7 @@ STABILITY = Lesson(
     },
     task="Each marker is one replacement and a new fit. Does any cross the line?",
     settings=pinned(**MOONS),
-    tries={"β = 1": {"beta": 1.0}, "5% reasonable": {"reasonable_fraction": 0.05}},
+    controls=(slider("beta", decades(-3, 0, (1,))), slider("reasonable_fraction", (0.05, 0.2, 1.0))),
     exhibit=_replaced,
     answer="Here, far less than κ/N. But the published κ can be exceeded, when one of few reasonable points "
     "is replaced.",
@@ -147,16 +133,16 @@ STABILITY = Lesson(
 )
 
 
-def _held_out(problem: Problem) -> Exhibit:
-    _delta_control()
-    both = [study.held_out(problem.run, outcome, _delta()) for outcome in problem.run.outcomes]
+def held_out_bounds(problem: Viewed) -> Exhibit:
+    """Show what the test rows guarantee of each method's true error."""
+    both = [study.held_out(problem.run, outcome, problem.delta) for outcome in problem.run.outcomes]
     said = "; ".join(
         f"{each.name}, with {counted(int(each.errors[-1]), 'error')} in {each.counts[-1]:,}, errs on "
         f"**at most {math.ceil(1000 * each.bounds[-1]) / 1000:.1%}**"  # down would overstate it
         for each in both
     )
     return Exhibit(
-        f"With {100 * (1 - _delta()):g}% confidence: {said}.", list(map(figures.held_out_curve, both))
+        f"With {100 * (1 - problem.delta):g}% confidence: {said}.", list(map(figures.held_out_curve, both))
     )
 
 
@@ -165,7 +151,8 @@ HELD_OUT = Lesson(
     question="Is there a guarantee that we can use?",
     task="How high could the true error be, given the errors seen on test rows?",
     settings=pinned(dataset="pima", n_components=24),
-    exhibit=_held_out,
+    controls=(DELTA,),
+    exhibit=held_out_bounds,
     answer="Yes, from the test rows alone. It is void if they guided the settings: fix those, then look "
     "once.",
     why="Each test row is a toss of a biased coin. After k errors in n rows, every true error rate above p "

@@ -1,13 +1,15 @@
 """SLLC beside SVMs and learned distances, and what a prediction costs."""
 
+from sllc_core.course.controls import Control, buttons, slider
+from sllc_core.course.slide import MOONS, Exhibit, Lesson, pinned
+from sllc_core.course.words import rounded, score
 from sllc_core.figures import lessons as figures
 from sllc_core.figures.charts import Table
 from sllc_core.figures.stage.subset import is_plane
 from sllc_core.messages import counted
+from sllc_core.run.setting import decades
 from sllc_core.studies.lessons import NEIGHBOURS, contest, few_rows, growth, spectra, svm_and_sllc
 from sllc_core.studies.theory.problem import Problem
-from sllc_ui.pages.lessons.lesson import MOONS, Exhibit, Lesson, pinned, rounded
-from sllc_ui.pages.lessons.method import score
 
 
 def _beside_an_svm(problem: Problem) -> Exhibit:
@@ -29,7 +31,7 @@ SVM = Lesson(
     },
     task="Count the stars. Which needs fewer multiplications to classify a new row?",
     settings=pinned(**MOONS, n_components=8),
-    tries={"100 rows": {"n_samples": 100}, "2,000 rows": {"n_samples": 2000}},
+    controls=(slider("n_samples", (100, 200, 300, 500, 700, 1000, 1500, 2000)),),
     exhibit=_beside_an_svm,
     answer="No. Before it meets the landmark, a row needs its new coordinates, and for those the kernel "
     "compares it with up to 1,000 training rows.",
@@ -43,7 +45,8 @@ SVM = Lesson(
 def _contest(problem: Problem) -> Exhibit:
     entries = {entry.name: entry for entry in contest(problem)}
     chart = figures.accuracy_by_size(problem, list(entries.values()))
-    sllc, best = entries.pop("SLLC"), max(entries.values(), key=lambda each: each.linear_test)
+    sllc = entries.pop("SLLC")
+    best = max(entries.values(), key=lambda each: (each.linear_test, -each.landmarks))
     return Exhibit(
         f"SLLC gets **{sllc.linear_test:.1%}** with **{counted(sllc.landmarks, 'landmark')}**; its best "
         f"rival, {best.name}, **{best.linear_test:.1%}** with **{best.landmarks:,}**.",
@@ -59,11 +62,10 @@ def _contest_table(problem: Problem) -> Exhibit:
             f"{each.linear_test:.1%}",
             f"{each.landmarks:,}",
             f"{each.knn_test:.1%}",
-            f"{1000 * each.seconds:,.0f} ms",
         ]
         for each in contest(problem)
     ]
-    columns = ["", "linear", "landmarks", f"{NEIGHBOURS}-NN", "time to learn"]
+    columns = ["", "linear", "landmarks", f"{NEIGHBOURS}-NN"]
     return Exhibit("", [Table("One split, nothing tuned", columns, rows)])
 
 
@@ -73,15 +75,22 @@ RESULTS = Lesson(
     terms={"LMNN and ITML": "two methods that learn a distance instead of a similarity"},
     task="Higher is more accurate, and left is smaller. Which order survives other rows?",
     settings=pinned(dataset="breast", n_components=27),
-    tries={
-        "Other test rows": {"seed": 1},
-        "Pima": {"dataset": "pima", "n_components": 24},
-        "Ionosphere": {"dataset": "ionosphere", "n_components": 102},
-    },
+    controls=(
+        buttons(
+            "Data",
+            {
+                "Breast": {},
+                "Pima": {"dataset": "pima", "n_components": 24},
+                "Ionosphere": {"dataset": "ionosphere", "n_components": 102},
+            },
+        ),
+        slider("seed", range(4), "Test rows", lambda seed: f"draw {seed + 1}"),
+    ),
     exhibit=_contest,
     answer="In landmarks, yes. In accuracy the best differ by a few test rows, and their order changes.",
     why="Each similarity is given to the same sparse classifier. In the authors' tables, SLLC leads or ties "
-    "on five of seven sets. The Compare page has those tables, and runs the full experiment with tuning.",
+    "on five of seven sets. The app's Compare page has those tables, and runs the full experiment with "
+    "tuning.",
     evidence=_contest_table,
 )
 
@@ -114,12 +123,12 @@ MAHALANOBIS = Lesson(
         "Mahalanobis distance": "a distance in a stretched space, as LMNN learns",
         "Negative eigenvalue": "a direction that would make a squared distance negative",
     },
-    task="More shade is more like ★. Where does each picture peak?",
+    task="The stronger the grey, the more like ★. Where does each picture peak?",
     settings=pinned(**MOONS, scaling="none", kernel="none", normalization="global", intercept=False),
-    tries={
-        "A kernel": {"kernel": "gaussian", "n_components": 8},
-        "The kernel, and β = 100": {"kernel": "gaussian", "n_components": 8, "beta": 100.0},
-    },
+    controls=(
+        Control("kernel", "Kernel", {"off": {}, "on": {"kernel": "gaussian", "n_components": 8}}, "switch"),
+        slider("beta", decades(-4, 2, (1,))),
+    ),
     exhibit=_fields,
     answer="No. A distance is local, and peaks at the row itself. SLLC's similarity is global: it grows "
     "towards one class, which is all that a linear classifier needs.",
@@ -139,7 +148,7 @@ def _growth(problem: Problem) -> Exhibit:
         for name, entries in grown.entries.items()
     )
     return Exhibit(
-        f"At {grown.counts[-1]:,}, training minus test accuracy is: {gaps}.",
+        f"At {grown.counts[-1]:,} {grown.unit}, training minus test accuracy is: {gaps}.",
         [figures.growth_curves(grown)],
         problem.sampling_note(few_rows(problem)),
     )
@@ -148,15 +157,17 @@ def _growth(problem: Problem) -> Exhibit:
 OVERFITTING = Lesson(
     name="overfitting",
     question="What keeps SLLC from learning the noise?",
-    terms={"Overfitting": "training accuracy rises while test accuracy falls"},
     task="More coordinates give more room to overfit. Is SLLC safe by its form, or by its penalty?",
     settings=pinned(dataset="ionosphere", n_components=100),
-    tries={"A tiny β": {"beta": 1e-8}, "β = 0.1": {"beta": 0.1}, "Other test rows": {"seed": 1}},
+    controls=(
+        slider("beta", decades(-8, -1, (1,))),
+        buttons("Test rows", {"These": {}, "Others": {"seed": 1}}),
+    ),
     exhibit=_growth,
     answer="Its penalty. With a tiny β it overfits too.",
     why="The authors report that LMNN and ITML overfit as dimensions grow. Nothing holds LMNN near a simple "
     "matrix, but ITML is pulled towards the identity, which protects it here. This is one split with nothing "
-    "tuned; Compare repeats it with tuning.",
+    "tuned; the app's Compare page repeats it with tuning.",
 )
 
 
@@ -166,8 +177,14 @@ PROTOTYPES = Lesson(
     terms={"Prototypes": "a few learned points that give a row its coordinates (our extension of the paper)"},
     task="Swap the kernel's training rows for prototypes. How few keep the boundary?",
     settings=pinned(**MOONS, n_components=8),
-    tries={f"{count} prototypes": {"n_prototypes": count} for count in (8, 4, 2)},
-    panels=(("decision", "SLLC", "SLLC's boundary"),),
+    controls=(
+        Control(
+            "n_prototypes",
+            "Prototypes",
+            {"off": {}} | {str(count): {"n_prototypes": count} for count in (12, 8, 6, 4, 3, 2)},
+        ),
+    ),
+    panels=(("decision", "SLLC", "A prediction takes {cost:,} multiplications"),),
     exhibit=lambda problem: Exhibit(score(problem.run.sllc)),
     answer="Yes. Here four prototypes are about as accurate, and cheaper than the SVM.",
     why="A row's coordinates become its closeness to each prototype. The prototypes are placed with the "

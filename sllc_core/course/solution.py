@@ -2,18 +2,23 @@
 
 import numpy as np
 
+from sllc_core.course.controls import buttons, slider
+from sllc_core.course.slide import MOONS, Exhibit, Lesson, pinned
+from sllc_core.course.words import rounded, score
 from sllc_core.figures.lessons import knob_curves, reasonable_curves
 from sllc_core.messages import counted
+from sllc_core.run.setting import decades
+from sllc_core.run.settings import LIVE_FRACTIONS
 from sllc_core.studies import lessons as study
 from sllc_core.studies.theory.problem import Problem
-from sllc_ui.pages.lessons.lesson import MOONS, Exhibit, Lesson, pinned, rounded
-from sllc_ui.pages.lessons.method import score
+
+_STEPS = (1, 1.5, 2, 3, 5, 7)
 
 
 def _rank(problem: Problem) -> Exhibit:
     matrix, kept = problem.learner.matrix_, problem.run.sllc.classifiers[problem.index].landmark_indices_
     return Exhibit(
-        f"A is {matrix.size:,} × {matrix.size:,}, has **rank {matrix.rank():,}**, and needs "
+        f"A has **rank {matrix.rank():,}** of a possible {matrix.size:,}, and needs "
         f"**{counted(len(kept), 'landmark')}**."
     )
 
@@ -27,6 +32,7 @@ def _neighbours(problem: Problem) -> Exhibit:
     )
 
 
+PENALTY = buttons("Penalty", {"The paper's": {}, "Stay near cosine": {"regularizer": "identity"}})
 RANK_ONE = Lesson(
     name="rank-one",
     question="Will SLLC ever need a second landmark?",
@@ -34,17 +40,16 @@ RANK_ONE = Lesson(
         "A": "the table of weights that SLLC learns; the similarity is xᵀAx′",
         "Rank": "how many of a table's lines it takes to make up all the others",
     },
-    task="Try to break the tartan in A, and to get a second ★.",
+    task="Try to break the stripes in A, and to get a second ★.",
     settings=pinned(dataset="ionosphere", n_components=24),
-    tries={
-        "A tiny β": {"beta": 1e-6},
-        "10% reasonable": {"reasonable_fraction": 0.1},
-        "Keep A close to cosine": {"regularizer": "identity"},
-    },
-    panels=(("matrix", "SLLC", "A, for each pair of coordinates"), ("map", "SLLC", "The similarity map")),
-    sliders=("beta",),
+    controls=(
+        slider("beta", decades(-6, 0, (1, 2, 5)), "β"),
+        slider("reasonable_fraction", (0.01, 0.1, 0.5, 1.0), "Reasonable"),
+        PENALTY,
+    ),
+    panels=(("matrix", "SLLC", "A: {shown} of its {size:,} lines"), ("map", "SLLC", "The similarity map")),
     exhibit=_rank,
-    answer="Not with the paper's penalty. The best A always has rank one, hence the tartan. So the map is a "
+    answer="Not with the paper's penalty. The best A always has rank one, hence the stripes. So the map is a "
     "line, and one landmark says as much as all of them.",
     why="SLLC makes ε plus a penalty smallest, a convex problem. ε sees A only through Aμ, where μ is the "
     "signed mean of the reasonable points; anything else in A costs penalty and gains nothing. So all rows "
@@ -80,17 +85,12 @@ ONE_KNOB = Lesson(
     question="Can γ undo what β does?",
     task="Multiply β by 100, and the boundary stiffens. Now move γ: can you get the first boundary back?",
     settings=pinned(**MOONS, n_components=8),
-    tries={
-        "β × 100": {"beta": 0.1},
-        "β × 100, γ × 10": {"beta": 0.1, "gamma": 1.0},
-        "β × 100, γ ÷ 10": {"beta": 0.1, "gamma": 0.01},
-    },
+    controls=(slider("beta", decades(-5, 0, _STEPS)), slider("gamma", decades(-2, 0, _STEPS))),
     panels=(("decision", "SLLC", "SLLC's boundary"),),
-    sliders=("beta", "gamma"),
     exhibit=_product,
     answer="Yes, exactly, with a tenth of γ. Only βγ² matters, so the two sliders are one knob.",
     why="With A of rank one, what is left is a linear SVM on the new coordinates, whose only setting is C. "
-    "So search over C, not over β and γ. With the l21 regulariser, under More settings, the knob is βγ "
+    "So search over C, not over β and γ. With the l21 penalty, which selects features, the knob is βγ "
     "instead.",
     formulas=(
         r"\min_v\; \tfrac12 \lVert v \rVert^2 + C \textstyle\sum_i [\,1 - y_i\, x_i^\top v\,]_+",
@@ -121,9 +121,8 @@ REASONABLE = Lesson(
     question="How many reasonable points does SLLC need?",
     task="Filled rows are reasonable. How far will accuracy fall as you take them away?",
     settings=pinned(**MOONS, n_components=8),
-    tries={"2% reasonable": {"reasonable_fraction": 0.02}, "A single point": {"reasonable_fraction": 0.002}},
+    controls=(slider("reasonable_fraction", LIVE_FRACTIONS),),
     panels=(("decision", "SLLC", "SLLC's boundary"),),
-    sliders=("reasonable_fraction",),
     exhibit=_kept,
     answer="One will do. Accuracy hardly moves, because A makes up for whichever points it is given.",
     why="They enter only through their signed mean μ, and A can turn any μ into the Aμ that it wants. Only "
