@@ -81,6 +81,7 @@ def choose_dataset(name: str | None) -> None:
             state.use_lesson_settings(None)
         if name != state.settings().dataset:
             state.set_settings(state.settings().with_dataset(name))
+            training_file.restore_classes()
         state.reset_views()
 
 

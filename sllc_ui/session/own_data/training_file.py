@@ -3,7 +3,7 @@
 The link carries the overrides and a checksum of each file, but never a file's name or content.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from sllc_core.datasets.dataset import Dataset
@@ -40,6 +40,8 @@ class _Files:
     """With another file or test file, which takes the place of the one in use once it has been read."""
     last_read: Dataset | None = None
     """The last that was not refused, whose classes are the ones picked."""
+    picks: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict)
+    """The classes last picked from each reading's classes, for a return from another reading or dataset."""
     notice: str = ""
     notice_settings: Settings | None = None
     """Once the visitor leaves these, the notice no longer matters."""
@@ -69,7 +71,9 @@ def follow_link(before: Settings) -> None:
     """Take the link's overrides after Back. That cannot bring back a file, so nor its settings."""
     files = _FILES.get()
     if files.upload and state.view("file") == files.upload.file.checksum:
-        files.upload = replace(files.upload, options=overrides.from_views())
+        if (options := overrides.from_views()) != files.upload.options:
+            files.upload = replace(files.upload, options=options)
+            files.picks.clear()  # the link says which are picked
     elif files.upload:
         _suit(before if before.dataset == UPLOAD else Settings())
         _keep(files.upload)
@@ -82,6 +86,7 @@ def is_unread() -> bool:
 
 
 def reading() -> Reading | None:
+    _note_classes()
     if offered := _FILES.get().offered:
         _consider(read(offered, _FILES.get().reading))
     files = _FILES.get()
@@ -95,8 +100,24 @@ def reading() -> Reading | None:
     return files.reading
 
 
+def _note_classes() -> None:
+    files, settings = _FILES.get(), state.settings()
+    if files.last_read is not None and settings.dataset == UPLOAD:
+        files.picks[files.last_read.classes] = settings.classes
+
+
+def restore_classes() -> None:
+    """Pick the file's classes again, on coming back to it from another dataset."""
+    files = _FILES.get()
+    if files.last_read is not None and state.settings().dataset == UPLOAD:
+        state.update(classes=files.picks.get(files.last_read.classes, ()))
+
+
 def _carry_classes(old: Dataset | None, new: Dataset) -> None:
-    """Keep the picked classes for a new reading that still has them, even respelt by another encoding."""
+    """Keep the picked classes for a new reading that still has them, even respelt by another encoding.
+
+    Failing that, pick what was picked when a reading last had these classes.
+    """
     picked = state.settings().classes
     if old is not None and old.classes == new.classes:
         return
@@ -105,7 +126,9 @@ def _carry_classes(old: Dataset | None, new: Dataset) -> None:
         if len(pairs) == len(old.classes) == len(new.classes):
             respelt = {old.classes[was]: new.classes[now] for was, now in pairs}
             picked = tuple(respelt.get(name, name) for name in picked)
-    state.update_for(UPLOAD, classes=picked if set(picked) <= set(new.classes) else ())
+    if not picked or not set(picked) <= set(new.classes):
+        picked = _FILES.get().picks.get(new.classes, ())
+    state.update_for(UPLOAD, classes=picked)
     state.reset_views()
 
 

@@ -182,6 +182,39 @@ def test_picked_classes_last_as_long_as_the_reading_has_them():
     assert settings(app).classes == ()
 
 
+def test_picked_classes_come_back_with_their_reading():
+    app = upload(open_page(UPLOAD), csv(table()))
+    choose(app, "data_classes", ["fig", "plum"])
+    choose(app, "data_label", "shelf")
+    choose(app, "data_classes", ["1", "3"])
+    assert settings(choose(app, "data_label", GUESS)).classes == ("fig", "plum")
+    assert settings(choose(app, "data_label", "shelf")).classes == ("1", "3")
+    choose(app, "data_classes", [])
+    choose(app, "data_label", GUESS)
+    assert settings(choose(app, "data_label", "shelf")).classes == ()
+
+
+@pytest.mark.parametrize(("page", "picker"), [("Data", "data_classes"), ("Explore", "classes")])
+def test_picked_classes_come_back_after_another_dataset(page, picker):
+    app = go_to(upload(open_page(UPLOAD), csv(table())), page)
+    choose(app, picker, ["fig", "plum"])
+    assert settings(choose(app, "dataset", "iris")).classes == ()
+    choose(app, picker, ["setosa", "virginica"])
+    assert widget(choose(app, "dataset", "upload"), picker).value == ["fig", "plum"]
+    choose(app, picker, [])
+    choose(app, "dataset", "iris")
+    assert settings(choose(app, "dataset", "upload")).classes == ()
+
+
+def test_a_link_without_classes_picks_none_after_back():
+    app = upload(open_page(UPLOAD), csv(table()))
+    first = dict(app.query_params)
+    choose(app, "data_classes", ["fig", "plum"])
+    choose(app, "data_label", "side")
+    app.query_params.clear()
+    assert "60 rows" in text(visiting.go_back(app, **first).success)
+
+
 def test_an_upload_outlasts_a_built_in_set_and_presenter_mode_until_it_is_removed():
     app = overridden(upload(open_page(UPLOAD), csv(table())))
     before = text(app.success)
