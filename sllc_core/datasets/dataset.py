@@ -19,6 +19,8 @@ from sllc_core.messages import counted, named, quoted
 
 FRACTION = "% as a fraction"
 """The unit of a workbook's percentages, where 35% is stored as 0.35. With the unit “%” it is 35."""
+DURATION = "hours:minutes:seconds"
+"""The unit of durations, which are held as seconds."""
 BINARY = "0 or 1"
 """The unit of a column that may stand for false and true."""
 
@@ -28,7 +30,7 @@ class ColumnUnit(NamedTuple):
 
     name: str
     unit: str
-    """As in “kg”, “$” and “%”; `FRACTION` or `BINARY`; or empty for plain numbers."""
+    """As in “kg”, “$” and “%”; `FRACTION`, `DURATION` or `BINARY`; or empty for plain numbers."""
     size: float
     """The magnitude of its larger numbers, which tells 35 from 0.35 where no percent sign does."""
 

@@ -8,17 +8,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sllc_core.datasets import limits
-from sllc_core.datasets.names import LABEL_WORDS, name_key
+from sllc_core.datasets.dataset import DURATION
+from sllc_core.datasets.names import LABEL_WORDS, name_key, words
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
 from sllc_core.reading.cells import Cells, as_text
 from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.table import Column, Table, typed_column
-from sllc_core.reading.values import DecimalMark
+from sllc_core.reading.values import DecimalMark, read_categories
 
 _LIKELY_WORDS = ("outcome", "species", "diagnosis", "survived", "churn", "variety", "cultivar")
 _POSSIBLE_WORDS = ("y", "result", "response", "category", "group", "type", "status")
 FEW_CLASSES = 10
+_MOST_EXAMINED = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,8 @@ def choose_columns(table: Table, options: ReadOptions) -> LabelChoice:
 
 def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
     """Guess the label by name, then by place; else take the last column, whose refusal names the cause."""
-    usable = [column for column in columns if column.values is not None] or list(columns)
+    usable = [column for column in columns if column.values is not None and column.unit != DURATION]
+    usable = usable or list(columns)
     keys = {column: name_key(column.name) for column in columns}
     by_name, any_by_name = ({keys[column]: column for column in among} for among in (usable, columns))
     surely = [found[word] for found in (by_name, any_by_name) for word in LABEL_WORDS if word in found]
@@ -76,14 +79,36 @@ def _guess_label(columns: Sequence[Column]) -> tuple[Column, list[str]]:
         others.append(first)
     if len(categorical := [column for column in usable if column.kind == "category"]) == 1:
         others += categorical
-    if last_would_do:
-        return last, [] if is_named else _rival_notices(last, others)
-    for column in filter(_may_be_label, others):
-        return column, [
-            f"The label is taken to be {quoted(column.name)}, because the last column, {quoted(last.name)}, "
-            f"has {_n_values(last):,} different numbers. Choose another if that is wrong."
-        ]
-    return last, []
+    if last_would_do and is_named:
+        return last, []
+    if not last_would_do and (other := next(filter(_may_be_label, others), None)):
+        why = f", because the last column, {quoted(last.name)}, has {_n_values(last):,} different numbers"
+        return other, _rival_notices(other, [*others, *_like_labels(usable, other), last], why)
+    return last, _rival_notices(last, [*others, *_like_labels(usable, last)])
+
+
+def _like_labels(columns: Sequence[Column], guess: Column) -> list[Column]:
+    """The columns that look as much like a label as one that was guessed by its place, the likeliest first.
+
+    Without names, the place is all that anyone has to go by.
+    """
+    if not guess.raw.named or _has_label_word(guess):
+        return []
+    columns = columns[:_MOST_EXAMINED]
+    alike = list(filter(_has_label_word, columns))
+    pairs = [column for column in columns if _n_values(column, 50) <= 2 and _n_values(column) == 2]
+    alike += filter(_is_yes_or_no, pairs) if guess.kind == "category" and _n_values(guess) > 2 else pairs
+    if guess.kind != "category":
+        alike += [c for c in columns if c.kind == "category" and _n_values(c) <= FEW_CLASSES]
+    return alike
+
+
+def _is_yes_or_no(column: Column) -> bool:
+    return len(read_categories(column.raw.cells.unique(), ("0", "1")).values.categories) == 2
+
+
+def _has_label_word(column: Column) -> bool:
+    return not {*LABEL_WORDS, *_LIKELY_WORDS}.isdisjoint(words(column.name))
 
 
 def _holds_remarks(column: Column) -> bool:
@@ -92,11 +117,11 @@ def _holds_remarks(column: Column) -> bool:
     return column.n_missing > 0.75 * len(column.raw.cells) or (is_named and _n_values(column) == 1)
 
 
-def _rival_notices(label: Column, candidates: Sequence[Column]) -> list[str]:
-    """A notice, if another column has a claim to be the label."""
+def _rival_notices(label: Column, candidates: Sequence[Column], why: str = "") -> list[str]:
+    """A notice, if another column has a claim to be the label, or the guess needs a reason."""
     rivals = dict.fromkeys(other.name for other in candidates if other is not label and _may_be_label(other))
-    notice = f"The label is taken to be {quoted(label.name)}. Choose another if that is wrong"
-    return [f"{notice} (possible: {named(list(rivals))})."] if rivals else []
+    notice = f"The label is taken to be {quoted(label.name)}{why}. Choose another if that is wrong"
+    return [f"{notice} (possible: {named(list(rivals))})."] if rivals else [f"{notice}."] * bool(why)
 
 
 def _may_be_label(column: Column) -> bool:
@@ -107,7 +132,8 @@ def read_label(column: Column, others: Sequence[Column]) -> tuple[pd.Categorical
     """The labels, and notices about their spelling. A refusal suggests `others` that would do."""
 
     def refusal(problem: str, remedy: str = "Choose another label column") -> DataError:
-        fitting = [other.name for other in others[:500] if other is not column and _may_be_label(other)]
+        ranked = dict.fromkeys([*_like_labels(others, column), *others[:_MOST_EXAMINED]])
+        fitting = [other.name for other in ranked if other is not column and _may_be_label(other)]
         hint = f" (possible: {named(fitting)})" if fitting else ""
         return DataError(f"The label column {quoted(column.name)} {problem}. {remedy}{hint}.")
 
@@ -138,8 +164,8 @@ def marks_remark(cells: Cells, is_missing: NDArray[np.bool_]) -> str:
     return f" ({named(marks)} {'counts' if len(marks) == 1 else 'count'} as missing)" if marks else ""
 
 
-def _n_values(column: Column) -> int:
-    return 0 if column.values is None else pd.Series(column.values).nunique()
+def _n_values(column: Column, n_rows: int | None = None) -> int:
+    return 0 if column.values is None else pd.Series(column.values[:n_rows]).nunique()
 
 
 def _is_continuous(column: Column) -> bool:
