@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from decimal import Decimal
 from typing import TypeAlias
 
@@ -92,6 +93,8 @@ def as_text(cells: Cells) -> Cells:
 
 def cell_text(cell: object) -> str:
     """The cell as text. A stored 1.234 becomes “1.2340”, which no decimal mark can turn into thousands."""
+    if isinstance(cell, timedelta):  # always with its days, so that it is no time of day
+        return f"{cell.days} days {timedelta(0, cell.seconds, cell.microseconds)}"
     if not isinstance(cell, float | Decimal):
         return str(cell)
     text = str(cell).removesuffix(".0")

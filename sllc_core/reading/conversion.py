@@ -3,7 +3,7 @@
 import numpy as np
 
 from sllc_core.arrays import Vector
-from sllc_core.datasets.dataset import BINARY, FRACTION, ColumnUnit
+from sllc_core.datasets.dataset import BINARY, DURATION, FRACTION, ColumnUnit
 from sllc_core.errors import DataError
 from sllc_core.messages import quoted
 from sllc_core.reading.cells import RawColumn
@@ -47,6 +47,8 @@ def read_in_training_unit(
             return np.where(truths.codes < 0, np.nan, truths.codes), [] if trained else [notice]
     if unit not in ("", PERCENT) and raw.holds_fractions:
         raise _other_unit(name, unit, PERCENT, where)
+    if numbers.unit == DURATION != unit:
+        raise _other_unit(name, "plain numbers", DURATION, where)
     if unit and len(numbers.strays) > np.count_nonzero(~np.isnan(numbers.values)) / 9:
         for other, _ in units_in(raw.cells.take(numbers.strays[:500]).to_pylist()).most_common(1):
             raise _other_unit(name, unit, other, where)

@@ -41,6 +41,7 @@ from sllc_core.reading.matching import (
 from sllc_core.reading.options import NO_OPTIONS, WHITESPACE, ReadOptions
 from sllc_core.reading.source import Source
 from sllc_core.reading.table import Column, Table, read_table, with_absences
+from sllc_core.reading.times import may_be_serial_dates
 from sllc_core.reading.values import ABSENT, read_categories
 
 _ONE_COLUMN = re.compile(rb"[^,\t]*(\d,\d+\s*)[-\d,\r\n]*")
@@ -196,6 +197,7 @@ def _dataset(table: Table, options: ReadOptions, test_table: Table | None) -> Da
         c.name for c in used if isinstance(c.values, pd.Categorical) and ABSENT in c.values.categories
     ]:
         notices.append(f"Read as present or absent, since each cell is one mark or a gap: {named(ticked)}.")
+    notices += _possible_dates([column for column in used if column.name not in numeric])
     notices += _unlabelled(table.source_rows, labels.codes < 0, "with no label", label.raw)
     measures = tuple(column_unit(c.name, c.values, c.unit) for c in used if isinstance(c.values, np.ndarray))
     classes = tuple(labels.categories)
@@ -233,6 +235,13 @@ def _without_lone_classes(dataset: Dataset) -> Dataset:
 def _left_out(columns: list[Column]) -> list[str]:
     by_kind = {kind: [column.name for column in columns if column.kind == kind] for kind in _LEFT_OUT}
     return [f"Left out as {_LEFT_OUT[kind]}: {named(names)}." for kind, names in by_kind.items() if names]
+
+
+def _possible_dates(columns: list[Column]) -> list[str]:
+    plain = {c.name: c.values for c in columns if isinstance(c.values, np.ndarray) and not c.unit}
+    names = [name for name, values in plain.items() if may_be_serial_dates(values)]
+    notice = f"Kept as numbers, though they may be dates saved as numbers: {named(names)}. Drop any that are."
+    return [notice] * bool(names)
 
 
 def _unlabelled(

@@ -16,10 +16,11 @@ from sllc_core.arrays import Indices
 from sllc_core.datasets import limits
 from sllc_core.datasets.names import LABEL_WORDS, name_key, value_key
 from sllc_core.errors import DataError
-from sllc_core.messages import counted, quoted
-from sllc_core.reading.cells import Cells, Grid, as_text, raw_columns
+from sllc_core.messages import counted, named, quoted
+from sllc_core.reading.cells import Cells, Grid, as_text, raw_columns, unique_names
 from sllc_core.reading.options import WHITESPACE, ReadOptions
-from sllc_core.reading.values import is_date, is_missing, is_quantity, parse_number
+from sllc_core.reading.times import is_date
+from sllc_core.reading.values import is_bound, is_missing, is_quantity, parse_number
 
 Row: TypeAlias = Sequence[str]
 
@@ -107,6 +108,12 @@ def find_table_start(rows: Sequence[Row], options: ReadOptions, known: frozenset
             f"The row {quoted(', '.join(rows[start]))} is taken as the header, although it holds numbers. "
             "Turn the header off if it is data."
         )
+    names, data = sample.names(start), start + 1
+    for upper in (start, start - 1) if has_header else ():
+        if joined := sample.joined_names(upper, names, known):
+            start, names, data = upper, joined, upper + 2
+            notices.append(f"The header has two rows, which are joined: {named(filter(None, names))}.")
+            break
     if above := [rows[at] for at in occupied if at < start]:
         if not has_header and options.header is None and not sample.spaced:
             _refuse_misfit_header(rows[start - 1], sample.width)
@@ -114,7 +121,6 @@ def find_table_start(rows: Sequence[Row], options: ReadOptions, known: frozenset
         notices.append(f"Skipped {counted(len(above), 'line')} above the table, from {quoted(title)}.")
     if not has_header:
         return TableStart(start, start, None, sample.width, sample.length, tuple(notices))
-    names, data = sample.names(start), start + 1
     if sample.spaced and used_length(names) > sample.length:
         _refuse_misfit_header(names, sample.width)
     while data < min(start + 3, len(rows) - 1) and sample.continues_header(rows[data]):
@@ -223,6 +229,39 @@ class _Sample:
             names.insert(0, "")
         return names
 
+    def joined_names(self, at: int, alone: list[str], known: frozenset[str]) -> list[str] | None:
+        """The names that this row and the next give together, as “Size” over “min” and “max” does.
+
+        None unless they tell every column apart, which the names of one row `alone` do not.
+        """
+        if self.spaced or not 0 <= at < len(self.rows) - 2 or self._names_each_column(alone):
+            return None
+        upper, lower = (
+            [cell.strip() for cell in [*row, *[""] * self.length][: self.length]]
+            for row in self.rows[at : at + 2]
+        )
+        is_title = count_filled(upper) < 2 or is_comment(upper) or any(map(opens_note, upper[:1]))
+        if is_title or not self.continues_header(lower) or self._units(lower) > count_filled(lower) / 2:
+            return None
+        # Where the lower row names every column, nothing says how far a group reaches.
+        is_whole, repeats = all(lower[place] for place in self._named_places), Counter(lower)
+        names, group = [], ""
+        for above, below in zip(upper, lower, strict=True):
+            group = above or (group if below and (repeats[below] > 1 or not is_whole) else "")
+            names.append(below if group == below else f"{group} {below}".strip())
+        # A later file is read as its training file was.
+        n_joined, n_alone = (len(known & set(map(name_key, each))) for each in (names, unique_names(alone)))
+        return names if self._names_each_column(names) and n_joined >= n_alone else None
+
+    @cached_property
+    def _named_places(self) -> list[int]:
+        """The columns that need a name, which a first one of row names does not."""
+        return [place for place in self.cells if place or not self._starts_with_row_names()]
+
+    def _names_each_column(self, names: Row) -> bool:
+        given = {names[place] for place in self._named_places if place < len(names)}
+        return len(given - {""}) == len(self._named_places)
+
     def is_header(self, at: int, known: frozenset[str]) -> bool:
         row = self.names(at)
         numbers, texts = self._count(row)
@@ -286,7 +325,9 @@ class _Sample:
     def _count(self, row: Row) -> tuple[int, int]:
         """How many numbers, and how many words, the row has in the columns of numbers."""
         cells = [row[place] for place in self.numeric if row[place:] and not is_missing(row[place])]
-        numbers = sum(map(_is_datum, cells))
+        numbers, bounds = sum(map(_is_datum, cells)), sum(map(is_bound, cells))
+        if bounds and (numbers or self._has_known_category(row)):  # “<5” may be a name too
+            numbers += bounds
         return numbers, len(cells) - numbers
 
     def _header_rank(self, at: int) -> tuple[bool, int, int, int]:

@@ -9,22 +9,23 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices, Vector
 from sllc_core.datasets import limits
-from sllc_core.datasets.dataset import Layout
+from sllc_core.datasets.dataset import DURATION, Layout
 from sllc_core.datasets.names import find_name, name_key, value_key, words
 from sllc_core.errors import DataError
 from sllc_core.messages import named, quoted
-from sllc_core.reading.cells import DENSE_SHARE, Cells, Grid, RawColumn, as_columns, feature_range
+from sllc_core.reading.cells import DENSE_SHARE, Cells, Grid, RawColumn, as_columns, as_text, feature_range
 from sllc_core.reading.formats import read_grid
 from sllc_core.reading.formats.frame import Frame
 from sllc_core.reading.options import NO_OPTIONS, ReadOptions
 from sllc_core.reading.source import Source
+from sllc_core.reading.times import are_clock_times, are_durations, is_date, may_be_serial_dates
 from sllc_core.reading.values import (
     ABSENT,
     DecimalMark,
     Numbers,
     common_unit,
     guess_decimal,
-    is_date,
+    is_bound,
     parse_in_unit,
     plain_numbers,
     read_categories,
@@ -35,6 +36,7 @@ from sllc_core.reading.values import (
 )
 
 MAX_CATEGORIES = 1_000
+_FEW_CODES = 7
 _IDENTIFIER = re.compile(
     r"(.* )?(id|uuid|guid)|id .*|idx|#|nr|n°|serial|rowid|rownames?|level 0"
     r"|(row|record|case|sample|serial|obs|s|sr|sl)( code)? (number|num|no|nr)"
@@ -42,7 +44,7 @@ _IDENTIFIER = re.compile(
 )
 _PERHAPS_IDENTIFIER = re.compile(r"index|no|num|number|key|row|record|obs|observation")
 """These may name a measurement too, so the values must hardly repeat, or else count the rows."""
-_DATED = re.compile(r"\b(date|datetime|timestamp)\b")
+_DATED = re.compile(r"\b(date|datetime|timestamp|dob|birthdate|birthday|datum|fecha)\b")
 _PRESENCE_MARK = re.compile(r"\D|1|yes|true|present|checked", re.IGNORECASE)
 
 
@@ -72,7 +74,8 @@ class Column:
 def typed_column(raw: RawColumn, kind: str, decimal: DecimalMark) -> Column:
     """The column read as a kind that is already known."""
     if kind == "number":
-        return _of_numbers(raw, read_numbers(raw.cells, decimal, fractions=raw.holds_fractions))
+        unit = DURATION if are_clock_times(without_gaps(as_text(raw.cells[:20])).to_pylist()) else ""
+        return _of_numbers(raw, read_numbers(raw.cells, decimal, unit, fractions=raw.holds_fractions))
     if kind == "category":
         categories = read_categories(raw.cells, declared=raw.declared == "category", exact=raw.exact)
         return Column(raw, kind, categories.values, tuple(categories.notices(raw.name)))
@@ -118,12 +121,16 @@ def _kind_of_text(raw: RawColumn) -> str:
     sample = sample_of(raw.cells, 1000)
     if not sample:
         return "empty"
+    if are_durations(sample):
+        return "number"
     distinct = set(sample)
     dates = set(filter(is_date, distinct))
     if sum(text in dates for text in sample) > 0.6 * len(sample):
         return "date"
     unit = common_unit(sample) if units_in(list(distinct)) else ""
     numeric = {text for text in distinct if parse_in_unit(text, unit)}
+    if len(numeric) > _FEW_CODES:
+        numeric.update(filter(is_bound, distinct))
     if _mostly_numbers(sample, numeric):
         return "number"
     n_values = len(set(map(value_key, distinct)))
@@ -142,7 +149,7 @@ def _mostly_numbers(sample: list[str], numeric: set[str]) -> bool:
     """Whether these are measurements with some remarks, and not a few codes such as 2, 4 and “more”."""
     strays = [text for text in sample if text not in numeric]
     if len(strays) <= len(sample) / 2:
-        return len(strays) <= max(3, len(sample) / 10) or len(numeric) > 7
+        return len(strays) <= max(3, len(sample) / 10) or len(numeric) > _FEW_CODES
     return len(numeric) > 20 and len(set(strays)) <= 3
 
 
@@ -161,6 +168,8 @@ def _judge_numbers(column: Column, values: Vector, *, is_first: bool) -> Column:
     rises = len(head) >= 4 and int(np.count_nonzero(steps_of_one)) / len(steps_of_one) > 0.9
     nameless_first, dated = is_first and not raw.named, _DATED.search(name)
     surely, perhaps = _IDENTIFIER.fullmatch(name), _PERHAPS_IDENTIFIER.fullmatch(name)
+    if dated and not column.unit and may_be_serial_dates(head):  # whose fraction is the time of day
+        return Column(raw, "date")
     if not (rises or nameless_first or surely or perhaps or dated) or (head != np.round(head)).any():
         return column
     n_distinct = len(np.unique(head))

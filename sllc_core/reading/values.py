@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 
@@ -18,11 +18,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sllc_core.arrays import Indices, Vector
-from sllc_core.datasets.dataset import FRACTION
+from sllc_core.datasets.dataset import DURATION, FRACTION
 from sllc_core.datasets.limits import LARGEST_VALUE
 from sllc_core.datasets.names import by_value_key, sort_naturally, tidy, value_key
 from sllc_core.messages import counted, listed, quoted
 from sllc_core.reading.cells import Cells, RawColumn, as_text
+from sllc_core.reading.times import are_durations, seconds_in
 
 MISSING = frozenset(
     {"", "?", ".", "-", "--", "–", "—", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "\\n", "missing"}
@@ -47,15 +48,8 @@ _FORMS = {
 _PLAIN = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]{1,20})?")
 """The commonest kind of number, recognised without the work of `parse_number`."""
 _UNIT = re.compile(r"(.*\d)[ \xa0\u202f]*((?:[^\W\d_]|°)(?:[^\W\d_]|[°/²³]){0,9}(?:(?<=m)[23])?)")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt)?(?:[+-]\d\d:?(?:\d\d)?)?"
-_DATE = re.compile(
-    rf"(?:[a-z]{{3,9}},? )?(?:\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){{1,2}}"
-    r"|(?:19|20)\d\d-[01]\d"
-    rf"|\d\d?(?:st|nd|rd|th)?[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}})"
-    rf"(?:(?:t|,? ){_TIME})?|{_TIME}",
-    re.IGNORECASE,
-)
+_BOUND = re.compile(r"^\s*(?:[<>]=?|[≤≥])\s*(?=\S)|(?<=\d)\+\s*$")
+"""The mark of a value beyond what was measured or asked, as in “<0.6” and “65+”."""
 
 _VALUE_MARKS = MISSING - {"", "?"}
 """Marks for a missing cell that may also be a category."""
@@ -79,8 +73,8 @@ def is_missing(text: str) -> bool:
     return text.strip().lower() in MISSING_NUMBER
 
 
-def is_date(text: str) -> bool:
-    return _DATE.fullmatch(text.strip()) is not None
+def is_bound(text: str) -> bool:
+    return (bare := _BOUND.sub("", text)) != text and is_quantity(bare)
 
 
 def parse_number(text: str) -> dict[str, float]:
@@ -131,6 +125,8 @@ def parse_in_unit(text: str, unit: str) -> dict[str, float]:
     """The `parse_number` of a cell in a column of that unit: none if it has another."""
     if not unit:
         return parse_number(text)
+    if unit == DURATION:
+        return parse_number(text) if (seconds := seconds_in(text)) is None else {".": seconds, ",": seconds}
     number = text.strip().removeprefix(unit).removesuffix(unit).strip()
     if number.lstrip("-")[:1].isdigit() and number[-1].isdigit():  # the usual case, and the quick way
         return parse_number(number)
@@ -172,11 +168,24 @@ class Numbers:
     strays: Indices
     """The positions of cells that hold something other than a usable number."""
     unit: str = ""
-    """The unit or sign that many of the cells carry, or `FRACTION`."""
+    """The unit or sign that many of the cells carry, or `FRACTION` or `DURATION`."""
+    bounds: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    """The positions of cells such as “<0.6”, whose value is their bound."""
 
     def notices(self, name: str, raw: RawColumn) -> list[str]:
+        def example(at: int) -> str:
+            return f"{quoted(raw.cells[at].as_py())} is {self.values[at]:,.10g}"
+
         notices = []
-        if self.unit not in ("", FRACTION) and not _ANY_SIGN.fullmatch(self.unit):
+        if len(self.bounds):
+            notices.append(
+                f"Column {quoted(name)} gives only a bound in {counted(len(self.bounds), 'cell')}, "
+                f"which is read as the value: {example(self.bounds[0])}."
+            )
+        if self.unit == DURATION:
+            first = example(int(np.argmax(np.abs(self.values) > 0)))
+            notices.append(f"Column {quoted(name)} holds durations, which are read as seconds: {first}.")
+        elif self.unit not in ("", FRACTION) and not _ANY_SIGN.fullmatch(self.unit):
             notices.append(f"Column {quoted(name)} is read as numbers, without the unit {quoted(self.unit)}.")
         if len(self.strays):
             shown = [
@@ -225,8 +234,10 @@ def read_numbers(
     mark = decimal.mark
     if (numbers := plain_numbers(cells, mark)) is not None:
         return replace(numbers, unit=FRACTION) if fractions else numbers
-    sample = sample_of(cells, 500)
+    sample = [_BOUND.sub("", text) for text in sample_of(cells, 500)]
     unit = FRACTION if fractions else common_unit(sample)
+    if expected and DURATION in (expected, unit):
+        unit = expected
     allowed = PERCENT if fractions else expected or unit
     if not decimal.given:
         mark = evident_decimal([_split_unit(text)[0] for text in sample]) or mark
@@ -235,15 +246,21 @@ def read_numbers(
     is_plain = plain.to_numpy(zero_copy_only=False)
     values[is_plain] = _floats(pc.replace_substring(cells.filter(plain), ",", "."))
     others = cells.filter(pc.invert(plain)).dictionary_encode()
-    meanings = np.array([_value(text, mark, allowed) for text in others.dictionary.to_pylist()])
+    written = others.dictionary.to_pylist()
+    bare = [_BOUND.sub("", text) for text in written]
+    meanings = np.array([_value(text, mark, allowed) for text in bare])
+    has_bound = np.isfinite(meanings) & np.array([a != b for a, b in zip(bare, written, strict=True)], bool)
     if fractions:
         meanings[pc.match_substring(others.dictionary, PERCENT).to_numpy(zero_copy_only=False)] /= 100
     values[~is_plain] = meanings[others.indices.to_numpy()]
-    return _checked(values, unit)
+    bounds = np.flatnonzero(~is_plain)[has_bound[others.indices.to_numpy()]]
+    return replace(_checked(values, unit), bounds=bounds)
 
 
 def common_unit(sample: Sequence[str]) -> str:
     """The one unit or sign that the cells carry, if many do."""
+    if are_durations(sample):
+        return DURATION
     units = units_in(sample)
     for unit, count in units.most_common(1):
         if count >= 0.3 * len(sample) and count >= 0.9 * units.total():
@@ -265,7 +282,7 @@ def guess_decimal(
     sample = [text for cells in texts for text in cells[:200].to_pylist() if "," in text or "." in text]
     if separator != ";" and usual != "," and not any("," in text for text in sample):
         return ".", []
-    sample = sample[:: 1 + len(sample) // 2000]
+    sample = [_BOUND.sub("", text) for text in sample[:: 1 + len(sample) // 2000]]
     if mark := evident_decimal(sample):
         return mark, []
     doubtful = [text for text in sample if len(set(parse_number(text).values())) == 2]

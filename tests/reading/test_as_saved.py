@@ -165,6 +165,53 @@ def test_merged_cells_take_the_value_of_their_block(engine):
     assert read(content.getvalue()).features["site"].tolist() == sites.tolist()
 
 
+@pytest.mark.parametrize(
+    ("top", "merged", "names"),
+    [
+        ([["Size", "", "tree"], ["min", "max", ""]], ["A1:B1", "C1:C2"], ("Size min", "Size max")),
+        ([["Size", "Size", "tree"], ["min", "max", ""]], [], ("Size min", "Size max")),
+        (
+            [["Size", "", "age", "cost", "tree"], ["min", "max", "", "", ""]],
+            ["A1:B1"],
+            ("Size min", "Size max", "age", "cost"),
+        ),
+        (
+            [["Size", "", "Age", "", ""], ["min", "max", "min", "max", "tree"]],
+            ["A1:B1", "C1:D1"],
+            ("Size min", "Size max", "Age min", "Age max"),
+        ),
+    ],
+)
+@pytest.mark.parametrize("title", [[], [["A survey of trees"]]])
+def test_a_header_of_two_rows_is_joined(top, merged, names, title):
+    rows = [*title, *top, *([a, b] * (len(names) // 2) + [tree] for a, b, tree in ROWS)]
+    for content in (workbook({"a": rows}, [] if title else merged), as_csv(rows)):
+        for options in ({}, {"skip_rows": len(title)}):
+            dataset = read(content, test=content, **options)
+            assert (dataset.feature_names, dataset.label_name, len(dataset)) == (names, "tree", 48)
+            assert dataset.source_rows[0] == 1
+            assert "header has two rows" in said(dataset)
+
+
+def test_a_title_of_two_cells_is_not_joined_to_a_header_with_an_index():
+    assert_trees(
+        read(as_csv([["Author", "Ann", "", ""], ["", *NAMES], *([at, *r] for at, r in enumerate(ROWS))]))
+    )
+
+
+def test_a_model_that_knows_one_row_of_a_header_still_finds_its_columns():
+    dataset = read(as_csv([["Size", "", "age", "tree"], *([a, b, a, tree] for a, b, tree in ROWS)]))
+    later = predictable(dataset, "Size,,age,tree\nmin,max,,\n1.5,2.5,3.5,ash\n4.5,5.5,6.5,elm\n")
+    assert later.features["column 2"].tolist() == [2.5, 5.5]
+
+
+def test_hidden_rows_and_columns_are_read():
+    with pd.ExcelWriter(content := io.BytesIO(), engine="openpyxl") as book:
+        pd.DataFrame(ROWS, columns=NAMES).to_excel(book, sheet_name="a", index=False)
+        book.sheets["a"].row_dimensions[3].hidden = book.sheets["a"].column_dimensions["B"].hidden = True
+    assert_trees(read(content.getvalue()))
+
+
 def test_merged_titles_and_notes_are_not_data():
     rows = [["Trees"], NAMES, *ROWS, ["Measured in the spring"]]
     assert_trees(read(workbook({"a": rows}, ["A1:C1", "A27:C28"])))
@@ -228,6 +275,13 @@ def test_arff_as_weka_reads_it(form, values):
     dataset = read(ARFF.replace(" {ash,elm}", values) + "".join(form.format(*row) + "\n" for row in ROWS))
     assert_trees(dataset)
     assert ("weights" in said(dataset)) == (form.endswith("}}") and "%" not in form)
+
+
+@pytest.mark.parametrize("sparse_rows", [range(12), range(12, 24), range(0, 24, 2)])
+def test_arff_may_mix_sparse_and_dense_rows(sparse_rows):
+    forms = ["{{0 {},1 {},2 {}}}\n" if at in sparse_rows else "{},{},{}\n" for at in range(24)]
+    content = "".join(form.format(*row) for form, row in zip(forms, ROWS, strict=True))
+    assert_trees(read(ARFF + content.replace(",2 ash", "")))
 
 
 def test_arff_dates_are_dates_and_names_lose_their_escapes():

@@ -147,6 +147,18 @@ def test_dense_libsvm_is_the_same_table_as_csv():
     assert_holds(read("".join(f"{y} 1:{a} 3:{c} 2:{b}\n" for a, b, c, y in frame.to_numpy())), frame)
 
 
+@pytest.mark.parametrize("kept", [range(12), range(5), [7, 2, 9, 4]])
+def test_a_precomputed_kernel_is_refused_and_a_numbered_table_is_not(kept):
+    def lines(matrix):
+        pairs = (" ".join(f"{at}:{x:.3g}" for at, x in enumerate([row + 1, *matrix[row]])) for row in kept)
+        return "".join(f"{at % 2} {line}\n" for at, line in enumerate(pairs))
+
+    X = np.random.default_rng(0).normal(size=(12, 12))
+    with pytest.raises(DataError, match="is a precomputed kernel"):
+        read(lines(X @ X.T))
+    assert len(read(lines(X)).feature_names) == 13
+
+
 def test_libsvm_files_share_the_training_width_and_base():
     dataset = read("1 0:1\n-1 9:2\n1\n-1 qid:3 4:1 # note\n", test="1 1:5\n-1 2:1 12:7\n1\n")
     assert (dataset.features.shape, dataset.n_train) == ((7, 10), 4)

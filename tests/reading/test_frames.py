@@ -64,10 +64,10 @@ def test_gaps_booleans_and_notices_are_those_of_the_file(form):
 @pytest.mark.parametrize("form", [lambda frame: frame, pl.from_pandas])
 def test_types_that_are_not_features_are_left_out(form):
     days = pd.date_range("2024-01-01", periods=24, tz="UTC")
-    extras = {"at": days, "day": days.date, "wait": days - days[0], "tags": [["a"], []] * 12, "no": None}
+    extras = {"at": days, "day": days.date, "tags": [["a"], []] * 12, "no": None}
     dataset = read_dataset(form(FRAME.assign(**extras, blob=[b"\xff", b"a"] * 12)))
     assert_holds(dataset, FRAME)
-    assert "Left out as a date: “at”, “day” and “wait”." in dataset.notices
+    assert "Left out as a date: “at” and “day”." in dataset.notices
 
 
 def test_a_categorical_keeps_its_values_even_if_they_are_numbers_or_intervals():

@@ -99,6 +99,13 @@ def test_a_text_that_many_merged_cells_share_counts_for_each(monkeypatch):
         read(stream.getvalue())
 
 
+def test_a_value_that_sparse_arff_rows_leave_unspelt_counts_for_each(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 2**20)
+    header = f"@relation r\n@attribute a real\n@attribute k {{{'x' * 32_000},y}}\n@data\n"
+    with pytest.raises(DataError, match="once unpacked"):
+        read(header + "{0 1}\n" * 100)
+
+
 @pytest.mark.parametrize("line", ["1,a\n", "1 1:2\n"])
 def test_too_many_rows(line):
     with pytest.raises(DataError, match="2,000,001 rows, over the limit"):

@@ -33,6 +33,7 @@ _WEIGHT = re.compile(r"(?<=[^\s,])[\s,]*\{\s*[\d.]+(?:[eE][-+]?\d+)?\s*\}$")
 _SPACE = re.compile(rf"({_QUOTED})|(?<=[^\s,{{])\s+(?=[^\s,}}])")
 _NULL = re.compile(rf"({_QUOTED})|<null>")
 _IRREGULAR = re.compile(r"[%{<]|[^\s,]\s+[^\s,]")
+_DENSE_ROW = re.compile(r"^[^\S\n]*+[^{\n].*", re.MULTILINE)
 _PROBLEMS = {
     arff.BadDataFormat: "does not have one value for each attribute",
     arff.BadNominalValue: "has a value that its attribute does not declare",
@@ -50,20 +51,26 @@ def read_arff(text: Text, options: ReadOptions) -> Grid:
     written = list(_ATTRIBUTE.finditer(header))
     is_date = [match["kind"].strip().lower().startswith("date") for match in written]
     header = re.sub(r"(?im)^[ \t]*@relation\b.*", "@relation data", _ATTRIBUTE.sub(_plain_attribute, header))
-    is_sparse = re.match(rb"(\s*%.*\n)*\s*\{", text.content[marker.end() : marker.end() + 2**16]) is not None
+    starts_sparse = re.match(rb"(\s*%.*\n)*\s*\{", text.content[marker.end() : marker.end() + 2**16])
     n_rows = text.count_filled_lines(marker.end()) - text.content.count(b"\n%", marker.end())
     width = len(is_date)
-    limits.check_shape(n_rows, 1 if is_sparse else width)
+    limits.check_shape(n_rows, 1 if starts_sparse else width)
     body, notices = _plain_rows(text.content[marker.end() :].decode())
+    # Weka writes each row as it holds it, and liac-arff reads a mixture only as dense rows.
+    is_sparse = bool(starts_sparse) and all(row.count(",") < width - 1 for row in _DENSE_ROW.findall(body))
+    limits.check_shape(n_rows, 1 if is_sparse else width)
     parsed = _load(header + body, is_sparse)
     kinds, rows = [kind for _, kind in parsed["attributes"]], parsed["data"]
     if len(kinds) != width:
         raise DataError("An @attribute line is not valid ARFF. Write each as @attribute, a name and a type.")
     attributes = [(_unquoted(match["name"]), kind) for match, kind in zip(written, kinds, strict=True)]
+    if "{" in body:  # a sparse row need not spell its first values, which may be longer than a number
+        unspelt = sum(max(len(kind[0] or "") - 8, 0) for kind in kinds if isinstance(kind, list) and kind)
+        limits.check_bytes(unspelt * len(rows), unpacked=True)
     outputs = _outputs(header, [name for name, _ in attributes])
     if len(outputs) > 1 and options.label is None:
         notices.append(f"The file has several outputs, {named(outputs)}. The first is the label.")
-    label = outputs[0] if outputs else _sparse_label(attributes) if is_sparse else None
+    label = outputs[0] if outputs else _sparse_label(attributes) if starts_sparse else None
     options = replace(options, label=options.label or label, decimal=".")
     if is_sparse:
         at = next((at for at, (name, _) in enumerate(attributes) if name == label), width - 1)

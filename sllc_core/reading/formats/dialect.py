@@ -16,7 +16,8 @@ from sllc_core.datasets import limits
 from sllc_core.reading.options import SEPARATORS, WHITESPACE
 from sllc_core.reading.rows import count_filled, sample_data_rows
 from sllc_core.reading.text import Text
-from sllc_core.reading.values import common_unit, is_date, parse_number
+from sllc_core.reading.times import is_date
+from sllc_core.reading.values import common_unit, parse_number
 
 _ESCAPED_QUOTE = re.compile(rb'\\"(?:[^",;|\s]| [a-z]|"(?:[,;|\t\r\n]|\Z))')
 """The cell goes on after the mark, or ends one mark later. A path that ends in a backslash does neither."""

@@ -103,7 +103,7 @@ def cells_of(values: pd.Series) -> Cells:
         return stored_numbers(
             pa.chunked_array([np.asarray(values.array, np.float32 if is_single else float)])
         )
-    if values.dtype in ("object", "category"):
+    if values.dtype in ("object", "category") or values.dtype.kind == "m":
         values = values.map(cell_text, na_action="ignore")
     return pa.chunked_array(values.astype("str")).cast(pa.string()).fill_null("").combine_chunks()
 
@@ -112,7 +112,7 @@ def _kind(values: pd.Series) -> str | None:
     """The kind that the column's type declares."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         return "category"
-    if values.dtype.kind in "mM" or isinstance(values.dtype, pd.PeriodDtype):
+    if values.dtype.kind == "M" or isinstance(values.dtype, pd.PeriodDtype):
         return "date"
     first = values.dropna().iloc[:1] if values.dtype.kind in "OS" else ()
     return "text" if any(types.is_list_like(cell) or isinstance(cell, bytes) for cell in first) else None

@@ -46,9 +46,25 @@ def read_libsvm(text: Text, options: ReadOptions) -> Grid:
     width = max(rows.shape[1] for rows in blocks)
     for rows in blocks:
         rows.resize(rows.shape[0], width)
+    if _is_kernel(indexed := sparse.vstack(blocks, format="csr")):
+        raise DataError(
+            "The file is a precomputed kernel: each line has its own number at index 0, then its similarity "
+            "to each row. SLLC learns a similarity from features, so give the file that has those."
+        )
     label = RawColumn(LABEL, 1, pa.concat_arrays(labels))
     guesses = replace(options, label=options.label or LABEL, decimal=".")
-    return Grid((label,), guesses, indexed=sparse.vstack(blocks, format="csr"))
+    return Grid((label,), guesses, indexed=indexed)
+
+
+def _is_kernel(rows: sparse.csr_array) -> bool:
+    """Whether the first rows have different indices at index 0, and a symmetric matrix at those indices."""
+    first = rows[:50]
+    numbers = first[:, [0]].toarray().ravel()
+    are_indices = (numbers >= 1) & (numbers < rows.shape[1]) & (numbers == np.round(numbers))
+    if not are_indices.all() or not 3 <= len(numbers) == len(set(numbers)):
+        return False
+    block = first[:, numbers.astype(int)].toarray()
+    return bool(np.triu(block, 1).any()) and np.allclose(block, block.T, rtol=1e-3)
 
 
 def _read_block(block: bytes, lines_before: int) -> tuple[pa.Array, sparse.csr_array]:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from sllc_core.datasets import limits
 from sllc_core.errors import DataError
 from sllc_core.reading.cells import Cells, Grid, raw_columns, stored_numbers
+from sllc_core.reading.formats.frame import cells_of
 from sllc_core.reading.options import ReadOptions
 
 
@@ -66,6 +67,8 @@ def _convert(column: pa.ChunkedArray, stored: pa.DataType) -> tuple[Cells, str |
     types = pa.types
     if types.is_floating(stored) or types.is_integer(stored) or types.is_decimal(stored):
         return stored_numbers(column), None
+    if types.is_duration(stored):
+        return cells_of(column.to_pandas()), None
     if (
         _is_text(stored)
         or types.is_dictionary(stored)

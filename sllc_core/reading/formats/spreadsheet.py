@@ -19,7 +19,8 @@ from sllc_core.reading.formats.cell_formats import Block, ods_formats, xlsx_perc
 from sllc_core.reading.formats.workbook_trial import opens_within
 from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.rows import SAMPLE_ROWS, data_grid, find_table_start
-from sllc_core.reading.values import is_date, is_quantity
+from sllc_core.reading.times import is_date
+from sllc_core.reading.values import is_quantity
 
 
 def read_spreadsheet(content: bytes, options: ReadOptions, known: frozenset[str]) -> Grid:
