@@ -8,7 +8,7 @@ from sllc_ui.session.slots import widget_value
 
 actions = None if state.presenting() else controls.sidebar(sliders=False)
 run = loading.run(state.settings(), with_cosine=False)
-on_the_fit = [explore.fault(run), widget_value("more_settings"), tuning.outcome()]
+on_the_fit = [explore.fault(run), widget_value("more_settings"), tuning.is_shown()]
 stage.show(run)
 on_the_fit.append(explore.kept_by_l21(run))
 if actions:

@@ -6,6 +6,7 @@ import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -73,6 +74,8 @@ def opened(page="Explore", /, *, folds=(), **query):
 def rerun(element):
     app = element.run()
     assert not app.exception
+    if arrival := mounted(app).get("link", {}).get("arrival"):  # `page.js` writes the address
+        app.query_params = dict(parse_qsl(arrival[1], keep_blank_values=True))
     return app
 
 

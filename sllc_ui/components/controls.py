@@ -14,7 +14,7 @@ from sllc_ui.components import files, job_progress, loading, shell, widgets
 from sllc_ui.components.text import plain
 from sllc_ui.session import data_in_use, state, tuning
 from sllc_ui.session.own_data import drawing, training_file
-from sllc_ui.session.slots import callback
+from sllc_ui.session.slots import Slot, callback, set_widget_value
 
 _SHORTCUTS = {
     "moons": "Moons",
@@ -28,12 +28,14 @@ _SEARCH_HELP = {
         "Choose β, σ, the components, the scaling and the unit ball by cross-validation on the training "
         "rows. The automatic settings stay unless others are clearly better."
     ),
-    "Make it small": (
+    "Shrink the model": (
         "Our extension of the paper: tune a model in which a few learned prototypes replace kernel PCA. It "
         "takes the fewest that cross-validate as well as the best. To go back to kernel PCA, turn "
         "Prototypes off under More settings."
     ),
 }
+_IS_UNFOLDED = Slot("more_settings", bool)
+"""Streamlit forgets a widget on another page."""
 
 
 def sidebar(
@@ -116,7 +118,7 @@ def _data_controls() -> None:
 def _take_shortcut(name: str | None) -> None:
     choose_dataset(name)
     if state.settings().dataset == DRAWN:
-        st.switch_page(shell.PAGES["Explore"])
+        shell.switch_to("Explore")
 
 
 def _restore_button() -> None:
@@ -188,7 +190,10 @@ def _drawing_controls() -> None:
 
 def _more_settings(*, model: bool, embedding: bool, sliders: bool) -> None:
     """Draw the fold. Its widgets exist only while it is open, since the browser redraws each at any move."""
+    if state.has_arrived() and _IS_UNFOLDED.get():
+        set_widget_value("more_settings", True)
     box = st.expander("More settings", key="more_settings", on_change="rerun")
+    _IS_UNFOLDED.set(bool(box.open))
     if not box.open:
         return
     with box:
@@ -212,6 +217,7 @@ def tune_button(dataset: Dataset, settings: Settings) -> None:
             for (label, help), fewest_prototypes in zip(_SEARCH_HELP.items(), (False, True), strict=True):
                 st.button(
                     label,
+                    key="shrink" if fewest_prototypes else "tune",
                     help=help,
                     on_click=callback(label, tuning.start, dataset, fewest_prototypes),
                     disabled=bool(study and study.active),

@@ -13,14 +13,22 @@ from sllc_ui.components import widgets
 from sllc_ui.components.text import bullets, plain
 from sllc_ui.session import state
 from sllc_ui.session.own_data import NeedsData
-from sllc_ui.session.slots import stop_if_superseded
+from sllc_ui.session.slots import Slot, stop_if_superseded
 
 _NAMES = ("Explore", "Data", "Tune", "Compare", "Lessons", "Predict")
 PAGES = {name: APP.parent / "pages" / f"{name}.py" for name in _NAMES}
+SWITCHED_TO = Slot[dict[str, dict[str, str]]]("switched_to", dict)
+"""The page that is being opened, with the query to read in place of the address's."""
 
 
 def title() -> None:
     st.container(key="side_title").title("SLLC Explorer", anchor=False)
+
+
+def switch_to(name: str, **query: str) -> None:
+    """Open a page as a link with this query would. Streamlit is given the present one, or it adds a step."""
+    SWITCHED_TO.set({name: query})
+    st.switch_page(PAGES[name], query_params=state.link())
 
 
 def presenter_toggle() -> None:

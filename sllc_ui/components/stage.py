@@ -1,7 +1,5 @@
 """The live stage on a page. The page only gives its address: it asks the routes for all that it draws."""
 
-import streamlit as st
-
 from sllc_core.figures.stage.subset import model_key
 from sllc_core.model.file import rows_warning
 from sllc_core.run.baselines import ready_baselines
@@ -22,4 +20,4 @@ def show(run: Run) -> None:
         "rowsWarning": rows_warning(run.fitted),
     }
     if scripts.mount("scripts/stage", "stage", data, on_course_change=lambda: None).course:
-        st.switch_page(shell.PAGES["Lessons"], query_params={"lesson": "picture", "route": "1"})
+        shell.switch_to("Lessons", lesson="picture", route="1")

@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -20,8 +21,8 @@ def show() -> None:
     page = st.navigation([st.Page(path) for path in shell.PAGES.values()], position="hidden")
     st.set_page_config(f"{page.title} · SLLC Explorer", _icon(), layout="wide")
     state.SHOWS_RELEASES.set(True)
-    data = {"visitor": visitor.key, "heard": state.note_releases(), "run": time.time()}
-    scripts.mount("scripts/page", "link", data, on_rerun_change=_nothing)
+    state.note_releases()
+    link_place = st.container(key="link-place")
     _rerun_on_reconnection()
     before = state.settings()
     state.read_url(page.title, _whole_link(page.title))
@@ -34,16 +35,28 @@ def show() -> None:
                 st.page_link(path, label=name)
             if state.presenting():
                 shell.presenter_toggle()
-        shell.warnings([*state.link_notices(), *overrides.unusable()], key="link-notices")
+        notices = state.link_notices()
+        shell.warnings([*notices, *overrides.unusable()], key="link-notices")
         loading.read_upload()
-        state.write_url()
+        with link_place:
+            _write_link(visitor)
         with shell.refusals():
             page.run()
+    if notices:
+        state.SHOWS_RELEASES.set(True)  # a release ends them
+
+
+def _write_link(visitor: visitors.Visitor) -> None:
+    """Write the address, and mount the script that keeps it up with the sliders."""
+    state.write_url()
+    data = {"visitor": visitor.key, "heard": state.HEARD_BY_PAGE.get(), "run": time.time()}
+    arrival = [urlencode(st.query_params.to_dict()), urlencode(state.link())] if state.has_arrived() else None
+    scripts.mount("scripts/page", "link", data | {"arrival": arrival}, on_rerun_change=_nothing)
 
 
 def _whole_link(page: str) -> dict[str, str]:
     """Give the URL's query. One that only names a lesson gains its settings; a whole link has its own."""
-    query = st.query_params.to_dict()
+    query = shell.SWITCHED_TO.pop().get(page, st.query_params.to_dict())
     if page != "Lessons" or "v" in query:
         return query
     from sllc_ui.pages.lessons.course import LESSONS  # slow to import

@@ -54,8 +54,10 @@ def sweep_panel(dataset: Dataset, plan: Plan) -> None:
             _offer(
                 dataset, request, "These charts are for your settings.", "Update the sweeps", disabled=True
             )
-    if study and (results := job_progress.watch(sweeps.SWEEPS.name, study)) is not None:
-        _show(plan.settings, study, results)
+    if study:
+        results = job_progress.watch(sweeps.SWEEPS.name, study, is_outdated=study.request != request)
+        if results is not None:
+            _show(plan.settings, study, results)
 
 
 def _offer(

@@ -6,6 +6,7 @@ import { ask } from "./routes.js";
 /** @type {{serial: number, changes: Changes}[]} */
 let releases = [];
 let [serial, visitor, heard] = [0, "", 0];
+const NOT_SETTINGS = { navigated: undefined, embed: undefined, embed_options: undefined };
 /** @type {Mounting["setStateValue"]} */
 let tell = () => {};
 
@@ -35,17 +36,35 @@ async function send(isPageBehind = false) {
   // A server that has restarted does not know the visitor yet. Its first page then asks for this again.
   const taken = await ask("release", { query, isWanted: () => serial === sent && heard < sent }).catch(() => null);
   if (!taken) return;
-  const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
-  const search = `?${[taken.link, new URLSearchParams(embedding).toString()].filter(Boolean).join("&")}`;
+  const search = searchOf(taken.link);
   // A run that has written the link meanwhile knows more.
   if (location.href === before && search !== location.search) history.pushState({}, "", search);
   if (taken.rerun || isPageBehind) rerun();
 }
 
-/** @type {(data: {visitor: string, heard: number, run: number}, call: Mounting) => void} */
+/** Give the address's query for a link, as Streamlit would write it. @param {string} link */
+function searchOf(link) {
+  const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
+  return `?${[link, new URLSearchParams(embedding).toString()].filter(Boolean).join("&")}`;
+}
+
+/**
+ * Write the whole link in place of the query that a page was opened with, unless a later one is there already.
+ * Streamlit would add a step to the history, so that Back led to the same page.
+ * @type {(opened: string, link: string) => void}
+ */
+function completeLink(opened, link) {
+  const [then, now] = [opened, location.search].map((query) =>
+    JSON.stringify({ ...Object.fromEntries(new URLSearchParams(query)), ...NOT_SETTINGS }),
+  );
+  if (then === now) history.replaceState({}, "", searchOf(link));
+}
+
+/** @type {(data: {visitor: string, heard: number, run: number, arrival: [string, string] | null}, call: Mounting) => void} */
 export function mount(data, { parentElement, setStateValue }) {
   parentElement.dataset.run = String(data.run);
   tell = setStateValue;
+  if (data.arrival) completeLink(...data.arrival);
   if (data.visitor !== visitor) releases = releases.filter((each) => each.serial > heard);
   ({ visitor, heard } = data);
   if (releases.some((each) => each.serial > heard)) send(true);

@@ -38,7 +38,7 @@ const judgement = new Judgement((name, value) =>
 
 /** @type {(data: StageData, call: Mounting) => void} */
 export function mount(data, { parentElement, setTriggerValue }) {
-  extras.openCourse = () => setTriggerValue("course", {});
+  extras.openCourse = () => setTriggerValue("course", { open: true });
   if (parentElement !== place) stage?.state.letGo();
   if (stage && data.tunings > page.tunings) stage.player.giveWay();
   const isAnother = parentElement !== place || data.model !== page.model;

@@ -29,6 +29,8 @@ class _State:
     page_only: set[str] = field(default_factory=set)
     dataset_only: dict[str, str] = field(default_factory=dict)
     page: str = ""
+    has_arrived: bool = False
+    """Whether this run opens a page, whose address is already an entry of the browser's history."""
     navigated: str | None = None
     """When the browser last went back or forward."""
     heard: int = 0
@@ -152,9 +154,8 @@ def take_release(serial: int, changes: Mapping[str, Any]) -> None:
         _STATE.get().heard = serial
 
 
-def note_releases() -> int:
+def note_releases() -> None:
     HEARD_BY_PAGE.set(_STATE.get().heard)
-    return HEARD_BY_PAGE.get()
 
 
 def read_url(page: str, query: dict[str, str]) -> None:
@@ -162,6 +163,9 @@ def read_url(page: str, query: dict[str, str]) -> None:
     state = _STATE.get()
     navigated = query.pop("navigated", state.navigated)
     is_new = page != state.page or navigated != state.navigated
+    state.has_arrived = page != state.page or not query
+    if is_new:
+        state.link_notices = ()
     if page != state.page:
         state.views = {name: value for name, value in state.views.items() if name not in state.page_only}
     state.page, state.navigated = page, navigated
@@ -185,5 +189,11 @@ def link() -> dict[str, str]:
     return state.link(state.lessons) | state.linked_views()
 
 
+def has_arrived() -> bool:
+    return _STATE.get().has_arrived
+
+
 def write_url() -> None:
-    st.query_params.from_dict(link())
+    """Put the link in the address, as a step for Back. On arrival `page.js` writes it, and adds no step."""
+    if not has_arrived():
+        st.query_params.from_dict(link())

@@ -1,4 +1,4 @@
-"""The search behind "Tune for me" and "Make it small": it runs in the background, then sets the controls."""
+"""The search behind "Tune for me" and "Shrink the model": it runs as a study, then sets the controls."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -25,6 +25,8 @@ class Search:
     is_in_lesson: bool = False
     is_pending: bool = True
     """Until its result has set the controls, or has been found not to apply."""
+    stopped_at: Settings | None = None
+    """Those in force when it was seen to have failed, or to have been cancelled."""
 
 
 SearchStudy: TypeAlias = Study[Search, "Tuning"]
@@ -48,7 +50,12 @@ def current(dataset: Dataset, settings: Settings) -> SearchStudy | None:
         return None
     if study and study.request.rows != _rows(dataset, settings):
         study.cancel()
+        study.request.is_pending = False
         return None
+    if study and study.status in ("failed", "cancelled"):  # which is old news at other settings
+        search = study.request
+        search.stopped_at = search.stopped_at or settings
+        search.is_pending &= search.stopped_at == settings
     return study
 
 
@@ -71,6 +78,12 @@ def apply_finished() -> bool:
         state.update(**study.result.chosen)
         APPLIED.set(APPLIED.get() + 1)
     return still_applies
+
+
+def is_shown() -> bool:
+    """Tell whether anything is said of the latest search, which a change of the settings could outdate."""
+    study = SEARCHES.latest()
+    return bool(outcome() or (study and study.request.is_pending))
 
 
 def outcome() -> str:

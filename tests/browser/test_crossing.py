@@ -83,6 +83,64 @@ def test_back_and_forward_retrace_clicks_and_releases(visit):
         assert (page.url, figures(page)) == links[at]
 
 
+@pytest.mark.parametrize("address", ["/", "/Data?dataset=drawn", "/Predict?v=1&beta=0.02"])
+def test_one_press_of_back_leaves_the_app_that_has_just_opened(visit, address):
+    page = visit(address)
+    settle(page)
+    assert linked(page)["v"] == "2"
+    unfold(page, "More settings")  # a run that changes no setting
+    settle(page)
+    page.go_back()
+    assert page.url == "about:blank"
+
+
+def test_one_press_of_back_returns_from_each_page(visit):
+    page = visit("/?beta=0.02")
+    settle(page)
+    first, signs = page.url, {"Data": ".st-key-verdict", "Tune": ".sllc-plot", "Predict": ".why"}
+    for name, sign in signs.items():
+        go_to(page, name, sign)
+        assert linked(page)["beta"] == "0.02"
+        page.go_back()
+        expect(page.locator(".sllc-stage .name")).to_have_text("Moons")
+        settle(page)
+        assert page.url == first
+    go_to(page, "Data", signs["Data"])
+    entries = page.evaluate("history.length")
+    page.get_by_role("button", name="Explore this data").click()
+    expect(page.locator(".sllc-stage .name")).to_have_text("Moons")
+    settle(page)
+    assert (page.url, page.evaluate("history.length")) == (first, entries + 1)
+    page.get_by_text("Take the course").click()
+    page.wait_for_url(re.compile("/Lessons.*lesson=picture"))
+    settle(page)
+    assert page.evaluate("history.length") == entries + 2
+
+
+def test_more_settings_stays_as_it_was_left_on_another_page(visit):
+    page = visit("/")
+    unfold(page, "More settings")
+    settle(page)
+    go_to(page, "Predict", ".why")
+    expect(keyed(page, "seed")).to_be_visible(timeout=1000)
+    pick_rings(page)
+    settle(page)
+    expect(keyed(page, "seed")).to_be_visible(timeout=1000)
+    page.locator("summary").filter(has_text="More settings").click()
+    settle(page)
+    go_to(page, "Data", ".st-key-verdict")
+    assert not keyed(page, "seed").count()
+
+
+def test_a_release_ends_a_links_notice(visit):
+    page = visit("/?seed=many")
+    expect(keyed(page, "link-notices")).to_contain_text("In the link, seed")
+    settle(page)
+    type_value(page, "Regularisation β", "50")
+    settle(page)
+    assert not keyed(page, "link-notices").get_by_text("In the link").count()
+
+
 def test_back_asks_for_one_run_since_another_could_write_the_old_link(visit):
     page = visit("/")
     for step in (settle, pick_rings):

@@ -8,6 +8,7 @@ from sllc_core.studies.tuning import Tuning
 from tests.visiting import (
     accuracy,
     answer,
+    ask,
     choose,
     click,
     fit,
@@ -17,6 +18,7 @@ from tests.visiting import (
     opened,
     rerun,
     text,
+    visitor,
     widget,
 )
 
@@ -127,6 +129,26 @@ def test_a_search_that_ends_on_another_page_still_sets_the_controls(search):
     end(Settings(beta=0.02))
     assert link(rerun(app))["beta"] == "0.02"
     assert "has set the controls" in text(app.toast)
+
+
+def test_a_searchs_refusal_goes_with_its_cause(started):
+    app = rerun(opened(kernel="polynomial").button(key="shrink").click())
+    assert "Gaussian kernel" in text(rerun(app).error)
+    assert not go_back(app, kernel="auto").error
+
+
+def test_cancelled_is_said_until_a_setting_changes(search):
+    search(app := opened())
+    assert text(rerun(click(app, "cancel:tune")).info) == "Cancelled."
+    assert ask("release", visitor=visitor(app).key, serial=1, changes='{"beta": 0.5}').json()["rerun"]
+    assert not rerun(app).info
+    assert not go_back(app, beta="auto").info
+
+
+def test_a_links_notice_stays_on_the_page_that_it_opened():
+    app = opened(seed="many")
+    assert "In the link, seed" in text(rerun(app).warning)
+    assert not go_to(app, "Data").warning
 
 
 def test_a_search_waits_for_the_visitors_own_settings(search):

@@ -171,7 +171,7 @@ class Runner(History[Request, Result]):
                 st.warning(plain(f"These results are for {shown.request.difference_from(present)}."))
         found = shown.result if shown else None
         if shown and shown is latest:
-            found = job_progress.watch(self.name, shown)
+            found = job_progress.watch(self.name, shown, is_outdated=shown.request != present)
         if shown and found is not None:
             show(shown.request, found)
         else:

@@ -41,8 +41,9 @@ def verdict(settings: Settings) -> Dataset | None:
 
 
 def explore_button() -> None:
-    explore = (shell.PAGES["Explore"],)
-    st.button("Explore this data →", type="primary", key="explore", on_click=st.switch_page, args=explore)
+    st.button(
+        "Explore this data →", type="primary", key="explore", on_click=shell.switch_to, args=("Explore",)
+    )
 
 
 def notices(messages: Sequence[str], dataset: Dataset | None) -> None:
