@@ -138,7 +138,10 @@ def _stage(slide: Slide, problem: Viewed) -> Spec:
     if problem.tau == 1 and all(each.name != "reasonable_fraction" for each in slide.controls):
         key |= {"reasonable": "", "other": ""}
     panels = [(step, method, title.format(**sizes)) for step, method, title in slide.panels]
-    layout = {"panels": panels, "key": key, "words": _WORDS}
+    layout: Spec = {"panels": panels, "key": key, "words": _WORDS}
+    if slide.dragged_row:  # on other data, any row
+        key["pinned"] = "before the move"
+        layout["drag"] = slide.dragged_row if slide.foresees(problem.run.settings) else True
     options = (_view(problem) if slide.by_class else View()).options(problem.run)
     return {"fit": fit, "options": options, "layout": layout}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, Literal
 
 from sllc_core.course.words import rounded
@@ -15,7 +16,7 @@ class Control:
     label: str
     stops: Mapping[str, Mapping[str, Any]]
     """By its words, the settings and views that each stop changes from the slide's start."""
-    look: Literal["slider", "player", "buttons", "switch"] = "slider"
+    look: Literal["slider", "player", "buttons", "switch", "point"] = "slider"
 
 
 def slider(
@@ -28,3 +29,9 @@ def slider(
 
 def buttons(label: str, stops: Mapping[str, Mapping[str, Any]]) -> Control:
     return Control("", label, stops, "buttons")
+
+
+def point(row: int, label: int, across: Iterable[float], up: Iterable[float]) -> Control:
+    """Let one training row be dragged in the picture. Without a server, it lands on this grid."""
+    moved = {f"({x:g}, {y:g})": {"edits": f"{row}_{x:g}_{y:g}_{label}"} for x, y in product(across, up)}
+    return Control("edits", f"Row {row}", {"at home": {}} | moved, "point")

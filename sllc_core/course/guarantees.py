@@ -4,9 +4,11 @@ import math
 from dataclasses import replace
 from functools import cache
 
-from sllc_core.course.controls import Control, buttons, slider
-from sllc_core.course.slide import DELTAS, MOONS, Exhibit, Lesson, Viewed, pinned
+from sllc_core.course.controls import Control, buttons, point, slider
+from sllc_core.course.slide import DELTAS, Exhibit, Lesson, Viewed, pinned
 from sllc_core.course.words import rounded
+from sllc_core.datasets.edits import edited_rows
+from sllc_core.datasets.entries import CATALOGUE
 from sllc_core.figures.charts import Table
 from sllc_core.figures.theory import bounds as figures
 from sllc_core.messages import counted
@@ -82,35 +84,40 @@ BOUND = Lesson(
     "length at most 1, and an embedding and settings fixed beforehand, which holds only roughly here.",
     formulas=(
         r"\varepsilon \le \varepsilon_T + \frac{\kappa}{N} + (2\kappa + 1)\sqrt{\frac{\ln(1/\delta)}{2N}}",
-        r"\kappa = \frac{1}{\gamma}\Big(\frac{1}{\beta\gamma} + \frac{2}{\tau}\Big)",
+        r"\kappa = \frac{1}{\gamma}\left(\frac{1}{\beta\gamma} + \frac{2}{\tau}\right)",
     ),
     evidence=_terms,
 )
 
 
-def _replaced(problem: Problem) -> Exhibit:
-    own = study.measure_stability(problem)
-    fixed, moved = (own.largest(in_reasonable=inside) for inside in (False, True))
-    if own.limit is None:
-        verdict = f"{study.outside_the_bound(problem.settings)}."
+def _moved(problem: Viewed) -> Exhibit:
+    """Say what the moved row has done, beside what the theorem allows."""
+    settings, said = problem.run.settings, []
+    if len(edited_rows(settings.edits)) == 1 and settings.dataset in CATALOGUE:
+        changed, loss = study.effect_of_edits(problem)
+        said.append(
+            f"The move changes **{counted(changed, 'answer')}** of {len(problem.test):,} test rows, and a "
+            f"row's loss by up to **{rounded(loss)}**."
+        )
+    bound = study.published_bound(problem, problem.delta)
+    if bound:
+        said.append(f"The theorem allows the loss to move by κ/N = **{rounded(bound.stability_term)}**.")
     else:
-        verb = "is within" if max(fixed, moved) <= own.limit else "**exceeds**"
-        verdict = f"That {verb} κ/N = {rounded(own.limit)}."
+        said.append(f"{study.outside_the_bound(settings)}.")
+    note = "The coordinates are learned again too, which the theorem leaves out." * bool(settings.edits)
+    return Exhibit(" ".join(said), note=note)
+
+
+def _replaced(problem: Problem) -> Exhibit:
+    own, counter = study.measure_stability(problem), _counter_example()
+    fixed, moved = (own.largest(in_reasonable=inside) for inside in (False, True))
     return Exhibit(
-        f"The loss moved by at most **{rounded(fixed)}**, or **{rounded(moved)}** for a reasonable "
-        f"point. {verdict}",
-        [figures.stability_strips(own, "One row replaced")],
+        f"Each marker is one replaced row. Here the loss moved by at most **{rounded(fixed)}**, or "
+        f"**{rounded(moved)}** for a reasonable point. The counter-example has one feature, with yx = +1 for "
+        "80% of 1,000 rows and −1 for the rest; τ = 0.05, β = 0.2, γ = 1. Its loss moves by "
+        f"**{rounded(counter.largest(in_reasonable=True))}**, against κ/N = **{counter.limit:.3g}**.",
+        [figures.stability_strips(own, "This data"), figures.stability_strips(counter, "A counter-example")],
         problem.sampling_note(),
-    )
-
-
-def _exceeded(problem: Problem) -> Exhibit:
-    counter = _counter_example()
-    return Exhibit(
-        "Take one feature, with yx = +1 for 80% of 1,000 rows and −1 for the rest; τ = 0.05, β = 0.2, γ = 1. "
-        f"The loss moves by **{rounded(counter.largest(in_reasonable=True))}**, against κ/N = "
-        f"**{counter.limit:.3g}**.",
-        [figures.stability_strips(counter, "A counter-example to the published κ")],
     )
 
 
@@ -118,18 +125,22 @@ STABILITY = Lesson(
     name="stability",
     question="How much can one row change what is learned?",
     terms={
-        "Stability": "one replaced row moves no row's shortfall, or loss, by more than a constant κ over N"
+        "Loss": "how far a row falls short of γ",
+        "Stability": "one replaced row moves no row's loss by more than a constant κ over N",
     },
-    task="Each marker is one replacement and a new fit. Does any cross the line?",
-    settings=pinned(**MOONS),
-    controls=(slider("beta", decades(-3, 0, (1,))), slider("reasonable_fraction", (0.05, 0.2, 1.0))),
-    exhibit=_replaced,
-    answer="Here, far less than κ/N. But the published κ can be exceeded, when one of few reasonable points "
-    "is replaced.",
-    why="Replacing a reasonable point also changes what every other row is compared with. A few trials can "
-    "refute a limit, but never prove one.",
-    formulas=(r"\sup_z\, \big|\,V(A, z, R) - V(A', z, R')\,\big| \le \kappa / N",),
-    evidence=_exceeded,
+    task="Drag the ringed row into the other class. Then raise β: how far can it pull the boundary now?",
+    settings=pinned(dataset="moons", n_samples=60, noise=0.2, sigma=0.7, n_components=8, beta=1e-4),
+    controls=(
+        slider("beta", decades(-5, 0, (1,))),
+        point(26, 1, (-1.4, -0.85, -0.3, 0.25, 0.8, 1.35), (-0.7, -0.2, 0.3, 0.8)),
+    ),
+    panels=(("decision", "SLLC", "SLLC's boundary"),),
+    exhibit=_moved,
+    answer="A lot under a light penalty, and little under a heavy one. Here it is always far less than κ/N.",
+    why="The paper's bound rests on this limit. But the published κ can be exceeded when one of few "
+    "reasonable points is replaced, since that changes what every other row is compared with.",
+    formulas=(r"\sup_z\, |\,V(A, z, R) - V(A', z, R')\,| \le \kappa / N",),
+    evidence=_replaced,
 )
 
 

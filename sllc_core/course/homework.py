@@ -63,7 +63,7 @@ COORDINATES = Exercise(
         "At least 95% of test rows are right": problem.run.sllc.accuracy >= 0.95,
         "There are at most 20 coordinates": len(problem.run.data.coordinate_names) - 1 <= 20,
     },
-    hint="Each new coordinate lets the boundary bend once more.",
+    hint="More coordinates let the boundary bend more often.",
     solution={"Kernel coordinates": "20"},
     answer="A spiral has many bends, so it takes many more coordinates than a ring.",
 )

@@ -39,6 +39,12 @@ PICTURE = Lesson(
     by_class=False,
 )
 
+
+def _between_centres(problem: Problem) -> float:
+    first, second = (problem.train.rows[problem.train.signs == sign].mean(axis=0) for sign in (1, -1))
+    return float(np.linalg.norm(first - second))
+
+
 KERNEL = Lesson(
     name="kernel",
     question="Can SLLC part one ring from another?",
@@ -62,9 +68,9 @@ KERNEL = Lesson(
     "distance from the centre, and lifts one ring clear.",
     why="The coordinates φ are kernel PCA's components. On rings, the first two are little more than the old "
     "axes. The picture shows the two in which the classes differ most.",
-    formulas=(r"k(x, x') = \exp(-\lVert x - x' \rVert^2 / 2\sigma^2)", r"x \mapsto \varphi(x)"),
+    formulas=(r"k(x, x') = \exp(-\| x - x' \|^2 / 2\sigma^2)", r"x \mapsto \varphi(x)"),
     evidence=lambda problem: Exhibit(
-        f"The classes' signed mean has length ‖μ‖ = {rounded(float(np.linalg.norm(problem.learner.mean_)))}."
+        f"The two classes' centres are **{rounded(_between_centres(problem))}** apart."
     ),
 )
 
@@ -104,7 +110,7 @@ SIGMA = Lesson(
     why="Rows much closer than σ get nearly the same coordinates, so the boundary cannot bend between them. "
     "With a tiny σ no row is close to any other, and a new row is like nothing that was learned. In "
     "practice, choose σ on training rows that are set aside, and look at the test rows only once.",
-    formulas=(r"k(x, x') = \exp(-\lVert x - x' \rVert^2 / 2\sigma^2)",),
+    formulas=(r"k(x, x') = \exp(-\| x - x' \|^2 / 2\sigma^2)",),
 )
 
 
@@ -116,7 +122,7 @@ def _separator(problem: Problem) -> Exhibit:
     )
 
 
-PRICE = slider("l1_penalty", decades(-2, 3, (1, 2, 5))[:-1], "Price λ")
+PRICE = slider("l1_penalty", (0.01, 0.1, 0.2, 0.5, 1.0, 5.0, 20.0, 50.0, 100.0, 500.0), "Price λ")
 SEPARATOR = Lesson(
     name="separator",
     question="How many landmarks does a fixed similarity need?",
@@ -138,8 +144,8 @@ SEPARATOR = Lesson(
     "program finds a weight α for every training row, and its penalty sets most to exactly 0. The rest "
     "are the landmarks.",
     formulas=(
-        r"h(x) = \operatorname{sign} \textstyle\sum_j \alpha_j\, K(x, x_j)",
-        r"\min_\alpha \textstyle\sum_i \big[\,1 - y_i \sum_j \alpha_j K(x_i, x_j)\big]_+"
-        r" + \lambda \lVert\alpha\rVert_1",
+        r"h(x) = \operatorname{sign} \sum_j \alpha_j\, K(x, x_j)",
+        r"\min_\alpha \sum_i [\,1 - y_i \sum_j \alpha_j K(x_i, x_j)]_+"
+        r" + \lambda \| \alpha\|_1",
     ),
 )

@@ -61,7 +61,7 @@ ONLINE = Lesson(
     why="The authors left this as future work. Only A's two factors are kept, so memory does not grow. The "
     "smaller βγ² is, the more rows A needs. The embedding was fitted beforehand.",
     formulas=(
-        r"A_t = \gamma\, \bar v_t\, \mu_t^\top / \lVert \mu_t \rVert^2",
+        r"A_t = \gamma\, \bar v_t\, \mu_t^\top / \| \mu_t \|^2",
         r"\bar v_t = \text{a running average of } v_1, \dots, v_t",
     ),
     evidence=_evidence,

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any, Self, TypeAlias
 
 from sllc_core.course.controls import Control
+from sllc_core.datasets.edits import edited_rows
 from sllc_core.figures.charts import Table
 from sllc_core.figures.figure import Figure
 from sllc_core.figures.stage.pictures import Picture
@@ -123,12 +124,17 @@ class Slide:
         texts = {name: _spelt(name, value) for name, value in values.items() if name in self.start}
         return {name: text for name, text in sorted(texts.items()) if text != self.start[name]}
 
+    @cached_property
+    def dragged_row(self) -> int | None:
+        """The number of the row that a control moves."""
+        return next((row for each in self.choices for row in edited_rows(each.get("edits", ""))), None)
+
     def settings_at(self, choice: Mapping[str, str]) -> Settings:
         return from_query(choice, self.settings).settings
 
     def foresees(self, settings: Settings) -> bool:
         """Whether the controls can reach these settings."""
-        wanted = self.choice(to_query(settings))
+        wanted = self.choice(to_query(replace(settings, edits="") if self.dragged_row else settings))
         return any(wanted == {name: each[name] for name in each.keys() - VIEWS} for each in self.choices)
 
 

@@ -56,9 +56,9 @@ RANK_ONE = Lesson(
     "on one side have the same nearest neighbours, and k-NN repeats the linear classifier, as it does on "
     "five of the authors' six sets.",
     formulas=(
-        r"\min_A\; \tfrac{1}{N} \textstyle\sum_i \big[\,1 - y_i\, x_i^\top A \mu / \gamma\,\big]_+"
-        r" + \beta \lVert A \rVert_F^2",
-        r"A = \gamma\, v \mu^\top / \lVert\mu\rVert^2",
+        r"\min_A\; \tfrac{1}{N} \sum_i [\,1 - y_i\, x_i^\top A \mu / \gamma\,]_+"
+        r" + \beta \| A \|_F^2",
+        r"A = \gamma\, v \mu^\top / \| \mu\|^2",
     ),
     evidence=_neighbours,
 )
@@ -93,8 +93,8 @@ ONE_KNOB = Lesson(
     "So search over C, not over β and γ. With the l21 penalty, which selects features, the knob is βγ "
     "instead.",
     formulas=(
-        r"\min_v\; \tfrac12 \lVert v \rVert^2 + C \textstyle\sum_i [\,1 - y_i\, x_i^\top v\,]_+",
-        r"C = \lVert\mu\rVert^2 \,/\, (2 N \beta \gamma^2)",
+        r"\min_v\; \tfrac12 \| v \|^2 + C \sum_i [\,1 - y_i\, x_i^\top v\,]_+",
+        r"C = \| \mu\|^2 \,/\, (2 N \beta \gamma^2)",
     ),
     evidence=_knob,
 )

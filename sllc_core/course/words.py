@@ -12,7 +12,7 @@ _MARKDOWN = MarkdownIt("zero").enable("emphasis")
 
 def as_html(text: str) -> Markup:
     """Turn **emphasis** into HTML, and escape all else. Most fonts' own ᵀ is too small to read."""
-    return Markup(_MARKDOWN.renderInline(text).replace("ᵀ", "<sup>T</sup>"))
+    return Markup(_MARKDOWN.renderInline(text).replace("ᵀ", "<sup>T</sup>").replace(" × ", "&nbsp;×&nbsp;"))
 
 
 def score(outcome: Outcome) -> str:

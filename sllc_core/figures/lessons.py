@@ -1,6 +1,7 @@
 """The figures that only the lessons use."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -127,7 +128,8 @@ def accuracy_by_size(problem: Problem, entries: Sequence[Result]) -> Figure:
                 SizePoint(method, theirs.landmarks or 0, theirs.accuracy, hollow=True, detail="published")
             )
     caption = f"Computed now, untuned, with 95% intervals.{' Hollow: published.' * bool(dataset)}"
-    return size_chart("Accuracy against model size", points, "landmarks", caption)
+    chart = size_chart("Accuracy against model size", points, "landmarks", caption)
+    return replace(chart, data=[trace | {"textposition": "top center"} for trace in chart.data])
 
 
 def knob_curves(accuracy: Matrix, beta: float, gamma: float) -> list[Figure]:

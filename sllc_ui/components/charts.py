@@ -26,7 +26,7 @@ def grid(
     """Draw the items in up to `columns` columns, fewer on a narrow screen. `height` is in pixels, for each.
 
     The pictures share a selection, which lasts, like any zoom, until `scope` changes. `on_click` gets the
-    item's position, then x and y: a chart's nearest point, a picture's place, or 0 and a table's row.
+    item's position, then x and y: a chart's nearest point, or 0 and a table's row.
     """
     data = grid_data(items, columns, scope) | {"key": key, "height": height, "reportClicks": bool(on_click)}
 

@@ -20,7 +20,7 @@ const host = {
   ask: async (address, asking) =>
     (await askFile(`answer/course/${address}`, { ...asking, query: own }))?.text() ?? null,
   go(place) {
-    if (isNews(place)) release(/** @type {Changes} */ ({ place }));
+    if (course?.element.isConnected && isNews(place)) release(/** @type {Changes} */ ({ place }));
   },
 };
 

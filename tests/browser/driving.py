@@ -152,3 +152,22 @@ def solve(page, exercise):
         set_control(page, exercise, label, stop)
     check.click()
     expect(verdict).to_contain_text("Solved!")
+
+
+_GRABBED_AT = """(plane) => {
+  const { left, right, top, bottom } = plane.getBoundingClientRect();
+  for (let clientY = bottom; clientY > top; clientY -= 8)
+    for (let clientX = Math.ceil(left); clientX < right; clientX += 8) {
+      plane.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+      if (plane.style.cursor === "grab") return [clientX, clientY - 2];
+    }
+}"""
+
+
+def drag_the_one_point(page):
+    """In the scene on stability, drag the ringed row into the other class, and keep hold of it."""
+    plane = picture(page, "decision")
+    box = plane.bounding_box()
+    page.mouse.move(*plane.evaluate(_GRABBED_AT))
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.3 * box["width"], box["y"] + 0.25 * box["height"], steps=5)

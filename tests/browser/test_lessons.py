@@ -11,10 +11,12 @@ from tests.browser.driving import (
     choose,
     download,
     drag_slider,
+    drag_the_one_point,
     figures,
     go_to,
     linked,
     picture,
+    pixels,
     set_control,
     settle,
     slider,
@@ -87,6 +89,9 @@ def test_every_scene_on_the_route_fits_and_its_control_moves_its_picture(visit, 
         if name != ROUTE[-1]:
             button(page, "Next").click()
     expect(button(page, "Next")).to_be_disabled()
+    button(page, "Contents").click()
+    settle(page)
+    assert main.evaluate("(box) => box.scrollWidth - box.clientWidth") <= 0
 
 
 def test_a_scenes_slider_moves_with_the_hand_leaves_a_ghost_and_gives_the_keys_back(visit):
@@ -225,3 +230,29 @@ def test_the_stream_plays_pauses_by_keyboard_steps_and_stops_at_its_end(visit):
     button(page, "Play").press("Enter")
     expect(findings(page)).to_contain_text("(60.00 passes)")
     expect(button(page, "Play")).to_be_focused()
+
+
+def test_dragging_the_one_point_moves_the_boundary_over_a_ghost_and_reaches_the_link(visit):
+    page = visit("/Lessons?lesson=stability&answer=1")
+    settle(page)
+    plane, ghost = picture(page, "decision"), page.locator(".pinned")
+    start = pixels(page, "decision")
+    plane.press("Shift+ArrowUp")
+    expect(ghost).to_contain_text("was ")
+    page.wait_for_url(re.compile("edits=26_"))
+    button(page, "Start over").click()
+    expect(ghost).to_be_empty()
+    settle(page)
+    assert pixels(page, "decision") == start
+
+    drag_the_one_point(page)
+    expect(findings(page)).to_contain_text("The move changes")
+    assert "edits" not in linked(page)
+    page.mouse.up()
+    settle(page)
+    moved = findings(page).inner_text()
+    assert linked(page)["edits"].startswith("26_-")
+    assert "own settings" not in moved
+    page.reload()
+    expect(findings(page)).to_have_text(moved, use_inner_text=True)
+    expect(ghost).to_contain_text("was ")

@@ -218,9 +218,24 @@ def test_enough_random_landmarks_reach_epsilon_and_fewer_reasonable_points_need_
     assert all(thin.voted[2].mean() > full.voted[2].mean() for full, thin in zip(start, few, strict=True))
 
 
-def test_one_row_changes_far_less_than_the_theorem_allows(scenes):
-    for found in map(generalisation.measure_stability, scenes("stability")):
-        assert max(each.change for each in found.replacements) < found.limit / 5
+def test_one_row_changes_less_under_a_heavy_penalty_and_far_less_than_the_theorem_allows(scenes):
+    largest = {}
+    for problem in scenes("stability"):
+        settings, run = problem.settings, problem.run
+        limit = generalisation.published_bound(problem, 0.05).stability_term
+        if settings.edits:
+            changed, loss = generalisation.effect_of_edits(problem)
+            assert 0 < loss < limit / 5
+            largest[settings.beta] = np.maximum(largest.get(settings.beta, 0), (changed, loss))
+        else:
+            trials = generalisation.measure_stability(problem).replacements
+            assert max(each.change for each in trials) < limit / 5
+        (dragged,) = np.flatnonzero(
+            run.dataset.source_rows[run.data.split.train] == LESSONS["stability"].dragged_row
+        )
+        assert run.data.train_labels[dragged] == 1
+    assert (np.diff([loss for _, loss in largest.values()]) < 0).all()
+    assert largest[1e-5][0] > largest[1.0][0]
 
 
 def test_the_online_answers_are_good_long_before_a_has_settled(scenes):

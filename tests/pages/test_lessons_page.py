@@ -42,12 +42,14 @@ def go(app, serial=None, **to):
     return checked(rerun(app))
 
 
-def slide(app):
-    return ask("answer/course/slide", **place(app), **mounted(app)["course"]["own"]).raise_for_status().json()
+def slide(app, part="slide"):
+    return (
+        ask(f"answer/course/{part}", **place(app), **mounted(app)["course"]["own"]).raise_for_status().json()
+    )
 
 
-def said(app):
-    shown = slide(app)
+def said(app, part="slide"):
+    shown = slide(app, part)
     return f"{shown['reading']} {shown['note']}".replace("<strong>", "**").replace("</strong>", "**")
 
 
@@ -157,7 +159,8 @@ def test_a_class_is_picked_only_where_it_matters(name, has_picker):
 def test_a_theory_link_opens_its_scene_with_the_numbers_that_it_had(query, words):
     moved = client().get("http://127.0.0.1/Theory", params=query, follow_redirects=False).next_request.url
     assert moved.path == "/Lessons"
-    assert words in said(opened("Lessons", **moved.params))
+    app = opened("Lessons", **moved.params)
+    assert words in said(app, "why" if query["section"] == "stability" else "slide")
 
 
 def test_a_theory_link_opens_any_scene_by_its_name():

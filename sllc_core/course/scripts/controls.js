@@ -17,7 +17,10 @@ const exactStop = ({ stops }, values) =>
  */
 function nearestStop(spec, values) {
   const exact = exactStop(spec, values);
-  const gaps = spec.stops.map((stop) => Math.abs(Number(stop[spec.name]) - Number(values[spec.name])));
+  // A dragged point's value is several numbers.
+  const numbers = (/** @type {Place} */ place) => place[spec.name]?.split("_").map(Number.parseFloat) ?? [Number.NaN];
+  const wanted = numbers(values);
+  const gaps = spec.stops.map((stop) => Math.hypot(...numbers(stop).map((each, at) => each - wanted[at])));
   return exact < 0 ? gaps.indexOf(Math.min(...gaps.filter(Number.isFinite))) : exact;
 }
 
@@ -59,6 +62,7 @@ export class Control {
       player: () => [this.play, html("div", {}, name, this.value, this.input)],
       buttons: () => [name, html("div", { role: "group", "aria-label": label }, ...this.buttons)],
       switch: () => [html("label", {}, this.input, name)],
+      point: () => [], // it is dragged in the picture
     }[look]();
     this.element = html("div", { class: `course-${look}` }, ...parts);
     this.stop();

@@ -5,6 +5,8 @@ import { changed, html } from "../../figures/stage/scripts/elements.js";
 import { Excerpt } from "../../figures/stage/scripts/excerpt.js";
 import { unpack } from "../../figures/stage/scripts/unpack.js";
 
+/** @typedef {import("../../figures/stage/scripts/excerpt.js").Ghost} Ghost */
+
 /** @type {(scene: Scene) => string[]} */
 const pathNames = ({ sliders }) => sliders.filter(({ isOnPath }) => isOnPath).map(({ name }) => name);
 
@@ -14,6 +16,8 @@ export class Exhibit {
   excerpt;
   /** @type {Grid | undefined} */
   grid;
+  /** @type {(Ghost & {query: string}) | null} */
+  unmoved = null;
 
   /** @param {import("./slide.js").Slide} slide */
   constructor(slide) {
@@ -37,18 +41,41 @@ export class Exhibit {
     /** @type {Scene | null} */
     const scene = held?.id === fit.scene ? held : await slide.ask("rows", query);
     if (!scene) return false;
-    if (!this.excerpt) {
-      this.excerpt = new Excerpt(scene, fit, options, layout);
-      this.element.replaceChildren(this.excerpt.element);
-    }
+    const unmoved = layout.drag && fit.edits ? await this.withoutEdits(query) : null;
+    this.excerpt ??= this.mounted(new Excerpt(scene, fit, options, layout));
+    this.excerpt.unmoved = unmoved;
     this.excerpt.layout = layout;
     this.excerpt.state.receive(scene, fit, options);
     this.follow();
     this.excerpt.draw();
-    const isOnPath = fit.hasPath && slide.spec.controls.some(({ name }) => pathNames(scene).includes(name));
+    const isOnPath =
+      fit.hasPath && !layout.drag && slide.spec.controls.some(({ name }) => pathNames(scene).includes(name));
     if (slide.course.host.isLive && isOnPath && changed(this.element, [this.excerpt, scene.id]))
       this.askPath(this.excerpt, query);
     return true;
+  }
+
+  /** @param {Excerpt} excerpt */
+  mounted(excerpt) {
+    const { state } = excerpt;
+    state.canEdit = true;
+    state.send = () => this.slide.isOpen && this.slide.course.move({ edits: state.wanted.edits }, state.isUncommitted);
+    this.element.replaceChildren(excerpt.element);
+    return excerpt;
+  }
+
+  /**
+   * Give the fit at the same settings before the point was moved.
+   * @type {(query: string) => Promise<Ghost | null>}
+   */
+  async withoutEdits(query) {
+    const before = new URLSearchParams(query);
+    before.delete("edits");
+    if (this.unmoved?.query !== String(before)) {
+      const [answer, scene] = await Promise.all(["slide", "rows"].map((part) => this.slide.ask(part, String(before))));
+      this.unmoved = answer && scene && { query: String(before), frame: answer.stage.fit, scene };
+    }
+    return this.unmoved;
   }
 
   /**
@@ -63,12 +90,15 @@ export class Exhibit {
     this.follow();
   }
 
-  /** Along a path, the picture follows the sliders without waiting for the host. */
+  /** A dragged point follows the hand at once, and so does the whole picture along a path. */
   follow() {
     if (!this.excerpt) return;
     const { state } = this.excerpt;
-    const values = pathNames(state.scene).map((name) => [name, Number(this.slide.values[name])]);
-    state.changes = state.usablePath ? Object.fromEntries(values.filter(([, value]) => value)) : {};
+    const { values } = this.slide;
+    const onPath = state.usablePath ? pathNames(state.scene).filter((name) => Number(values[name])) : [];
+    const edits = state.isUncommitted ? state.wanted.edits : values.edits;
+    state.changes = { edits, ...Object.fromEntries(onPath.map((name) => [name, Number(values[name])])) };
+    if (!state.isUncommitted && edits === state.fit.edits) state.hand = null;
     state.onChange();
   }
 }

@@ -36,7 +36,7 @@ interface Outline {
 interface ControlSpec {
   name: string;
   label: string;
-  look: "slider" | "player" | "buttons" | "switch";
+  look: "slider" | "player" | "buttons" | "switch" | "point";
   texts: string[];
   stops: Place[];
 }

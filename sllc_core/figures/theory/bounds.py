@@ -24,7 +24,7 @@ def gap_against_size(gaps: Gaps, bound: StabilityBound | None) -> Figure:
         slack = [StabilityBound(bound.goodness, size, bound.kappa, bound.delta).slack for size in sizes]
         traces.append(curve(_ALLOWED, sizes, slack, WARNING))
         traces.append(_allowed_now(bound))
-        shapes.append(upright(bound.n_train, "your N", style.MUTED))
+        shapes.append(upright(bound.n_train, "your N", style.MUTED, side="right"))
         if needed:
             room = [1 - bound.goodness] * 2
             traces.append(
@@ -76,22 +76,30 @@ def stability_strips(stability: Stability, title: str) -> Figure:
         )
     kinds = style.axis(
         tickvals=[0, 1],
-        ticktext=["reasonable points unchanged", "one of them replaced"],
+        ticktext=["yardstick kept", "yardstick changed"],
         range=[-0.5, 1.5],
         showgrid=False,
     )
     limits = [] if stability.limit is None else [stability.limit]
     heights = [*limits, *traces[0]["y"], *traces[1]["y"]]
-    rules = [level(limit, f"κ/N = {limit:.3g}", WARNING, end="start") for limit in limits]
+    rules = [level(limit, f"κ/N = {_written(limit)}", WARNING, end="start") for limit in limits]
     layout = with_legend(kinds, log_axis("largest change in loss", heights, headroom=0.1), *rules)
     return Figure(title, traces, layout, _FLOORED)
 
 
 def _allowed_now(bound: StabilityBound) -> Spec:
     """Mark the gap that the bound allows at the run's own N."""
-    shown = f"{float(f'{bound.slack:.3g}'):,g}"
-    label = {"mode": "markers+text", "text": [shown], "textposition": "top right", "showlegend": False}
+    label = {
+        "mode": "markers+text",
+        "text": [_written(bound.slack)],
+        "textposition": "top right",
+        "showlegend": False,
+    }
     return curve(_ALLOWED, [bound.n_train], [bound.slack], WARNING) | label | {"marker": {"size": 11}}
+
+
+def _written(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,g}"
 
 
 def _measured(gaps: Gaps) -> Spec:

@@ -9,7 +9,8 @@ from sllc_core.arrays import Indices, Vector, stack_rows
 from sllc_core.bounds import StabilityBound, held_out_bound, stability_constant
 from sllc_core.estimators.sllc import draw_reasonable, signed_mean
 from sllc_core.goodness import hinge_goodness, hinge_losses
-from sllc_core.run.fit import Outcome, Run
+from sllc_core.run.data import builtin_dataset
+from sllc_core.run.fit import Outcome, Run, fit_sllc
 from sllc_core.run.settings import Settings
 from sllc_core.studies.theory.problem import (
     Problem,
@@ -127,6 +128,18 @@ class Stability:
 @cached()
 def measure_stability(problem: Problem) -> Stability:
     return replace_rows(problem.few_train, problem.few_test, problem.settings)
+
+
+def effect_of_edits(problem: Problem) -> tuple[int, float]:
+    """Count the test answers that edits to a built-in set change, and find the largest change in loss."""
+    run, settings = problem.run, problem.run.settings.reset(["edits"])
+    unedited = fit_sllc(builtin_dataset(settings, run.stages.cache), settings, run.stages.cache)
+    before, after = (each.test.margins(each.image) for each in (Problem(unedited, problem.index), problem))
+    changes = [
+        np.ptp([hinge_losses(sign * each, settings.gamma) for each in (before, after)], axis=0)
+        for sign in (1, -1)
+    ]
+    return int(np.sum(unedited.sllc.predictions != run.sllc.predictions)), float(np.max(changes))
 
 
 def counter_example() -> Stability:

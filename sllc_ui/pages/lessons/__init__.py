@@ -4,23 +4,12 @@ import streamlit as st
 
 from sllc_core.course.answers import outline
 from sllc_core.course.handout import answer_sheet, handout
-from sllc_core.course.slide import Lesson, Slide, pinned
-from sllc_ui.components import controls, downloads, scripts, shell
+from sllc_core.course.slide import Slide, pinned
+from sllc_ui.components import downloads, scripts, shell
 from sllc_ui.session import state
 from sllc_ui.session.course import PAGE_VIEWS, place
 
 _OUTLINE = outline()
-
-
-def sidebar(slide: Slide | None) -> None:
-    """Let a lesson take other data and settings. An exercise keeps its own."""
-    if state.presenting():
-        return
-    if isinstance(slide, Lesson):
-        controls.sidebar()
-    else:
-        with st.sidebar:
-            shell.title()
 
 
 def show(slide: Slide | None) -> None:

@@ -57,7 +57,7 @@ export class Grid {
       const { title, caption, lasso } = this.cells[index];
       write(title, item.title);
       write(caption, item.caption);
-      lasso.hidden = !("picture" in item && item.hasRows) || Boolean(data.reportClicks);
+      lasso.hidden = !("picture" in item && item.hasRows);
     });
     this.cells.splice(data.items.length).forEach(dropCell);
     this.refresh();
@@ -67,9 +67,8 @@ export class Grid {
 
   /** @type {(kind: string, index: number) => Content} */
   contentFor(kind, index) {
-    if (kind !== "picture") return new (kind === "table" ? Table : Chart)(this, index);
-    const report = (/** @type {number} */ x, /** @type {number} */ y) => this.report({ chart: index, x, y });
-    return new Picture(this.selection, String(index), this.data.reportClicks ? report : undefined);
+    if (kind === "picture") return new Picture(this.selection, String(index));
+    return new (kind === "table" ? Table : Chart)(this, index);
   }
 
   refreshSoon() {

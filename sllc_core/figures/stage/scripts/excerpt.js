@@ -19,6 +19,8 @@ import { ThemeProbe } from "./theme.js";
  * @property {Record<string, string>} words In place of some of the scene's.
  */
 
+/** @typedef {{frame: Frame, scene: Scene}} Ghost */
+
 export class Excerpt {
   /**
    * @param {Scene} scene
@@ -31,11 +33,10 @@ export class Excerpt {
     this.state = state;
     this.layout = layout;
     this.reworded = remembered((/** @type {Scene} */ each) => ({ ...each, words: { ...each.words, ...layout.words } }));
-    const editor = new Editor(state);
-    editor.only = typeof layout.drag === "number" ? layout.drag : null;
+    this.editor = new Editor(state);
     this.cells = layout.panels.map(([step, method, title]) => {
       const panel = new StepPanel(state, step, method);
-      if (layout.drag && step === "decision") editIn(panel, editor);
+      if (layout.drag && step === "decision") editIn(panel, this.editor);
       const headline = step === "decision" ? new Headline(scene, scene.methods[Number(method !== "SLLC")]) : null;
       panel.element.setAttribute("aria-label", `${title}. ${scene.words.keys}`);
       const heading = html("h3");
@@ -46,8 +47,10 @@ export class Excerpt {
     this.probe = new ThemeProbe(() => state.onChange());
     const cells = html("div", { class: "cells" }, ...this.cells.map(({ element }) => element));
     this.element = html("div", { class: "sllc-stage excerpt" }, this.probe.element, cells, this.key);
-    /** @type {{settings: string, frame: Frame, scene: Scene} | null} */
+    /** @type {(Ghost & {settings: string}) | null} */
     this.start = null;
+    /** @type {Ghost | null} Where points are dragged, the host gives the ghost. */
+    this.unmoved = null;
     this.timer = 0;
     state.onChange = () => {
       this.timer ||= requestAnimationFrame(() => this.draw());
@@ -59,7 +62,8 @@ export class Excerpt {
     const { scene, frame, fit, pin } = this.state.look();
     const settings = JSON.stringify([scene.modelId, fit.regularizer, frame.values]);
     if (changed(this, [scene.dataId])) this.start = { settings, frame, scene };
-    const ghost = settings !== this.start?.settings && this.cells.some(({ headline }) => headline) ? this.start : null;
+    const hasMoved = settings !== this.start?.settings && this.cells.some(({ headline }) => headline);
+    const ghost = this.layout.drag ? this.unmoved : hasMoved ? this.start : null;
     if (pin !== (ghost?.frame ?? null))
       this.state.choose({ pin: ghost?.frame ?? null, pinnedScene: ghost?.scene ?? null });
   }
@@ -70,9 +74,10 @@ export class Excerpt {
     this.keepGhost();
     const { state, layout } = this;
     const scene = this.reworded(state.scene);
+    const row = typeof layout.drag === "number" ? scene.rows.number.indexOf(layout.drag) : -1;
+    if (row >= 0 && row !== state.choices.current) state.select([row]); // so that a finger and the keys move it too
+    this.editor.only = row < 0 ? null : scene.rows.number[row];
     const look = { ...state.look(), scene };
-    const row = scene.rows.number.indexOf(Number(typeof layout.drag === "number" && layout.drag));
-    if (row >= 0) look.current = row;
     if (layout.panels.some(([step, method]) => step === "map" && method !== "SLLC"))
       look.anchors ??= scene.firstAnchors;
     for (const [at, { method, panel, heading, headline }] of this.cells.entries()) {

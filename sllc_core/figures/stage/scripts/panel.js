@@ -55,17 +55,6 @@ export class Panel {
     this.plot = plot;
   }
 
-  /**
-   * Pass on the place of every click inside the axes, in their units.
-   * @param {(x: number, y: number) => void} onPlace
-   */
-  reportPlaces(onPlace) {
-    this.element.onclick = (event) => {
-      const place = this.placeOf(event);
-      if (this.plot?.contains(...place)) onPlace(...this.plot.valuesAt(...place));
-    };
-  }
-
   /** Let the pointer and the keyboard select and zoom. */
   listen() {
     const { element, state } = this;

@@ -23,20 +23,18 @@ export class Picture {
   title = "";
 
   /**
-   * Pictures with one `selection` mark the same rows. With `onPlace`, a click gives its place, and nothing zooms.
+   * Pictures with one `selection` mark the same rows.
    * @param {import("./selection.js").RowSelection} selection
    * @param {string} name
-   * @param {(x: number, y: number) => void} [onPlace]
    */
-  constructor(selection, name, onPlace) {
+  constructor(selection, name) {
     this.selection = selection;
     this.name = name;
     this.panel = new Panel(selection, (id) => {
       const { spec } = this;
       return "scene" in spec ? rowLabel(spec.scene, spec.ids.indexOf(id)) : "";
     });
-    if (onPlace) this.panel.reportPlaces(onPlace);
-    else this.panel.listen();
+    this.panel.listen();
     this.element = html("div", { class: "sllc-plot" }, this.panel.element);
   }
 
