@@ -71,6 +71,8 @@ class Provenance:
     """Those that were kept, when others were left out."""
     edits: str = ""
     """Those that were made to its points."""
+    vacated: tuple[tuple[float, ...], ...] = ()
+    """Where the edited rows were before."""
     whole: str = ""
     """The fingerprint of the dataset that it is an edit or a sample of."""
     first_added: int = 0

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from sllc_core.datasets.dataset import Dataset
-from sllc_core.datasets.edits import Edit, read_edits
+from sllc_core.datasets.edits import Edit, edited_rows, read_edits
 from sllc_core.datasets.split import Split
 from sllc_core.errors import SettingsError
 from sllc_core.messages import quoted
@@ -30,6 +30,7 @@ def edited(dataset: Dataset, split: Split, text: str) -> Dataset:
     labels, numbers = dataset.labels.copy(), dataset.source_rows
     sides = np.isin(np.arange(len(dataset)), split.test).astype(np.intp)  # 0 trains, 1 tests, 2 is erased
     added: list[Edit] = []
+    vacated = places[np.isin(numbers, edited_rows(text)) & np.isfinite(places).all(axis=1)].tolist()
     for edit in read_edits(text) or ():
         found = np.flatnonzero(numbers[: dataset.n_train] == edit.row)  # a test file has numbers of its own
         if (edit.label or 0) >= len(dataset.classes) or not (len(found) or edit.place):
@@ -61,5 +62,5 @@ def edited(dataset: Dataset, split: Split, text: str) -> Dataset:
         labels=labels[order],
         source_rows=numbers[order],
         n_train=int(np.sum(sides == 0)),
-        provenance=replace(dataset.derived, edits=text),
+        provenance=replace(dataset.derived, edits=text, vacated=tuple(map(tuple, vacated))),
     )

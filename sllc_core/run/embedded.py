@@ -21,6 +21,7 @@ from sllc_core.run.settings import LIVE_SLIDERS, Settings
 from sllc_core.run.stage_cache import StageCache
 
 _FEWEST_RARE = 5
+_MOST_KEPT = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,8 @@ class Embedded:
     """False when `test` only repeats the training rows."""
     is_draft: bool = False
     """Whether it only comes near the exact fit: see `draft.py`."""
+    numbers: Rows | None = None
+    """Every row, prepared, if they are few. Preparing a few rows again would cost as much as a small fit."""
 
     @property
     def scored_rows(self) -> str:
@@ -88,7 +91,11 @@ class Embedded:
 
     def prepared(self, rows: Indices) -> Rows:
         """Some of the dataset's rows as numbers, before scaling."""
-        return self.preparation.transform(self.dataset.take(rows))
+        return (
+            self.preparation.transform(self.dataset.take(rows))
+            if self.numbers is None
+            else self.numbers[rows]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +128,13 @@ def embed(
     cache = cache or StageCache()
     split = split_rows(dataset, settings.test_share, settings.seed, settings.recipe)
     ground = lent or groundwork(dataset, settings, cache)
-    training, testing, preparation = dataset.take(split.train), dataset.take(split.test), ground.preparation
+    preparation, numbers = ground.preparation, None
+    if len(dataset) * len(preparation.output_names) <= _MOST_KEPT:
+        key = "prepared", ground.key, dataset.fingerprint
+        numbers = cache.get(key, lambda: preparation.transform(dataset.features))
+
+    def prepare(rows: Indices) -> Rows:
+        return preparation.transform(dataset.take(rows)) if numbers is None else numbers[rows]
 
     def start(X: Rows, y: Labels) -> Recipe:
         if lent:
@@ -129,17 +142,19 @@ def embed(
         return replace(ground.recipe, rows=finite(ground.recipe.scaling(X)))
 
     embedding = settings.embedding()
-    prepared = preparation.transform(training)
+    prepared = prepare(split.train)
     check_embedding(len(dataset), embedding.most_components(prepared))
     train = embedding.fit_from(start, prepared, dataset.labels[split.train])
-    test = embedding.transform(preparation.transform(testing))
+    test = embedding.transform(prepare(split.test))
     notices = (
-        *preparation.unseen(testing),
+        *preparation.unseen(dataset.take(split.test)),
         *_copy_notices(dataset, split),
         *_kernel_notices(embedding.steps_, settings, train),
     )
     steps, cost = embedding.steps_, embedding.cost_
-    return Embedded(dataset, split, preparation, steps, train, test, notices, cost, is_draft=bool(lent))
+    return Embedded(
+        dataset, split, preparation, steps, train, test, notices, cost, is_draft=bool(lent), numbers=numbers
+    )
 
 
 def _copy_notices(dataset: Dataset, split: Split) -> list[str]:

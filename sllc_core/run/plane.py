@@ -33,6 +33,8 @@ def fit_plane(data: Embedded, drawn: Indices, *, is_coarse: bool = False) -> Pla
     """Lay a grid over the `drawn` training rows and some test rows, or over a drawing's whole square."""
     names = data.preparation.output_names[: data.preparation.n_filled]
     shown = place(data, np.r_[data.split.train[drawn], data.split.test[:2000]])
+    for before in data.dataset.provenance.vacated:  # so that the plane does not shrink behind a point
+        shown = np.vstack([shown, (*before, 0)[:2]])
     is_drawing = data.dataset.provenance.source == DRAWN and 0 <= shown.min() <= shown.max() <= SIDE
     low, high = (np.zeros(2), np.full(2, SIDE)) if is_drawing else _padded(shown)
     x, y = np.linspace(low, high, _COARSE_GRID if is_coarse else _GRID).T

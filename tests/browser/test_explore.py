@@ -286,7 +286,7 @@ def test_the_pictures_follow_a_change_of_theme(page):
 )
 def test_the_pictures_and_the_sliders_fit_the_screen(visit, address, width, height):
     page = opened(visit, address, viewport={"width": width, "height": height})
-    parts = page.locator(".door, .result, .picture:visible, .headline, .slider, .sentence").all()
+    parts = page.locator(".door, .outcome, .picture:visible, .headline, .slider, .sentence").all()
     assert len(parts) == 16 + ("wine" in address)
     for part in parts:
         expect(part).to_be_in_viewport(ratio=0.99)

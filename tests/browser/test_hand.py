@@ -215,10 +215,12 @@ def test_switching_to_sllc_moves_the_rows_from_cosines_map(visit, motion, moves)
 def test_the_front_door_states_the_result_and_starts_the_course(visit):
     page = opened(visit, "/?dataset=rings")
     count = len(fit_run(load_builtin("rings"), Settings()).cosine.landmarks)
-    expect(page.locator(".result")).to_have_text(f"As accurate as cosine, with 1 landmark instead of {count}")
+    expect(page.locator(".outcome")).to_have_text(
+        f"As accurate as cosine, with 1 landmark instead of {count}"
+    )
     drag_slider(page, "Components", 0)
     page.mouse.up()
-    expect(page.locator(".result")).to_contain_text(re.compile("guessing|No landmark"))
+    expect(page.locator(".outcome")).to_contain_text(re.compile("guessing|No landmark"))
     page.get_by_role("link", name="Take the course").click()
     page.wait_for_url(re.compile(r"Lessons\?.*lesson=picture"))
     expect(page.get_by_text("How does SLLC tell two classes apart?")).to_be_visible()

@@ -34,9 +34,11 @@ def scene_json(subset: Subset) -> str:
 
 def _scene(subset: Subset) -> Spec:
     run, dataset = subset.run, subset.run.dataset
-    columns = source_columns(subset)
+    columns, pixels = run.stages.cache.get(
+        ("stage columns", dataset.fingerprint, subset.rows.tobytes()),
+        lambda: (found := source_columns(subset), image_layout(dataset, found)),
+    )
     plane = fit_plane(run.data, drawn_rows(run.data), is_coarse=subset.is_coarse) if is_plane(run) else None
-    pixels = image_layout(dataset, columns)
     ranks = np.full((len(run.similarities), len(subset.rows)), -1)
     for problem, row in enumerate(ranks):
         row[~subset.is_test] = reasonable_ranks(run, problem)[subset.train_positions]

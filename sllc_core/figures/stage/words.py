@@ -1,6 +1,7 @@
 """The stage's sliders and sentences. The browser fills in the names in braces, and words nothing itself."""
 
 from dataclasses import asdict
+from functools import cache
 
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.datasets.rules import is_imbalanced
@@ -73,6 +74,7 @@ _FIXED = {
 }
 
 
+@cache
 def sliders() -> list[Spec]:
     return [
         {"name": name, "label": SETTINGS[name].label, "low": span_of(name).low, "high": span_of(name).high}

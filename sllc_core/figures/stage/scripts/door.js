@@ -26,7 +26,7 @@ export class Door {
     /** To the course. It shows once a host has given it an address. */
     this.link = html("a", {}, words.course);
     this.element = html("p", { class: "door" }, words.door, " ", this.link);
-    this.result = html("h2", { class: "result" });
+    this.result = html("h2", { class: "outcome" });
     this.advice = html("div", { class: "advice" });
   }
 

@@ -19,26 +19,33 @@ export function entries(look, model) {
   const { left, right, identity } = model.problems[look.problem];
   const axes = axesShown(look);
   const values = new Float64Array(axes.length ** 2);
+  const signs = axes.map((axis) => look.scene.signs?.[axis] ?? 1);
   axes.forEach((row, line) => {
     values[line * (axes.length + 1)] = Number(identity);
     left.forEach((factor, rank) => {
       for (let at = 0; at < axes.length; at++) values[line * axes.length + at] += factor[row] * right[rank][axes[at]];
     });
   });
-  return values;
+  return values.map((value, at) => value * signs[at % axes.length] * signs[Math.floor(at / axes.length)]);
 }
 
-const thumbnails = remembered((/** @type {Scene} */ scene) =>
-  scene.axes.map(({ field, pattern }, axis) => {
-    const values = pattern ?? (field ? scene.plane?.probes.map((probe) => probe[axis]) : null);
-    if (!values) return prototypeImages(scene)[axis] ?? null;
-    const limit = peak(values) || 1;
-    const colour = (/** @type {number} */ at) => diverging((values[at] / limit) * Math.abs(values[at] / limit) ** 0.4);
-    if (!scene.plane) return imageOf(scene, colour, 0);
-    const { size } = scene.plane;
-    return bitmap(size, size, (at) => colour((size - 1 - Math.floor(at / size)) * size + (at % size)));
-  }),
-);
+/** Each is made when it is first shown, since a moving hand brings many scenes, and sees few axes of each. */
+const withThumbnail = remembered((/** @type {Axis} */ axis, /** @type {Scene} */ scene) => ({
+  ...axis,
+  thumbnail: thumbnail(scene, scene.axes.indexOf(axis)),
+}));
+
+/** @type {(scene: Scene, axis: number) => HTMLCanvasElement | null} */
+function thumbnail(scene, axis) {
+  const { field, pattern } = scene.axes[axis];
+  const values = pattern ?? (field ? scene.plane?.probes.map((probe) => probe[axis]) : null);
+  if (!values) return prototypeImages(scene)[axis] ?? null;
+  const limit = (peak(values) || 1) * (scene.signs?.[axis] ?? 1);
+  const colour = (/** @type {number} */ at) => diverging((values[at] / limit) * Math.abs(values[at] / limit) ** 0.4);
+  if (!scene.plane) return imageOf(scene, colour, 0);
+  const { size } = scene.plane;
+  return bitmap(size, size, (at) => colour((size - 1 - Math.floor(at / size)) * size + (at % size)));
+}
 
 /** @type {(axis: Axis) => string} */
 const fullName = ({ name, follows }) => (follows ? `${name} ≈ ${follows}` : name);
@@ -59,7 +66,7 @@ export function drawMatrix(plot, look, model) {
   const { scene } = look;
   const shown = axesShown(look);
   const isForOne = scene.classes.length > 2 && !model.isCosine;
-  const axes = shown.map((axis) => ({ ...scene.axes[axis], thumbnail: thumbnails(scene)[axis] }));
+  const axes = shown.map((axis) => withThumbnail(scene.axes[axis], scene));
   const note = isForOne ? say(scene.words.matrixOf, { name: scene.classes[look.problem].brief }) : "";
   drawEntries(plot, axes, entries(look, model), model.isCosine ? 1 : look.limit, note);
 }

@@ -114,7 +114,7 @@ export class Stage {
     const { sliders, methods } = this;
     const lines = ["test", "training", "cosine"].map((name) => html("span", { class: `line ${name}` }, name));
     sliders.beta.head.append(this.player.element);
-    sliders.beta.range.before(html("div", { class: "lines aside" }, "accuracy", ...lines), this.curve.element);
+    sliders.beta.range.before(html("div", { class: "curve-key aside" }, "accuracy", ...lines), this.curve.element);
     const figure = (/** @type {PictureName} */ name) =>
       html("figure", { "data-shows": name }, this.captions[name], ...methods.map(({ panels }) => panels[name].element));
     const onclick = () => this.travel.begin(this.state.frame);

@@ -83,6 +83,13 @@ export class State extends RowSelection {
     this.choices = isSameData ? kept : UNTOUCHED;
     this.pointed = moved(this.pointed) ?? fit.sllc.problems[0].landmarks[0] ?? 0;
     this.undoPick = () => {};
+    if (!scene.isCoarse) return;
+    const pairs = before.number.map((_, row) => [row, moved(row) ?? -1]).filter(([, row]) => row >= 0);
+    scene.signs = scene.axes.map((_, axis) => {
+      const [old, next] = [before.embedded, scene.rows.embedded];
+      const agreement = pairs.slice(0, 100).reduce((sum, [was, now]) => sum + old[was][axis] * next[now][axis], 0);
+      return agreement * (this.scene.signs?.[axis] ?? 1) < 0 ? -1 : 1;
+    });
   }
 
   /** Whether a host gives the exact fit for any values, and not only for saved ones. */

@@ -39,6 +39,8 @@ interface Scene extends RowSet {
   dataId: string;
   /** Whether the plane has few nodes, for a hand that is still moving. */
   isCoarse: boolean;
+  /** An axis's sign is arbitrary. A coarse scene's follow the last scene's, so that A does not flicker. */
+  signs?: number[];
   /** Where points can be edited: the lowest number of an added row, and the most edits. */
   editing: { firstAdded: number; most: number } | null;
   /** Whether the plane's test rows are drawn, and can be edited. */
