@@ -1,4 +1,4 @@
-"""In Chromium: the stage's frames during a drag of β, the wait for exact numbers after it, and a cold start."""
+"""In Chromium: the frames during a drag of β, the wait for exact numbers after it, and a cold start."""
 
 import statistics
 import time

@@ -18,7 +18,8 @@ _SET_UP = """async () => {
   const loaded = performance.getEntriesByType('resource').map((each) => each.name);
   const { stage } = await import(loaded.find((name) => name.endsWith('/sllc_ui/scripts/stage.js')));
   const { state, editor, sliders: { sigma: { range } } } = stage;
-  const [start, point] = [range.valueAsNumber, editor.isOn && editor.pointOf(state.scene.rows.isTest.indexOf(0))];
+  const start = range.valueAsNumber;
+  const point = editor.isOn && editor.pointOf(state.scene.rows.isTest.indexOf(0));
   const around = (angle) => state.view.map(([low, high], axis) =>
     (low + high) / 2 + 0.4 * (high - low) * Math.cos(angle + axis * Math.PI / 2));
   window.state = state;
@@ -30,7 +31,7 @@ _SET_UP = """async () => {
     'point': (step) => editor.move(point, around(0.05 * step)),
   };
 }"""
-# The clock stops in the task after the frame that shows the answer. The server gives its fit's processor time.
+# The clock stops in the task after the frame that shows the answer. The server times its own fit.
 _PICTURES = """async (name) => {
   const laps = [];
   for (let step = 0; step <= 30; step++) {

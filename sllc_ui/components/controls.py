@@ -81,8 +81,9 @@ def choose_dataset(name: str | None) -> None:
     if name and name != state.settings().dataset:
         if not state.view("lesson"):
             state.use_lesson_settings(None)
-        if name != state.settings().dataset:
-            state.set_settings(state.settings().with_dataset(name))
+        if name != (before := state.settings()).dataset:
+            state.set_settings(before.with_dataset(name))
+            drawing.switch(before)
             training_file.restore_classes()
         state.reset_views()
 

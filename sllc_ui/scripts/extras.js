@@ -23,8 +23,9 @@ export class Extras {
   }
 
   /** @param {import("../../sllc_core/figures/stage/scripts/stage.js").Stage} stage */
-  addTo({ state, menu, door }) {
+  addTo({ state, menu, door, reminder }) {
     state.canEdit = true;
+    reminder.hidden = true; // the verdict says it
     menu.add(html("h3", {}, "Download"), this.warning, this.files);
     menu.add(this.check, this.checked);
     door.link.href = "Lessons";

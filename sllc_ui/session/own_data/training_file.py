@@ -94,6 +94,8 @@ def reading() -> Reading | None:
         new = read(files.upload, files.reading)
         if files.reading and new.dataset is not None:
             _carry_classes(files.last_read, new.dataset)
+            if files.last_read and files.last_read.fingerprint != new.dataset.fingerprint:
+                state.update_for(UPLOAD, edits="")  # they were made on other rows or columns
         files.reading = new
     if files.reading and files.reading.dataset is not None:
         files.last_read = files.reading.dataset

@@ -9,7 +9,7 @@ from sllc_core.export.tables import point_table
 from sllc_core.reading.read import Source, read_dataset
 from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import Settings
-from tests.visiting import accuracy, fit, link, opened
+from tests.visiting import accuracy, choose, fit, link, opened
 
 HELD_OUT = [22, 25, 33, 3, 8, 17, 38, 2, 15, 12, 5, 24]
 """The test rows that released links to `scattered(40)` have."""
@@ -56,3 +56,9 @@ def test_a_link_without_enough_points_says_so_and_offers_a_new_drawing(points, c
     app.button(key="new_drawing").click().run()
     assert not app.info
     assert "points" not in link(app)
+
+
+def test_a_drawing_is_kept_while_another_dataset_is_in_use():
+    app = opened(**DRAWN, edits="25_9_9_0")
+    assert "edits" not in link(choose(app, "dataset", "rings"))
+    assert link(choose(app, "dataset", "drawn"))["edits"] == "25_9_9_0"

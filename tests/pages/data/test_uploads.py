@@ -182,6 +182,15 @@ def test_picked_classes_last_as_long_as_the_reading_has_them():
     assert settings(app).classes == ()
 
 
+def test_another_reading_drops_the_edited_points():
+    content = csv(table()[["height", "shelf", "fruit"]])
+    app = upload(
+        open_page(visiting.link(upload(open_page(UPLOAD), content)) | {"edits": "61_0_0_0"}), content
+    )
+    assert "61 rows" in app.success[0].value
+    assert settings(choose(app, "data_label", "shelf")).edits == ""
+
+
 def test_picked_classes_come_back_with_their_reading():
     app = upload(open_page(UPLOAD), csv(table()))
     choose(app, "data_classes", ["fig", "plum"])

@@ -195,6 +195,7 @@ export class Editor {
   toolButton(scene, tool) {
     const onclick = () => {
       this.tool = tool;
+      write(this.refusal, "");
       this.state.onChange();
     };
     if (typeof tool === "number") {

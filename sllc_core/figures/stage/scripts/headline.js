@@ -9,8 +9,8 @@ export class Headline {
    * @param {Scene["methods"][number]} method
    */
   constructor({ words }, { name, colour }) {
-    const kinds = ["accuracy", "caption aside", "interval aside", "balanced", "landmark-count"];
-    this.lines = [...kinds, "pinned"].map((kind) => html("div", { class: kind }));
+    const kinds = ["accuracy", "caption aside", "pinned", "interval aside", "balanced", "landmark-count"];
+    this.lines = kinds.map((kind) => html("div", { class: kind }));
     const title = html(
       "div",
       { class: "method" },
@@ -33,12 +33,12 @@ export class Headline {
     const texts = [
       (exact || (model.isCosine && !fit.isDraft) ? "" : "≈") + percent(accuracy(model, scene)),
       words.accuracy,
-      say(words.interval, { low: percent(interval[0]).slice(0, -1), high: percent(interval[1]) }),
-      say(words.balanced, { share: percent(recalls.reduce((sum, each) => sum + each) / recalls.length) }),
-      `★ ${whole(landmarkCount)} landmark${landmarkCount === 1 ? "" : "s"}`,
       pinned && pinnedScene && pinned !== scene.cosine
         ? say(words.pinned, { accuracy: percent(accuracy(pinned, pinnedScene)) })
         : "",
+      say(words.interval, { low: percent(interval[0]).slice(0, -1), high: percent(interval[1]) }),
+      say(words.balanced, { share: percent(recalls.reduce((sum, each) => sum + each) / recalls.length) }),
+      `★ ${whole(landmarkCount)} landmark${landmarkCount === 1 ? "" : "s"}`,
     ];
     this.lines.forEach((line, at) => write(line, texts[at]));
   }

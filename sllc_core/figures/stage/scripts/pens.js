@@ -78,7 +78,7 @@ export function bitmap(width, height, colourAt) {
   const pixels = new Uint32Array(image.data.buffer);
   for (let at = 0; at < pixels.length; at++) pixels[at] = colourAt(at);
   const canvas = html("canvas", { width, height });
-  contextOf(canvas).putImageData(image, 0, 0);
+  contextOf(canvas, true).putImageData(image, 0, 0);
   return canvas;
 }
 

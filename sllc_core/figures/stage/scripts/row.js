@@ -43,7 +43,11 @@ export function rowButton(state, row, ...content) {
   const shown = content.length ? content : scene.pixels ? picture(scene, row) : [rowLabel(scene, row)];
   return html(
     "button",
-    { class: "row-button", title: rowName(scene, row), onclick: () => state.select([row]) },
+    {
+      class: scene.pixels && !content.length ? "row-button pictured" : "row-button",
+      title: rowName(scene, row),
+      onclick: () => state.select([row]),
+    },
     ...shown,
   );
 }

@@ -132,7 +132,7 @@ export class Stage {
     return steps.map(([aside, pictures, own], at) =>
       html(
         "section",
-        { class: "step" },
+        { class: at === 1 ? "step learning" : "step" },
         html("h3", {}, html("span", { class: "number" }, String(at + 1)), words.steps[at], aside),
         html("div", { class: "pictures" }, ...pictures),
         html("div", { class: "sliders" }, ...own.map(({ element }) => element)),
