@@ -1,4 +1,4 @@
-"""Tune: how validation accuracy answers to β, γ, the reasonable fraction and λ."""
+"""Tune: how validation accuracy answers to β, σ, γ, the reasonable points and λ."""
 
 from sllc_ui.components import controls, loading
 from sllc_ui.pages import tune

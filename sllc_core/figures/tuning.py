@@ -88,12 +88,12 @@ def fraction_curves(plan: Plan, results: Results, present: Settings) -> Figure:
     traces[1]["error_y"] = {"array": high - validation, "arrayminus": validation - low, "thickness": 1.5}
     ticks = {"tickvals": fractions, "ticktext": [f"{100 * fraction:g}%" for fraction in fractions]}
     layout = _curve_layout(
-        plan, traces, log_axis("reasonable fraction", fractions) | ticks, present.reasonable_fraction
+        plan, traces, log_axis("reasonable points", fractions) | ticks, present.reasonable_fraction
     )
     caption = f"The mean of {DRAWS} draws of the reasonable points; bars span the worst draw to the best."
     if plan.settings.regularizer == "frobenius":
         caption += " These points affect the predictions only through C."
-    return Figure(f"Along the reasonable fraction, at β = {plan.settings.beta:g}", traces, layout, caption)
+    return Figure(f"Along the reasonable points, at β = {plan.settings.beta:g}", traces, layout, caption)
 
 
 def landmark_curves(plan: Plan, results: Results) -> Figure:
@@ -112,7 +112,7 @@ def landmark_curves(plan: Plan, results: Results) -> Figure:
         style.axis("landmarks (mean over the folds)", rangemode="tozero"),
         _percent_axis(f"validation {measure_name(plan.settings.balanced)}", traces),
     )
-    caption = "λ grows from right to left; the large marker is the slider's."
+    caption = "Sparsity λ grows from right to left; the large marker is yours."
     if set(FULL_MATRIX) & set(plan.methods):
         caption += " LMNN and ITML are untuned here; Compare tunes every method."
     return Figure("Accuracy against landmarks, along λ", traces, layout, caption)

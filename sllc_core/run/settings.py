@@ -25,6 +25,7 @@ from sllc_core.run.setting import (
     Switch,
     decades,
     setting,
+    spelt,
 )
 
 if TYPE_CHECKING:
@@ -377,6 +378,18 @@ def span_of(name: str) -> Span:
     kind = SETTINGS[name].kind
     assert isinstance(kind, Span)
     return kind
+
+
+def as_shown(name: str, value: Any) -> str:
+    """Write a setting's value as its control shows it."""
+    match kind := SETTINGS[name].kind:
+        case Choice():
+            return f"“{kind.titles[value]}”"
+        case Span() if value is not None:
+            return kind.written(value)
+        case Switch():
+            return "on" if value else "off"
+    return spelt(value, kind)
 
 
 def flag_of(name: str) -> str:

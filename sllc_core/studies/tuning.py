@@ -12,7 +12,7 @@ from sllc_core.evaluation.scores import measure_name
 from sllc_core.messages import counted
 from sllc_core.progress import Progress, silent
 from sllc_core.run.data import chosen_rows
-from sllc_core.run.settings import SEARCHED, Settings
+from sllc_core.run.settings import SEARCHED, SETTINGS, Settings, as_shown
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,11 @@ class Tuning:
         kernel = "" if chosen.sigma is None else f"σ = {chosen.sigma:g}, {chosen.n_components} components, "
         if chosen.n_prototypes:
             kernel = f"{counted(chosen.n_prototypes, 'prototype')}, "
-        return (
-            f"Chose β = {chosen.beta:g} at γ = {chosen.gamma:g}, {kernel}"
-            f"{chosen.scaling} scaling and {chosen.normalization} normalisation. {score}"
+        scaling, ball = (
+            f"{SETTINGS[name].label} {as_shown(name, getattr(chosen, name))}"
+            for name in ("scaling", "normalization")
         )
+        return f"Chose β = {chosen.beta:g} at γ = {chosen.gamma:g}, {kernel}{scaling} and {ball}. {score}"
 
 
 def training_rows(dataset: Dataset, settings: Settings) -> tuple[Rows, Indices]:

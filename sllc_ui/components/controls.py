@@ -30,8 +30,8 @@ _SEARCH_HELP = {
     ),
     "Shrink the model": (
         "Our extension of the paper: tune a model in which a few learned prototypes replace kernel PCA. It "
-        "takes the fewest that cross-validate as well as the best. To go back to kernel PCA, turn "
-        "Prototypes off under More settings."
+        "takes the fewest that cross-validate as well as the best. To go back to kernel PCA, turn the "
+        "Prototypes setting off."
     ),
 }
 _IS_UNFOLDED = Slot("more_settings", bool)

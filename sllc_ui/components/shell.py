@@ -35,7 +35,7 @@ def presenter_toggle() -> None:
     st.toggle(
         "Presenter mode",
         state.presenting(),
-        help="Large type and no sidebar. Lessons become a slide show: ← and → step, and ↓ shows the answer.",
+        help="Large type, few controls. Lessons become a slide show: ← and → step, and ↓ shows the answer.",
         **widgets.linked("presenter", state.presenting(), lambda on: "1" if on else None),
     )
 

@@ -15,7 +15,7 @@ from sllc_core.run.settings import Settings
 from sllc_core.solvers.learn_matrix import REGULARIZERS
 from sllc_core.studies.failures import Failure
 from sllc_core.studies.sweeps import Plan, Point, sweep
-from sllc_core.studies.tuning import training_rows, tune
+from sllc_core.studies.tuning import Tuning, training_rows, tune
 from tests.run.samples import classifier_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.SLLCWarning")
@@ -40,6 +40,11 @@ def test_tuned_settings_give_exactly_the_tuned_model(moons, recipe):
     search.fit(*training_rows(moons, settings))
     scores = search.decision_function(run.data.prepared(run.data.split.test))
     assert np.array_equal(run.data.test @ run.fitted.sums, scores[:, None])
+
+
+def test_what_was_chosen_is_named_as_on_the_controls():
+    chosen = Settings(beta=0.1, scaling="range", normalization="box", tuned=("beta",))
+    assert "Feature scaling “To [−1, 1]” and Unit ball “Even out components”" in Tuning(chosen, 1).describe()
 
 
 def test_what_was_tuned_is_not_carried_to_another_split(moons):

@@ -1,6 +1,6 @@
 """The slides' overfitting experiment: training and test accuracy as kernel PCA keeps more components."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -56,8 +56,12 @@ def overfitting(
     runs: int = DEFAULT_RUNS,
     workers: Workers = IN_PROCESS,
     progress: Progress = silent,
+    earlier: Sequence[Comparison] = (),
 ) -> Generator[Overfitting, None, None]:
-    """Yields the curves so far. The kernel is Gaussian unless the protocol's is polynomial."""
+    """Yields the curves so far. The kernel is Gaussian unless the protocol's is polynomial.
+
+    Points that `earlier` comparisons on this dataset have finished are not run again.
+    """
     n_train = len(split_rows(dataset, protocol.test_share, protocol.seed, protocol.recipe).train)
     counts = (
         [count for count in COMPONENTS if count < max(n_train, 3)] if components is None else [*components]
@@ -69,7 +73,7 @@ def overfitting(
     kernel = "polynomial" if protocol.kernel == "polynomial" else "gaussian"
     protocols = {count: replace(protocol, kernel=kernel, n_components=count) for count in sorted(counts)}
     methods = chosen_from(methods, SIMILARITIES, "similarity")
-    starts = [Comparison.empty(dataset, each, methods, runs) for each in protocols.values()]
+    starts = [Comparison.empty(dataset, each, methods, runs).reusing(earlier) for each in protocols.values()]
     with closing(resume(starts, dataset, workers, progress)) as stages:
         for so_far in stages:
             yield Overfitting(dict(zip(protocols, so_far, strict=True)))

@@ -26,9 +26,8 @@ class Reproduction:
 
     @property
     def complete(self) -> bool:
-        """Whether every set has been run to its end, or found unavailable."""
-        finished = sum(comparison.complete for comparison in self.comparisons.values())
-        return finished + len(self.unavailable) == len(self.datasets)
+        """Whether every set has been run to its end. One that was unavailable is left to try again."""
+        return sum(comparison.complete for comparison in self.comparisons.values()) == len(self.datasets)
 
 
 def reproduce(

@@ -69,6 +69,17 @@ class Comparison:
         )
         return replace(self, outcomes=tuple(ordered))
 
+    def reusing(self, earlier: Iterable["Comparison"]) -> Self:
+        """Add to an empty comparison those of its points that others on the same data have finished."""
+        finished = {
+            (each.method, each.run): each
+            for other in earlier
+            if other.protocol == self.protocol
+            for each in other.outcomes
+            if each.method in self.methods and each.run < self.runs and not each.problem
+        }
+        return self.adding(finished.values())
+
     @property
     def n_test(self) -> int:
         return len(self.test_labels)

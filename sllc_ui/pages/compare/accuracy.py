@@ -8,7 +8,6 @@ import streamlit as st
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.estimators.embedding import kernel_name
 from sllc_core.evaluation.methods import ALL_METHODS, METHODS, TUNED_METHODS
-from sllc_core.evaluation.scores import Attempt
 from sllc_core.figures import comparison as figures
 from sllc_core.run.settings import Settings
 from sllc_core.studies.comparison.results import DEFAULT_RUNS, Comparison
@@ -28,23 +27,14 @@ def section(dataset: Dataset, settings: Settings) -> None:
         methods = choices.methods("rivals", ALL_METHODS, default)
         runs = choices.splits("splits", DEFAULT_RUNS, dataset)
         request = Request.on(dataset, settings, methods=methods, runs=runs)
-        known = Comparison.empty(dataset, request.protocol, methods, runs).adding(_finished(request).values())
+        earlier = _RUNS.results(request.shares_splits_with)
+        known = Comparison.empty(dataset, request.protocol, methods, runs).reusing(earlier)
         so_far = known if known.outcomes else None
         if known.runs_done < min(runs, FIRST_SPLITS):
             _RUNS.start_if_small(dataset, request, partial(first_splits, dataset, known), so_far)
         help = "Runs every split in the background, and reuses those already finished."
         _RUNS.button(request, partial(all_splits, dataset, known), "Run the comparison", help, known=so_far)
     _RUNS.show(request, _show, known, filled=known.runs_done > 0)
-
-
-def _finished(request: Request) -> dict[tuple[str, int], Attempt]:
-    """The points of this comparison that the visitor's other runs have done, by method and run."""
-    return {
-        (each.method, each.run): each
-        for comparison in _RUNS.results(request.shares_splits_with)
-        for each in comparison.outcomes
-        if each.method in request.methods and each.run < request.runs and not each.problem
-    }
 
 
 def _show(request: Request, comparison: Comparison) -> None:
@@ -69,12 +59,12 @@ def _show(request: Request, comparison: Comparison) -> None:
             charts.grid("differences", [figures.difference_figure(comparison)], columns=1, height=height)
             st.caption(plain(caveats))
         if request.published_as:
-            st.caption("Published figures are from the authors' ICML 2012 talk, and ignore the sidebar.")
+            st.caption("Published figures are from the authors' ICML 2012 talk, and ignore your settings.")
         display.download_buttons("comparison", [comparison], with_published=bool(request.published_as))
 
 
 def _cautions(request: Request) -> Iterator[str]:
     protocol = request.protocol
     if protocol.n_prototypes:
-        yield f"Only the methods on prototypes use the sidebar's {protocol.n_prototypes}."
+        yield f"Only the methods on prototypes use your setting of {protocol.n_prototypes} prototypes."
     yield from display.protocol_notes(protocol)

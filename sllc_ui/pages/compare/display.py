@@ -41,7 +41,7 @@ def notes(messages: Iterable[str]) -> None:
 
 
 def protocol_notes(protocol: Protocol) -> Iterator[str]:
-    """Name the recipe, and say if some of the sidebar's values are passed over."""
+    """Name the recipe, and say if some of the visitor's settings are passed over."""
     yield recipe_note(protocol)
     if state.settings().tuned:
         yield "What the search chose is not used here, since it saw rows that these splits test on."
@@ -52,7 +52,7 @@ def details() -> Iterator[None]:
     with st.expander("Details and protocol"):
         yield
         st.caption(
-            "The sidebar gives the data, split, class balance and embedding. β, λ, the unit ball and each "
+            "Your settings give the data, split, class balance and embedding. β, λ, the unit ball and each "
             "tuned rival's settings are chosen on training rows, so accuracies can differ from Explore's."
         )
 

@@ -8,7 +8,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.evaluation.methods import TITLES
 from sllc_core.evaluation.scores import Chosen
 from sllc_core.figures.comparison import TunedMaps
-from sllc_core.run.settings import Settings
+from sllc_core.run.settings import Settings, as_shown
 from sllc_ui.components import charts, shell
 from sllc_ui.pages.compare import display
 from sllc_ui.pages.compare.runner import Request, Runner
@@ -48,6 +48,6 @@ def _show(request: Request, maps: TunedMaps) -> None:
 
 def _written(chosen: Chosen) -> str:
     return ", ".join(
-        f"{_SYMBOLS.get(name, name)} = {value if isinstance(value, str) else format(value, '.4g')}"
+        f"{_SYMBOLS.get(name, name)} = {as_shown(name, value) if isinstance(value, str) else format(value, '.4g')}"
         for name, value in chosen.items()
     )

@@ -31,10 +31,19 @@ def section(dataset: Dataset, settings: Settings) -> None:
         runs = choices.splits("curve_splits", DEFAULT_RUNS, dataset)
         used = replace(settings, n_components=None)
         request = Request.on(dataset, used, methods=methods, runs=runs, components=counts)
-        work = partial(overfitting, dataset, request.protocol, components=counts, methods=methods, runs=runs)
-        _RUNS.button(
-            request, work, "Run the experiment", "Runs in the background; many components take the longest."
+        earlier = _RUNS.results(request.shares_splits_with)
+        finished = [each for curves in earlier for each in curves.comparisons.values()]
+        work = partial(
+            overfitting,
+            dataset,
+            request.protocol,
+            components=counts,
+            methods=methods,
+            runs=runs,
+            earlier=finished,
         )
+        help = "Runs in the background, and reuses the points already finished."
+        _RUNS.button(request, work, "Run the experiment", help)
     blank = Comparison.empty(dataset, request.protocol, methods, runs)
     _RUNS.show(request, _show, Overfitting(dict.fromkeys(counts, blank)))
 
@@ -54,7 +63,8 @@ def _show(request: Request, curves: Overfitting) -> None:
         most = max(curves.comparisons)
         if curves.complete and (gaps := verdict.overfitting_gaps(most, curves.comparisons[most])):
             st.markdown(f"**{_CLAIM} {plain(gaps)}**")
-            st.caption(plain(f"On the test rows there: {verdict.verdict(curves.comparisons[most])}"))
+            if conclusion := verdict.verdict(curves.comparisons[most]):
+                st.caption(plain(f"On the test rows there: {conclusion}"))
         else:
             st.markdown(f"**{_CLAIM} Does that happen on this data?**")
     figures = overfitting_figures(curves)

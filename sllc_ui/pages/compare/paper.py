@@ -43,7 +43,7 @@ def _show(request: Request, reproduction: Reproduction) -> None:
         + ("“Ours” was computed by this app." if started else "None was computed here; a run adds ours.")
     )
     st.caption(
-        "The sidebar has no effect here: ours use the paper's recipe. "
+        "Your settings have no effect here: ours use the paper's recipe. "
         f"The talk averages {PUBLISHED_RUNS} splits of the small sets."
     )
     if notes := reproduction_notes(reproduction):

@@ -11,7 +11,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.evaluation.methods import SIMILARITIES, TITLES
 from sllc_core.figures.comparison import TunedMaps
 from sllc_core.messages import listed
-from sllc_core.run.settings import SETTINGS, Settings
+from sllc_core.run.settings import SETTINGS, Settings, as_shown
 from sllc_core.studies.comparison.overfitting import Overfitting
 from sllc_core.studies.comparison.protocol import PAPER, Protocol
 from sllc_core.studies.comparison.published import paper_set
@@ -78,9 +78,8 @@ class Request:
         return f"other settings: {'; '.join(changes)}"
 
     def _described(self) -> dict[str, str]:
-        protocol = {
-            _label(field.name): _written(getattr(self.protocol, field.name)) for field in fields(Protocol)
-        }
+        names = (field.name for field in fields(Protocol) if field.name in SETTINGS)
+        protocol = {_label(name): as_shown(name, getattr(self.protocol, name)) for name in names}
         return protocol | {
             "sets": listed(self.paper_sets, most=7) or "none",
             "methods": listed([TITLES[method] for method in self.methods]),
@@ -90,14 +89,8 @@ class Request:
 
 
 def _label(name: str) -> str:
-    label = SETTINGS[name].label if name in SETTINGS else name.replace("_", " ")
+    label = SETTINGS[name].label
     return label[0].lower() + label[1:]
-
-
-def _written(value: object) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return "auto" if value is None else str(value)
 
 
 def attempts(result: Overfitting | Reproduction) -> int:

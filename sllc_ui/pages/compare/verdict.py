@@ -9,7 +9,9 @@ LEVEL = 0.05
 
 
 def verdict(comparison: Comparison) -> str:
-    """Say which methods SLLC beats or loses to. Empty until there is a difference to test."""
+    """Say which methods SLLC beats or loses to. Empty until a rival has a result."""
+    if not _has_rival(comparison):
+        return ""
     differences = comparison.differences
     clear = {entrant: each for entrant, each in differences.items() if _passes(each, LEVEL)}
     relations = [
@@ -44,8 +46,10 @@ def cheapest(comparison: Comparison) -> str:
     near = [each for each in found.values() if each.accuracy.value >= top - 0.01]
     ours, least = found[REFERENCE], min(near, key=lambda each: each.multiplications)
     sentence = f"SLLC scores {ours.accuracy.value:.1%} for {ours.multiplications:,.0f} multiplications."
+    if not _has_rival(comparison):
+        return f"{sentence} No rival has a result, so there is no verdict."
     if least is ours:
-        return sentence + " Nothing within a point of the best is cheaper." * (len(found) > 1)
+        return f"{sentence} Nothing within a point of the best is cheaper."
     alike = [
         each for each in found.values() if {each.entrant.method, least.entrant.method} == set(ON_PROTOTYPES)
     ]
@@ -100,6 +104,11 @@ def overfitting_gaps(components: int, comparison: Comparison) -> str:
         f"for {_names([worst])}."
     )
     return sentence if worst == REFERENCE else f"{sentence} For SLLC it is {gaps[REFERENCE]:z.1f}."
+
+
+def _has_rival(comparison: Comparison) -> bool:
+    """Tell whether another method has a result. SLLC with k-NN always runs, and is no rival."""
+    return any(entrant.method != REFERENCE.method for entrant in comparison.summaries)
 
 
 def _passes(difference: Estimate, level: float) -> bool:

@@ -47,7 +47,7 @@ def current_run() -> Run:
         return loading.run(state.settings(), with_cosine=False)
     except SLLCError as error:
         kind = NeedsData if isinstance(error, NeedsData) else SLLCError
-        raise kind(f"Upload a saved model above, or put the sidebar's settings right. {error}") from None
+        raise kind(f"Upload a saved model above, or put your settings right. {error}") from None
 
 
 def predictions_of(file: prediction_files.RowsFile, model: Model) -> Predictions:
@@ -65,7 +65,7 @@ def predictions_of(file: prediction_files.RowsFile, model: Model) -> Predictions
 
 def describe(model: Model) -> None:
     saved = SAVED_MODEL.get()
-    whose = "The saved model, which the sidebar does not change," if saved else "The current model"
+    whose = "The saved model, which your settings do not change," if saved else "The current model"
     data = f" was fitted on {quoted(model.data_name)}" if model.data_name else " was fitted in Python"
     if recipe := RECIPE_NAMES.get(str(model.settings.get("recipe"))):
         data += f" by {recipe}"

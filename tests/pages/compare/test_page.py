@@ -1,12 +1,16 @@
 import csv
+import re
+from itertools import islice
 
 import pytest
 
 from sllc_core.export.comparison import split_table
 from sllc_core.export.spreadsheet import csv_file
+from sllc_core.progress import silent
 from sllc_core.studies.comparison import sweep
 from sllc_ui.pages.compare import runner
 from tests import visiting
+from tests.datasets.test_downloads import FILES, cache, server  # noqa: F401
 from tests.visiting import ask, choose, click, go_back, mounted, rerun, text, visitor, widget
 
 SMALL = {"n_samples": "60", "rivals": "cosine", "splits": "2"}
@@ -122,7 +126,8 @@ def test_results_for_other_settings_or_data_are_labelled_and_kept(data_counts_as
 def test_settings_that_the_comparison_tunes_leave_its_results_current(data_counts_as_large):
     app = click(opened(**SMALL), "run:accuracy")
     assert not go_back(app, beta="3", gamma="0.5", l1_penalty="2", normalization="box").warning
-    assert "σ auto (now 2.0)" in text(go_back(app, sigma="2").warning)
+    assert "scaling “Automatic” (now “As given”)" in text(go_back(app, scaling="none").warning)
+    assert "σ auto (now 2)" in text(go_back(app, sigma="2").warning)
 
 
 def test_unusable_choices_in_a_link_give_the_defaults(data_counts_as_large):
@@ -137,6 +142,48 @@ def test_the_paper_needs_no_data_of_the_visitors_and_says_whose_figures_it_shows
     click(app, "run:paper")
     assert "“Ours” was computed by this app" in text(app.markdown)
     assert "breast: 1 split" in text(app.caption)
+
+
+def test_the_paper_can_be_run_again_after_a_failed_download(server):  # noqa: F811
+    server.files = {}
+    app = opened(compare="paper", sets="breast,svmguide1", paper_rivals="none", paper_splits="1")
+    assert "the server answered 404" in text(click(app, "run:paper").caption)
+    assert not app.button(key="run:paper").disabled
+    server.files = FILES
+    said = text(click(app, "run:paper").caption)
+    assert "svmguide1: " in said
+    assert "404" not in said
+    assert app.button(key="run:paper").disabled
+    assert server.requests == ["/svmguide1", "/svmguide1", "/svmguide1.t"]
+
+
+def test_the_overfitting_experiment_resumes_and_repeats_no_point(started, computed):
+    started.are_held = True
+    app = opened(compare="overfitting", n_samples="20", curve_rivals="none", curve_splits="1")
+    click(app, "run:overfitting")
+    _, started[0].result = islice(started.work(progress=silent), 2)
+    click(app, "cancel:overfitting")
+    assert computed == [0]
+    started.are_held = False
+    click(app, "run:overfitting")
+    assert computed == [0, 0, 0]
+    click(choose(app, "curve_splits", 2), "run:overfitting")
+    assert computed == [0, 0, 0, 1, 1, 1]
+    assert started[-1].result.complete
+
+
+def test_there_is_no_verdict_without_a_rival():
+    said = text(opened(**SMALLEST).markdown)
+    assert re.search(r"^SLLC scores [^*]* multiplications\. No rival has a result", said)
+    app = click(opened(compare="overfitting", n_samples="20", curve_rivals="none"), "run:overfitting")
+    assert "On the test rows" not in text(app.caption)
+
+
+@pytest.mark.parametrize("section", ["accuracy", "maps", "paper"])
+def test_presenter_mode_does_not_speak_of_the_sidebar(section):
+    app = opened(**SMALLEST, dataset="breast", compare=section, presenter="1")
+    assert "our settings" in text(app.caption)
+    assert "sidebar" not in text([*app.caption, *app.markdown])
 
 
 def test_the_overfitting_experiment_keeps_to_the_rows_that_there_are(started):

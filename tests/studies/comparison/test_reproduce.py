@@ -102,4 +102,5 @@ def test_an_unavailable_set_does_not_end_the_run(quick, monkeypatch):
     monkeypatch.setattr(reproduction, "load_builtin", offline)
     *_, result = reproduce(["pima", "breast"], quick, methods=["sllc"], runs=1)
     assert (result.unavailable, list(result.comparisons)) == ({"breast": "No network."}, ["pima"])
-    assert result.complete
+    assert result.comparisons["pima"].complete
+    assert not result.complete
