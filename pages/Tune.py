@@ -10,4 +10,5 @@ dataset = loading.dataset(settings)
 with actions:
     controls.tune_button(dataset, settings)
 numbers = settings if settings.beta else loading.run(settings, with_cosine=False).resolved
-tune.sweep_panel(dataset, tune.heading(dataset, numbers))
+automatic = tune.automatic_choice(dataset, settings)
+tune.sweep_panel(dataset, tune.heading(dataset, numbers, automatic), automatic)

@@ -140,12 +140,12 @@ def difference_figure(comparison: Comparison) -> Figure:
         )
         for entrant, difference in comparison.differences.items()
     ]
-    xaxis = style.axis(
-        "← worse · points · better →", zeroline=True, zerolinecolor=style.INK, rangemode="tozero"
-    )
+    xaxis = style.axis("points", zeroline=True, zerolinecolor=style.INK, rangemode="tozero")
     margin = {"l": 190 if UNTUNED.keys() & comparison.methods else 132}
     layout = style.layout(xaxis, style.axis(autorange="reversed", dtick=1), margin, showlegend=False)
-    caption = "Paired on the same test rows. A 95% interval that crosses zero leaves the order open."
+    caption = (
+        "Right of zero beats SLLC on the same test rows. A 95% interval across zero leaves the order open."
+    )
     return Figure("Difference from SLLC's sparse linear classifier", traces, layout, caption)
 
 
@@ -159,6 +159,7 @@ def gap_figure(reproduction: Reproduction, classifier: str) -> Figure:
     xaxis = style.axis(
         tickvals=list(range(len(names))), ticktext=names, range=[-0.5, len(names) - 0.5], showgrid=False
     )
+    xaxis["automargin"] = True  # on a narrow screen the names stand upright
     yaxis = style.axis("points", zeroline=True, zerolinecolor=style.INK, rangemode="tozero")
     layout = with_legend(xaxis, yaxis)
     if not any(trace["x"] for trace in traces):

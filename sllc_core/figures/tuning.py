@@ -1,6 +1,7 @@
 """The sweeps as pictures. Points that are not yet done, or that failed, leave gaps."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from sllc_core.figures.curves import (
     with_legend,
 )
 from sllc_core.figures.figure import Figure, Spec
-from sllc_core.run.settings import Settings
+from sllc_core.run.settings import SETTINGS, Settings
 from sllc_core.studies.sweeps import DRAWS, Plan, Point, Results
 
 _ONE_KNOB = "Only βγ² matters, so the bands are straight."
@@ -29,14 +30,56 @@ _BANDS = {
 }
 _WIDEST_COLOUR_SPAN = 15
 """In points of accuracy. Worse cells share one colour, so that differences near the best stay visible."""
+_DOT = {"size": 11, "color": "#ffffff", "line": {"color": "#000000", "width": 2}}
+_STAR = {"size": 22, "symbol": "star", "color": "#ff7a59", "line": {"color": "#000000", "width": 1}}
+"""Large enough to show behind the dot."""
+
+
+class _Mark(NamedTuple):
+    name: str
+    beta: float
+    other: float
+    marker: Spec
+
+
+def sigma_landscape(
+    plan: Plan, results: Results, present: tuple[float, float], chosen: tuple[str, float, float]
+) -> Figure:
+    """Validation accuracy over log₁₀ β and log₁₀ σ. `chosen` says who chose, then the β and σ."""
+    marks = [_Mark(*chosen, _STAR), _Mark("yours", *present, _DOT)]
+    ticks = {"tickvals": np.log10(plan.sigmas), "ticktext": [f"{sigma:g}" for sigma in plan.sigmas]}
+    caption = (
+        "Yellow is best. A small σ follows single rows, and a large one smooths. Click a cell to set both."
+    )
+    return _heatmap(plan, results, plan.sigma_landscape, "sigma", ticks, marks, caption)
 
 
 def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
     """Validation accuracy over log₁₀ β and log₁₀ γ."""
-    accuracy = _percent(plan.landscape.values(), results).reshape(len(plan.gammas), len(plan.betas))
+    marks = [_Mark("yours", present.learner().beta, present.gamma, _DOT)]
+    caption = f"{_BANDS[plan.settings.regularizer]} Click a cell to set both."
+    return _heatmap(plan, results, plan.landscape, "gamma", _powers(plan.gammas, 1), marks, caption)
+
+
+def _heatmap(
+    plan: Plan,
+    results: Results,
+    points: Mapping[tuple[float, float], Point],
+    setting: str,
+    ticks: Spec,
+    marks: Sequence[_Mark],
+    caption: str,
+) -> Figure:
+    """Draw the validation accuracy of `points`, which go by β and another setting, line by line."""
+    label, (betas, others) = (
+        SETTINGS[setting].label,
+        (sorted(set(each)) for each in zip(*points, strict=True)),
+    )
+    symbol = label.split()[-1]
+    accuracy = _percent(points.values(), results).reshape(len(others), len(betas))
     known = accuracy[np.isfinite(accuracy)]
     lowest, best = (known.min(), known.max()) if known.size else (50.0, 100.0)
-    x, y = np.log10(plan.betas), np.log10(plan.gammas)
+    x, y = np.log10(betas), np.log10(others)
     cells = {
         "type": "heatmap",
         "x": x,
@@ -45,34 +88,38 @@ def landscape(plan: Plan, results: Results, present: Settings) -> Figure:
         "zmin": min(max(lowest, best - _WIDEST_COLOUR_SPAN), best - 1),
         "zmax": best,
         "colorscale": "Viridis",
-        "colorbar": {"thickness": 10, "ticksuffix": "%", "outlinewidth": 0},
+        "colorbar": {"thickness": 10, "ticksuffix": "%", "outlinewidth": 0, "xpad": 4},
         "text": [
-            [_cell_text(beta, gamma, value) for beta, value in zip(plan.betas, line, strict=True)]
-            for gamma, line in zip(plan.gammas, accuracy, strict=True)
+            [
+                f"β = {beta:.3g}, {symbol} = {other:.3g}"
+                + f"<br>validation: {value:.1f}%" * bool(np.isfinite(value))
+                for beta, value in zip(betas, line, strict=True)
+            ]
+            for other, line in zip(others, accuracy, strict=True)
         ],
         "hoverinfo": "text",
     }
-    here = markers(
-        [float(np.clip(np.log10(present.learner().beta), x[0], x[-1]))],
-        [float(np.clip(np.log10(present.gamma), y[0], y[-1]))],
-        {"size": 13, "color": "#ffffff", "line": {"color": "#000000", "width": 2}},
-        hoverinfo="skip",
-    )
-    layout = style.layout(_cell_axis("β", x, 2), _cell_axis("γ", y, 1), {"l": 58, "r": 60}, showlegend=False)
-    caption = f"Click a cell to set β and γ; the dot marks the sliders. {_BANDS[plan.settings.regularizer]}"
-    return Figure(
-        f"Validation {measure_name(plan.settings.balanced)} over β and γ", [cells, here], layout, caption
-    )
-
-
-def _cell_text(beta: float, gamma: float, percent: float) -> str:
-    return f"β = {beta:.3g}, γ = {gamma:.3g}" + f"<br>validation: {percent:.1f}%" * bool(np.isfinite(percent))
+    traces = [
+        markers(
+            [np.clip(np.log10(mark.beta), x[0], x[-1])],
+            [np.clip(np.log10(mark.other), y[0], y[-1])],
+            mark.marker,
+            name=f"{mark.name}: β = {mark.beta:.3g}, {symbol} = {mark.other:.3g}",
+            hoverinfo="skip",
+        )
+        for mark in marks
+    ]
+    axes = _cell_axis(SETTINGS["beta"].label, x, _powers(betas, 2)), _cell_axis(label, y, ticks)
+    layout = style.layout(*axes, {"l": 54, "r": 52, "t": 30}, showlegend=True)
+    layout["legend"] |= {"itemclick": False, "itemdoubleclick": False}
+    title = f"Validation {measure_name(plan.settings.balanced)} over β and {symbol}"
+    return Figure(title, [cells, *traces], layout, caption)
 
 
 def beta_curves(plan: Plan, results: Results, present: Settings) -> Figure:
     points = plan.along_beta.values()
     traces = _both_curves(plan.betas, _percent(points, results, "training"), _percent(points, results))
-    layout = _curve_layout(plan, traces, log_axis("β", plan.betas), present.learner().beta)
+    layout = _curve_layout(plan, traces, log_axis(SETTINGS["beta"].label, plan.betas), present.learner().beta)
     layout |= {"hovermode": "x", "hoverdistance": -1}  # so that a click anywhere finds the nearest β
     caption = "Curves that part show overfitting; two low ones, underfitting. The dotted line is the slider."
     return Figure(f"Along β, at γ = {plan.settings.gamma:g}", traces, layout, caption)
@@ -88,12 +135,15 @@ def fraction_curves(plan: Plan, results: Results, present: Settings) -> Figure:
     traces[1]["error_y"] = {"array": high - validation, "arrayminus": validation - low, "thickness": 1.5}
     ticks = {"tickvals": fractions, "ticktext": [f"{100 * fraction:g}%" for fraction in fractions]}
     layout = _curve_layout(
-        plan, traces, log_axis("reasonable points", fractions) | ticks, present.reasonable_fraction
+        plan,
+        traces,
+        log_axis(SETTINGS["reasonable_fraction"].label, fractions) | ticks,
+        present.reasonable_fraction,
     )
     caption = f"The mean of {DRAWS} draws of the reasonable points; bars span the worst draw to the best."
     if plan.settings.regularizer == "frobenius":
         caption += " These points affect the predictions only through C."
-    return Figure(f"Along the reasonable points, at β = {plan.settings.beta:g}", traces, layout, caption)
+    return Figure("Along the reasonable points", traces, layout, caption)
 
 
 def landmark_curves(plan: Plan, results: Results) -> Figure:
@@ -153,9 +203,12 @@ def _percent_axis(title: str, traces: list[Spec]) -> Spec:
     return style.axis(f"{title} (%)", **({"range": [47, 100]} if is_empty else {"autorange": True}))
 
 
-def _cell_axis(title: str, exponents: Vector, every: int) -> Spec:
-    half = (exponents[1] - exponents[0]) / 2
-    ticks = list(range(round(exponents[0]), round(exponents[-1]) + 1, every))
+def _powers(values: Sequence[float], every: int) -> Spec:
+    ticks = list(range(round(np.log10(values[0])), round(np.log10(values[-1])) + 1, every))
     labels = [f"10<sup>{tick}</sup>".replace("-", "−") if tick else "1" for tick in ticks]
-    extent = [exponents[0] - half, exponents[-1] + half]
-    return style.axis(title, range=extent, tickvals=ticks, ticktext=labels, showgrid=False, fixedrange=True)
+    return {"tickvals": ticks, "ticktext": labels}
+
+
+def _cell_axis(title: str, exponents: Vector, ticks: Spec) -> Spec:
+    extent = [1.5 * exponents[end] - 0.5 * exponents[inner] for end, inner in ((0, 1), (-1, -2))]
+    return style.axis(title, range=extent, showgrid=False, fixedrange=True, **ticks)

@@ -11,11 +11,15 @@ import numpy as np
 from sllc_core.arrays import Labels
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.split import split_rows
+from sllc_core.estimators.embedding import check_prototypes
+from sllc_core.estimators.parameters import from_attributes
+from sllc_core.estimators.search.space import Candidate, Embedder
 from sllc_core.estimators.sllc import SLLC
-from sllc_core.evaluation.folds import MOST_ROWS, Fold, Folds, fold_positions, make_folds
+from sllc_core.evaluation.folds import MOST_ROWS, Folds, fold_positions, make_folds
 from sllc_core.evaluation.methods import IN_EVERY_RUN
 from sllc_core.evaluation.scores import PooledScore, accuracy
 from sllc_core.progress import Progress, silent
+from sllc_core.run.setting import decades
 from sllc_core.run.settings import Settings
 from sllc_core.studies.failures import Failure, attempt
 from sllc_core.studies.learned import Learned, baseline, learn
@@ -27,11 +31,14 @@ PENALTIES = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 GAMMA_POWERS = {"frobenius": 2, "symmetric": 2, "l21": 1}
 """The classifier depends on β and γ only through β times this power of γ. `identity` has no such power."""
 N_FOLDS = 5
+_SIGMA_STOPS = decades(-6, 9, (1, 2, 5))
+_SIGMAS_EACH_WAY = 3
+"""A decade, below and above the automatic σ."""
 
 
 @dataclass(frozen=True)
 class Point:
-    """One classifier to validate. The last five fields concern SLLC alone."""
+    """One classifier to validate. The fields from `regularizer` to `draw` concern SLLC alone."""
 
     method: str
     l1_penalty: float
@@ -41,6 +48,8 @@ class Point:
     reasonable_fraction: float = 1.0
     draw: int = 0
     """Which draw of the reasonable points."""
+    sigma: float | None = None
+    """None leaves it to the recipe, in each fold."""
 
 
 Results: TypeAlias = dict[Point, PooledScore | Failure]
@@ -48,7 +57,7 @@ Results: TypeAlias = dict[Point, PooledScore | Failure]
 
 @dataclass(frozen=True)
 class Plan:
-    """The landscape and three curves, each of which varies some of the settings and keeps the rest.
+    """Two landscapes and three curves, each of which varies some of the settings and keeps the rest.
 
     Settings that must give the same classifier become one point.
     """
@@ -58,6 +67,8 @@ class Plan:
     methods: tuple[str, ...] = IN_EVERY_RUN
     beta_range: tuple[float, float] = (1e-8, 1e2)
     gamma_range: tuple[float, float] = (1e-2, 1.0)
+    sigmas: tuple[float, ...] = ()
+    """Empty with no kernel."""
 
     @cached_property
     def betas(self) -> list[float]:
@@ -71,6 +82,19 @@ class Plan:
     @cached_property
     def landscape(self) -> dict[tuple[float, float], Point]:
         return {(beta, gamma): self._sllc(beta, gamma) for gamma in self.gammas for beta in self.betas}
+
+    @cached_property
+    def sigma_betas(self) -> list[float]:
+        """The values of β that are tried at each σ. Every σ needs fits of its own, so they are fewer."""
+        return _log_steps(*self.beta_range, per_decade=1)
+
+    @cached_property
+    def sigma_landscape(self) -> dict[tuple[float, float], Point]:
+        return {
+            (beta, sigma): replace(self._sllc(beta, self.settings.gamma), sigma=sigma)
+            for sigma in self.sigmas
+            for beta in self.sigma_betas
+        }
 
     @cached_property
     def along_beta(self) -> dict[float, Point]:
@@ -92,7 +116,9 @@ class Plan:
         penalties = sorted({*PENALTIES, self.settings.l1_penalty})
         return {
             method: [
-                replace(self._present, l1_penalty=penalty) if method == "SLLC" else Point(method, penalty)
+                replace(self._present, l1_penalty=penalty)
+                if method == "SLLC"
+                else Point(method, penalty, sigma=self.settings.sigma)
                 for penalty in penalties
             ]
             for method in self.methods
@@ -100,10 +126,11 @@ class Plan:
 
     @cached_property
     def points(self) -> list[Point]:
-        """Each distinct point once, with the slow baselines last."""
+        """Each distinct point once, with those of one σ together, and the slow baselines last."""
         curves = [*self.along_fraction.values(), *self.along_penalty.values()]
         rest = [point for curve in curves for point in curve]
-        return list(dict.fromkeys([*self.along_beta.values(), *self.landscape.values(), *rest]))
+        grids = (self.sigma_landscape, self.along_beta, self.landscape)
+        return list(dict.fromkeys([*(point for grid in grids for point in grid.values()), *rest]))
 
     @cached_property
     def _present(self) -> Point:
@@ -114,9 +141,14 @@ class Plan:
         settings = self.settings
         if power := GAMMA_POWERS.get(settings.regularizer):
             beta, gamma = float(f"{beta * gamma**power:.9g}"), 1.0
-        return Point(
-            "SLLC", settings.l1_penalty, settings.regularizer, beta, gamma, settings.reasonable_fraction
-        )
+        parameters = (settings.regularizer, beta, gamma, settings.reasonable_fraction)
+        return Point("SLLC", settings.l1_penalty, *parameters, sigma=settings.sigma)
+
+
+def sigmas_around(sigma: float) -> tuple[float, ...]:
+    """Give the round values of σ on both sides of one."""
+    middle = int(np.abs(np.log(np.divide(_SIGMA_STOPS, sigma))).argmin())
+    return _SIGMA_STOPS[max(middle - _SIGMAS_EACH_WAY, 0) : middle + _SIGMAS_EACH_WAY + 1]
 
 
 def _log_steps(low: float, high: float, per_decade: int) -> list[float]:
@@ -127,12 +159,26 @@ def _log_steps(low: float, high: float, per_decade: int) -> list[float]:
 def sweep(
     dataset: Dataset, settings: Settings, points: Sequence[Point], progress: Progress = silent
 ) -> Iterator[Results]:
-    """Each point's result in turn, on the folds of the settings' training rows. A `Failure` ends nothing."""
-    folds = embedded_folds(dataset, settings, progress)
+    """Each point's result in turn, on the folds of the settings' training rows. A `Failure` ends nothing.
+
+    Each fold is embedded by the settings, at the point's σ, and from its own training rows.
+    """
+    rows, labels = training_rows(dataset, settings)
+    if settings.n_prototypes:
+        check_prototypes(settings.kernel, rows)
+    folds = make_folds(rows, labels, N_FOLDS, settings.seed, keep_copies=settings.recipe == "auto")
+    embedder = Embedder(settings.embedding())
+
+    @lru_cache(maxsize=1)
+    def embedded(sigma: float | None) -> Folds:
+        candidate = from_attributes(Candidate, settings, sigma=sigma)
+        return folds.transformed(
+            lambda fold: embedder.in_ball(embedder.components(fold, candidate)[0], candidate)
+        )
 
     @lru_cache(maxsize=1)  # a curve along λ learns its similarity once
     def learned(point: Point) -> list[Learned]:
-        return folds.each(lambda fold: learn(_learner(point, settings), fold))
+        return embedded(point.sigma).each(lambda fold: learn(_learner(point, settings), fold))
 
     def validate(point: Point) -> PooledScore:
         return _score(learned(replace(point, l1_penalty=0.0)), point.l1_penalty, settings)
@@ -162,18 +208,6 @@ def _score(learned: list[Learned], l1_penalty: float, settings: Settings) -> Poo
         pooled([(fit.predict(fold.held), fold.held_labels) for fit, fold in fits]),
         float(np.mean([fit.n_landmarks for fit, _ in fits])),
     )
-
-
-def embedded_folds(dataset: Dataset, settings: Settings, progress: Progress) -> Folds:
-    """Make folds of the training rows, each embedded by the settings and fitted on its own rows."""
-
-    def embed(fold: Fold) -> Fold:
-        progress(0.0, "Embedding the folds")
-        return fold.mapped(settings.embedding().fit(fold.train, fold.train_labels).transform)
-
-    rows, labels = training_rows(dataset, settings)
-    folds = make_folds(rows, labels, N_FOLDS, settings.seed, keep_copies=settings.recipe == "auto")
-    return folds.transformed(embed)
 
 
 def describe_folds(dataset: Dataset, settings: Settings) -> str:

@@ -29,10 +29,22 @@ def test_the_landscape_and_the_button_set_the_sliders(visit):
 
     expect(picker).to_be_visible()
     settle(page)
+    widths = cell(page, "over β and σ")
+    expect(widths).to_contain_text("automatic: β = 0.001")
+    widths.locator(".nsewdrag").hover()
+    expect(widths.locator(".modebar-btn")).to_have_count(0)
+    lowest = float(widths.locator(".ytick text").first.text_content())
+    area = widths.locator(".nsewdrag").bounding_box()
+    page.mouse.click(area["x"] + area["width"] * 6.5 / 11, area["y"] + area["height"] - 5)
+    expect(widths).to_contain_text(f"yours: β = 0.01, σ = {lowest:g}")
+    assert (in_link(page, "beta"), in_link(page, "sigma")) == (0.01, lowest)
+
+    expect(picker).to_be_visible()
+    settle(page)
     picker.press("ArrowDown")
     best = page.get_by_role("option").first.inner_text()
     picker.press("Enter")
-    expect(cell(page, "at β = 1e-06")).to_have_count(0)
+    expect(cell(page, "over β and γ")).to_contain_text(f"yours: {best.split(' at ')[1].split(', σ')[0]}")
     assert f"β = {in_link(page, 'beta'):.3g}, γ = {in_link(page, 'gamma'):.3g}" in best
 
     page.get_by_role("button", name="Tune for me").click()
@@ -42,6 +54,7 @@ def test_the_landscape_and_the_button_set_the_sliders(visit):
     expect(page.get_by_text("Cross-validated accuracy on the training rows")).to_be_visible()
     settle(page)
     expect(page.get_by_text(f"σ = {in_link(page, 'sigma'):g},")).to_be_visible()
+    expect(widths).to_contain_text(f"Tune for me: β = {in_link(page, 'beta'):.3g}")
 
 
 @pytest.fixture(scope="module")

@@ -45,8 +45,22 @@ def test_small_data_follows_the_sliders_and_repeats_no_point(started):
     assert not set(points(started)) & set(moved.plan.landscape.values())
     assert {point.method for point in points(started)} == {"SLLC"}
     finish(started)
-    sweeps.current(moons, request(moons, beta=0.02, sigma=0.5))
-    assert points(started) == moved.plan.points
+    narrower = request(moons, beta=0.02, sigma=0.5)
+    sweeps.current(moons, narrower)
+    assert points(started) == narrower.plan.points
+
+
+def test_a_new_sigma_and_beta_repeat_no_cell_of_their_landscape(started):
+    moons = load_builtin("moons")
+    first, second = (
+        sweeps.Request(moons.fingerprint, Plan(each, sigmas=(0.2, 0.5)))
+        for each in (Settings(beta=1e-3), Settings(beta=0.1, sigma=0.5))
+    )
+    sweeps.current(moons, first)
+    finish(started)
+    sweeps.current(moons, second)
+    assert points(started)
+    assert not set(points(started)) & set(second.plan.sigma_landscape.values())
 
 
 def test_large_data_waits_to_be_asked_outlives_a_slider_and_resumes(started):

@@ -14,7 +14,7 @@ from sllc_core.run.fit import fit_run
 from sllc_core.run.settings import Settings
 from sllc_core.solvers.learn_matrix import REGULARIZERS
 from sllc_core.studies.failures import Failure
-from sllc_core.studies.sweeps import Plan, Point, sweep
+from sllc_core.studies.sweeps import Plan, Point, sigmas_around, sweep
 from sllc_core.studies.tuning import Tuning, training_rows, tune
 from tests.run.samples import classifier_of
 
@@ -73,7 +73,8 @@ def test_changing_the_test_rows_changes_nothing_learned_or_chosen():
     assert np.array_equal(first.similarities[0].A_, second.similarities[0].A_)
     assert np.array_equal(first.sllc.classifiers[0].alpha_, second.sllc.classifiers[0].alpha_)
     assert first.sllc.accuracy != second.sllc.accuracy
-    points = Plan(first.resolved).points[:3]
+    plan = Plan(first.resolved, sigmas=(1.0,))
+    points = [*plan.points[:2], *plan.points[-2:]]
     assert swept(given, settings, points) == swept(changed, settings, points)
 
 
@@ -89,6 +90,27 @@ def test_a_cell_holds_what_the_classifier_scores_at_its_own_beta_and_gamma(moons
             model.fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels for fold in folds
         ]
         assert results[point].validation == pytest.approx(np.concatenate(right).mean())
+
+
+@pytest.mark.parametrize("more", [{}, {"recipe": "paper", "n_components": 5}, {"kernel": "polynomial"}])
+def test_a_cell_holds_what_the_classifier_scores_at_its_own_beta_and_sigma(moons, more):
+    settings = Settings(beta=1e-3, gamma=0.3, sigma=3.0, **more)
+    cells = dict(list(Plan(settings, **SMALL, sigmas=(0.1, 1.0)).sigma_landscape.items())[::3])
+    results = swept(moons, settings, list(cells.values()))
+    keep_copies = settings.recipe == "auto"
+    folds = make_folds(*training_rows(moons, settings), 5, settings.seed, keep_copies=keep_copies)
+    for (beta, sigma), point in cells.items():
+        model = classifier_of(replace(settings, beta=beta, sigma=sigma))
+        right = [
+            model.fit(fold.train, fold.train_labels).predict(fold.held) == fold.held_labels
+            for fold in folds.parts
+        ]
+        assert results[point].validation == pytest.approx(np.concatenate(right).mean())
+
+
+def test_the_sigmas_are_round_and_span_a_decade_each_way():
+    assert sigmas_around(0.389) == (0.05, 0.1, 0.2, 0.5, 1, 2, 5)
+    assert sigmas_around(1e-9) == (1e-6, 2e-6, 5e-6, 1e-5)
 
 
 @pytest.mark.parametrize(("regularizer", "distinct"), [("frobenius", 29), ("l21", 49), ("identity", 21 * 9)])
@@ -107,13 +129,20 @@ def test_a_failed_point_does_not_end_the_sweep(moons):
 
 def test_figures_draw_whole_partial_and_empty_results(moons):
     settings = Settings(beta=1e-3, recipe="paper")
-    plan = Plan(settings, SIMILARITY_TITLES, **SMALL)
+    plan = Plan(settings, SIMILARITY_TITLES, **SMALL, sigmas=(0.1, 1.0))
     whole = swept(moons, settings, plan.points)
     for results in ({}, dict(list(whole.items())[:4]) | {plan.points[5]: Failure("no")}, whole):
         drawn = [draw(plan, results, settings) for draw in (figures.landscape, figures.beta_curves)]
         drawn += [figures.fraction_curves(plan, results, settings), figures.landmark_curves(plan, results)]
+        drawn += [figures.sigma_landscape(plan, results, (0.01, 50.0), ("automatic", 0.1, 0.1))]
         assert all("NaN" not in figure.json and figure.to_plotly().data for figure in drawn)
-    landscape, _, fractions, landmarks = drawn
+    landscape, _, fractions, landmarks, widths = drawn
+    cells, *marks = widths.data
+    assert cells["z"][1, 0] == 100 * whole[plan.sigma_landscape[1e-4, 1.0]].validation
+    assert [(each["name"], *each["x"], *each["y"]) for each in marks] == [
+        ("automatic: β = 0.1, σ = 0.1", -1, -1),
+        ("yours: β = 0.01, σ = 50", -2, 0),
+    ]
     corner = plan.landscape[plan.betas[0], plan.gammas[-1]]
     assert landscape.data[0]["z"][-1, 0] == 100 * whole[corner].validation
     assert fractions.data[1]["error_y"]["array"].max() > 0 == fractions.data[1]["error_y"]["array"][-1]

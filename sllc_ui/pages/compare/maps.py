@@ -48,6 +48,7 @@ def _show(request: Request, maps: TunedMaps) -> None:
 
 def _written(chosen: Chosen) -> str:
     return ", ".join(
-        f"{_SYMBOLS.get(name, name)} = {as_shown(name, value) if isinstance(value, str) else format(value, '.4g')}"
+        f"{_SYMBOLS.get(name, name)} = "
+        + (as_shown(name, value) if isinstance(value, str) else f"{value:.4g}")
         for name, value in chosen.items()
     )

@@ -5,6 +5,8 @@ import { changed, html } from "../../stage/scripts/elements.js";
 import { PRINT } from "../../stage/scripts/theme.js";
 
 const DOUBLE_CLICK_MS = 500;
+/** In pixels. In a narrower chart the tools do not fit beside the legend. */
+const [NARROW, TOOLBAR_HEIGHT] = [420, 20];
 /** On a touch screen a drag must scroll the page, until the user picks a tool. */
 const FIRST_TOOL = matchMedia("(pointer: coarse)").matches ? false : "zoom";
 
@@ -40,8 +42,12 @@ export class Chart {
     // The tool that was picked stays, and curves hidden through the legend stay hidden until the figure changes.
     const kept = { modebar: { uirevision: true }, legend: { ...layout.legend, uirevision: item.figure } };
     Object.assign(layout, { width, height, dragmode: FIRST_TOOL }, kept);
+    const isCrowded = layout.showlegend && width < NARROW && !layout.xaxis?.fixedrange;
+    if (isCrowded && layout.margin) layout.margin.t += TOOLBAR_HEIGHT;
     this.element.ariaLabel = `${item.title}. ${item.caption}`;
-    Plotly.react(this.element, data, layout, (this.config ??= this.makeConfig()));
+    // A chart that cannot be zoomed has no use for the tools, which would cover its cells.
+    const displayModeBar = layout.xaxis?.fixedrange ? false : "hover";
+    Plotly.react(this.element, data, layout, { ...(this.config ??= this.makeConfig()), displayModeBar });
     if (isFirst) this.listen();
     // These tools need a pointer, so they would only be dead stops for the keyboard.
     for (const tool of this.element.querySelectorAll("button")) tool.setAttribute("tabindex", "-1");
