@@ -80,7 +80,11 @@ async function askFit(isRelease = false) {
   await patience;
   const { changes, held } = stage?.state ?? {};
   const shown = stage?.state.isUncommitted ? { held, shown: stage.state.fit.values } : {};
-  const query = [about("", page.address).slice(1), ...Object.entries(shown).map(asParameter)].join("&");
+  const query = [
+    about("", page.address).slice(1),
+    `cell=${stage?.state.cell ?? ""}`,
+    ...Object.entries(shown).map(asParameter),
+  ].join("&");
   const parts = ready.filter((part) => !shown.held || part !== "baselines").join();
   const address = (/** @type {string} */ route) => `answer/${route}?${query}&with=${parts}`;
   const scene = stage?.state.scene;

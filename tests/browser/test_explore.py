@@ -351,3 +351,15 @@ def test_the_check_with_cvxpy_is_for_the_fit_on_screen(visit):
     expect(page.locator(".checked")).to_contain_text(re.compile(r"cvxpy.* differ by \d\.\de-(0[6-9]|1\d)"))
     slider(page, "γ").press("End")
     expect(page.locator(".checked")).to_have_text("")
+
+
+def test_a_count_of_large_data_selects_rows_that_are_not_drawn_and_they_get_reasons(visit):
+    page = opened(visit, "/?n_samples=10000&n_components=4")
+    right, wrong = page.locator(".confusion button").all()[:2]
+    right.click()
+    expect(page.locator(".close-up h3")).to_contain_text(f"selected, a sample of {right.inner_text()}")
+    settle(page)
+    wrong.click()
+    expect(page.locator(".close-up h3")).to_contain_text(f"1 of {wrong.inner_text()} selected›")
+    page.locator(".close-up").scroll_into_view_if_needed()
+    expect(page.locator(".close-up .why")).to_contain_text("x1")

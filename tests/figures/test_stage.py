@@ -205,3 +205,29 @@ def test_prototypes_are_sent_in_the_columns_own_units_and_the_cost_falls():
             assert column["cells"] == pytest.approx(run.data.prototypes[:, names.index(column["name"])])
     assert scene["cosine"]["cost"] == 6 * len(names) + 6 * 6 + 7 * len(run.similarities)
     assert unpacked(scene_json(subset_of(whole, View())))["cosine"]["cost"] > 10 * scene["cosine"]["cost"]
+
+
+def test_two_points_whose_rows_are_left_out_do_not_collapse_into_one():
+    run = run_on("iris", classes=("versicolor", "virginica"))
+    first, second = View.from_options(run, {"anchors": "1,2"}).anchors
+    assert first != second
+    assert {first, second} <= set(run.dataset.source_rows)
+
+
+def test_advice_on_a_rare_class_stands_by_the_result_and_a_filled_gap_does_not():
+    frame = pd.DataFrame({"x": np.random.default_rng(0).normal(size=100), "kind": ["a"] * 90 + ["b"] * 10})
+    frame.loc[0, "x"] = np.nan
+    (advice,) = scene_of_table(frame.assign(y=frame.x.shift(1))[["x", "y", "kind"]])["advice"]
+    assert "“b” 10" in advice
+
+
+@pytest.mark.parametrize(
+    ("settings", "sigma", "count"),
+    [({}, True, True), ({"kernel": "none"}, False, False), ({"n_prototypes": 4}, True, False)],
+)
+def test_a_slider_has_a_value_only_where_it_has_an_effect(settings, sigma, count):
+    run = run_on("moons", **settings)
+    fit, steps = parts(run)[2], run.data.steps
+    assert fit["values"]["sigma"] == (steps.sigma if sigma else None)
+    assert fit["values"]["n_components"] == (steps.n_components if count else None)
+    assert set(fit["automatic"]) == {"beta", *["sigma"] * sigma, *["n_components"] * count}

@@ -7,7 +7,7 @@ from sllc_core.model.file import model_bytes
 from sllc_ui.components.files import GUESS
 from tests.model.samples import as_source, hostile_source, mixed_frame
 from tests.run.rare_class import RARE_CSV
-from tests.visiting import ask, choose, click, fit, go_to, mounted, opened, rerun, text, upload, widget
+from tests.visiting import ask, choose, click, fit, go_to, mounted, opened, text, upload, widget
 
 
 def metrics(at):
@@ -125,11 +125,10 @@ def test_names_reach_markdown_only_escaped(hostile):
     assert not any("![" in each or re.search(r"(?<!\\)<img", each) for each in shown)
 
 
-def test_the_downloads_are_listed_once_their_fold_is_open():
-    at = opened()
-    assert "files" not in mounted(at)
-    at.session_state["downloads"] = True
-    assert len(mounted(rerun(at))["files"]["files"]) == 7
+def test_explore_and_predict_offer_the_same_downloads():
+    offered = mounted(opened())["stage"]["files"]
+    assert len(offered) == 7
+    assert mounted(opened("Predict"))["files"]["files"] == offered
 
 
 def test_predicting_the_training_file_gets_a_warning():

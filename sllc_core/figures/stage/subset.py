@@ -25,7 +25,7 @@ _WIDE_ROWS = (300, 150)
 """Training and test."""
 _WIDE_COORDINATES = 60
 _MOST_LANDMARKS = 150
-_CELL_EXAMPLES = 3
+_CELL_EXAMPLES, _MOST_OF_A_CELL = 3, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +118,7 @@ def subset_of(run: Run, view: View) -> Subset:
         data.split.train[np.concatenate(landmarks)],
         first_anchors(run),
         nearest_rows(run, view.anchors or ()),
-        *(_rare_answers(run, outcome, sample) for outcome in run.ready_outcomes),
+        *(_missed_answers(run, outcome, sample, view.cell) for outcome in run.ready_outcomes),
     ]
     return Subset(run, sample, np.unique(np.concatenate([sample, *reachable])), coordinates)
 
@@ -164,13 +164,15 @@ def _heaviest_landmarks(outcome: Outcome) -> Indices:
     return outcome.landmarks[np.argsort(np.negative(weights), kind="stable")[:_MOST_LANDMARKS]]
 
 
-def _rare_answers(run: Run, outcome: Outcome, sample: Indices) -> Indices:
-    """A few test rows for each cell of the confusion matrix that the sample misses."""
+def _missed_answers(run: Run, outcome: Outcome, sample: Indices, wanted: str) -> Indices:
+    """The `wanted` cell's test rows, and a few for each cell of the confusion matrix that has none."""
     test = run.data.split.test
     cells = run.data.test_labels * len(outcome.confusion) + outcome.predictions
     drawn = _among(test, sample)
     missed = np.setdiff1d(np.flatnonzero(outcome.confusion), cells[drawn[drawn >= 0]])[:_MOST_LANDMARKS]
-    return np.concatenate([test[:0], *(test[cells == cell][:_CELL_EXAMPLES] for cell in missed)])
+    names = [f"{outcome.name} {truth} {answer}" for truth, answer in np.ndindex(outcome.confusion.shape)]
+    asked = test[cells == names.index(wanted)][:_MOST_OF_A_CELL] if wanted in names else test[:0]
+    return np.concatenate([asked, *(test[cells == cell][:_CELL_EXAMPLES] for cell in missed)])
 
 
 def _among(rising: Indices, wanted: Indices) -> Indices:

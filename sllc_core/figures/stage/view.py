@@ -21,6 +21,8 @@ class View:
     anchors: tuple[int, int] | None = None
     """The source rows whose similarities are the maps' axes."""
     colour_limit: float | None = None
+    cell: str = ""
+    """The count whose rows are wanted, as “SLLC 0 1”: a method, a class and an answer. No link has it."""
 
     @classmethod
     def from_options(cls, run: Run, options: Mapping[str, str]) -> Self:
@@ -30,6 +32,7 @@ class View:
             classes.index(name) if len(classes) > 2 and name in classes else None,
             _anchors(run, options["anchors"]) if options.get("anchors") else None,
             _colour_limit(options.get("colour_limit", "")),
+            options.get("cell", ""),
         )
 
     @property

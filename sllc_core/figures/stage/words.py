@@ -36,7 +36,7 @@ _FIXED = {
     "editKeys": "Shift and the arrows move the selected point, A adds one beside it, F flips it, Delete "
     "erases it, and Z undoes.",
     "tooManyEdits": "A link holds at most {count} edited points. Undo or erase some.",
-    "lastOfClass": "Each class needs a training row, and one test row must stay.",
+    "lastOfClass": "Each class needs a row to learn from, and one row must stay held out.",
     "SLLC": "learned similarity",
     "Cosine": "fixed similarity",
     "noCosine": "Cosine is not fitted yet.",
@@ -64,7 +64,7 @@ _FIXED = {
     "pinned": "before: {accuracy}",
     "hint": "Click a point, a landmark or a count to see its row here.",
     "selected": "{place} of {count} selected",
-    "ofSample": " (of the rows drawn)",
+    "outOf": ", a sample of {count}",
     "mostLike": "“{name}” is what is most like this row",
     "leastLike": "“{name}” is what is least like this row",
     "typical": "Its top score:",

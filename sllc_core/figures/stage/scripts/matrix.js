@@ -127,10 +127,11 @@ function nameAxes(plot, axes, depth) {
   const cell = plot.area(0, 1, 0, 1);
   const [everyColumn, everyLine] = [cell.width, cell.height].map((size) => Math.ceil((0.66 * plot.theme.em) / size));
   const scale = Math.min((1.1 * everyLine * cell.height) / plot.theme.em, 1); // so that close lines do not touch
+  const topScale = Math.min((everyColumn * cell.width) / plot.theme.em, 1);
   axes.forEach((axis, at) => {
     const [x, y] = [plot.x(at + 0.5), plot.y(axes.length - at - 0.5)];
     if (at % everyColumn === 0 && plot.contains(x, box.y + 1)) {
-      pen.text(plot.fitted(topName(axis), depth), x, box.y - 3, { upright: true, anchor: "start" });
+      pen.text(plot.fitted(topName(axis), depth), x, box.y - 3, { upright: true, anchor: "start", scale: topScale });
     }
     if (at % everyLine === 0 && plot.contains(box.x + 1, y)) {
       pen.text(plot.fitted(sideName(axis), box.x / scale), box.x - 4, y, { anchor: "end", scale });

@@ -91,7 +91,7 @@ export class CloseUp {
   }
 
   /** @param {Look} look */
-  update({ scene, frame, fit, exact, selected, current: row }) {
+  update({ scene, frame, fit, exact, selected, outOf, current: row }) {
     const { beta, gamma, reasonable_fraction } = fit.values;
     const settings = [scene.modelId, fit.regularizer, beta, gamma, reasonable_fraction, fit.sllc.threshold];
     const shown = {
@@ -104,7 +104,7 @@ export class CloseUp {
     }
     this.stepper.hidden = selected.length < 2;
     const place = say(scene.words.selected, { place: selected.indexOf(row ?? -1) + 1, count: whole(selected.length) });
-    write(this.place, place + (scene.words.sample && scene.words.ofSample));
+    write(this.place, place + (outOf > selected.length ? say(scene.words.outOf, { count: whole(outOf) }) : ""));
     rebuild(this.heading, [scene, row], () => [
       row === null ? html("p", { class: "aside" }, scene.words.hint) : rowLabel(scene, row),
     ]);

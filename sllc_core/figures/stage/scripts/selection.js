@@ -4,6 +4,7 @@
 export const UNTOUCHED = {
   selected: [],
   current: null,
+  outOf: 0,
   colourBy: null,
   showAll: false,
   lasso: false,
@@ -27,7 +28,7 @@ export class RowSelection {
 
   /** @param {number[]} rows */
   select(rows) {
-    this.choose({ selected: [...new Set(rows)], current: rows[0] ?? null });
+    this.choose({ selected: [...new Set(rows)], current: rows[0] ?? null, outOf: 0 });
   }
 
   /** @param {number} row */

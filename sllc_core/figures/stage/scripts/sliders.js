@@ -100,8 +100,8 @@ export class Slider {
       },
     });
     const middle = html("span", {}, this.count, spec.hasAuto ? this.automatic : "");
-    const named = html("div", { class: "ends aside" }, html("span", {}, ends[0]), middle, this.highEnd);
-    this.element = html("div", { class: "slider", "data-name": name }, this.head, this.range, named);
+    this.ends = html("div", { class: "ends aside" }, html("span", {}, ends[0]), middle, this.highEnd);
+    this.element = html("div", { class: "slider", "data-name": name }, this.head, this.range, this.ends);
   }
 
   /** @param {() => void} onTouch */
@@ -157,6 +157,8 @@ export class Slider {
     if (changed(range, [value === null, canMove])) {
       range.disabled = this.typed.disabled = !canMove;
       this.element.hidden = value === null;
+      // With no host, it can only tell its value.
+      range.hidden = this.ends.hidden = !canMove && !this.spec.isOnPath;
     }
     if (value === null) return;
     if (changed(this, [value, state.limits])) {

@@ -30,6 +30,9 @@ export class State extends RowSelection {
     this.pointed = fit.sllc.problems[0].landmarks[0] ?? 0;
     /** @type {((released?: Changes) => void) | null} Asks a host for the exact fit. Without one, it is approximate. */
     this.send = null;
+    /** The count whose rows the host should add to the scene, as `view.py` spells it. */
+    this.cell = "";
+    this.onceAnswered = () => {};
     /** Whether the host can refit after points are edited. */
     this.canEdit = false;
     /** @type {{stops: Partial<Record<SliderName, number[]>>}} A host may have answers for some values only. */
@@ -57,6 +60,8 @@ export class State extends RowSelection {
     Object.assign(this, { scene, fit, options, frame: fit });
     if (answered === this.changes) this.changes = this.held;
     if (!("edits" in this.changes)) this.hand = null;
+    this.onceAnswered();
+    this.onceAnswered = () => {};
     this.onChange();
   }
 
@@ -81,6 +86,7 @@ export class State extends RowSelection {
       colourBy: colourBy < 0 ? null : colourBy,
     };
     this.choices = isSameData ? kept : UNTOUCHED;
+    if (!this.choices.outOf) this.cell = "";
     this.pointed = moved(this.pointed) ?? fit.sllc.problems[0].landmarks[0] ?? 0;
     this.undoPick = () => {};
     if (!scene.isCoarse) return;

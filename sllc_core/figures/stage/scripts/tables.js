@@ -119,14 +119,27 @@ export class Tables {
     });
   }
 
-  /** @type {(truth: number, answer: number) => void} */
+  /**
+   * Select a count's rows. Where the scene has only some of them, a host is asked for more.
+   * @type {(truth: number, answer: number) => void}
+   */
   selectAnswers(truth, answer) {
-    const { scene } = this.state;
-    const { label, isTest } = scene.rows;
-    const { predicted } = answers(/** @type {Model} */ (this.model), scene);
-    this.state.select(
-      upTo(label.length).filter((row) => isTest[row] && label[row] === truth && predicted[row] === answer),
-    );
+    const { state } = this;
+    const select = () => {
+      const { scene, frame } = state;
+      const model = (this.model?.isCosine && scene.cosine) || frame.sllc;
+      const { label, isTest } = scene.rows;
+      const { predicted } = answers(model, scene);
+      state.select(
+        upTo(label.length).filter((row) => isTest[row] && label[row] === truth && predicted[row] === answer),
+      );
+      state.choose({ outOf: model.confusion[truth][answer] });
+    };
+    select();
+    if (!state.canRefit || state.choices.selected.length >= state.choices.outOf) return;
+    state.cell = `${this.model?.name} ${truth} ${answer}`;
+    state.onceAnswered = select;
+    state.send?.();
   }
 
   /** @type {(scene: Scene, model: Model, single: number | null) => void} */

@@ -203,6 +203,8 @@ interface Choices {
   selected: number[];
   /** The selected row that is shown up close. */
   current: number | null;
+  /** How many rows a count has, which can be more than the scene holds. */
+  outOf: number;
   colourBy: number | null;
   showAll: boolean;
   lasso: boolean;
