@@ -88,8 +88,10 @@ def test_a_fit_stops_when_its_settings_change(visit, server, hold, step, seed):
     page = visit(f"/?seed={seed}")
     settle(page)
     hold(step)
+    door = page.locator(".door").bounding_box()
     keyed(page, "shortcut").get_by_text("Rings").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
+    assert page.locator(".door").bounding_box() == door
     keyed(page, "shortcut").get_by_text("Upload a file").click()
     expect(page.get_by_role("progressbar")).to_be_hidden()
     assert becomes_idle(server)
