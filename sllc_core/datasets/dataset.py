@@ -144,6 +144,10 @@ class Dataset:
         )
         return tuple(values.get(name, name) for name in self.classes)
 
+    def quoted_class(self, position: int | np.integer) -> str:
+        """Quote a class's name for a sentence, cut short but told apart from the others."""
+        return quoted(self.classes[position], among=self.classes)
+
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.labels, minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))

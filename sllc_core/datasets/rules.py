@@ -160,7 +160,7 @@ def cautions(dataset: Dataset) -> list[str]:
     notices += gap_notices(dataset.features)
     if is_imbalanced(dataset):
         counts = _training_counts(dataset)
-        largest, smallest = (quoted(dataset.classes[at]) for at in (counts.argmax(), counts.argmin()))
+        largest, smallest = (dataset.quoted_class(at) for at in (counts.argmax(), counts.argmin()))
         notices.append(
             Advice(
                 f"The classes are strongly imbalanced: {largest} has {counts.max():,} rows and {smallest} "

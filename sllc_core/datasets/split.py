@@ -34,8 +34,8 @@ def split_rows(dataset: Dataset, test_share: float, seed: int, recipe: str = "au
     for name, size in dataset.class_counts().items():
         if size < 2:
             raise DataError(
-                f"Class {quoted(name)} has only {counted(size, 'row')}, too small to split into "
-                "training and test rows. Add rows to it, or leave it out."
+                f"Class {quoted(name, among=dataset.classes)} has only {counted(size, 'row')}, too small to "
+                "split into training and test rows. Add rows to it, or leave it out."
             )
     copies = None if recipe == "paper" else dataset.copies
     in_training = stratified_part(

@@ -12,6 +12,7 @@ from sllc_core.figures.figure import Figure, Spec, literal
 from sllc_core.figures.stage.pictures import each_class, map_picture, marked_rows, matrix_picture
 from sllc_core.figures.stage.scene import paired_rows, plane_of
 from sllc_core.figures.stage.subset import heaviest_coordinates, is_plane
+from sllc_core.messages import shortened
 from sllc_core.run.fit import Run
 from sllc_core.run.plane import place
 
@@ -39,7 +40,7 @@ def _similarity(run: Run, problem: int) -> Figure:
     numbers = [f"row {number}" for number in run.dataset.source_rows[data.split.train[rows]]]
     values = run.similarities[problem].similarity(data.train[rows], data.train[rows])
     present, starts, counts = np.unique(data.train_labels[rows], return_index=True, return_counts=True)
-    names = [literal(run.dataset.classes[label], 14) for label in present]
+    names = [*map(literal, shortened((run.dataset.classes[label] for label in present), 14))]
     title, caption = f"SLLC: similarity{_whose(run, problem)}", f"{len(rows)} training rows, sorted by class."
     return _heatmap(title, values, numbers, caption, tickvals=starts + counts // 2, ticktext=names)
 
@@ -80,9 +81,9 @@ def _scores(run: Run) -> Figure:
     low, width = along.min(), (np.ptp(along).round(9) or 1.0) / _BINS
     bins = {"start": cut + width * np.floor((low - cut) / width), "size": width}  # the threshold is an edge
     traces = [
-        {"type": "histogram", "x": along[labels == at], "xbins": bins, "name": literal(label, 40)}
+        {"type": "histogram", "x": along[labels == at], "xbins": bins, "name": literal(label)}
         | {"marker": {"color": style.class_colour(at)}}
-        for at, label in enumerate(classes)
+        for at, label in enumerate(shortened(classes, 40))
     ]
     rule = vertical(cut, line={"color": style.INK, "width": 2})
     layout = _axes(name, f"{run.data.scored_rows} rows")
@@ -125,12 +126,13 @@ def _rows(spec: Spec, xs: Vector, ys: Vector) -> Iterator[Spec]:
 
     def trace(name: str, chosen: np.ndarray, **marker: object) -> Spec:
         hover = {"customdata": rows["number"][chosen], "hovertemplate": "row %{customdata}"}
-        return markers(xs[chosen], ys[chosen], marker, name=literal(name, 40), **hover)
+        return markers(xs[chosen], ys[chosen], marker, name=literal(name), **hover)
 
+    names = shortened((each["name"] for each in scene["classes"]), 40)
     for label, each in enumerate(scene["classes"]):
         chosen = (rows["label"] == label) & (rows["isTest"] == 0)
         symbols = np.where(spec["hollow"][chosen], f"{each['symbol']}-open", each["symbol"])
-        yield trace(each["name"], chosen, symbol=symbols, color=each["colour"])
+        yield trace(names[label], chosen, symbol=symbols, color=each["colour"])
     ink = {"color": style.INK, "line": {"width": 1.6}}
     yield trace(scene["words"]["testError"], spec["marks"]["errors"], symbol="x-thin-open", **ink)
     yield trace("landmark", spec["marks"]["landmarks"], symbol="star-open", size=16, **ink)

@@ -5,13 +5,16 @@ import pandas as pd
 from scipy import sparse
 
 from sllc_core.arrays import Indices
+from sllc_core.estimators.one_against_rest import class_scores
+from sllc_core.figures.stage.subset import subset_of
+from sllc_core.figures.stage.view import View
 from sllc_core.model.model import Model
 from sllc_core.model.prediction import Predictions, predict_test_rows
 from sllc_core.model.reasons.contributions import Contributions
 from sllc_core.reading.read import Table
 from sllc_core.run.fit import Run
 from sllc_core.run.landmarks import describe_landmarks
-from sllc_core.run.similarity_map import map_view
+from sllc_core.run.similarity_map import corner_places, map_view
 from sllc_core.similarity import FactoredMatrix
 
 _MOST_MATRIX_CELLS = 1_100_000
@@ -52,7 +55,7 @@ def _factors(matrix: FactoredMatrix) -> pd.DataFrame:
 
 
 def map_table(run: Run, problem: int = 0, anchors: tuple[int, int] | None = None) -> pd.DataFrame:
-    """Every row's place in both similarity maps. A map that is a line has one principal component."""
+    """Every row's place in both maps, as on the stage. A map that is a line has one principal component."""
     data = run.data
     rows = np.concatenate([data.split.train, data.split.test])
     table = pd.DataFrame(
@@ -63,10 +66,15 @@ def map_table(run: Run, problem: int = 0, anchors: tuple[int, int] | None = None
         }
     )
     for outcome in run.outcomes:
-        view = map_view(run, outcome, problem, anchors)
-        places = np.vstack([view(data.train), view(data.test)])
-        components = ["pc1"] if view.is_line else ["pc1", "pc2"]
-        axes = [f"similarity_to_row_{row}" for row in anchors] if anchors else components
+        if len(outcome.classifiers) > 1 and not anchors:
+            scores = np.vstack([class_scores(outcome.classifiers, part) for part in (data.train, data.test)])
+            drawn = np.flatnonzero(np.isin(data.split.train, subset_of(run, View()).sample))
+            places, axes = corner_places(scores, drawn), ["x", "y"]
+        else:
+            view = map_view(run, outcome, problem, anchors)
+            places = np.vstack([view(data.train), view(data.test)])
+            components = ["pc1"] if view.is_line else ["pc1", "pc2"]
+            axes = [f"similarity_to_row_{row}" for row in anchors] if anchors else components
         for axis, values in zip(axes, places.T, strict=False):
             table[f"{outcome.name.lower()}_{axis}"] = values
     return table.iloc[np.argsort(rows)].reset_index(drop=True)

@@ -7,13 +7,14 @@ import numpy as np
 from sllc_core.arrays import Vector
 from sllc_core.figures import style
 from sllc_core.figures.figure import Figure, literal
+from sllc_core.messages import shortened
 
 _MOST_CLASSES = 10
 
 
 def score_chart(scores: Vector, row: int, classes: Sequence[str]) -> Figure:
     order = np.argsort(-scores, kind="stable")[:_MOST_CLASSES].tolist()
-    places = list(range(len(order)))
+    places, short = list(range(len(order))), shortened(classes, 16)
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -24,7 +25,7 @@ def score_chart(scores: Vector, row: int, classes: Sequence[str]) -> Figure:
     }
     names = style.axis(
         tickvals=places,
-        ticktext=[literal(classes[at], 16) for at in order],
+        ticktext=[literal(short[at]) for at in order],
         autorange="reversed",
         automargin=True,
         showgrid=False,

@@ -107,13 +107,14 @@ class Predictions:
             second = np.argsort(-scores, kind="stable")[1]
             reason = (
                 f"that class has the highest score, {scores[answer]:.4g}, and the next is "
-                f"{quoted(names[second])} with {scores[second]:.4g}"
+                f"{quoted(names[second], among=names)} with {scores[second]:.4g}"
             )
         if self.probabilities is not None:
             reason += f". The probability of that class is {percent(self.probabilities[position, answer])}"
         label = None if self.labels is None else self.labels[position]
-        truth = f" Its label is {quoted(label)}." if isinstance(label, str) else ""
-        return f"Row {self.source_rows[position]} is predicted {quoted(names[answer])}: {reason}.{truth}"
+        truth = f" Its label is {quoted(label, among=names)}." if isinstance(label, str) else ""
+        name = quoted(names[answer], among=names)
+        return f"Row {self.source_rows[position]} is predicted {name}: {reason}.{truth}"
 
     def explain(self, position: int) -> list[Term]:
         """The terms of one row's scores: for each class, they sum to its score. The largest come first."""

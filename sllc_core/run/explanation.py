@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 
 from sllc_core.estimators.sllc import ZERO_MEAN
-from sllc_core.messages import quoted
 from sllc_core.run.fit import Outcome, Run
 from sllc_core.run.settings import Settings
 
@@ -52,9 +51,7 @@ class FitRegime:
 
     def sentence(self, run: Run, problem: int) -> str:
         """Describe the regime of one two-class problem, and name its class if there are many."""
-        whose = (
-            f"{quoted(run.dataset.classes[problem])} against the rest. " if len(run.similarities) > 1 else ""
-        )
+        whose = f"{run.dataset.quoted_class(problem)} against the rest. " if len(run.similarities) > 1 else ""
         style = ".1%" if self.inside < 0.01 else ".0%"
         return whose + self.regime.value.format(
             inside=format(self.inside, style), outside=format(1 - self.inside, style)

@@ -10,7 +10,6 @@ from sllc_core.datasets.rules import is_imbalanced
 from sllc_core.estimators.defaults import PAPER_BETA
 from sllc_core.estimators.one_against_rest import class_scores, winners
 from sllc_core.evaluation.scores import accuracy
-from sllc_core.messages import quoted
 from sllc_core.run.explanation import Regime, fit_regime
 from sllc_core.run.fit import Run
 from sllc_core.run.settings import Settings
@@ -41,7 +40,7 @@ def fault_of(run: Run) -> Fault | None:
     """Find whether SLLC gives one answer, or loses to the commonest class, and what would help."""
     settings, symptom = run.settings, _symptom(run, run.sllc.predictions)
     if symptom == "one answer":
-        answer = quoted(run.dataset.classes[run.sllc.predictions[0]])
+        answer = run.dataset.quoted_class(run.sllc.predictions[0])
         finding = f"SLLC answers {answer} for every test row"
     elif symptom:
         finding = f"SLLC does worse than {against_commonest(run)}"
@@ -79,7 +78,7 @@ def guessing_rate(run: Run) -> float:
 
 def against_commonest(run: Run) -> str:
     """Write the end of “SLLC beats …”: always answering the commonest class, with both figures."""
-    commonest = quoted(run.dataset.classes[np.bincount(run.data.train_labels).argmax()])
+    commonest = run.dataset.quoted_class(np.bincount(run.data.train_labels).argmax())
     balanced = run.settings.balanced
     ours = accuracy(run.sllc.predictions, run.sllc.labels, balanced)
     measure = ", balanced" * balanced
@@ -124,7 +123,7 @@ def _likeliest_remedy(run: Run, finding: str) -> Fault:
     own = _own_values(settings)
     is_uneven = is_imbalanced(run.dataset) or (not own and counts.max() >= 1.5 * counts.min())
     if is_uneven and not settings.balanced:
-        rarest = quoted(run.dataset.classes[counts.argmin()])
+        rarest = run.dataset.quoted_class(counts.argmin())
         finding += f" The class {rarest} has {counts.min():,} of the {counts.sum():,} rows."
         return Fault(finding, "Balance the classes.", Remedy("Balance the classes", {"balanced": True}))
     if own:

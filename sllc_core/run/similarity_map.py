@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.special import softmax
 
 from sllc_core.arrays import Indices, Matrix, Rows, Vector, dense, squared_norms
 from sllc_core.errors import SettingsError
@@ -83,6 +84,18 @@ def anchored_view(classifier: SparseSimilarityClassifier, anchors: Rows, train: 
     weights = dense(classifier.similarity_.landmark_factor(anchors)).T
     rank_one = classifier.similarity_.query_factor(train[:1]).shape[1] == 1
     return MapView([classifier], weights, np.zeros(2), None, rank_one)
+
+
+def corner_places(scores: Matrix, typical: Indices) -> Matrix:
+    """Place rows among the classes' corners by the softmax of their scores, as the stage's `cornerMap` does.
+
+    The middle one of the `typical` rows gives its best class about two thirds of the weight.
+    """
+    count = scores.shape[1]
+    gaps = np.sort(np.diff(np.sort(scores[typical])[:, -2:]).ravel())
+    sharpness = np.log(1.5 * count) / (gaps[len(gaps) // 2] or 1.0)
+    angles = 2 * np.pi * np.arange(count) / count
+    return softmax(sharpness * scores, axis=1) @ np.column_stack([np.sin(angles), np.cos(angles)])
 
 
 def _distinct(classifiers: Sequence[SparseSimilarityClassifier]) -> list[SparseSimilarityClassifier]:

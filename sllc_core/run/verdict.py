@@ -6,7 +6,7 @@ from sllc_core.arrays import Indices
 from sllc_core.evaluation.intervals import TAIL, mcnemar, within_classes
 from sllc_core.evaluation.methods import UNTUNED
 from sllc_core.evaluation.scores import accuracy
-from sllc_core.messages import listed, quoted
+from sllc_core.messages import listed
 from sllc_core.run.baselines import Baseline, ready_baselines
 from sllc_core.run.faults import against_commonest, answers_at_zero, fault_of, guessing_rate
 from sllc_core.run.fit import Run
@@ -58,7 +58,7 @@ def _thresholds_gain(run: Run, at_zero: Indices) -> str:
     favoured = int(run.settings.threshold < 0)
     rows = run.data.test_labels == favoured
     now, before = (np.sum(answers[rows] == favoured) for answers in (run.sllc.predictions, at_zero))
-    name = quoted(run.dataset.classes[favoured])
+    name = run.dataset.quoted_class(favoured)
     return f"With this threshold it finds {now:,} of {rows.sum():,} {name}, against {before:,} at 0."
 
 
@@ -105,6 +105,4 @@ def _weakest_class(run: Run) -> str:
     if not missed.any():
         return "gets every test row right"
     worst = int(np.argmax(missed / np.maximum(sizes, 1)))
-    return (
-        f"does worst on {quoted(run.dataset.classes[worst])}, missing {missed[worst]:,} of {sizes[worst]:,}"
-    )
+    return f"does worst on {run.dataset.quoted_class(worst)}, missing {missed[worst]:,} of {sizes[worst]:,}"

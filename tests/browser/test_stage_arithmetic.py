@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from sllc_core import Settings, fit_run, load_builtin
+from sllc_core import Settings, fit_run, load_builtin, read_dataset
+from sllc_core.export.tables import map_table
 from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.standalone import stage_html
@@ -17,8 +19,9 @@ from sllc_core.run.slider_path import slider_path
 from tests.figures.test_explore_figures import wide_dataset
 
 DRAWN_NUMBERS = """async ([texts, values, method]) => {
-  const [{ unpack }, { frameAt }, { answers, similarities }, { entries }, { mapOf }] = await Promise.all(
-    ["unpack", "path", "arithmetic", "matrix", "map"].map((name) => import(`sllc/${name}.js`)));
+  const [{ unpack }, { frameAt }, { answers, similarities }, { entries }, { mapOf, cornerMap }] =
+    await Promise.all(["unpack", "path", "arithmetic", "matrix", "map"]
+      .map((name) => import(`stage/${name}.js`)));
   const [scene, fit, path] = texts.map(unpack);
   const frame = values ? frameAt(scene, path, fit, values) : fit;
   const model = method === "cosine" ? scene.cosine : frame.sllc;
@@ -29,6 +32,7 @@ DRAWN_NUMBERS = """async ([texts, values, method]) => {
     similarities: [...similarities(model, model.problems[0], embedded, embedded[3])],
     matrix: [...entries(look, model)],
     map: mapOf(look, model)?.places.map((each) => [...each]),
+    corners: model.problems.length > 1 && [...embedded.keys()].map(cornerMap(scene, model).place),
     landmarks: model.problems[0].landmarks,
     alphas: [...model.problems[0].alphas],
     confusion: model.confusion,
@@ -98,6 +102,18 @@ def test_an_exact_fit_is_drawn_as_python_computes_it(drawn, case, regularizer):
         assert_same_pictures(shown, subset, run, outcome, 1e-4)
 
 
+@pytest.mark.parametrize("copies", [1, 20], ids=["whole", "sampled"])
+def test_the_csv_of_a_map_with_corners_is_the_map_on_screen(drawn, copies):
+    wine = load_builtin("wine")
+    rows = np.tile(wine.features, (copies, 1)) * np.random.default_rng(0).normal(1, 0.1, (178 * copies, 13))
+    table = pd.DataFrame(rows, columns=wine.feature_names).assign(kind=np.tile(wine.labels, copies))
+    run = fit_run(read_dataset(table), Settings(kernel="none"))
+    for method in ("sllc", "cosine"):
+        subset, shown = drawn(run, method=method)
+        places = map_table(run)[[f"{method}_x", f"{method}_y"]].to_numpy()
+        assert_close(shown["corners"], places[subset.rows], 1e-3)
+
+
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize(
     ("knot", "fraction", "tolerance"),
@@ -129,6 +145,6 @@ def test_percentages_round_as_in_python(browser):
     with browser.new_page() as page:
         page.set_content(stage_html(subset_of(fit_run(load_builtin("iris"), Settings()), View()), View()))
         written = page.evaluate(
-            "async (shares) => shares.map((await import('sllc/elements.js')).percent)", shares
+            "async (shares) => shares.map((await import('stage/elements.js')).percent)", shares
         )
     assert written == [f"{share:.1%}" for share in shares]

@@ -92,7 +92,7 @@ def test_the_map_has_every_row_and_a_line_has_one_coordinate(moons, trees):
     assert table["row"].tolist() == list(range(1, 81))
     scores = moons.sllc.classifiers[0].decision_function(moons.data.test)
     assert abs(np.corrcoef(table.loc[table["split"] == "test", "sllc_pc1"], scores)[0, 1]) == pytest.approx(1)
-    assert "sllc_pc2" in tables.map_table(trees)
+    assert list(tables.map_table(trees).columns[3:]) == ["sllc_x", "sllc_y", "cosine_x", "cosine_y"]
     assert tables.map_table(moons, anchors=(4, 9))["cosine_similarity_to_row_9"][8] == pytest.approx(1)
 
 

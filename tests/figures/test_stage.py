@@ -174,6 +174,15 @@ def test_wide_data_draws_training_and_test_rows():
     assert np.bincount(rows["isTest"], rows["isDrawn"]).tolist() == [300, 150]
 
 
+def test_class_names_that_start_alike_differ_in_any_room():
+    names = ["other", *(f"Patients treated at the northern regional hospital, ward {ward}" for ward in "AB")]
+    cells = np.random.default_rng(0).normal(size=(60, 2))
+    scene = scene_of_table(pd.DataFrame(cells, columns=["x", "y"]).assign(kind=names * 20))
+    by_room = list(zip(*(each["cuts"] for each in scene["classes"]), strict=True))
+    assert {len(set(each)) for each in by_room} == {3}
+    assert set(by_room[10]) == {"other", "Patients…A", "Patients…B"}
+
+
 def test_class_names_lose_the_words_that_they_share():
     cells = np.random.default_rng(0).normal(size=(60, 2))
     for names, brief in ((["species 1", "species 12"], ["1", "12"]), (["versicolor", "virginica"],) * 2):

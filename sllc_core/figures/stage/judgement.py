@@ -87,7 +87,10 @@ def _weights_panel(weights: dict[str, float]) -> Spec:
 
 def why_panel(model: Model, found: Contributions, background: Background) -> Spec:
     """One row's answer, its probability if the model has any, and each column's part in its score."""
-    names, inputs = [quoted(name, 24) for name in model.class_names], model.preparation.inputs
+    names, inputs = (
+        [quoted(name, 24, among=model.class_names) for name in model.class_names],
+        model.preparation.inputs,
+    )
     answer, calibration = int(model.fitted.answers(found.scores[None])[0]), model.fitted.calibration
     chance = f" (probability {percent(calibration(found.scores[None])[0, answer])})" if calibration else ""
     lines: list[Spec] = [{"name": name} for name in found.names(model)]
@@ -213,7 +216,7 @@ def threshold_panel(predictions: "Predictions", *, are_test_rows: bool, held: He
         notes.append("To judge a threshold, the rows need labels of both classes.")
     return {
         "classes": [
-            {"name": quoted(name, 24), "colour": style.class_colour(at)}
+            {"name": quoted(name, 24, among=model.class_names), "colour": style.class_colour(at)}
             for at, name in enumerate(model.class_names)
         ],
         "stops": stops.tolist(),

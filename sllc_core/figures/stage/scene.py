@@ -18,7 +18,7 @@ from sllc_core.figures.stage.subset import Subset, digest, drawn_rows, is_plane,
 from sllc_core.figures.stage.view import first_anchors
 from sllc_core.figures.stage.words import sliders, words
 from sllc_core.figures.style import CLASS_COLOURS, METHOD_COLOURS, class_colour, class_symbol
-from sllc_core.messages import Advice
+from sllc_core.messages import Advice, shortened
 from sllc_core.run.embedded import Embedded
 from sllc_core.run.fit import Run
 from sllc_core.run.plane import Plane, fit_plane, place
@@ -26,6 +26,7 @@ from sllc_core.run.setting import Stage
 from sllc_core.run.slider_path import reasonable_ranks
 
 _PAIRED_ROWS = 100
+_LONGEST_NAME = 40
 
 
 def scene_json(subset: Subset) -> str:
@@ -84,8 +85,11 @@ def row_set(
 ) -> Spec:
     """Describe rows that can be drawn, as a `RowSet` that has none of their cells."""
     shared = _shared_words(classes)
+    briefs = [name[shared:] for name in classes]
+    cuts = [shortened(briefs, room) for room in range(min(max(map(len, briefs)), _LONGEST_NAME) + 1)]
     looks = [
-        {"name": name, "brief": name[shared:], "colour": class_colour(at), "symbol": class_symbol(at)}
+        {"name": name, "brief": briefs[at], "cuts": [each[at] for each in cuts]}
+        | {"colour": class_colour(at), "symbol": class_symbol(at)}
         for at, name in enumerate(classes)
     ]
     rows = {"number": numbers, "label": labels, "isTest": 1 * is_test, "isDrawn": 1 * is_drawn}

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from sllc_core.arrays import Indices
 from sllc_core.datasets.dataset import Dataset
+from sllc_core.messages import shortened
 from sllc_core.reading.cells import PREVIEW_ROWS, as_text
 from sllc_core.reading.options import ReadOptions
 from sllc_core.reading.table import Column, Table
@@ -57,15 +58,12 @@ def _column_page(count: int) -> slice:
 
 
 def _first_cells(column: Column) -> list[str]:
-    return [_short(cell) for cell in as_text(column.raw.cells[:PREVIEW_ROWS]).to_pylist()]
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+    return shortened(as_text(column.raw.cells[:PREVIEW_ROWS]).to_pylist(), _LONGEST)
 
 
 def _of_columns(columns: Sequence[Column], label: str | None, numbers: Indices) -> None:
-    names = [_short(column.name) + (" (label)" if column.name == label else "") for column in columns]
+    short = shortened((column.name for column in columns), _LONGEST)
+    names = [name + " (label)" * (column.name == label) for name, column in zip(short, columns, strict=True)]
     _show(names, [_first_cells(column) for column in columns], numbers)
 
 
@@ -147,13 +145,13 @@ def _describe(reading: Reading, columns: Sequence[Column]) -> None:
     rows = [
         [
             str(column.number),
-            _short(column.name),
+            name,
             f"{types[column.number]} (set by you)" if column.number in types else column.kind,
             _use(reading, column, types.get(column.number, column.kind)),
             _missing(reading, column),
             " · ".join(list(dict.fromkeys(filter(None, _first_cells(column))))[:4]),
         ]
-        for column in columns
+        for name, column in zip(shortened((each.name for each in columns), _LONGEST), columns, strict=True)
     ]
     table = charts.Table("Columns", ["number", "name", "type", "use", "missing", "some values"], rows)
     with st.container(key="in_words"):

@@ -56,7 +56,7 @@ def headline(predictions: Predictions, run: Run | None, file_name: str | None) -
         )
         if predictions.threshold:
             help = "The second class wins above this score. Set it under “Misses against false alarms”."
-            detail = plain(f"{quoted(model.class_names[1], 24)} above it")
+            detail = plain(f"{quoted(model.class_names[1], 24, among=model.class_names)} above it")
             shell.metric("Threshold", f"{predictions.threshold:g}", detail, help)
             to_zero = state.update if run else prediction_files.set_threshold
             st.button("Threshold back to 0", key="back_to_zero", on_click=to_zero, kwargs={"threshold": 0.0})
@@ -94,7 +94,9 @@ def _listing(predictions: Predictions, positions: Indices, chosen: int, title: s
             part = frame.iloc[shown, :_MOST_FEATURES]
             columns += [(str(name), list(map(_written, cells))) for name, cells in part.items()]
     counts = np.bincount(predictions.predicted[positions], minlength=len(names))
-    tally = ", ".join(f"{count:,} {quoted(name)}" for name, count in zip(names, counts, strict=True) if count)
+    tally = ", ".join(
+        f"{count:,} {quoted(name, among=names)}" for name, count in zip(names, counts, strict=True) if count
+    )
     caption = f"Click a row for its reasons. Predicted: {tally}." + " ✕ marks an error." * bool(
         len(predictions.wrong)
     )

@@ -111,13 +111,15 @@ function lanes(plot, look, model, ghost) {
 
   const { box } = plot;
   const lane = Math.abs(plot.y(1) - plot.y(0));
-  classes.forEach(({ brief: name }, label) => {
+  classes.forEach((name, label) => {
     const y = plot.y(middle(label));
     if (!plot.contains(box.x + 1, y) || label % Math.ceil((0.9 * theme.em) / lane)) return;
     if (upright) pen.text(plot.fitted(name, lane), 0.6 * theme.em, y, { upright, bold: true });
     else pen.text(plot.fitted(name, box.x - 2), box.x - 4, y, { anchor: "end", bold: true });
   });
-  const [low, high] = isTwo ? classes.map(({ brief }) => say(words.says, { name: brief })) : ["wrong", "right"];
-  pen.text(`← ${plot.fitted(low, 0.42 * box.width)}`, box.x, 0.55 * theme.em, { anchor: "start" });
-  pen.text(`${plot.fitted(high, 0.42 * box.width)} →`, box.x + box.width, 0.55 * theme.em, { anchor: "end" });
+  const room = 0.42 * box.width - 0.5 * theme.em * say(words.says, { name: "" }).length;
+  const says = classes.map((each) => say(words.says, { name: plot.fitted(each, room) }));
+  const [low, high] = isTwo ? says : ["wrong", "right"];
+  pen.text(`← ${low}`, box.x, 0.55 * theme.em, { anchor: "start" });
+  pen.text(`${high} →`, box.x + box.width, 0.55 * theme.em, { anchor: "end" });
 }

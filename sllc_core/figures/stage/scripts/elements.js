@@ -104,5 +104,11 @@ export function short(value, digits = 3) {
   return (isPlain ? String(rounded) : rounded.toExponential().replace("e+", "e")).replace(/^-/, "−");
 }
 
-/** @type {(text: string, longest: number) => string} */
-export const cut = (text, longest) => (text.length > longest ? `${text.slice(0, Math.max(longest - 1, 1))}…` : text);
+/**
+ * Cut a text, or a class's name, to so many letters.
+ * @type {(text: string | {cuts: string[]}, longest: number) => string}
+ */
+export function cut(text, longest) {
+  if (typeof text !== "string") return text.cuts[Math.min(Math.max(longest, 1), text.cuts.length - 1)];
+  return text.length > longest ? `${text.slice(0, Math.max(longest - 1, 1))}…` : text;
+}

@@ -80,10 +80,10 @@ function gallery(plot, { scene, current }) {
   const each = Math.max(Math.floor(outer.width / (3.6 * theme.em) / count), 1);
   const side = outer.width / (each * count);
   const lines = Math.floor((outer.height - 1.5 * theme.em) / side);
-  scene.classes.forEach(({ brief, colour }, label) => {
+  scene.classes.forEach(({ cuts, colour }, label) => {
     const [left, width] = [label * each * side, each * side - 2];
     pen.path(rectangle({ x: left, y: 0, width, height: 1.3 * theme.em }), { fill: colour });
-    pen.text(plot.fitted(brief, width), left + width / 2, 0.65 * theme.em, { colour: "#10131a", bold: true });
+    pen.text(plot.fitted({ cuts }, width), left + width / 2, 0.65 * theme.em, { colour: "#10131a", bold: true });
     const rows = drawn(scene).train.filter((row) => scene.rows.label[row] === label);
     rows.slice(0, each * lines).forEach((row, at) => {
       const [x, y] = [left + (at % each) * side, 1.5 * theme.em + Math.floor(at / each) * side];

@@ -57,7 +57,7 @@ export function keyEntries({ scene, frame, colourBy, pin, anchors }, ink) {
 export function keyElements(state, look) {
   const { classes, words } = look.scene;
   const entries = keyEntries(look, "currentColor").map(({ mark, text }, at) => {
-    const shown = cut(text.length > 40 ? (classes[at]?.brief ?? text) : text, 40);
+    const shown = cut(text.length > 40 ? (classes[at] ?? text) : text, 40);
     if (classes.length === 2 || at >= classes.length) return html("span", {}, glyph(mark), shown);
     const onclick = () => state.commit({ class: state.wanted.class === text ? null : text });
     return html("button", { "data-class": at, title: `Single out ${text}`, onclick }, glyph(mark), shown);

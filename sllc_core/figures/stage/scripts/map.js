@@ -141,10 +141,10 @@ function separator(plot, scene, places, scores, threshold) {
 
 /**
  * Each class has a corner, and a row lies at the corners' mean, weighted by the softmax of its scores.
- * @type {(plot: Plot, look: Look, model: Model) => void}
+ * `corner_places` gives the same for the CSV.
+ * @type {(scene: Scene, model: Model) => {tips: number[][], place: (row: number) => number[]}}
  */
-function corners(plot, look, model) {
-  const { scene } = look;
+export function cornerMap(scene, model) {
   const { scores, predicted } = answers(model, scene);
   const angles = scores.map((_, label) => (2 * Math.PI * label) / scores.length);
   const tips = [angles.map(Math.sin), angles.map(Math.cos)];
@@ -156,20 +156,27 @@ function corners(plot, look, model) {
     const total = weights.reduce((sum, weight) => sum + weight);
     return tips.map((axis) => axis.reduce((sum, tip, label) => sum + tip * weights[label], 0) / total);
   };
+  return { tips, place };
+}
+
+/** @type {(plot: Plot, look: Look, model: Model) => void} */
+function corners(plot, look, model) {
+  const { scene } = look;
+  const { tips, place } = cornerMap(scene, model);
   plot.frame(padded(tips[0], 0.12), padded(tips[1], 0.15), [0, 0.2, 0.2]);
   plot.inside(() => {
-    const outline = `${plot.through(angles.map((_, label) => [tips[0][label], tips[1][label]]))}Z`;
+    const outline = `${plot.through(tips[0].map((across, label) => [across, tips[1][label]]))}Z`;
     plot.pen.path(outline, { stroke: MUTED, opacity: 0.4 });
     drawRows(plot, look, marksOf(look, model), place);
   });
-  scene.classes.forEach(({ brief: name }, label) => {
+  scene.classes.forEach(({ brief: name, cuts }, label) => {
     const [across, up] = [tips[0][label], tips[1][label]];
-    const isLong = name.length > 2 && scores.length <= 6;
+    const isLong = name.length > 2 && scene.classes.length <= 6;
     const { em } = plot.theme;
     const x = plot.x(across) + (isLong ? 1.4 : 1) * em * across;
     const y = plot.y(up) - em * (isLong ? Math.sign(up) || 1 : up);
     const anchor = !isLong || Math.abs(across) < 0.3 ? "middle" : across > 0 ? "end" : "start";
-    const text = plot.fitted(name, Math.max((1.4 * plot.box.width) / scores.length, 1.6 * em));
+    const text = plot.fitted({ cuts }, Math.max((1.4 * plot.box.width) / scene.classes.length, 1.6 * em));
     if (plot.contains(x, y)) plot.pen.text(text, x, y, { anchor, bold: true });
   });
 }

@@ -136,7 +136,7 @@ export class Plot {
 
   /**
    * How many letters fit in so many pixels.
-   * @type {(text: string, pixels: number) => string}
+   * @type {(text: Parameters<typeof cut>[0], pixels: number) => string}
    */
   fitted(text, pixels) {
     return cut(text, Math.floor(pixels / (0.5 * this.theme.em)));

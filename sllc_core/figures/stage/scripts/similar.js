@@ -55,7 +55,7 @@ function rowsAgainstRows(plot, look, model) {
   });
 
   const { box } = plot;
-  scene.classes.forEach(({ brief: name, colour }, position) => {
+  scene.classes.forEach(({ brief: name, cuts, colour }, position) => {
     const first = rows.findIndex((row) => label[row] === position);
     const last = rows.findLastIndex((row) => label[row] === position) + 1;
     const block = plot.area(first, last, count - last, count - first);
@@ -66,13 +66,13 @@ function rowsAgainstRows(plot, look, model) {
     if (first >= 0 && width > 0) {
       pen.path(rectangle({ x, y: box.y - 1.3 * em, width, height: 1.2 * em }), { fill: colour });
       if (width > Math.min(name.length, 4) * 0.6 * em)
-        pen.text(plot.fitted(name, width), x + width / 2, box.y - 0.7 * em, lettering);
+        pen.text(plot.fitted({ cuts }, width), x + width / 2, box.y - 0.7 * em, lettering);
     }
     if (first >= 0 && height > 0) {
       pen.path(rectangle({ x: 1, y, width: 1.2 * em, height }), { fill: colour });
       const upright = name.length > 2;
       if (height > 0.8 * em)
-        pen.text(plot.fitted(name, height), 1 + 0.6 * em, y + height / 2, { ...lettering, upright });
+        pen.text(plot.fitted({ cuts }, height), 1 + 0.6 * em, y + height / 2, { ...lettering, upright });
     }
   });
   plot.targets = rows.map((row, at) => ({ row, x: plot.x(at + 0.5), y: plot.y(count - at - 0.5) }));

@@ -63,9 +63,7 @@ export class Tables {
     const { predicted } = answers(model, scene);
     rebuild(this.gallery, [scene, errors.map((row) => `${row} ${predicted[row]}`).join()], () =>
       errors.map((row) => {
-        const [truth, answer] = [scene.rows.label[row], predicted[row]].map((label) =>
-          cut(scene.classes[label].brief, 4),
-        );
+        const [truth, answer] = [scene.rows.label[row], predicted[row]].map((label) => cut(scene.classes[label], 4));
         return html("figure", {}, rowButton(this.state, row), html("figcaption", {}, `${truth}→${answer}`));
       }),
     );
@@ -74,7 +72,7 @@ export class Tables {
   /** @type {(scene: Scene, model: Model) => void} */
   showConfusion(scene, { confusion, colour }) {
     const labels = upTo(scene.classes.length);
-    const name = (/** @type {number} */ label) => cut(scene.classes[label].brief, Math.max(30 / labels.length, 3) | 0);
+    const name = (/** @type {number} */ label) => cut(scene.classes[label], Math.max(30 / labels.length, 3) | 0);
     /** @type {(truth: number, answer: number) => HTMLElement} */
     const cell = (truth, answer) => {
       const title = `${scene.classes[truth].name}, called ${scene.classes[answer].name}`;

@@ -22,8 +22,8 @@ interface Point {
 
 /** Rows that can be drawn. */
 interface RowSet {
-  /** `brief` lacks the words that all the names begin with. */
-  classes: { name: string; brief: string; colour: string; symbol: string }[];
+  /** `brief` lacks the words that all the names begin with. `cuts` has it for each room, never like another's. */
+  classes: { name: string; brief: string; cuts: string[]; colour: string; symbol: string }[];
   palette: string[];
   rows: Record<"number" | "label" | "isTest" | "isDrawn", number[]>;
   columns: Column[];
