@@ -42,7 +42,7 @@ def _own_part(text: str, shared: int, room: int) -> str:
     earliest = max(shared - max(room - 2, 0), 0)
     gaps = re.finditer(r"[\W_](?=.)", text[earliest : shared + 1])
     rest = text[max((earliest + gap.end() for gap in gaps), default=min(shared, len(text) - 1)) :]
-    return _cut(rest, room) if room > 2 else rest[: max(room, 1)]
+    return rest[: max(room, 1)]
 
 
 def listed(items: Sequence[object], *, total: int | None = None, most: int = 6) -> str:

@@ -8,6 +8,7 @@ import streamlit as st
 from sllc_core.datasets.catalogue import CATALOGUE
 from sllc_core.datasets.dataset import Dataset
 from sllc_core.errors import SLLCError
+from sllc_core.messages import shortened
 from sllc_core.run.setting import Panel
 from sllc_core.run.settings import DATASETS, DRAWN, SETTINGS, UPLOAD, Settings, in_panel
 from sllc_ui.components import files, job_progress, loading, shell, widgets
@@ -158,10 +159,15 @@ def class_picker(key: str, classes: Sequence[str], label: str, help: str) -> Non
     """Offer a choice of classes, unless there are only two and none is picked."""
     picked = state.settings().classes
     if len(classes) > 2 or picked:
+        names = list(dict.fromkeys([*classes, *picked]))
+        # The box cuts off a name's end, so those that start alike lose their middle first.
+        cuts = zip(names, shortened(names, 16), strict=True)
+        titles = {name: name if name.startswith(cut[:-1]) else cut for name, cut in cuts}
         st.multiselect(
             label,
-            list(dict.fromkeys([*classes, *picked])),
+            names,
             default=picked,
+            format_func=titles.__getitem__,
             placeholder="All, one against the rest",
             help=help,
             **widgets.bound(key, list(picked), lambda names: state.update(classes=tuple(names))),

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from sllc_core.datasets.catalogue import load_builtin
@@ -186,6 +188,12 @@ def test_with_many_classes_the_sentence_names_the_class_that_it_is_about():
     app = opened(dataset="iris", **{"class": "virginica"})
     assert answer(app).json()["options"]["class"] == "virginica"
     assert fit(app)["sentences"][2].startswith("“virginica” against the rest")
+
+
+def test_the_picker_tells_apart_classes_that_start_alike():
+    picked = [f"Patients treated in the {ward} ward" for ward in ("east", "west")]
+    options = widget(opened(dataset="iris", classes=json.dumps(picked)), "classes").options
+    assert options == ["setosa", "versicolor", "virginica", "Patien…east ward", "Patien…west ward"]
 
 
 def test_the_first_class_picked_is_no_mistake():

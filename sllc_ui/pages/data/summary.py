@@ -9,7 +9,7 @@ from sllc_core.datasets.dataset import Dataset
 from sllc_core.datasets.rules import cautions, is_imbalanced
 from sllc_core.datasets.split import split_rows
 from sllc_core.errors import SLLCError
-from sllc_core.messages import counted, quoted
+from sllc_core.messages import counted, quoted, shortened
 from sllc_core.run.settings import Settings
 from sllc_ui.components import charts, controls, loading, shell, widgets
 from sllc_ui.components.text import bullets, plain
@@ -87,8 +87,8 @@ def classes(whole: Dataset, chosen: Dataset | None, settings: Settings) -> None:
 def _class_table(dataset: Dataset, settings: Settings) -> charts.Table:
     columns = {
         "class": [
-            name if name in (settings.classes or dataset.classes) else f"{name} (left out)"
-            for name in dataset.classes
+            short if name in (settings.classes or dataset.classes) else f"{short} (left out)"
+            for name, short in zip(dataset.classes, shortened(dataset.classes, 32), strict=True)
         ],
         "rows": [f"{count:,}" for count in dataset.class_counts().values()],
         "share": [f"{count / len(dataset):.1%}" for count in dataset.class_counts().values()],

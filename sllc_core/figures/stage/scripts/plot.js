@@ -139,7 +139,8 @@ export class Plot {
    * @type {(text: Parameters<typeof cut>[0], pixels: number) => string}
    */
   fitted(text, pixels) {
-    return cut(text, Math.floor(pixels / (0.5 * this.theme.em)));
+    const letter = typeof text === "string" ? 0.5 : 0.58; // a class's name is bold
+    return cut(text, Math.floor(pixels / (letter * this.theme.em)));
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import { answers, neighbours, remembered } from "./arithmetic.js";
 import { rowImage } from "./colours.js";
-import { changed, html, rebuild, say, short, svg, whole, write } from "./elements.js";
+import { changed, cut, html, rebuild, say, short, svg, whole, write } from "./elements.js";
 import { markElement } from "./pens.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -16,7 +16,7 @@ export function glyph(mark) {
 /** @type {(scene: RowSet, label: number) => (Node | string)[]} */
 export function className({ classes }, label) {
   const { name, symbol, colour } = classes[label];
-  return [glyph({ symbol, fill: colour }), name];
+  return [glyph({ symbol, fill: colour }), name.length > 24 ? cut(classes[label], 24) : name];
 }
 
 const addressOf = remembered((/** @type {HTMLCanvasElement} */ image) => image.toDataURL());
