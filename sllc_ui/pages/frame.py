@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from sllc_core.run.link import to_query
 from sllc_ui.components import loading, scripts, shell
 from sllc_ui.session import actions, state, tuning, visitors
 from sllc_ui.session.own_data import overrides, training_file
@@ -57,12 +56,11 @@ def _write_link(visitor: visitors.Visitor) -> None:
 def _whole_link(page: str) -> dict[str, str]:
     """Give the URL's query. One that only names a lesson gains its settings; a whole link has its own."""
     query = shell.SWITCHED_TO.pop().get(page, st.query_params.to_dict())
-    if page != "Lessons" or "v" in query:
+    if page != "Lessons":
         return query
-    from sllc_ui.pages.lessons.course import LESSONS  # slow to import
+    from sllc_ui.session import course  # slow to import
 
-    lesson = LESSONS.get(query.get("lesson", ""))
-    return to_query(lesson.settings) | query if lesson else query
+    return course.whole_link(query)
 
 
 def _nothing() -> None:

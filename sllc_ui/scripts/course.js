@@ -2,7 +2,7 @@
 
 import { Course } from "../../sllc_core/course/scripts/course.js";
 import { changed } from "../../sllc_core/figures/stage/scripts/elements.js";
-import { about, release } from "./page.js";
+import { release, since } from "./page.js";
 import { askFile, PLOTLY } from "./routes.js";
 
 /** @type {Course | undefined} */
@@ -20,7 +20,7 @@ const host = {
   ask: async (address, asking) =>
     (await askFile(`answer/course/${address}`, { ...asking, query: own }))?.text() ?? null,
   go(place) {
-    if (course?.element.isConnected && isNews(place)) release(/** @type {Changes} */ ({ place }));
+    if (course?.element.isConnected && isNews(place)) release({ place });
   },
 };
 
@@ -32,9 +32,7 @@ export function mount(data, { parentElement }) {
   const hasOtherData = own.data !== data.own.data;
   own = data.own;
   // The hand may have moved on since this run began.
-  const place =
-    JSON.parse(decodeURIComponent(about("", { query: "", heard: data.heard }).split("changes=")[1])).place ??
-    data.place;
+  const place = since(data.heard).place ?? data.place;
   if (isNews(place) || isBack) course.show(place);
   if (hasOtherData || isBack) course.slide?.refresh();
 }

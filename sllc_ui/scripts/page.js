@@ -3,7 +3,7 @@
 import "./styles.js";
 import { ask } from "./routes.js";
 
-/** @type {{serial: number, changes: Changes}[]} */
+/** @type {{serial: number, changes: Release}[]} */
 let releases = [];
 let [serial, visitor, heard] = [0, "", 0];
 const NOT_SETTINGS = { navigated: undefined, embed: undefined, embed_options: undefined };
@@ -13,7 +13,7 @@ let tell = () => {};
 /** Have Streamlit draw the page again. */
 export const rerun = () => tell("rerun", Date.now());
 
-/** @param {Changes} changes */
+/** @param {Release} changes */
 export function release(changes) {
   releases.push({ serial: ++serial, changes });
   send();
@@ -26,8 +26,9 @@ export function release(changes) {
 export const about = (route, run) =>
   `${route}?${run.query}&changes=${encodeURIComponent(JSON.stringify(since(run.heard)))}`;
 
-/** @type {(last: number) => Changes} */
-const since = (last) => Object.assign({}, ...releases.filter((each) => each.serial > last).map((each) => each.changes));
+/** @type {(last: number) => Release} */
+export const since = (last) =>
+  Object.assign({}, ...releases.filter((each) => each.serial > last).map((each) => each.changes));
 
 /** @param {boolean} isPageBehind */
 async function send(isPageBehind = false) {
@@ -38,7 +39,11 @@ async function send(isPageBehind = false) {
   if (!taken) return;
   const search = searchOf(taken.link);
   // A run that has written the link meanwhile knows more.
-  if (location.href === before && search !== location.search) history.pushState({}, "", search);
+  if (location.href === before && search !== location.search) {
+    // In the course, Back leads to the scene before.
+    const [from, to] = [location.search, search].map((each) => new URLSearchParams(each).get("lesson"));
+    history[to && to === from ? "replaceState" : "pushState"]({}, "", search);
+  }
   if (taken.rerun || isPageBehind) rerun();
 }
 

@@ -6,6 +6,9 @@ interface RunAddress {
   heard: number;
 }
 
+/** What the hand has let go of on the stage, or where the visitor has moved in the course. */
+type Release = Changes & { place?: Place };
+
 /** From Streamlit's components API. */
 interface Mounting {
   parentElement: HTMLElement;

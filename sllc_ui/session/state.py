@@ -1,6 +1,7 @@
 """A visitor's settings and view options, kept in the session and mirrored in the URL.
 
 A lesson lays its settings over the visitor's own. While it does, every change goes to the lesson's.
+Those that were changed on another page become the visitor's own on returning to the course.
 """
 
 import threading
@@ -45,6 +46,8 @@ class _State:
 
     @settings.setter
     def settings(self, new: Settings) -> None:
+        if self.lessons not in (None, new) and "lesson" not in self.views:
+            self.views[_REWORKED] = "1"
         self.own, self.lessons = (self.own, new) if self.lessons else (new, None)
 
     def linked_views(self) -> dict[str, str]:
@@ -60,6 +63,8 @@ class _State:
         return to_query(lessons) | {"own": urlencode(chosen)}
 
 
+_REWORKED = "reworked"
+"""The view that marks a lesson's settings as changed on another page."""
 _STATE = Slot("state", _State)
 HEARD_BY_PAGE = Slot("heard_by_page", int)
 """The serial of the last release before this run began."""
@@ -95,6 +100,7 @@ def use_lesson_settings(lessons: Settings | None) -> None:
     """Lay a lesson's settings over the visitor's own. None lifts them."""
     state = _STATE.get()
     state.lessons, state.link_notices = lessons, ()
+    set_view(_REWORKED, None)
 
 
 def has_lesson_settings() -> bool:
@@ -166,6 +172,8 @@ def read_url(page: str, query: dict[str, str]) -> None:
     state.has_arrived = page != state.page or not query
     if is_new:
         state.link_notices = ()
+    if page == "Lessons" and state.views.pop(_REWORKED, ""):
+        state.own, state.lessons = state.settings, None
     if page != state.page:
         state.views = {name: value for name, value in state.views.items() if name not in state.page_only}
     state.page, state.navigated = page, navigated

@@ -143,6 +143,27 @@ def test_the_route_lasts_from_the_contents_and_start_over_resets_every_control(v
     expect_scene(page, ROUTE[ROUTE.index("goodness") + 1])
 
 
+def test_back_leads_to_the_scene_before_as_it_was_left(visit):
+    page = visit("/Lessons")
+    page.get_by_role("button", name="Start the 20-minute route").click()
+    for name in ROUTE[:2]:
+        expect_scene(page, name)
+        settle(page)
+        button(page, "Show the answer").click()
+        set_control(page, LESSONS[name], "Regularisation β", "0.1")
+        settle(page)
+        button(page, "Next").click()
+    settle(page)
+    for name in reversed(ROUTE[:2]):
+        page.go_back()
+        expect_scene(page, name)
+        expect(findings(page)).to_be_visible()
+        expect(page.locator(".course-controls output").first).to_have_text("0.1")
+        settle(page)
+    page.go_back()
+    expect(page.locator(".course-parts")).to_be_visible()
+
+
 def test_every_exercise_refuses_a_wrong_answer_and_the_browser_remembers_the_right_ones(visit):
     page = visit(f"/Lessons?lesson={next(iter(EXERCISES))}")
     page.get_by_text("Hint").click()

@@ -98,6 +98,16 @@ def test_the_visitors_own_settings_outlast_a_lesson_left_by_the_menu():
     assert "restore" not in [button.key for button in app.button]
 
 
+@pytest.mark.parametrize("is_reloaded", [False, True])
+def test_changes_made_after_leaving_a_scene_outlast_the_next_scene(is_reloaded):
+    app = go(opened("Lessons", **to_query(Settings("pima"))), lesson="kernel")
+    choose(go_to(app, "Predict"), "gamma", 0.5)
+    app = opened("Predict", **link(app)) if is_reloaded else app
+    go(go_to(app, "Lessons"), lesson="one-knob")
+    assert settings(app) == LESSONS["one-knob"].settings
+    assert settings(go(app)) == replace(LESSONS["kernel"].settings, gamma=0.5)
+
+
 def test_other_data_chosen_outside_a_lesson_takes_the_visitors_own_settings():
     app = opened("Lessons", **to_query(Settings("pima", gamma=0.2)))
     checked(go_to(go(app, lesson="kernel"), "Data"))
