@@ -15,10 +15,13 @@ from sllc_core.figures.stage.fits import fit_json, path_json
 from sllc_core.figures.stage.scene import scene_json
 from sllc_core.figures.stage.subset import Subset, digest, subset_of
 from sllc_core.figures.stage.view import View
+from sllc_core.run.chosen import chosen_values
 from sllc_core.run.explanation import method_warnings
 from sllc_core.run.fit import Run
+from sllc_core.run.setting import Stage
 from sllc_core.run.settings import DATASETS, RECIPE_NAMES, Settings
 
+_AUTOMATIC = ("beta", "sigma", "n_components")
 _WORDS = {
     "pinned": "was {accuracy}",
     "rankOne": "",  # that note would give the answer away
@@ -85,12 +88,14 @@ def _slide(slide: Slide, problem: Viewed) -> str:
     run, is_foreseen = problem.run, slide.foresees(problem.run.settings)
     warnings = [] if is_foreseen else method_warnings(run, slide.panels[0][1] if slide.panels else "SLLC")
     data = f"{DATASETS[run.settings.dataset].split(' (')[0]}, {len(run.dataset):,} rows"
+    chosen = chosen_values(run)
     has_classes = slide.by_class and len(run.similarities) > 1
     shown = _exhibited(slide.exhibit(problem), problem, warnings) | {
         "about": f"{data} · {RECIPE_NAMES[run.settings.recipe]}",
         "isForeseen": is_foreseen,
         "classes": run.dataset.classes if has_classes else [],
         "problem": problem.index,
+        "automatic": {name: f"{chosen[name]:.3g}" for name in _AUTOMATIC if chosen[name]},
         "stage": _stage(slide, problem) if slide.panels else None,
     }
     if isinstance(slide, Exercise):
@@ -141,7 +146,8 @@ def _stage(slide: Slide, problem: Viewed) -> Spec:
     layout: Spec = {"panels": panels, "key": key, "words": _WORDS}
     if slide.dragged_row:  # on other data, any row
         key["pinned"] = "before the move"
-        layout["drag"] = slide.dragged_row if slide.foresees(problem.run.settings) else True
+        rows = Stage.SOURCE | Stage.SPLIT
+        layout["drag"] = slide.dragged_row if problem.settings.key(rows) == slide.settings.key(rows) else True
     options = (_view(problem) if slide.by_class else View()).options(problem.run)
     return {"fit": fit, "options": options, "layout": layout}
 

@@ -10,6 +10,7 @@ from sllc_core.course.words import rounded
 from sllc_core.datasets.edits import edited_rows
 from sllc_core.datasets.entries import CATALOGUE
 from sllc_core.figures.charts import Table
+from sllc_core.figures.stage.subset import is_plane
 from sllc_core.figures.theory import bounds as figures
 from sllc_core.messages import counted
 from sllc_core.run.setting import decades
@@ -105,7 +106,9 @@ def _moved(problem: Viewed) -> Exhibit:
     else:
         said.append(f"{study.outside_the_bound(settings)}.")
     note = "The coordinates are learned again too, which the theorem leaves out." * bool(settings.edits)
-    return Exhibit(" ".join(said), note=note)
+    return Exhibit(
+        " ".join(said), note=note if is_plane(problem.run) else "Only data in a plane can be dragged."
+    )
 
 
 def _replaced(problem: Problem) -> Exhibit:

@@ -78,16 +78,19 @@ KERNEL = Lesson(
 def train_and_test(problem: Problem) -> Exhibit:
     """Show the boundary, and the accuracy on both kinds of row."""
     sllc = problem.run.sllc
+    scores = sllc.classifiers[problem.index].decision_function
+    train, test = (
+        each.accuracy(scores(each.rows) - sllc.threshold) for each in (problem.train, problem.test)
+    )
     return Exhibit(
-        f"SLLC gets **{sllc.train_accuracy:.1%}** of training rows right, and "
-        f"**{sllc.accuracy:.1%}** of test rows.",
+        f"SLLC gets **{train:.1%}** of training rows right, and **{test:.1%}** of test rows.",
         decision_pictures(problem, sllc),
     )
 
 
 def _widths(problem: Problem) -> Exhibit:
     shown = train_and_test(problem)
-    curves = width_curves(accuracy_by_width(problem), problem.settings.sigma)
+    curves = width_curves(accuracy_by_width(problem), problem.run.data.steps.sigma)
     return Exhibit(
         shown.reading, [*shown.charts, curves], problem.sampling_note(problem.train.at_most(MOST_ROWS))
     )
@@ -106,7 +109,7 @@ SIGMA = Lesson(
     controls=(WIDTH,),
     exhibit=_widths,
     answer="Neither too far nor too little. A wide kernel is too smooth to follow the classes. A narrow one "
-    "overfits: it draws an island round each training row.",
+    "overfits: it draws islands round the training rows.",
     why="Rows much closer than σ get nearly the same coordinates, so the boundary cannot bend between them. "
     "With a tiny σ no row is close to any other, and a new row is like nothing that was learned. In "
     "practice, choose σ on training rows that are set aside, and look at the test rows only once.",

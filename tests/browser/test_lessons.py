@@ -215,6 +215,8 @@ def test_the_visitors_own_settings_outlast_whatever_is_done_in_a_lesson(visit, q
 
     open_lesson("one-knob")
     choose(page, "dataset", "Rings")
+    expect(page.locator(".course-question")).to_contain_text("Rings")
+    expect(page.locator(".course-controls output").first).to_have_text("0.001 (auto)")
     set_control(page, LESSONS["one-knob"], "Regularisation β", "1")
     settle(page)
     go_to(page, "Data", ".st-key-verdict")

@@ -1,11 +1,13 @@
 """The course as a page without a server gets it, and as it is printed."""
 
+import base64
 import html
 import json
 import re
 from urllib.parse import parse_qsl
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from sllc_core.course.answers import answer, outline, saved_answers
@@ -13,6 +15,7 @@ from sllc_core.course.contents import EXERCISES, LESSONS, ROUTE, SLIDES
 from sllc_core.course.handout import answer_sheet, handout
 from sllc_core.course.slide import Viewed
 from sllc_core.course.words import as_html
+from sllc_core.studies.lessons import WIDTHS
 
 pytestmark = pytest.mark.filterwarnings("ignore::sllc_core.errors.SLLCWarning")
 
@@ -127,3 +130,10 @@ def test_of_rivals_that_tie_the_smallest_is_the_best(shown):
 def test_the_matrix_is_titled_by_how_much_of_it_is_drawn(shown):
     stage = shown("rank-one")["stage"]
     assert stage["layout"]["panels"][0][2] == f"A: {len(stage['fit']['heaviest'][0])} of its 25 lines"
+
+
+def test_of_three_classes_the_words_and_the_curve_are_about_the_same_one(shown):
+    slide = shown("sigma", dataset="iris", sigma=1.0, test_share=0.3)
+    packed = json.loads(slide["grid"]["items"][0]["figure"])["data"][1]["y"]
+    test_curve = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
+    assert f"<strong>{test_curve[WIDTHS.index(1.0)]:.1f}%</strong> of test rows" in slide["reading"]

@@ -99,12 +99,13 @@ export class Control {
     return range;
   }
 
-  /** @param {Place} values */
-  show(values) {
+  /** @type {(values: Place, automatic: Place) => void} */
+  show(values, automatic) {
     const { spec, input } = this;
     const exact = exactStop(spec, values);
-    const text = spec.texts[exact] ?? values[spec.name];
-    this.at = Math.max(nearestStop(spec, values), 0);
+    const chosen = exact < 0 && values[spec.name] === "auto" && automatic[spec.name];
+    const text = chosen ? `${chosen} (auto)` : (spec.texts[exact] ?? values[spec.name]);
+    this.at = Math.max(nearestStop(spec, chosen ? { ...values, [spec.name]: chosen } : values), 0);
     if (!changed(this, [exact, text])) return;
     this.buttons.forEach((each, at) => (each.ariaPressed = String(at === exact)));
     if (spec.look === "switch") input.checked = exact === 1;

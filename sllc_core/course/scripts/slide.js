@@ -11,6 +11,8 @@ import { button, paragraph } from "./words.js";
 export class Slide {
   /** @type {Place} */
   choice = {};
+  /** @type {Place} */
+  automatic = {};
   /** What the controls ask for, and the last query to be answered or refused. */
   query = "";
   answered = "";
@@ -57,7 +59,7 @@ export class Slide {
     this.query = String(new URLSearchParams([["lesson", this.spec.name], ...sorted]));
     write(this.position, position);
     this.reset.disabled = !sorted.length;
-    for (const control of this.controls) control.show(this.values);
+    for (const control of this.controls) control.show(this.values, this.automatic);
     if (this.words instanceof Findings) this.words.reveal(isRevealed);
     this.exhibit.follow();
     this.update();
@@ -100,6 +102,8 @@ export class Slide {
     if (!answer || !(await this.exhibit.show(answer, query))) return;
     write(this.about, ` · ${answer.about}`);
     this.words.show(answer);
+    this.automatic = answer.automatic;
+    for (const control of this.controls) control.show(this.values, this.automatic);
     rebuild(this.classes, [JSON.stringify(answer.classes), answer.problem], () => this.classPicker(answer));
   }
 

@@ -63,6 +63,8 @@ interface SlideAnswer extends Exhibited {
   /** Those that can be set against the rest, and which is. */
   classes: string[];
   problem: number;
+  /** The values in force of the settings that may be automatic. */
+  automatic: Place;
   stage: { fit: Fit; options: Options; layout: import("../../figures/stage/scripts/excerpt.js").Layout } | null;
   goals?: [text: string, isMet: boolean][];
 }
