@@ -1,12 +1,13 @@
 """Explore: move a slider or a point, and see everything at once."""
 
 from sllc_core.messages import Advice
+from sllc_core.run.settings import LIVE_SLIDERS
 from sllc_ui.components import controls, loading, shell, stage
 from sllc_ui.pages import explore
 from sllc_ui.session import state, tuning
 from sllc_ui.session.slots import widget_value
 
-actions = None if state.presenting() else controls.sidebar(sliders=False)
+actions = None if state.presenting() else controls.sidebar(without=LIVE_SLIDERS)
 run = loading.run(state.settings(), with_cosine=False)
 on_the_fit = [explore.fault(run), widget_value("more_settings"), tuning.is_shown()]
 stage.show(run)

@@ -8,7 +8,7 @@ from sllc_ui.session import state
 
 slide = SLIDES.get(state.view("lesson"))
 if isinstance(slide, Lesson) and not state.presenting():  # an exercise keeps its own data and settings
-    controls.sidebar()
+    controls.sidebar(without=[each.name for each in slide.controls if each.look == "slider"])
 lessons.show(slide)
 if slide is None:
     lessons.extras()

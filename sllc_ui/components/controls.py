@@ -1,6 +1,6 @@
 """The sidebar: the data, the three main controls, and the rest folded away."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, suppress
 
 import streamlit as st
@@ -40,33 +40,33 @@ _IS_UNFOLDED = Slot("more_settings", bool)
 
 
 def sidebar(
-    *, model: bool = True, embedding: bool = False, sliders: bool = True
+    *, model: bool = True, embedding: bool = False, without: Collection[str] = ()
 ) -> AbstractContextManager[object]:
     """Draw the sidebar, and give the place under its main controls, for the page's own buttons.
 
     Without `model`, only what decides the data and its split is shown, and with `embedding` the kernel.
-    Without `sliders`, those that the stage has are left out.
+    `without` names the settings that the page has its own sliders for.
     """
     with st.sidebar, st.container(gap="xsmall"):
         if not state.presenting():
             shell.title()
             _data_controls()
-        if model and sliders:
-            _main_sliders()
+        if model and (main := [name for name in in_panel(Panel.MAIN) if name not in without]):
+            _main_sliders(main)
         actions = st.container()
         if not state.presenting():
-            _more_settings(model=model, embedding=model or embedding, sliders=sliders)
+            _more_settings(model=model, embedding=model or embedding, without=without)
             shell.presenter_toggle()
     return actions
 
 
-def _main_sliders() -> None:
-    """Draw the three sliders. An automatic β shows its chosen value, and moving any of them pins it."""
+def _main_sliders(names: Sequence[str]) -> None:
+    """Draw the main sliders. An automatic β shows its chosen value, and moving any of them pins it."""
     settings, chosen = state.settings(), {}
     if settings.beta is None:
         with suppress(SLLCError):  # the page shows the refusal
             chosen = {"beta": loading.run(settings, with_cosine=False).resolved.beta}
-    for name in in_panel(Panel.MAIN):
+    for name in names:
         widgets.control(name, chosen)
         if name == "beta" and settings.beta is not None:
             st.button(
@@ -195,7 +195,7 @@ def _drawing_controls() -> None:
         st.button("Start a new drawing", key="new_drawing", on_click=drawing.start_afresh, width="stretch")
 
 
-def _more_settings(*, model: bool, embedding: bool, sliders: bool) -> None:
+def _more_settings(*, model: bool, embedding: bool, without: Collection[str]) -> None:
     """Draw the fold. Its widgets exist only while it is open, since the browser redraws each at any move."""
     if state.has_arrived() and _IS_UNFOLDED.get():
         set_widget_value("more_settings", True)
@@ -206,7 +206,7 @@ def _more_settings(*, model: bool, embedding: bool, sliders: bool) -> None:
     with box:
         for panel, is_shown in ((Panel.MODEL, model), (Panel.EMBEDDING, embedding), (Panel.SPLIT, True)):
             for name in in_panel(panel) if is_shown else ():
-                if sliders or not SETTINGS[name].live:
+                if name not in without:
                     widgets.control(name)
         st.button("Reset all settings", on_click=_reset, help="Return to the defaults, on the same data.")
 

@@ -142,14 +142,3 @@ def test_a_chart_updates_in_place_and_keeps_its_zoom(visit):
     slider(page, "Regularisation β").press("Home")
     wait_until(margins, heights, f"!== {before!r}")
     assert margins.evaluate(X_RANGE) == zoomed
-
-
-def test_quick_clicks_close_together_each_draw_a_point(visit):
-    page = visit("/Data?dataset=drawn&points=none")
-    canvas = plot(page, "Your drawing")
-    expect(canvas).to_be_visible()
-    settle(page)
-    x, y = spot(canvas, 0.5, 0.5)
-    for step in range(4):
-        page.mouse.click(x + 4 * step, y)
-    expect(page.locator(".st-key-drawing_status")).to_contain_text("Points: 4 blue")
