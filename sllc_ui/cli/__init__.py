@@ -10,7 +10,7 @@ from typing import NoReturn
 import typer
 
 from sllc_core.errors import OUT_OF_MEMORY, SLLCError
-from sllc_ui.cli import experiments, fit, predict, serve
+from sllc_ui.cli import experiments, fit, predict, serve, site
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(serve.serve)
@@ -18,6 +18,7 @@ app.command()(fit.fit)
 app.command()(predict.predict)
 app.command(cls=experiments.ListCommand)(experiments.compare)
 app.command(cls=experiments.ListCommand)(experiments.reproduce)
+app.command(cls=experiments.ListCommand)(site.site)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
