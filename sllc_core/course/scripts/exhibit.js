@@ -47,7 +47,6 @@ export class Exhibit {
     this.excerpt.layout = layout;
     this.excerpt.state.receive(scene, fit, options);
     this.follow();
-    this.excerpt.draw();
     const isOnPath =
       fit.hasPath && !layout.drag && slide.spec.controls.some(({ name }) => pathNames(scene).includes(name));
     if (slide.course.host.isLive && isOnPath && changed(this.element, [this.excerpt, scene.id]))
