@@ -135,7 +135,7 @@ STABILITY = Lesson(
     settings=pinned(dataset="moons", n_samples=60, noise=0.2, sigma=0.7, n_components=8, beta=1e-4),
     controls=(
         slider("beta", decades(-5, 0, (1,))),
-        point(26, 1, (-1.4, -0.85, -0.3, 0.25, 0.8, 1.35), (-0.7, -0.2, 0.3, 0.8)),
+        point(26, 1, (-1.4, -0.7, 0, 0.7, 1.4), (-0.7, -0.2, 0.3, 0.8)),
     ),
     panels=(("decision", "SLLC", "SLLC's boundary"),),
     exhibit=_moved,
