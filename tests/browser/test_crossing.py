@@ -57,16 +57,14 @@ def test_steps_that_cross_all_count(visit, server, steps):
 
 
 def test_a_click_counts_though_the_next_follows_before_the_server_has_heard_it(visit, server):
-    page = visit("/Data?dataset=drawn")
+    page = visit("/Predict?dataset=drawn&edits=25_9_9_0&beta=0.5&gamma=0.2")
     settle(page)
     with unheard(server):
-        for key in ["remove_nearest"] * 5 + ["add_blue", "add_orange"]:
+        for key in ("new_drawing", "automatic_beta"):
             keyed(page, key).get_by_role("button").click()
-        open_predict(page)
+        keyed(page, "menu").get_by_role("link", name="Data").click()
     settle(page)
-    go_to(page, "Data", ".st-key-drawing_status")
-    counts = re.findall(r"(\d+) (?:blue|orange)", keyed(page, "drawing_status").inner_text())
-    assert sum(map(int, counts)) == 24 - 5 + 2
+    assert [linked(page).get(name) for name in ("edits", "beta", "gamma")] == [None, "auto", "0.2"]
 
 
 def test_back_and_forward_retrace_clicks_and_releases(visit):

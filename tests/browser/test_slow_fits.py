@@ -57,7 +57,7 @@ def becomes_idle(server):
 def test_sllc_is_shown_and_can_be_moved_while_cosine_is_fitted(visit, hold):
     cosine, page = hold("Cosine"), visit("/?seed=1")
     expect(page.locator(".waiting")).to_contain_text("Choosing cosine's landmarks")
-    expect(picture(page, "decision", "Cosine")).to_be_hidden()
+    expect(picture(page, "map", "Cosine")).to_be_hidden()
     before = figures(page)[0]
     type_value(page, "Regularisation β", "100")
     expect(page.locator(".sentence")).to_contain_text("two class means")
@@ -66,7 +66,7 @@ def test_sllc_is_shown_and_can_be_moved_while_cosine_is_fitted(visit, hold):
     expect(page.locator(".close-up")).to_contain_text("SLLC says")
     cosine.unlink()
     settle(page)
-    expect(picture(page, "decision", "Cosine")).to_be_visible()
+    expect(picture(page, "map", "Cosine")).to_be_visible()
     expect(page.locator(".close-up")).to_contain_text("Cosine says")
     assert "beta=100" in page.url
 

@@ -5,14 +5,16 @@ import { bitmap } from "./pens.js";
 
 /** @typedef {import("./plot.js").Plot} Plot */
 
-const COARSENESS = 2;
+/** The most cells that are shaded. The contours hide their edges. */
+const MOST_CELLS = 14_000;
 
 /**
  * Fill the plot. `colourAt` is given the grids, resampled to its pixels, and one pixel's position in them.
  * @type {(plot: Plot, nodes: NodeGrid, grids: Vector[], colourAt: (values: Vector[], at: number) => number) => void}
  */
 export function shade(plot, { size, range }, grids, colourAt) {
-  const [width, height] = [plot.box.width, plot.box.height].map((pixels) => Math.ceil(pixels / COARSENESS));
+  const coarseness = clamp(Math.sqrt((plot.box.width * plot.box.height) / MOST_CELLS), 2, 4);
+  const [width, height] = [plot.box.width, plot.box.height].map((pixels) => Math.ceil(pixels / coarseness));
   const [across, up] = [width, height].map((count, axis) => {
     const [[from, to], [low, high]] = [plot.ranges[axis], range[axis]];
     const node = (/** @type {number} */ value) =>

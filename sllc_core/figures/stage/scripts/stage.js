@@ -19,6 +19,7 @@ import { Tables } from "./tables.js";
 import { ThemeProbe } from "./theme.js";
 import { Travel } from "./travel.js";
 
+const PAINT_MS = 6;
 const PICTURES = /** @type {const} */ (["given", "decision", "matrix", "similarity", "map"]);
 
 /** @typedef {(typeof PICTURES)[number]} PictureName */
@@ -55,6 +56,7 @@ export class Stage {
       tables: new Tables(state, method.name),
     }));
     for (const { panels } of this.methods) editIn(panels.decision, this.editor);
+    this.turns = this.methods.flatMap(({ panels }) => Object.values(panels));
     this.travel = new Travel(this.methods[1].panels.map, this.methods[0].panels.map);
     /** Whose boundary, A and similarity are drawn. Both maps always are. */
     this.method = 0;
@@ -172,19 +174,33 @@ export class Stage {
     this.closeUp.update(look);
     this.prototypes.update(look);
     for (const [at, model] of [frame.sllc, scene.cosine].entries()) {
-      const { headline, panels, mapTitle, tables } = this.methods[at];
+      const { headline, mapTitle, tables } = this.methods[at];
       headline.update(look, model);
       const title = model && say(scene.words.mapOf, { name: model.name, count: whole(model.landmarkCount) });
       write(mapTitle, title ?? scene.methods[at].name);
-      if (!model || !withPictures) continue;
-      for (const panel of Object.values(panels)) {
-        if (panel !== this.travel.to || !this.travel.draw(look, theme)) panel.update(look, model, theme);
-      }
-      tables.update(look, model);
+      if (model && withPictures) tables.update(look, model);
     }
+    if (withPictures) this.paint(look, theme);
     if (changed(this.player, [scene.dataId]) && this.player.timer) this.player.finish();
     this.writeWords(look);
     this.markState(look);
+  }
+
+  /**
+   * A passing scene changes every picture, which is too much for one frame. So after the boundary they take turns.
+   * @type {(look: Look, theme: Theme) => void}
+   */
+  paint(look, theme) {
+    const started = performance.now();
+    const waiting = this.turns.filter((panel) => panel.step !== "decision");
+    for (const panel of [...this.methods.map(({ panels }) => panels.decision), ...waiting]) {
+      const model = panel.element.dataset.method === look.frame.sllc.name ? look.frame.sllc : look.scene.cosine;
+      if (!model || !panel.size.width) continue;
+      if (panel !== this.travel.to || !this.travel.draw(look, theme)) panel.update(look, model, theme);
+      if (panel.step === "decision") continue;
+      this.turns = [...this.turns.filter((other) => other !== panel), panel];
+      if (look.scene.isCoarse && performance.now() - started > PAINT_MS) return this.state.onChange();
+    }
   }
 
   /** @param {Look} look */
