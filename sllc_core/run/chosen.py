@@ -12,7 +12,7 @@ from sllc_core.run.settings import RECIPE_NAMES
 
 WEIGHTED_DOWN = 0.5
 """A column is called weighted down below this share of the heaviest one's weight."""
-SHARED_GAIN = "Cosine shares its gain, and the paper's bound does not cover it."
+SHARED_GAIN = "The recipe helps cosine too, and the paper's bound does not cover it."
 
 
 def column_weights(run: Run) -> dict[str, float]:

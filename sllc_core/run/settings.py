@@ -123,7 +123,7 @@ class Settings:
         "Regularisation β",
         "A larger β shrinks A and gives a simpler, smoother model; auto leaves it to the recipe.",
         per_dataset=True,
-        live=LiveSlider(("follows every row", "only the class means"), decades(-8, 2, _FINE)),
+        live=LiveSlider(("follows every row", "class averages only"), decades(-8, 2, _FINE)),
     )
     gamma: float = setting(
         DEFAULT_GAMMA,

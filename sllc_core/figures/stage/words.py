@@ -16,7 +16,7 @@ BETA_ENDS = {"l21": "keeps nothing", "identity": "stays at A = I"}
 """What a large β does, where that is not what the slider says."""
 
 _FIXED = {
-    "door": "SLLC learns what makes two examples alike, then classifies by likeness to a few landmarks ★.",
+    "door": "SLLC learns what makes two examples alike, then compares new ones with just a few: the landmarks ★.",
     "course": "Take the course →",
     "result": "{standing} cosine, with {ours} {instead}",
     "same": "As accurate as",
@@ -90,10 +90,10 @@ def row_words(scored: str) -> Spec:
     return {
         "testRow": f"{scored} row",
         "testError": f"{scored} error",
-        "rankOne": "All rows lie on one line",
+        "rankOne": "Each row is one number",
         "line": "The rows vary in one direction only",
         "point": "Every row has the same similarities",
-        "separator": "{share} of the answers follow the line",
+        "separator": "This view explains {share} of answers",
     }
 
 
@@ -114,11 +114,11 @@ def words(subset: Subset, n_columns: int) -> Spec:
             "given": "The training rows",
             "decision": "The boundary" if plane else f"The {scored} rows, by score",
             "matrix": "The matrix A",
-            "similarity": "Likeness to the ringed row" if plane else "Row against row",
+            "similarity": "Likeness to the circled point" if plane else "Row against row",
             "map": "The similarity map",
         },
         "drag": "Drag a point or a slider, and the boundary follows",
-        "heaviest": f"Matrix A: {{count}} of {size:,} axes",
+        "heaviest": f"Weights A: {{count}} of {size:,} axes",
         "size": size,
         "majority": f"Always guessing the commonest class gets {run.data.majority_rate:.1%} of the "
         f"{counted(len(run.data.test_labels), f'{scored} row')}{fairly}.",
