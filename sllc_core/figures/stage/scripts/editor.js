@@ -187,7 +187,7 @@ export class Editor {
     this.element.dataset.tool = String(this.tool);
     this.testLabel.hidden = !scene.showsTests || typeof this.tool !== "number";
     this.undoButton.disabled = !edits && !this.history.length;
-    this.restore.hidden = !edits || scene.showsTests;
+    Object.assign(this.restore, { hidden: scene.showsTests, disabled: !edits });
     this.clear.hidden = !scene.showsTests;
   }
 
