@@ -70,7 +70,7 @@ window.unfinishedWork = () =>
 window.untilSettled = async () => {
   for (let quiet = 0; quiet < 3; quiet = window.unfinishedWork().length ? 0 : quiet + 1) {
     await new Promise(requestAnimationFrame);
-    await new Promise((idle) => requestIdleCallback(idle));
+    await new Promise((idle) => requestIdleCallback(idle, { timeout: 1000 })); // no idle time is promised
   }
   return true;
 };
