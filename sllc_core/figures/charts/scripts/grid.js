@@ -12,6 +12,9 @@ import { Table } from "./table.js";
 /** @typedef {Chart | Table | Picture} Content */
 /** @typedef {{kind: string, element: HTMLElement, title: HTMLElement, caption: HTMLElement, lasso: HTMLElement, content: Content}} Cell */
 
+/** Updates that follow each other within this time come from a drag. */
+const DRAG_MS = 80;
+
 /** @type {Promise<unknown> | undefined} */
 let plotlyLoaded;
 
@@ -23,6 +26,8 @@ export class Grid {
   /** @type {RowSelection} Shared by the pictures. */
   selection = Object.assign(new RowSelection(), { onChange: () => this.refreshSoon() });
   frame = 0;
+  updates = 0;
+  updatedAt = -Infinity;
   /** @type {Cell[]} */
   cells = [];
   /** @type {[time: number, click: ChartClick][]} */
@@ -60,7 +65,9 @@ export class Grid {
       lasso.hidden = !("picture" in item && item.hasRows);
     });
     this.cells.splice(data.items.length).forEach(dropCell);
-    this.refresh();
+    const isDragged = performance.now() - this.updatedAt < DRAG_MS;
+    this.refresh(false, isDragged ? this.updates++ % this.cells.length : -1);
+    this.updatedAt = performance.now();
     const keys = this.cells.map(({ content }) => ("keyElements" in content ? content.keyElements() : []));
     this.legend.replaceChildren(...(keys.find((key) => key.length) ?? []));
   }
@@ -77,10 +84,11 @@ export class Grid {
   }
 
   // Plotly is slow, so only its charts in view are drawn at once. The others wait until the user pauses.
-  refresh(all = false) {
+  // In a drag they take turns too, and only the cell at `turn` is due.
+  refresh(all = false, turn = -1) {
     if (!this.element.isConnected) return;
     const { theme } = this.probe;
-    const due = this.cells.map(({ content }) => all || isInView(content.element));
+    const due = this.cells.map(({ content }, at) => all || ((turn < 0 || at === turn) && isInView(content.element)));
     const isLassoing = String(this.selection.choices.lasso);
     this.element.dataset.lasso = isLassoing;
     this.cells.forEach(({ content, lasso }, index) => {
@@ -91,7 +99,7 @@ export class Grid {
       else if (due[index] && "Plotly" in window) content.show(/** @type {ChartItem} */ (item), theme);
     });
     clearTimeout(this.timer);
-    if (due.includes(false)) this.timer = setTimeout(() => this.refresh(true), 600);
+    if (due.includes(false)) this.timer = setTimeout(() => this.refresh(turn < 0), turn < 0 ? 600 : DRAG_MS);
   }
 
   /**
