@@ -13,48 +13,46 @@ _SMALL = (*_PLANAR, "breast", "ionosphere")
 _LARGE = ("svmguide1", "digits", "cod-rna")
 """These follow on a sample."""
 
-# `hands[name](step)` moves σ to a stop near the recipe's, or a point round a circle. No step comes twice.
+# `hands[name](step)` swings σ between a quarter of the recipe's and four times it, or takes a point round a
+# circle. No value comes twice, so no answer is from a cache.
 _SET_UP = """async () => {
   const loaded = performance.getEntriesByType('resource').map((each) => each.name);
   const { stage } = await import(loaded.find((name) => name.endsWith('/sllc_ui/scripts/stage.js')));
-  const { state, editor, sliders: { sigma: { range } } } = stage;
-  const start = range.valueAsNumber;
+  const { state, editor } = stage;
+  const { sigma } = state.wanted;
   const point = editor.isOn && editor.pointOf(state.scene.rows.isTest.indexOf(0));
   const around = (angle) => state.view.map(([low, high], axis) =>
     (low + high) / 2 + 0.4 * (high - low) * Math.cos(angle + axis * Math.PI / 2));
   window.state = state;
   window.hands = {
-    'σ': (step) => {
-      range.value = start - 15 + Math.abs(((step + 30) % 60) - 30);
-      range.dispatchEvent(new Event('input'));
-    },
-    'point': (step) => editor.move(point, around(0.05 * step)),
+    'σ': (step) => state.move({ sigma: sigma * 4 ** Math.sin(step) }),
+    'point': (step) => editor.move(point, around(step)),
   };
 }"""
-# The clock stops in the task after the frame that shows the answer. The server times its own fit.
-_PICTURES = """async (name) => {
-  const laps = [];
-  for (let step = 0; step <= 30; step++) {
-    performance.clearResourceTimings();
+# One move at a time. The clock stops in the task after the frame that shows its answer.
+_LAGS = """async (name) => {
+  const lags = [];
+  for (let step = 1; step <= 15; step++) {
     const [before, started] = [state.fit, performance.now()];
-    hands[name](step);
-    if (!state.isUncommitted) continue;
+    hands[name](0.4321 * step);
     do await new Promise(requestAnimationFrame); while (state.fit === before);
     await new Promise(setTimeout);
-    const [fit] = performance.getEntriesByType('resource').flatMap((each) => each.serverTiming);
-    if (fit && step > 1) laps.push([(performance.now() - started) / 1000, fit.duration / 1000]);
+    lags.push((performance.now() - started) / 1000);
   }
-  return laps;
+  return lags;
 }"""
-# A hand that never rests. Without one, the page is idle.
-_FRAMES = """async ([name, count]) => {
-  const times = [];
+# A hand that never rests. Without one, the page is idle. The server gives each fit's processor time.
+_HOLD = """async ([name, count]) => {
+  const [frames, fits] = [[], new Set()];
+  performance.clearResourceTimings();
   for (let frame = 0; frame <= count; frame++) {
-    times.push(await new Promise(requestAnimationFrame));
-    hands[name]?.(31 + frame);
+    frames.push(await new Promise(requestAnimationFrame) / 1000);
+    fits.add(state.fit);
+    hands[name]?.(0.05 * frame);
   }
+  const timings = performance.getEntriesByType('resource').flatMap((each) => each.serverTiming);
   state.cancel();
-  return times.slice(1).map((time, frame) => (time - times[frame]) / 1000);
+  return [frames, fits.size - 1, timings.map((each) => each.duration / 1000)];
 }"""
 
 
@@ -72,18 +70,21 @@ def measure() -> Iterator[Row]:
 
 
 def _held(page: Page, hand: str, name: str) -> Iterator[Row]:
-    idle = float(np.median(page.evaluate(_FRAMES, ["", 60])))
-    wait, fit = map(float, np.median(page.evaluate(_PICTURES, hand), axis=0))
+    idle = float(np.median(np.diff(page.evaluate(_HOLD, ["", 60])[0])))
+    lag = float(np.median(page.evaluate(_LAGS, hand)))
+    frames, pictures, fits = page.evaluate(_HOLD, [hand, 240])
+    every, fit = float(np.ptp(frames)) / pictures, float(np.mean(fits))
     allowed = 1.5 * fit + idle
     yield Row(
-        f"a new picture for a held {hand}, {name}",
-        duration(wait),
+        f"time between pictures for a held {hand}, {name}",
+        duration(every),
         duration(fit),
-        f"{1 / wait:.1f} a second",
-        f"at most {duration(allowed)}" if name in _SMALL else "",
-        wait <= allowed if name in _SMALL else None,
+        f"{1 / every:.0f} a second",
+        f"at most {duration(allowed)}" * (name in _SMALL),
+        every <= allowed if name in _SMALL else None,
     )
-    frame = float(np.percentile(page.evaluate(_FRAMES, [hand, 150]), 90))
+    yield Row(f"from one move of {hand} to its picture, {name}", duration(lag), "", "")
+    frame = float(np.percentile(np.diff(frames), 90))
     ratio = round(frame / idle, 1)
     what = f"90th-percentile frame of a held {hand}, {name}"
     yield Row(what, duration(frame), duration(idle), f"{ratio}× its time", "at most 2×", ratio <= 2)

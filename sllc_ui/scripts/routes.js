@@ -15,12 +15,13 @@ export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, mi
  * Ask until the answer is ready, through any outage. Gives null once it is unwanted, and throws a refusal.
  * @type {(address: string, asking?: Asking) => Promise<Blob | null>}
  */
-export async function askFile(address, { query = {}, body, isWanted = () => true, onProgress } = {}) {
+export async function askFile(address, { query = {}, body, isWanted = () => true, onProgress, onArrival } = {}) {
   const url = new URL(address, API);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
   const method = /^(answer|file)\//.test(address) ? "GET" : "POST";
   while (isWanted()) {
     const response = await fetch(url, { method, body }).catch(() => null);
+    if (response?.status === 200 && isWanted()) onArrival?.();
     const content = response && !OUTAGES.includes(response.status) && (await response.blob().catch(() => null));
     if (!response || !content) await sleep(RETRY_MS);
     else if (response.status === 202)

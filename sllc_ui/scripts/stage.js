@@ -76,7 +76,14 @@ const asParameter = ([name, value]) => `${name}=${encodeURIComponent(JSON.string
 /** @param {boolean} isRelease */
 async function askFit(isRelease = false) {
   const mine = ++asked;
-  const isWanted = () => mine === asked && place.isConnected;
+  let newest = mine;
+  const isWanted = () => newest === asked && place.isConnected;
+  // The server works on the hand's next value while this answer is read and drawn.
+  const onArrival = () => {
+    if (!isBehindHand || newest !== mine) return;
+    askFit();
+    newest = asked;
+  };
   await patience;
   const { changes, held } = stage?.state ?? {};
   const shown = stage?.state.isUncommitted ? { held, shown: stage.state.fit.values } : {};
@@ -90,10 +97,9 @@ async function askFit(isRelease = false) {
   const scene = stage?.state.scene;
   isBehindHand = false;
   try {
-    const answer = await ask(address("fit"), { query: { scene: scene?.id ?? "" }, isWanted });
-    if (!answer) return;
+    const answer = await ask(address("fit"), { query: { scene: scene?.id ?? "" }, isWanted, onArrival });
+    if (!answer || mine < answered) return;
     shownAddress = address;
-    if (isBehindHand) askFit(); // the server works on the next while this one is drawn
     show(answer.scene ?? scene, answer, changes);
     if (isRelease && answer.fit.hasFault) rerun();
   } catch (error) {
@@ -122,7 +128,7 @@ function show(scene, { fit, options, judgement: judged }, changes) {
   const wasOnPath = state.frame !== state.fit && scene === state.scene;
   state.receive(scene, fit, options, changes);
   if (wasOnPath) stage.drawNumbersFirst();
-  else stage.draw();
+  else if (!scene.isCoarse) stage.draw();
   if (judged) judgement.show(judged);
   extras.follow(page, judged?.fit.join());
   if (fit.hasPath && scene.cosine && !scene.isCoarse && changed(askPath, [scene.id, place]))

@@ -22,6 +22,8 @@ interface Asking {
   /** A slow answer is given up once this is false. */
   isWanted?: () => boolean;
   onProgress?: (share: number, text: string) => void;
+  /** Called when the answer begins to arrive. */
+  onArrival?: () => void;
 }
 
 interface Offered {

@@ -107,9 +107,11 @@ async def _from_run(
         run = source.held_run(settings, held, shown, progress) if held else source.run(settings, progress)
         if "cosine" in query.get("with", ""):
             run.fit_cosine(progress)
-        timing = {"Server-Timing": f"fit;dur={1000 * (time.thread_time() - started):.1f}"}
+        headers = {"Server-Timing": f"fit;dur={1000 * (time.thread_time() - started):.1f}"}
+        if held:  # Streamlit's gzip would take as long as the fit, and packed numbers hardly shrink
+            headers["Content-Encoding"] = "identity"
         with visitors.serving(visitor):
-            return make(run, View.from_options(run, query | options | held_options), progress), timing
+            return make(run, View.from_options(run, query | options | held_options), progress), headers
 
     priority = _PRIORITIES.get(request.path_params["name"], Priority.FIT)
     job = jobs.submit(str(request.url), work, Job[tuple[bytes | str, dict[str, str]]](priority))
@@ -177,6 +179,8 @@ def _serving(request: Request) -> Iterator[None]:
         raise HTTPException(422, jobs.refusal(error)) from None
 
 
-def _response(body: bytes | str | None, timing: dict[str, str] | None = None) -> Response:
+def _response(body: bytes | str | None, headers: dict[str, str] | None = None) -> Response:
     """Send it as plain bytes, so that no browser ever shows a visitor's text as a page of ours."""
-    return Response(body or b"null", headers=_HEADERS | (timing or {}), media_type="application/octet-stream")
+    return Response(
+        body or b"null", headers=_HEADERS | (headers or {}), media_type="application/octet-stream"
+    )

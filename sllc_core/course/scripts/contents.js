@@ -35,6 +35,6 @@ export function contents(course) {
       ...Object.entries(parts).map(([title, names]) => section(title, names, lessons)),
       section(`Homework: ${done.length} of ${homework.length} solved`, homework, homework),
     ),
-    html("div", { class: "course-row" }, html("small", {}, source), ...(course.host.footer ?? [])),
+    html("div", { class: "course-row" }, html("small", {}, source)),
   );
 }

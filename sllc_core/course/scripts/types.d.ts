@@ -14,8 +14,6 @@ interface CourseHost {
   ask(address: string, asking: CourseAsking): Promise<string | null>;
   /** Record a place to which the visitor has moved. */
   go(place: Place, isNewPage: boolean): void;
-  /** Shown under the contents. */
-  footer?: Node[];
 }
 
 interface CourseAsking {

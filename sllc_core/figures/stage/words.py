@@ -16,7 +16,8 @@ BETA_ENDS = {"l21": "keeps nothing", "identity": "stays at A = I"}
 """What a large β does, where that is not what the slider says."""
 
 _FIXED = {
-    "door": "SLLC learns what makes two examples alike, then compares new ones with just a few: the landmarks ★.",
+    "door": "SLLC learns what makes two examples alike, then compares new ones with just a few: the "
+    "landmarks ★.",
     "course": "Take the course →",
     "result": "{standing} cosine, with {ours} {instead}",
     "same": "As accurate as",
