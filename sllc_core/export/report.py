@@ -27,6 +27,7 @@ def report_html(run: Run, view: View = DEFAULT_VIEW, *, with_rows: bool = False)
     run.fit_cosine()
     fit_baselines(run)
     subset = subset_of(run, view) if with_rows or run.settings.dataset != UPLOAD else None
+    unused += () if run.settings.edits and subset else ("edits",)  # a nudged point keeps a cell's value
     judged = judgement_panel(run) | {"importance": importance_panel(run)}
     if "threshold" in judged["titles"]:
         judged["threshold"] = threshold_panel(predict_test_rows(run), are_test_rows=True, held=run.held_out)

@@ -1,4 +1,4 @@
-"""Every fit that the three sliders can reach under the Frobenius penalty, as one path a class.
+"""Every fit that β, γ and R can reach under the Frobenius penalty, as one path a class.
 
 There A = γ v μᵀ / ‖μ‖², and β, γ and R reach v only through C = ‖μ‖² / (2Nβγ²). So v at some knots of C, and
 μ at each size of R, give every A. The classifier is then gain · xᵀv, where the gain too depends on C alone.

@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from sllc_core import Settings, SLLCClassifier, fit_run, load_builtin, load_model, save_model
+from sllc_core import Settings, SLLCClassifier, fit_run, load_builtin, load_model, read_dataset, save_model
 from sllc_core.datasets.edits import MOST_EDITS
 from sllc_core.datasets.sketch import first_sketch
 from sllc_core.datasets.split import split_rows
 from sllc_core.errors import SettingsError
+from sllc_core.export.report import report_html
 from sllc_core.export.script import script_text
 from sllc_core.run.data import chosen_rows
 from sllc_core.run.draft import fit_held
@@ -118,8 +119,11 @@ def test_edits_go_with_the_rows_that_they_name(change, stay):
     assert bool(Settings(edits="7").changed(**change).edits) == stay
 
 
-def test_a_model_file_holds_no_edited_point(tmp_path):
-    save_model(fit_run(MOONS, Settings(edits=f"{FIRST}_0.4321_0.8765_0")), tmp_path / "model.sllc")
+def test_a_model_file_and_a_report_of_own_data_hold_no_edited_point(tmp_path):
+    own = read_dataset(MOONS.features.assign(kind=MOONS.labels))
+    run = fit_run(own, Settings(edits=f"{FIRST}_0.4321_0.8765_0"))
+    assert ("0.4321" in report_html(run), "0.4321" in report_html(run, with_rows=True)) == (False, True)
+    save_model(run, tmp_path / "model.sllc")
     assert "4321" not in json.dumps(load_model(tmp_path / "model.sllc").settings)
 
 
