@@ -19,7 +19,7 @@ import { Tables } from "./tables.js";
 import { ThemeProbe } from "./theme.js";
 import { Travel } from "./travel.js";
 
-const PAINT_MS = 6;
+const [PAINT_MS, MANY_ROWS] = [6, 1000];
 const PICTURES = /** @type {const} */ (["given", "decision", "matrix", "similarity", "map"]);
 
 /** @typedef {(typeof PICTURES)[number]} PictureName */
@@ -187,11 +187,12 @@ export class Stage {
   }
 
   /**
-   * A passing scene changes every picture, which is too much for one frame. So after the boundary they take turns.
+   * A passing scene, or a drag on large data, is too much for one frame. So after the boundary the pictures take turns.
    * @type {(look: Look, theme: Theme) => void}
    */
   paint(look, theme) {
     const started = performance.now();
+    const isHeavy = look.scene.isCoarse || (look.frame !== look.fit && look.scene.rows.label.length > MANY_ROWS);
     const waiting = this.turns.filter((panel) => panel.step !== "decision");
     for (const panel of [...this.methods.map(({ panels }) => panels.decision), ...waiting]) {
       const model = panel.element.dataset.method === look.frame.sllc.name ? look.frame.sllc : look.scene.cosine;
@@ -199,7 +200,7 @@ export class Stage {
       if (panel !== this.travel.to || !this.travel.draw(look, theme)) panel.update(look, model, theme);
       if (panel.step === "decision") continue;
       this.turns = [...this.turns.filter((other) => other !== panel), panel];
-      if (look.scene.isCoarse && performance.now() - started > PAINT_MS) return this.state.onChange();
+      if (isHeavy && performance.now() - started > PAINT_MS) return this.state.onChange();
     }
   }
 

@@ -48,14 +48,15 @@ export class StepPanel extends Panel {
   update(look, model, theme) {
     const { step } = this;
     const own = {
-      given: [look.pointed],
-      embedded: [look.pointed],
+      given: [look.pointed, !look.scene.pixels && look.frame.reasonable],
+      embedded: [look.pointed, look.frame.reasonable],
       matrix: [look.fit.heaviest[look.problem].join(), look.limit],
       similarity: look.scene.plane ? [look.pointed, look.frame.reasonable] : [],
       map: [look.frame.reasonable],
       decision: look.scene.plane ? [look.frame.reasonable, look.hand, look.view] : [],
     }[step];
-    const inputs = [model, look.single, String(look.anchors), ...own];
+    const shows = step === "given" || step === "embedded" ? look.scene.id : model;
+    const inputs = [shows, look.single, String(look.anchors), ...own];
     this.paint(inputs, zoomName(look, step, model), theme, (plot) => STEPS[step](plot, look, model));
   }
 }
