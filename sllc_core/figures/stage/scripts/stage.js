@@ -192,7 +192,7 @@ export class Stage {
    */
   paint(look, theme) {
     const started = performance.now();
-    const isHeavy = look.scene.isCoarse || (look.frame !== look.fit && look.scene.rows.label.length > MANY_ROWS);
+    const isHeavy = look.scene.isCoarse || (this.state.isUncommitted && look.scene.rows.label.length > MANY_ROWS);
     const waiting = this.turns.filter((panel) => panel.step !== "decision");
     for (const panel of [...this.methods.map(({ panels }) => panels.decision), ...waiting]) {
       const model = panel.element.dataset.method === look.frame.sllc.name ? look.frame.sllc : look.scene.cosine;
